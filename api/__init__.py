@@ -1,0 +1,1 @@
+"""The ways in: HTTP, the pages and the command line."""

@@ -1,0 +1,1 @@
+"""What people read: sheets, timers, fights and posts, all folded from the log."""

@@ -1,0 +1,1 @@
+"""The game, its log and its proofs: everything but how they are shown."""
