@@ -1,0 +1,98 @@
+"""The lines of a file as people really save it: gzipped or not, with a BOM, CRLF, blank lines, or in UTF-16.
+
+The file may come from a cheat, so no step holds more than one bounded line, and padding is refused early.
+"""
+
+import codecs
+import zlib
+from collections.abc import Iterator
+from itertools import chain
+from typing import Protocol
+
+MAX_LINE = 4 * 2**20
+MAX_EXPANSION = 400
+"""Logs shrink about tenfold under gzip, and a bomb a thousandfold."""
+
+_CHUNK = 2**16
+_FREE_EXPANSION = 32 * 2**20
+_FREE_BLANK_LINES = 100_000
+_BLANK_LINES_EACH = 8
+
+
+class Unreadable(Exception):
+    """Not a readable file of ours. The message is a sentence for a player, and accuses nobody."""
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+def read_lines(stream: Readable) -> Iterator[list[bytes]]:
+    """The lines that are not blank, as UTF-8 without their endings, some at a time. Only LF ends a line."""
+    start, chunks = _peek(iter(lambda: stream.read(_CHUNK), b""))
+    if start.startswith(b"\x1f\x8b"):
+        start, chunks = _peek(_gunzip(chunks))
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        start, chunks = _peek(_from_utf16(chunks))
+    if start.startswith(codecs.BOM_UTF8):
+        chunks = chain([next(chunks).removeprefix(codecs.BOM_UTF8)], chunks)
+    return _split(chunks)
+
+
+def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    start = b""
+    for chunk in chunks:
+        start += chunk
+        if len(start) >= len(codecs.BOM_UTF8):
+            break
+    return start, chain([start], chunks)
+
+
+def _gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    member = zlib.decompressobj(wbits=31)
+    packed = unpacked = 0
+    for chunk in chunks:
+        while chunk:
+            if member.eof:
+                member = zlib.decompressobj(wbits=31)
+            try:
+                plain = member.decompress(chunk, _CHUNK)
+            except zlib.error:
+                raise Unreadable("The file's gzip compression is damaged. Download it again.") from None
+            rest = member.unused_data if member.eof else member.unconsumed_tail
+            packed += len(chunk) - len(rest)
+            unpacked += len(plain)
+            if unpacked > _FREE_EXPANSION + MAX_EXPANSION * packed:
+                raise Unreadable(f"The file unpacks to over {MAX_EXPANSION} times its size, which no real log does.")
+            yield plain
+            chunk = rest
+    if not member.eof:
+        raise Unreadable("The file is cut off in the middle of its gzip compression. Download it again.")
+
+
+def _from_utf16(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    try:
+        for text in codecs.iterdecode(chunks, "utf-16"):
+            yield text.encode()
+    except UnicodeError:
+        raise Unreadable("The file begins as UTF-16 text, but is damaged or cut off. Download it again.") from None
+
+
+def _split(chunks: Iterator[bytes]) -> Iterator[list[bytes]]:
+    unfinished = bytearray()
+    allowance = _FREE_BLANK_LINES
+    for chunk in chain(chunks, [b"\n"]):
+        pieces = chunk.split(b"\n")
+        unfinished += pieces[0]
+        if len(unfinished) > MAX_LINE:
+            raise Unreadable(f"The file has a line of more than {MAX_LINE // 2**20} MB, which no real log does.")
+        if len(pieces) == 1:
+            continue
+        pieces[0], unfinished = bytes(unfinished), bytearray(pieces[-1])
+        pieces.pop()
+        lines = list(filter(None, map(bytes.strip, pieces)))
+        allowance += _BLANK_LINES_EACH * len(lines) - (len(pieces) - len(lines))
+        if allowance < 0:
+            raise Unreadable("The file is nearly all blank lines, which no real log is.")
+        if lines:
+            yield lines

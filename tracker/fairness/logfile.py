@@ -1,0 +1,133 @@
+"""The `reckon-log/1` file: JSON Lines, optionally gzipped.
+
+{"campaign": id, "fight": number or null, "first": n, "format": "reckon-log/1", "frontier": [hex], "key": hex}
+every event from `first` on, as its canonical bytes, or {"n": n, "withheld": leaf hash}
+{"checkpoint": signed note}
+"""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, TypeVar
+
+from tracker.fairness.canonical import canonical
+from tracker.fairness.hashing import HASH_SIZE, from_hex
+from tracker.fairness.lines import Readable, Unreadable, read_lines
+from tracker.fairness.merkle import Frontier
+
+__all__ = ["FORMAT", "Header", "LogFile", "Unreadable", "checkpoint_line", "header_line", "parse_line"]
+
+T = TypeVar("T")
+
+FORMAT = "reckon-log/1"
+MAX_NUMBER = 2**53 - 1
+MAX_BRACKETS = 250_000
+"""Lists and objects in one line. Each costs far more memory parsed than written."""
+
+
+def header_line(
+    campaign: str, key: bytes, first: int, frontier: Frontier | Sequence[bytes], fight: int | None
+) -> bytes:
+    roots = frontier.roots if isinstance(frontier, Frontier) else frontier
+    return canonical(
+        {
+            "format": FORMAT,
+            "campaign": campaign,
+            "key": key.hex(),
+            "first": first,
+            "frontier": [root.hex() for root in roots],
+            "fight": fight,
+        }
+    )
+
+
+def checkpoint_line(note: str) -> bytes:
+    return canonical({"checkpoint": note})
+
+
+def _not_an_integer(text: str) -> None:
+    raise ValueError(f"{text[:20]} is not a whole number")
+
+
+_decode = json.JSONDecoder(parse_float=_not_an_integer, parse_constant=_not_an_integer).decode
+
+
+def parse_line(line: bytes) -> dict[str, Any] | None:
+    """The JSON object on a line from a stranger's file, or None if it holds anything else."""
+    if len(line) > MAX_BRACKETS and line.count(b"[") + line.count(b"{") > MAX_BRACKETS:
+        return None
+    try:
+        value = _decode(line.decode())
+    except (ValueError, RecursionError):
+        return None
+    return value if type(value) is dict else None
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    campaign: str
+    key: bytes
+    first: int
+    frontier: tuple[bytes, ...]
+    fight: int | None
+    """The fight that this file is the proof of; None in an export."""
+
+
+def _counting_number(value: object) -> int:
+    if type(value) is not int or not 1 <= value <= MAX_NUMBER:
+        raise ValueError("not a number from 1 up")
+    return value
+
+
+def _parse_header(line: bytes) -> Header:
+    fields = parse_line(line) or {}
+    found = fields.get("format")
+    if found != FORMAT:
+        if isinstance(found, str) and found.startswith("reckon-log/"):
+            raise Unreadable(f"This file is in the format {found[:30]!r}; this verifier reads {FORMAT}.")
+        raise Unreadable(f"This is not a proof or an export: its first line is not a {FORMAT} header.")
+    return Header(
+        campaign=_field(fields, "campaign", lambda text: from_hex(text, 16).hex()),
+        key=_field(fields, "key", lambda text: from_hex(text, HASH_SIZE)),
+        first=_field(fields, "first", _counting_number),
+        frontier=_field(fields, "frontier", lambda roots: tuple(from_hex(root, HASH_SIZE) for root in roots)),
+        fight=_field(fields, "fight", lambda number: None if number is None else _counting_number(number)),
+    )
+
+
+def _field(fields: dict[str, Any], name: str, read: Callable[[Any], T]) -> T:
+    try:
+        return read(fields[name])
+    except (KeyError, TypeError, ValueError):
+        raise Unreadable(f"The file's header is damaged: its {name} is missing or malformed.") from None
+
+
+class LogFile:
+    """Reads a file once, from start to end, in bounded memory. Raises Unreadable; checks no hash or signature."""
+
+    def __init__(self, stream: Readable) -> None:
+        self._blocks = read_lines(stream)
+        self._opening = next(self._blocks, [])
+        if not self._opening:
+            raise Unreadable("The file is empty.")
+        self.header = _parse_header(self._opening.pop(0))
+        self.note = ""
+        """The closing checkpoint, once every line has been read."""
+
+    def blocks(self) -> Iterator[list[bytes]]:
+        """The lines between the header and the checkpoint, some at a time."""
+        held: list[bytes] = []
+        for block in chain([self._opening], self._blocks):
+            # Any line may prove to be the last, so one is always held back.
+            lines = held + block
+            held = lines[-1:]
+            if len(lines) > 1:
+                yield lines[:-1]
+        note = (parse_line(b"".join(held)) or {}).get("checkpoint")
+        if not isinstance(note, str):
+            raise Unreadable("The file is cut off: it does not end with a checkpoint. Download it again.")
+        self.note = note
+
+    def lines(self) -> Iterator[bytes]:
+        return chain.from_iterable(self.blocks())

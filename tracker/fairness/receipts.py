@@ -1,0 +1,82 @@
+"""Finding receipts in whatever a player pastes.
+
+A receipt is RECKON1.<first 8 digits of the campaign id>.<number of events>.<base32(root + signature)>. Forums wrap
+it, quote it, break it with markup and change its case. Reading it generously is safe: only its signature counts.
+"""
+
+import codecs
+import html
+import re
+from base64 import b32decode
+from dataclasses import dataclass
+
+from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.hashing import HASH_SIZE
+
+_SEAL_LENGTH = 154
+_RECEIPT = re.compile(
+    rf"RECKON1\.([0-9A-F]{{8}})\.([0-9]{{1,16}})\.([A-Z2-7]{{{_SEAL_LENGTH}}})|RECKON1\.",
+    re.IGNORECASE | re.ASCII,
+)
+_ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,32});")
+_MARKUP = re.compile(r"</?[A-Za-z][^<>]{0,400}>|\[/?[A-Za-z]{1,10}(?:=[^\[\]]{0,200})?\]")
+# Line breaks and characters as JSON (a Discord export) and quoted-printable (a saved page, an e-mail) spell them.
+_ESCAPES = re.compile(r"\\[nrt]|\\u[0-9a-fA-F]{4}|=(?:[C-E][0-9A-F]|[89AB][0-9A-F]|20|0[9AD])")
+_NOISE = re.compile(r"[^0-9A-Za-z.]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    prefix: str
+    size: int
+    root: bytes
+    signature: bytes
+
+    def checkpoint(self, campaign: str) -> Checkpoint:
+        """What this receipt claims of a campaign, whose whole id it does not hold."""
+        return Checkpoint(campaign, self.size, self.root, self.signature)
+
+    def __str__(self) -> str:
+        return self.checkpoint(self.prefix).receipt()
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    receipts: tuple[Receipt, ...]
+    damaged: tuple[str, ...]
+    """The beginnings of what started like a receipt and was not one."""
+
+
+def find_receipts(text: str) -> Found:
+    """Every distinct receipt in the text, in the order met."""
+    receipts: dict[Receipt, None] = {}
+    damaged: dict[str, None] = {}
+    # A receipt may stand inside a tag, as in a link, so the text is searched untouched as well.
+    for match in _RECEIPT.finditer(text):
+        if match[3]:
+            receipts[_receipt(match)] = None
+    bare = _bare(text)
+    for match in _RECEIPT.finditer(bare):
+        if match[3]:
+            receipts[_receipt(match)] = None
+        else:
+            damaged[bare[match.start() : match.start() + 28]] = None
+    return Found(tuple(receipts), tuple(damaged))
+
+
+def pasted_text(saved: bytes) -> str:
+    """The text of a saved thread, in whichever encoding the browser or editor chose."""
+    wide = saved.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return saved.decode("utf-16" if wide else "utf-8", errors="replace")
+
+
+def _bare(text: str) -> str:
+    text = text.replace("=\r\n", "").replace("=\n", "")
+    text = text.replace("\\u003c", "<").replace("\\u003e", ">").replace("\\u0026", "&")
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text))
+    return _NOISE.sub("", _ESCAPES.sub("", _MARKUP.sub("", text)))
+
+
+def _receipt(match: re.Match[str]) -> Receipt:
+    seal = b32decode(match[3] + "=" * (-_SEAL_LENGTH % 8), casefold=True)
+    return Receipt(match[1].lower(), int(match[2]), seal[:HASH_SIZE], seal[HASH_SIZE:])
