@@ -14,8 +14,9 @@ from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import HASH_SIZE
 
 _SEAL_LENGTH = 154
+# The look-ahead keeps a receipt that was cut short from swallowing the start of the next.
 _RECEIPT = re.compile(
-    rf"RECKON1\.([0-9A-F]{{8}})\.([0-9]{{1,16}})\.([A-Z2-7]{{{_SEAL_LENGTH}}})|RECKON1\.",
+    rf"RECKON1\.(?:([0-9A-F]{{8}})\.([0-9]{{1,16}})\.((?:(?!RECKON1)[A-Z2-7]){{{_SEAL_LENGTH}}}))?",
     re.IGNORECASE | re.ASCII,
 )
 _ENTITY = re.compile(r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,32});")
