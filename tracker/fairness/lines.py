@@ -5,7 +5,7 @@ The file may come from a cheat, so no step holds more than one bounded line, and
 
 import codecs
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Protocol
 
@@ -96,3 +96,20 @@ def _split(chunks: Iterator[bytes]) -> Iterator[list[bytes]]:
             raise Unreadable("The file is nearly all blank lines, which no real log is.")
         if lines:
             yield lines
+
+
+class Joined:
+    """A file that is never written: lines without their endings, offered as a stream."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self._lines = iter(lines)
+        self._rest = b""
+
+    def read(self, size: int, /) -> bytes:
+        pieces, length = [self._rest], len(self._rest)
+        while length < size and (line := next(self._lines, None)) is not None:
+            pieces += (line, b"\n")
+            length += len(line) + 1
+        joined = b"".join(pieces)
+        self._rest = joined[size:]
+        return joined[:size]
