@@ -1,0 +1,54 @@
+"""Real servers for any test that asks. Each pytest process starts its own, on first use."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.servers import Postgres, Redis
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+# A developer's own installation must be out of every test's reach.
+for variable in [name for name in os.environ if name.startswith("RECKON_")]:
+    del os.environ[variable]
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """Shared: a test that stops or kills a server takes `own_postgres`."""
+    with Postgres(settings=["fsync=off"]) as server:
+        yield server
+
+
+@pytest.fixture
+def own_postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    with postgres.database() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """Runs the test on both stores. None stands for SQLite, as in `Config`."""
+    return request.getfixturevalue("postgres_url") if request.param == "postgresql" else None
+
+
+@pytest.fixture
+def redis_server():
+    """The test's own, to flush, freeze, kill or restart."""
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    return redis_server.url

@@ -1,0 +1,135 @@
+"""A server's settings, read from the environment, and the two secrets that it makes for itself."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+DEFAULT_DATA = Path("reckon-data")
+SECRET_FILE = "secret"
+HOST_TOKEN_FILE = "host-token"
+SQLITE_FILE = "reckon.sqlite3"
+
+
+class ConfigError(Exception):
+    """A setting is missing or wrong. The message names it, and never quotes a secret."""
+
+
+@dataclass(frozen=True)
+class Config:
+    data: Path
+    secret: str = field(repr=False)
+    host_token: str = field(repr=False)
+    database_url: str | None = field(default=None, repr=False)
+    redis_url: str | None = field(default=None, repr=False)
+    beacon_url: str = "https://api.drand.sh"
+    public_url: str | None = None
+    """Where players reach this server, for links in posts."""
+    webhook_hosts: tuple[str, ...] = ("discord.com", "discordapp.com", "ptb.discord.com", "canary.discord.com")
+    rate_reads: str = "60000/minute"
+    """Like the next two, a rate for each caller, or "off"."""
+    rate_writes: str = "30000/minute"
+    rate_costly: str = "600/minute"
+    """Audits, exports, forecasts and imports."""
+    trusted_proxy: str | None = None
+    """The address whose X-Forwarded-For and X-Forwarded-Proto are believed, or "*"."""
+    threads: int = 16
+
+
+def load_config(data: Path | None = None, environ: Mapping[str, str] = os.environ) -> Config:
+    """Read the settings. A secret that isn't set is read from `data`, and made there on the first start."""
+    data = data or DEFAULT_DATA
+    settings = read_settings(environ)
+    if "secret" not in settings:
+        if "database_url" in settings:
+            raise ConfigError(
+                "RECKON_DATABASE_URL is set but RECKON_SECRET is not. Every server on one database must be given "
+                'the same secret; make one with: python3 -c "import secrets; print(secrets.token_hex(32))"'
+            )
+        if (data / SQLITE_FILE).exists() and not (data / SECRET_FILE).exists():
+            raise ConfigError(
+                f"{data} holds campaigns but not their master secret. "
+                f"Set RECKON_SECRET as it was before, or put the file {data / SECRET_FILE} back."
+            )
+        settings["secret"] = _kept(data / SECRET_FILE)
+    if "host_token" not in settings:
+        settings["host_token"] = _kept(data / HOST_TOKEN_FILE)
+    return Config(data, **settings)
+
+
+def read_settings(environ: Mapping[str, str]) -> dict[str, Any]:
+    """The fields of `Config` that the environment sets: `threads` is RECKON_THREADS, and blank is unset."""
+    settings: dict[str, Any] = {}
+    for name in Config.__dataclass_fields__.keys() - {"data"}:
+        variable = f"RECKON_{name.upper()}"
+        if text := environ.get(variable, "").strip():
+            try:
+                settings[name] = _parse(name, text)
+            except ValueError as error:
+                raise ConfigError(f"{variable} {error}.") from None
+    return settings
+
+
+def _parse(name: str, text: str) -> object:
+    match name:
+        case "database_url":
+            return _url(text, "postgresql", "postgres")
+        case "redis_url":
+            return _url(text, "redis", "rediss", "unix")
+        case "beacon_url" | "public_url":
+            return _url(text, "https", "http").rstrip("/")
+        case "webhook_hosts":
+            return tuple(text.lower().replace(",", " ").split())
+        case "threads":
+            if not (text.isascii() and text.isdigit() and 2 <= int(text) <= 1000):
+                raise ValueError("must be a whole number from 2 to 1000")
+            return int(text)
+        case "host_token" if not (text.isascii() and text.isprintable()):
+            raise ValueError("must be plain ASCII, since it is sent in a header")
+    return text
+
+
+def _url(text: str, *schemes: str) -> str:
+    with suppress(ValueError):
+        if "://" in text and urlsplit(text).scheme in schemes:
+            return text
+    raise ValueError(f"must be a URL that starts with {schemes[0]}://")
+
+
+def _kept(path: Path) -> str:
+    try:
+        if not path.exists():
+            keep(path, secrets.token_hex(32), replace=False)
+        value = path.read_text(encoding="utf-8-sig").strip()
+    except (OSError, UnicodeError) as error:
+        raise ConfigError(f"Cannot keep a secret in {path}: {error}") from error
+    if not value:
+        raise ConfigError(f"{path} is empty. Put back what it held; a new one would not open these campaigns.")
+    return value
+
+
+def keep(path: Path, value: str, *, replace: bool) -> None:
+    """Write a file for its owner alone. It appears whole; without `replace`, the first of several writers wins."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.write(value + "\n")
+            file.flush()
+            os.fsync(descriptor)
+        if replace:
+            draft.replace(path)
+            return
+        try:
+            os.link(draft, path)
+        except OSError:
+            if not path.exists():  # Not a lost race, but a file system without links.
+                draft.rename(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,218 @@
+"""The eventsourcing application that holds every campaign."""
+
+import secrets
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import cast
+
+from eventsourcing.application import Application
+from eventsourcing.domain import DomainEventProtocol
+from eventsourcing.persistence import ApplicationRecorder, EventStore, Mapper, StoredEvent
+from eventsourcing.utils import Environment, EnvType
+
+from tracker.fairness.merkle import Frontier
+from tracker.store import log, tree
+from tracker.store.database import OWNED, Database, connect, meta
+from tracker.store.errors import Conflict, Damaged, StoreRefused
+from tracker.store.indexes import Indexes
+from tracker.store.records import Entry, Head, Listing, Remembered, Row
+
+
+class CanonicalMapper(Mapper[str]):
+    """Stores the very bytes that were hashed, under the event's kind, so that no class's name reaches the data."""
+
+    def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
+        return StoredEvent(*cast(Entry, domain_event))
+
+    def to_domain_event(self, stored_event: StoredEvent) -> Entry:
+        campaign = str(stored_event.originator_id)
+        return Entry(campaign, stored_event.originator_version, stored_event.topic, stored_event.state)
+
+
+class Store(Application[str]):
+    """`save(aggregate, batch=Batch(...))` writes a command's events and all that goes with them, or nothing.
+
+    It raises `Conflict` unless the events follow straight on from the campaign's last. Any method may raise
+    `Unavailable`.
+    """
+
+    name = "reckon"
+    is_snapshotting_enabled = True
+    snapshots: EventStore[str]
+
+    def __init__(self, database: Database, installation: str, *, shared: bool) -> None:
+        self.database = database
+        self.installation = installation
+        """Names this body of campaigns among others, as in a shared Redis. A restore gives it a new name."""
+        self.postgres = database if shared else None
+        """Where projections may keep tables of their own. None on SQLite."""
+        super().__init__()
+
+    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
+        # The stock application reads os.environ, where a stray CIPHER_KEY or PERSISTENCE_MODULE would take effect.
+        return Environment(name, {"IS_SNAPSHOTTING_ENABLED": "y"})
+
+    def construct_mapper(self) -> Mapper[str]:
+        return CanonicalMapper(self.construct_transcoder())
+
+    def construct_recorder(self) -> ApplicationRecorder:
+        # Only the notification log, which nothing here reads, needs an order across campaigns.
+        return cast(ApplicationRecorder, self.database.events)
+
+    def construct_snapshot_store(self) -> EventStore[str]:
+        return EventStore(self.mapper, self.database.snapshots)
+
+    def ping(self) -> None:
+        meta(self.database, "format")
+
+    def close(self) -> None:
+        super().close()
+        self.database.close()
+
+    # The log
+
+    def head(self, campaign: str) -> Head | None:
+        if not (campaign.isascii() and campaign.isprintable()):
+            return None  # No id is like that, and PostgreSQL refuses even to look for a NUL.
+        found = self.database.query("SELECT size, offline FROM reckon_campaigns WHERE id = ?", (campaign,))
+        return Head(found[0][0], bool(found[0][1])) if found else None
+
+    def rows(self, campaign: str, after: int = 0, through: int | None = None) -> Iterator[Row]:
+        return chain.from_iterable(log.pages(self.database, campaign, after, through))
+
+    def fight_rows(self, campaign: str, fight: int, after: int = 0, through: int | None = None) -> Iterator[Row]:
+        for start, end in log.spans(self.database, campaign, fight, after, through):
+            reached = start
+            for page in log.pages(self.database, campaign, start, end):
+                yield from page
+                reached += len(page)
+            if reached < end:
+                raise Damaged(campaign, reached + 1)
+
+    def recall(self, scope: str, caller: str, key: str) -> Remembered | None:
+        found = self.database.query(
+            "SELECT digest, campaign, first, last FROM reckon_keys WHERE scope = ? AND caller = ? AND key = ?",
+            (scope, caller, key),
+        )
+        return Remembered(*found[0]) if found else None
+
+    # What can be made again from it
+
+    def frontier(self, campaign: str, size: int) -> Frontier:
+        return tree.frontier(self.database, campaign, size)
+
+    def subtree(self, campaign: str, lo: int, hi: int) -> bytes:
+        """The RFC 6962 hash of the leaves [lo, hi), counted from 0."""
+        return tree.subtree(self.database, campaign, lo, hi)
+
+    def put_snapshot(self, campaign: str, n: int, state: bytes) -> None:
+        with suppress(Conflict):  # Another worker has taken the same one.
+            self.snapshots.put([Entry(campaign, n, "snapshot", zlib.compress(state))])
+
+    def snapshot(self, campaign: str, at: int | None = None) -> tuple[int, bytes] | None:
+        """The latest snapshot at or before event `at`, with the number of the event that it follows."""
+        found = self.database.query(
+            "SELECT originator_version, state FROM reckon_snapshots WHERE originator_id = ?"
+            " AND originator_version <= ? ORDER BY originator_version DESC LIMIT 1",
+            (campaign, log.LAST if at is None else min(at, log.LAST)),
+        )
+        if not found:
+            return None
+        n, packed = found[0]
+        try:
+            return n, zlib.decompress(packed)
+        except zlib.error:
+            return self.snapshot(campaign, n - 1)  # A spoilt snapshot costs only time.
+
+    def drop_snapshots(self, campaign: str) -> None:
+        with self.database.transaction() as transaction:
+            transaction.execute("DELETE FROM reckon_snapshots WHERE originator_id = ?", (campaign,))
+
+    def reindex(self, campaign: str) -> None:
+        """Make the index of fights and the tree's nodes again. Play may go on meanwhile."""
+        indexes = Indexes(campaign)
+        for page in log.pages(self.database, campaign):
+            indexes.add(page)
+        with self.database.transaction() as transaction:
+            indexes.write(transaction)
+
+    # The host's view
+
+    def due(self, now: int) -> list[str]:
+        """The campaigns in which a timeout or a beacon needs attention, longest waiting first."""
+        found = self.database.query(
+            "SELECT id FROM reckon_campaigns WHERE due <= ? AND offline = 0 ORDER BY due", (now,)
+        )
+        return [campaign for (campaign,) in found]
+
+    def campaigns(self, after: str | None = None, limit: int = 100) -> list[Listing]:
+        found = self.database.query(
+            "SELECT id, name, size, offline FROM reckon_campaigns WHERE id > ? ORDER BY id LIMIT ?",
+            (after or "", limit),
+        )
+        return [Listing(campaign, name, size, bool(offline)) for campaign, name, size, offline in found]
+
+    def every_campaign(self) -> Iterator[Listing]:
+        page = self.campaigns()
+        while page:
+            yield from page
+            page = self.campaigns(page[-1].id)
+
+    def set_offline(self, campaign: str, offline: bool) -> None:
+        self.database.execute("UPDATE reckon_campaigns SET offline = ? WHERE id = ?", (int(offline), campaign))
+
+    def purge(self, campaign: str) -> None:
+        with self.database.transaction() as transaction:
+            for table, owner in OWNED.items():
+                transaction.execute(f"DELETE FROM {table} WHERE {owner} = ?", (campaign,))
+        self.database.scrub()
+
+    # Private notes, which are no part of any log
+
+    def note(self, campaign: str, name: str) -> str | None:
+        found = self.database.query("SELECT value FROM reckon_notes WHERE name = ? AND campaign = ?", (name, campaign))
+        return found[0][0] if found else None
+
+    def swap_note(self, campaign: str, name: str, old: str | None, new: str | None) -> bool:
+        """Change a note only if it still reads `old`. None stands for no note."""
+        if new is None and old is None:
+            return self.note(campaign, name) is None
+        where = "WHERE name = ? AND campaign = ? AND value = ?"
+        if old is None:
+            changed = self.database.execute(
+                "INSERT INTO reckon_notes SELECT ?, id, ? FROM reckon_campaigns WHERE id = ? ON CONFLICT DO NOTHING",
+                (name, new, campaign),
+            )
+        elif new is None:
+            changed = self.database.execute(f"DELETE FROM reckon_notes {where}", (name, campaign, old))
+        else:
+            changed = self.database.execute(f"UPDATE reckon_notes SET value = ? {where}", (new, name, campaign, old))
+        return changed == 1
+
+    def noted(self, name: str) -> list[str]:
+        """The campaigns that have a note of this name."""
+        found = self.database.query("SELECT campaign FROM reckon_notes WHERE name = ? ORDER BY campaign", (name,))
+        return [campaign for (campaign,) in found]
+
+
+def open_store(data: Path, database_url: str | None, fingerprint: str) -> Store:
+    """Open the store in `data`, or in PostgreSQL. The first secret to open it is the only one that ever can."""
+    database = connect(data, database_url)
+    try:
+        if meta(database, "fingerprint") is None:
+            database.execute(
+                "INSERT INTO reckon_meta VALUES ('fingerprint', ?), ('installation', ?) ON CONFLICT DO NOTHING",
+                (fingerprint, secrets.token_hex(8)),
+            )
+        if meta(database, "fingerprint") != fingerprint:
+            raise StoreRefused(
+                "This database was made with another master secret, and its campaigns can be signed only with that "
+                "one. Set RECKON_SECRET to it, or start with an empty database."
+            )
+        return Store(database, str(meta(database, "installation")), shared=bool(database_url))
+    except BaseException:
+        database.close()
+        raise

@@ -1,0 +1,265 @@
+"""The shared database: eventsourcing's PostgreSQL recorders, with no order across campaigns and so no table lock."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import psycopg
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.postgres import ConnectionPool, PostgresAggregateRecorder, PostgresDatastore
+from psycopg.abc import RV, PQGen
+from psycopg.conninfo import conninfo_to_dict
+from psycopg.rows import DictRow, dict_row, tuple_row
+from psycopg.types.composite import register_composite
+
+from tracker.store.database import EVENTS, OWNED, SNAPSHOTS, Database, check_format, create_tables
+from tracker.store.errors import Conflict, StoreRefused, Unavailable
+from tracker.store.records import Batch
+
+PATIENCE = 5.0
+"""Seconds that a request waits for an answer."""
+CONNECTION_PATIENCE = 1.5
+"""Seconds that it waits for a connection."""
+CONNECTIONS = 16
+SCHEMA_LOCK = int.from_bytes(b"reckon")
+
+# One statement, so one round trip. Everything hangs on `head`, which is empty if the campaign has moved on.
+_APPEND = """
+WITH head AS ({head} RETURNING id),
+events AS (
+    INSERT INTO reckon_events SELECT id, %(first)b::bigint + place - 1, kind, line
+    FROM head, unnest(%(kinds)b::text[], %(lines)b::bytea[]) WITH ORDINALITY AS batch (kind, line, place)),
+span AS (
+    INSERT INTO reckon_spans SELECT id, %(fight)b::bigint, %(first)b, %(last)b FROM head WHERE %(fight)b IS NOT NULL)
+{more}
+SELECT id FROM head
+"""
+_FOUND = "INSERT INTO reckon_campaigns VALUES (%(id)b, %(name)b, %(last)b::bigint, %(due)b::bigint, 0)"
+_MOVE = """UPDATE reckon_campaigns SET name = %(name)b, size = %(last)b::bigint, due = %(due)b::bigint
+    WHERE id = %(id)b AND size = %(first)b::bigint - 1"""
+_NODES = """, nodes AS (
+    INSERT INTO reckon_nodes SELECT id, node.*
+    FROM head, unnest(%(heights)b::integer[], %(positions)b::bigint[], %(hashes)b::bytea[]) AS node)"""
+_KEY = """, key AS (
+    INSERT INTO reckon_keys SELECT %(scope)b, %(caller)b, %(key)b, %(digest)b, id, %(first)b, %(last)b FROM head)"""
+
+
+class Dropped(Unavailable):
+    """The server has closed this connection, as it does when it restarts."""
+
+
+class Connection(psycopg.Connection[DictRow]):
+    """Gives up on a server that has frozen, which neither a statement timeout nor TCP would notice."""
+
+    patient = False
+
+    def wait(self, gen: PQGen[RV], *args: Any, **kwargs: Any) -> RV:
+        return super().wait(gen if self.patient else self._in_time(gen), *args, **kwargs)
+
+    def _in_time(self, steps: PQGen[RV]) -> PQGen[RV]:
+        deadline = time.monotonic() + PATIENCE
+        try:
+            awaited = next(steps)
+            while True:
+                ready = yield awaited
+                if not ready and time.monotonic() > deadline:
+                    self.pgconn.finish()
+                    raise Unavailable("PostgreSQL did not answer in time.")
+                awaited = steps.send(ready)
+        except StopIteration as done:
+            result: RV = done.value
+            return result
+
+
+class Session:
+    def __init__(self, connection: Connection) -> None:
+        self._cursor = connection.cursor(row_factory=tuple_row, binary=True)
+
+    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        return self._cursor.execute(_placeholders(sql), values).fetchall()
+
+    def execute(self, sql: str, values: Sequence[object] = ()) -> int:
+        return self._cursor.execute(_placeholders(sql), values).rowcount
+
+    def insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        with self._cursor.copy(f"COPY {table} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+
+
+@lru_cache(maxsize=256)
+def _placeholders(sql: str) -> str:
+    return sql.replace("%", "%%").replace("?", "%s")
+
+
+def _settings(url: str) -> dict[str, Any]:
+    try:
+        given = conninfo_to_dict(url)
+    except psycopg.Error:
+        # psycopg's own message may quote the password.
+        raise StoreRefused("RECKON_DATABASE_URL is malformed, or has an option that PostgreSQL doesn't know.") from None
+    defaults = {"connect_timeout": 3, "application_name": "reckon", "keepalives_idle": 30}
+    return {**defaults, **given, "client_encoding": "utf8", "autocommit": True, "row_factory": dict_row}
+
+
+def _configure(connection: psycopg.Connection[Any]) -> None:
+    # A statement ends on the server before its client gives up, and a reply always means that it is on disk.
+    connection.execute(f"SET statement_timeout = {int(PATIENCE * 800)}")
+    connection.execute(
+        "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
+    )
+
+
+class Datastore(PostgresDatastore):
+    """Takes every option of a URL, and raises errors that the stock recorders don't retry ten times over."""
+
+    def __init__(self, url: str) -> None:
+        settings = _settings(url)
+        try:
+            # The pool only ever says "timed out"; a first connection by hand says what is wrong.
+            with Connection.connect(**settings) as first:
+                [(schema,)] = Session(first).query("SELECT current_schema()::text")
+        except psycopg.Error as error:
+            raise Unavailable(f"Cannot reach PostgreSQL: {error}") from error
+        super().__init__("", "", "", "", "", schema=schema or "", originator_id_type="text")
+        self.pool = ConnectionPool(
+            connection_class=Connection,
+            kwargs=settings,
+            configure=_configure,
+            min_size=1,
+            max_size=CONNECTIONS,
+            timeout=CONNECTION_PATIENCE,
+            reconnect_timeout=1,  # Rather than back off for minutes, let the next request try again.
+            open=True,
+        )
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        try:
+            connection = self.pool.getconn()
+        except psycopg.Error as error:
+            raise Unavailable(f"PostgreSQL: {error}") from error
+        assert isinstance(connection, Connection)
+        try:
+            yield connection
+        except psycopg.errors.UniqueViolation as error:
+            raise Conflict(error.diag.message_primary) from error
+        except psycopg.Error as error:
+            if connection.broken:
+                self.pool.drain()  # Its idle fellows will have gone the same way.
+                raise Dropped(f"PostgreSQL: {error}") from error
+            raise Unavailable(f"PostgreSQL: {error.diag.message_primary or error}") from error
+        finally:
+            connection.patient = False
+            self.pool.putconn(connection)
+
+    @contextmanager
+    def get_connection(self) -> Iterator[Connection]:
+        """The way in for eventsourcing's recorders, which send events as a composite type."""
+        with self.connection() as connection:
+            for info in self.psycopg_type_adapters.values():
+                if not connection.adapters.types.get(info.oid):
+                    register_composite(info, connection)
+            yield connection
+
+
+class EventRecorder(PostgresAggregateRecorder):
+    datastore: Datastore
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        batch: Batch = kwargs["batch"]
+        campaign, first = stored_events[0].originator_id, stored_events[0].originator_version
+        values: dict[str, object] = {
+            "id": campaign,
+            "name": batch.name,
+            "due": batch.due,
+            "fight": batch.fight,
+            "first": first,
+            "last": stored_events[-1].originator_version,
+            "kinds": [event.topic for event in stored_events],
+            "lines": [event.state for event in stored_events],
+        }
+        more = ""
+        if batch.nodes:
+            more += _NODES
+            values["heights"] = [node.height for node in batch.nodes]
+            values["positions"] = [node.index for node in batch.nodes]
+            values["hashes"] = [node.hash for node in batch.nodes]
+        if batch.key:
+            more += _KEY
+            values |= batch.key._asdict()
+        statement = _APPEND.format(head=_FOUND if first == 1 else _MOVE, more=more)
+        with self.datastore.connection() as connection:
+            written = connection.execute(statement, values, prepare=True).rowcount
+        if not written:
+            raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
+
+
+class PostgresDatabase(Database):
+    events: EventRecorder
+    snapshots: PostgresAggregateRecorder
+
+    def __init__(self, url: str) -> None:
+        self._datastore = Datastore(url)
+        try:
+            self.events = EventRecorder(self._datastore, events_table_name=EVENTS)
+            self.snapshots = PostgresAggregateRecorder(self._datastore, events_table_name=SNAPSHOTS)
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        with self.transaction() as session:
+            session.query("SELECT pg_advisory_xact_lock(?)", (SCHEMA_LOCK,))
+            if session.query(
+                "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'reckon_meta'"
+            ):
+                check_format(session)
+            else:
+                # Both recorders ask for the same composite type, which can be made only once.
+                statements = self.events.sql_create_statements + self.snapshots.sql_create_statements
+                for statement in dict.fromkeys(each.as_string() for each in statements):
+                    session.execute(statement)
+                create_tables(session, bytes_type="BYTEA")
+        self._datastore.register_type_adapters()
+
+    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        try:
+            with self._datastore.connection() as connection:
+                return Session(connection).query(sql, values)
+        except Dropped:
+            with self._datastore.connection() as connection:
+                return Session(connection).query(sql, values)
+
+    def execute(self, sql: str, values: Sequence[object] = ()) -> int:
+        with self._datastore.connection() as connection:
+            return Session(connection).execute(sql, values)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        with self._datastore.connection() as connection, connection.transaction():
+            connection.patient = True
+            connection.execute("SET LOCAL statement_timeout = 0")
+            yield Session(connection)
+
+    @contextmanager
+    def moment(self) -> Iterator[Session]:
+        with self.transaction() as session:
+            session.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield session
+
+    def scrub(self) -> None:
+        # VACUUM FULL would also rewrite the files, but stops every campaign while it runs.
+        with self._datastore.connection() as connection:
+            connection.patient = True
+            connection.execute("SET statement_timeout = 0")
+            try:
+                connection.execute(f"VACUUM {', '.join(OWNED)}")
+            finally:
+                _configure(connection)
+
+    def close(self) -> None:
+        self._datastore.close()

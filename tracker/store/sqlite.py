@@ -1,0 +1,245 @@
+"""The embedded database: eventsourcing's SQLite recorders, one writer at a time, readers that never wait."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
+
+from tracker.store.database import EVENTS, SNAPSHOTS, Database, check_format, create_tables
+from tracker.store.errors import Conflict, StoreRefused, Unavailable
+from tracker.store.records import Batch
+
+PATIENCE = 5.0
+"""Seconds that a writer waits for its turn."""
+
+ROWS_A_STATEMENT = 64
+
+
+def _translated(error: sqlite3.Error) -> Exception:
+    if isinstance(error, sqlite3.IntegrityError):
+        return Conflict(str(error))
+    return Unavailable(f"SQLite: {error}")
+
+
+class Session:
+    """One connection, inside a transaction."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        return self.connection.execute(sql, values).fetchall()
+
+    def execute(self, sql: str, values: Sequence[object] = ()) -> int:
+        return self.connection.execute(sql, values).rowcount
+
+    def insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        # Many rows a statement: each step gives up the interpreter's lock, and must win it back from busy threads.
+        values: list[object] = []
+        count = 0
+        for row in rows:
+            values += row
+            count += 1
+            if count == ROWS_A_STATEMENT:
+                self.connection.execute(_insertion(table, count, len(values) // count), values)
+                values, count = [], 0
+        if count:
+            self.connection.execute(_insertion(table, count, len(values) // count), values)
+
+
+@cache
+def _insertion(table: str, rows: int, columns: int) -> str:
+    row = f"({','.join('?' * columns)})"
+    return f"INSERT INTO {table} VALUES {','.join([row] * rows)}"
+
+
+class Datastore(SQLiteDatastore):
+    """Stands in for the stock pool, whose readers queue behind writers and whose connections cache one statement."""
+
+    def __init__(self, path: Path) -> None:
+        self.originator_id_type = "text"
+        self._path = path
+        self._closed = False
+        self._readers: list[sqlite3.Connection] = []
+        self._turn = Lock()
+        self._writer: sqlite3.Connection | None = None
+
+    def connect(self) -> sqlite3.Connection:
+        if self._closed:
+            raise Unavailable("The store is closed.")
+        connection = sqlite3.connect(
+            self._path, timeout=PATIENCE, isolation_level=None, check_same_thread=False, cached_statements=256
+        )
+        try:
+            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
+            connection.execute("PRAGMA journal_size_limit = 16777216")
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        try:
+            try:
+                connection = self._readers.pop()
+            except IndexError:
+                connection = self.connect()
+            rows = connection.execute(sql, values).fetchall()
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+        self._readers.append(connection)
+        return rows
+
+    @contextmanager
+    def writer(self, *, atomic: bool = True) -> Iterator[Session]:
+        # Threads queue on a lock, since SQLite's own waiting is by sleeping and trying again.
+        if not self._turn.acquire(timeout=PATIENCE):
+            raise Unavailable("SQLite: another write is taking too long.")
+        try:
+            connection = self._writer = self._writer or self.connect()
+            try:
+                if atomic:
+                    connection.execute("BEGIN IMMEDIATE")
+                yield Session(connection)
+                connection.commit()
+            except BaseException:
+                connection.rollback()
+                raise
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+        finally:
+            self._turn.release()
+
+    @contextmanager
+    def moment(self) -> Iterator[Session]:
+        try:
+            with closing(self.connect()) as connection:
+                connection.execute("BEGIN")
+                yield Session(connection)
+        except sqlite3.Error as error:
+            raise _translated(error) from error
+
+    @contextmanager
+    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
+        """The way in for eventsourcing's recorders, which read rows by column name."""
+        with self.writer() if commit else self.moment() as session:
+            cursor = session.connection.cursor()
+            cursor.row_factory = sqlite3.Row
+            yield SQLiteCursor(cursor)
+
+    def close(self) -> None:
+        self._closed = True
+        with suppress(IndexError):
+            while True:
+                self._readers.pop().close()
+        with self._turn:
+            if self._writer:
+                self._writer.close()
+                self._writer = None
+
+
+class EventRecorder(SQLiteAggregateRecorder):
+    datastore: Datastore
+
+    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
+        batch: Batch = kwargs["batch"]
+        campaign = stored_events[0].originator_id
+        first, last = stored_events[0].originator_version, stored_events[-1].originator_version
+        events = [(campaign, event.originator_version, event.topic, event.state) for event in stored_events]
+        with self.datastore.writer() as session:
+            if first == 1:
+                session.insert("reckon_campaigns", [(campaign, batch.name, last, batch.due, 0)])
+            elif not session.execute(
+                "UPDATE reckon_campaigns SET name = ?, size = ?, due = ? WHERE id = ? AND size = ?",
+                (batch.name, last, batch.due, campaign, first - 1),
+            ):
+                raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
+            session.insert(EVENTS, events)
+            if batch.fight is not None:
+                session.insert("reckon_spans", [(campaign, batch.fight, first, last)])
+            if batch.nodes:
+                session.insert("reckon_nodes", [(campaign, node.height, node.index, node.hash) for node in batch.nodes])
+            if batch.key:
+                session.insert("reckon_keys", [(*batch.key, campaign, first, last)])
+
+
+class SQLiteDatabase(Database):
+    events: EventRecorder
+    snapshots: SQLiteAggregateRecorder
+
+    def __init__(self, path: Path) -> None:
+        self._datastore = Datastore(path)
+        self.events = EventRecorder(self._datastore, EVENTS)
+        self.snapshots = SQLiteAggregateRecorder(self._datastore, SNAPSHOTS)
+        try:
+            if not path.exists():
+                # The log holds secret bites and the notes hold webhook addresses.
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path.touch(mode=0o600)
+            self._prepare()
+        except (OSError, Unavailable) as error:
+            self.close()
+            raise Unavailable(f"Cannot open {path}: {error}") from error
+        except StoreRefused:
+            self.close()
+            raise
+
+    def _prepare(self) -> None:
+        ours = "SELECT 1 FROM sqlite_master WHERE name = 'reckon_meta'"
+        if self.query(ours):
+            check_format(self)
+        self._use_write_ahead_log()
+        if self.query(ours):
+            return
+        with self.transaction() as session:
+            if not session.query(ours):  # Another process may have got there first.
+                for statement in self.events.create_table_statements + self.snapshots.create_table_statements:
+                    session.execute(statement)
+                create_tables(session, bytes_type="BLOB", clustered="WITHOUT ROWID")
+
+    def _use_write_ahead_log(self) -> None:
+        # When two processes change the mode at once, SQLite refuses one of them without waiting.
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            try:
+                self.query("PRAGMA journal_mode = WAL")
+                return
+            except Unavailable as error:
+                if "locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.02)
+
+    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        return self._datastore.query(sql, values)
+
+    def execute(self, sql: str, values: Sequence[object] = ()) -> int:
+        with self._datastore.writer() as session:
+            return session.execute(sql, values)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        with self._datastore.writer() as session:
+            yield session
+
+    @contextmanager
+    def moment(self) -> Iterator[Session]:
+        with self._datastore.moment() as session:
+            yield session
+
+    def scrub(self) -> None:
+        with self._datastore.writer(atomic=False) as session:
+            session.execute("VACUUM")
+            [(busy, _, _)] = session.query("PRAGMA wal_checkpoint(TRUNCATE)")
+        if busy:
+            raise Unavailable("SQLite: a long reader, such as a backup, still holds the old pages.")
+
+    def close(self) -> None:
+        self._datastore.close()

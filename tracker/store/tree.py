@@ -1,0 +1,48 @@
+"""Hashes of parts of a campaign's Merkle tree, from the stored nodes and at most a few dozen events."""
+
+from tracker.fairness.merkle import Frontier, leaf_hash, node_hash
+from tracker.store.database import Reader
+from tracker.store.errors import Damaged
+from tracker.store.log import pages
+
+NODE_HEIGHT = 5
+"""The lowest subtrees that are stored cover 32 events, which costs one node for every 16."""
+
+
+def subtree(reader: Reader, campaign: str, lo: int, hi: int) -> bytes:
+    """The RFC 6962 hash of the leaves [lo, hi), counted from 0."""
+    if not 0 <= lo < hi:
+        raise ValueError(f"[{lo}, {hi}) holds no events")
+    width = hi - lo
+    height = width.bit_length() - 1
+    if height >= NODE_HEIGHT and width == 1 << height and lo % width == 0:
+        found = reader.query(
+            "SELECT hash FROM reckon_nodes WHERE campaign = ? AND height = ? AND position = ?",
+            (campaign, height, lo >> height),
+        )
+        if found:
+            return bytes(found[0][0])
+    if width <= 1 << NODE_HEIGHT:
+        return _of_leaves(reader, campaign, lo, hi).root()
+    middle = lo + (1 << (width - 1).bit_length() - 1)
+    return node_hash(subtree(reader, campaign, lo, middle), subtree(reader, campaign, middle, hi))
+
+
+def frontier(reader: Reader, campaign: str, size: int) -> Frontier:
+    roots = []
+    covered = 0
+    for height in reversed(range(NODE_HEIGHT, size.bit_length())):
+        if size >> height & 1:
+            roots.append(subtree(reader, campaign, covered, covered + (1 << height)))
+            covered += 1 << height
+    return Frontier(size, [*roots, *_of_leaves(reader, campaign, covered, size).roots])
+
+
+def _of_leaves(reader: Reader, campaign: str, lo: int, hi: int) -> Frontier:
+    tree = Frontier(0, [])
+    for page in pages(reader, campaign, lo, hi):
+        for _, _, line in page:
+            tree.append(leaf_hash(line))
+    if tree.size != hi - lo:
+        raise Damaged(campaign, lo + tree.size + 1)
+    return tree
