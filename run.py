@@ -1,0 +1,155 @@
+#!/usr/bin/env python3
+"""Set up and run Dead Reckoning from a checkout. Needs only Python 3.11 or later.
+
+python3 run.py demo [options]        play the sample campaign and serve it
+python3 run.py test [pytest args]    run the tests, on real PostgreSQL, Redis and Chromium
+python3 run.py lint                  ruff, mypy and import-linter
+python3 run.py reckon [command]      any other command of the program
+
+Python packages go in .venv. Programs that the tests need and the machine lacks come from apt or
+Homebrew, or from conda-forge into .tools.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+TOOLS = ROOT / ".tools"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+
+
+class Need(NamedTuple):
+    """A program, and the package that holds it in each package manager that has one."""
+
+    program: str
+    apt: str | None
+    conda: str | None
+    brew: str | None
+
+
+NEEDS = [
+    Need("initdb", "postgresql", "postgresql", "postgresql@17"),
+    Need("redis-server", "redis-server", "redis-server", "redis"),
+    Need("chromium", "chromium", None, "google-chrome"),
+    Need("docker-compose", "docker-compose", "docker-compose", "docker-compose"),
+]
+OTHER_NAMES = {"chromium": ["chromium-browser", "google-chrome", "chrome", "Google Chrome", "Chromium"]}
+PLACES_OFF_PATH = [
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql*/bin",
+    "usr/local/opt/postgresql*/bin",
+    "usr/lib*/docker/cli-plugins",
+    "Applications/*Chrom*.app/Contents/MacOS",
+    "Program Files/PostgreSQL/*/bin",
+    "Program Files/Google/Chrome/Application",
+]
+
+
+def find_program(name: str) -> str | None:
+    """Look on PATH, where packages put programs that aren't on it, and in .tools."""
+    places = [place for pattern in PLACES_OFF_PATH for place in sorted(Path(ROOT.anchor).glob(pattern), reverse=True)]
+    places += sorted(TOOLS.glob("*/bin")) + sorted(TOOLS.glob("*/Library/bin"))
+    path = os.pathsep.join([os.environ.get("PATH", os.defpath), *map(str, places)])
+    return next(filter(None, (shutil.which(each, path=path) for each in [name, *OTHER_NAMES.get(name, [])])), None)
+
+
+def succeeds(*command: str | Path) -> bool:
+    print("+", *command, file=sys.stderr, flush=True)
+    return subprocess.call(command, cwd=ROOT) == 0
+
+
+def install_packages(*, dev: bool) -> None:
+    """Make .venv, unless it was already made from this pyproject.toml."""
+    recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
+    stamp = VENV / "installed"
+    installed = stamp.read_text(encoding="ascii") if stamp.exists() and PYTHON.exists() else ""
+    if installed == f"{recipe} dev" or (installed == recipe and not dev):
+        return
+    if not installed and not succeeds(sys.executable, "-m", "venv", "--clear", VENV):
+        sys.exit("Could not make .venv. On Debian and Ubuntu, install the package python3-venv first.")
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if not succeeds(*pip, "--editable", ".[dev]" if dev else "."):
+        sys.exit("Could not install the Python packages; pip's message is above.")
+    stamp.write_text(f"{recipe} dev" if dev else recipe, encoding="ascii")
+
+
+def from_apt(needs: list[Need]) -> None:
+    packages = [need.apt for need in needs if need.apt]
+    if not packages or not shutil.which("apt-get"):
+        return
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    if sudo and not shutil.which("sudo"):
+        return
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    succeeds(*apt, "update")
+    succeeds(*apt, "install", "--yes", "--no-install-recommends", *packages)
+
+
+def from_conda(needs: list[Need]) -> None:
+    conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+    for need in needs:
+        if conda and need.conda:
+            channel = ["--override-channels", "--channel", "conda-forge"]
+            succeeds(conda, "create", "--yes", "--quiet", "--prefix", TOOLS / need.conda, *channel, need.conda)
+
+
+def from_brew(needs: list[Need]) -> None:
+    packages = [need.brew for need in needs if need.brew]
+    if packages and shutil.which("brew"):
+        succeeds("brew", "install", *packages)
+
+
+def install_programs() -> None:
+    def missing() -> list[Need]:
+        return [need for need in NEEDS if not find_program(need.program)]
+
+    # Root takes the system's packages, which PostgreSQL's unprivileged user can read. Others first try without sudo.
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    for source in (from_apt, from_conda) if as_root else (from_conda, from_brew, from_apt):
+        source(missing())
+    if lacking := missing():
+        sys.exit(f"The tests need {', '.join(need.program for need in lacking)}. Install that, and run this again.")
+
+
+def hand_over(*command: str | Path) -> int:
+    """Become the command, so that Ctrl-C and a service manager's signals reach it."""
+    if os.name != "nt":
+        os.execv(command[0], [str(part) for part in command])
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    return subprocess.call(command)
+
+
+def main(arguments: list[str]) -> int:
+    task, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
+    if task in ("demo", "reckon"):
+        install_packages(dev=False)
+        return hand_over(SCRIPTS / "reckon", *(arguments if task == "demo" else rest))
+    if task == "test":
+        install_packages(dev=True)
+        install_programs()
+        os.chdir(ROOT)
+        return hand_over(PYTHON, "-m", "pytest", *(rest or ["--numprocesses=auto", "--maxprocesses=4"]))
+    if task == "lint":
+        install_packages(dev=True)
+        checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+        results = [succeeds(SCRIPTS / tool, *options) for tool, *options in checks]
+        return 0 if all(results) else 1
+    print(__doc__)
+    return 0 if task in ("-h", "--help") else 2
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Dead Reckoning needs Python 3.11 or later.")
+    sys.exit(main(sys.argv[1:]))
