@@ -1,0 +1,1 @@
+"""What every game shares: the roster, members, the clock, infections, rulings and the frame of a fight."""

@@ -1,0 +1,93 @@
+"""What every event is. Each kind is one frozen dataclass, which also says how it changes the state."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
+
+from tracker.rules.board import B, Board, S
+
+if TYPE_CHECKING:
+    from tracker.rules.campaign.v1.state import Campaign, Fight
+
+
+class Trial(NamedTuple):
+    """A roll that someone wanted to go well, and how many of its faces would have."""
+
+    who: str
+    good_faces: int
+    sides: int
+    succeeded: bool
+
+
+class Targeting(NamedTuple):
+    """A target that a fair die picked."""
+
+    target: str
+    candidates: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """Used as it is for an event that only shows the working, and changes nothing.
+
+    An event holds its operands and its `clause`, and no prose but what users typed.
+    """
+
+    kind: ClassVar[str]
+    secret: ClassVar[bool] = False
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> Fight | None:
+        """Changes the state in place. Returns a fight only if it has just made it."""
+        return None
+
+    def assume(self, campaign: Campaign) -> None:
+        """Puts into a stand-in campaign what a fight's proof takes from this event as recorded."""
+
+    def trial(self) -> Trial | None:
+        """What the luck report counts as a roll."""
+        return None
+
+    def targeting(self, board: Any) -> Targeting | None:
+        """What the luck report counts as being picked, given the board just before this event."""
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardEvent(Event, ABC, Generic[B]):
+    @abstractmethod
+    def change(self, board: B) -> None: ...
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        # A story told after the end finds no fight in the campaign.
+        if fight is not None:
+            self.change(fight.board)  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetEvent(BoardEvent[Board[S]], Generic[S]):
+    """Changes one sheet, wherever it is: on a fight's board, or at rest in the campaign."""
+
+    who: str
+
+    @abstractmethod
+    def rewritten(self, sheet: S) -> S: ...
+
+    def change(self, board: Board[S]) -> None:
+        board.put(self.who, self.rewritten(board.sheet(self.who)))
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        if fight is not None:
+            self.change(fight.board)
+        else:
+            sheet = self.rewritten(campaign.characters[self.who].sheet)  # type: ignore[arg-type]
+            campaign.update(self.who, sheet=sheet, last_fight=None)
+
+
+class Record(NamedTuple):
+    """An event in its place in the log."""
+
+    n: int
+    fight: int | None
+    event: Event

@@ -1,0 +1,106 @@
+"""Turns JSON that nobody vouches for into dataclasses, or says which field is wrong and why."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from tracker.rules.refusal import Malformed, Refusal
+from tracker.rules.shapes import Shape, fields_of
+
+Loader = Callable[[Any], Any]
+_EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
+    "int": ((int,), "a whole number"),
+    "bool": ((bool,), "true or false"),
+    "str": ((str,), "text"),
+    "choice": ((str,), "text"),
+    "tuple": ((list, tuple), "a list"),
+    "list": ((list, tuple), "a list"),
+    "dict": ((dict,), "an object"),
+    "object": ((dict,), "an object"),
+    "some": ((dict,), "an object"),
+}
+
+
+class Loaders:
+    """`bindings` says which of a rule set's classes stands for each abstract one, such as `Sheet`."""
+
+    def __init__(self, bindings: Mapping[type, type]) -> None:
+        self._bindings = bindings
+        self._made: dict[type, Loader] = {}
+
+    def of(self, cls: type) -> Loader:
+        if cls not in self._made:
+            self._made[cls] = self.of_shape(Shape("object", cls=cls))
+        return self._made[cls]
+
+    def of_shape(self, shape: Shape) -> Loader:
+        if shape.form == "any":
+            return lambda value: value
+        accepted, wanted = _EXPECTED[shape.form]
+        convert = self._converter(shape)
+
+        def load(value: Any) -> Any:
+            if type(value) not in accepted:
+                if value is None and shape.optional:
+                    return None
+                raise Malformed(f"Must be {wanted}.")
+            for limit in shape.limits:
+                limit.check(value)
+            return convert(value) if convert else value
+
+        return load
+
+    def _converter(self, shape: Shape) -> Loader | None:
+        if shape.form == "choice":
+            return lambda value: _choice(value, shape.choices)
+        if shape.form in ("object", "some"):
+            return self._fields(self._bindings.get(shape.cls, shape.cls), whole=shape.form == "object")
+        if shape.item is None:
+            return None
+        item = self.of_shape(shape.item)
+        if shape.key is not None:
+            key = self.of_shape(shape.key)
+            return lambda value: {_part(key, k, _shown(k)): _part(item, v, k) for k, v in value.items()}
+        collect = tuple if shape.form == "tuple" else list
+        return lambda value: collect([_part(item, v, index) for index, v in enumerate(value)])
+
+    def _fields(self, cls: type, *, whole: bool) -> Loader:
+        fields = [field for field in fields_of(cls) if whole or not field.shape.internal]
+        loaders = {field.name: self.of_shape(field.shape) for field in fields}
+        required = [field.name for field in fields if field.required and whole]
+        check = getattr(cls, "validate", None)
+
+        def convert(data: dict[str, Any]) -> Any:
+            values = {}
+            for name, value in data.items():
+                if name not in loaders:
+                    raise Malformed("Unknown field.", _shown(name))
+                values[name] = _part(loaders[name], value, name)
+            for name in required:
+                if name not in values:
+                    raise Malformed("Is required.", name)
+            if not whole:
+                return values
+            made = cls(**values)
+            if check:
+                check(made)
+            return made
+
+        return convert
+
+
+def _part(load: Loader, value: Any, name: str | int) -> Any:
+    try:
+        return load(value)
+    except Refusal as refusal:
+        raise refusal.within(name) from None
+
+
+def _choice(value: str, choices: tuple[str, ...]) -> str:
+    if value not in choices:
+        raise Malformed(f"Must be one of: {', '.join(choices)}.")
+    return value
+
+
+def _shown(key: str) -> str:
+    """A stranger's key, fit to be quoted in a message."""
+    return key[:60].encode("utf-8", "replace").decode()

@@ -1,0 +1,30 @@
+"""The games that can be played. An old version stays listed for as long as a fight was played under it."""
+
+from functools import cache
+from importlib import import_module
+
+from tracker.rules.refusal import Malformed
+from tracker.rules.rulebook import Rulebook
+
+# Each module has a `RULES`. They are imported when first needed, so that `verify` loads one game only.
+GAMES: dict[tuple[str, int], str] = {}
+
+
+def games() -> list[str]:
+    return list(dict.fromkeys(name for name, _ in GAMES))
+
+
+def rulebook(name: str, version: int | None = None) -> Rulebook:
+    """With no version, the newest."""
+    if name not in games():
+        raise Malformed(f"Must be one of: {', '.join(games())}.", "rules")
+    if version is None:
+        version = max(known for game, known in GAMES if game == name)
+    if (name, version) not in GAMES:
+        raise Malformed(f"Version {version} of the {name} rules is not in this release.", "version")
+    return _rulebook(GAMES[name, version])
+
+
+@cache
+def _rulebook(module: str) -> Rulebook:
+    return Rulebook(import_module(module).RULES)

@@ -1,0 +1,146 @@
+"""A game together with the campaign rules: the one pure function, its fold, and its events as JSON."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from tracker.fairness.canonical import event_line
+from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.campaign.v1 import (
+    campaign_events,
+    characters,
+    clock,
+    configuring,
+    dice_events,
+    disputes,
+    fight_events,
+    fights,
+    infection_events,
+    members,
+    rewinding,
+    rolls,
+    rulings,
+    sheet_events,
+)
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.v1.dealer import Dealer
+from tracker.rules.campaign.v1.execute import carry_out, fight_of
+from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.codec import Codec, Json
+from tracker.rules.commands import Command
+from tracker.rules.events import Event, Record
+from tracker.rules.refusal import Malformed
+from tracker.rules.ruleset import RuleSet
+
+_COMMANDS: tuple[type[Command], ...] = (
+    *configuring.COMMANDS,
+    *members.COMMANDS,
+    *characters.COMMANDS,
+    *rulings.COMMANDS,
+    *clock.COMMANDS,
+    *rolls.COMMANDS,
+    *disputes.COMMANDS,
+    *fights.COMMANDS,
+    rewinding.Rewind,
+)
+_EVENTS: tuple[type[Event], ...] = (
+    *campaign_events.EVENTS,
+    *sheet_events.EVENTS,
+    *infection_events.EVENTS,
+    *fight_events.EVENTS,
+    *dice_events.EVENTS,
+)
+SECRET_KINDS = frozenset(event.kind for event in _EVENTS if event.secret)
+
+
+class Result(NamedTuple):
+    campaign: Campaign
+    records: list[Record]
+    fight: Fight | None
+    """The fight that the command bore on, even if it is closed now."""
+
+
+def evolve(campaign: Campaign, record: Record, closed: Fight | None = None) -> Fight | None:
+    """Applies one event in place, and returns its fight.
+
+    A closed fight is no longer in the campaign: pass it as `closed` to have it follow too.
+    """
+    n, number, event = record
+    fight = campaign.fights.get(number, closed) if number else None
+    fight = event.apply(campaign, fight, n) or fight
+    campaign.size = n
+    if fight:
+        fight.size = n
+    return fight
+
+
+class Rulebook:
+    def __init__(self, rules: RuleSet[Any]) -> None:
+        self.rules = rules
+        commands = (*_COMMANDS, *rules.commands)
+        self.commands: Mapping[str, type[Command]] = {one.command: one for one in commands}
+        """What can be given, by name."""
+        self.logged: Mapping[str, type[Command]] = {one.command: one for one in reversed(commands)}
+        """What the log holds, by name. It differs only where part of a command is secret."""
+        self.events: Mapping[str, type[Event]] = {one.kind: one for one in (*_EVENTS, *rules.events)}
+        assert len(self.events) == len(_EVENTS) + len(rules.events), "two events share a kind"
+        self.codec = Codec(
+            {
+                Settings: rules.settings,
+                Sheet: rules.sheet,
+                Board: rules.board,
+                Library: rules.library,
+                characters.AddCharacter: self.commands["add_character"],
+            }
+        )
+
+    def blank(self) -> Campaign:
+        """A campaign before its first event; also the stand-in that a single fight is played in again."""
+        rules = self.rules
+        return Campaign(rules=rules.name, version=rules.version, settings=rules.settings(), library=rules.library())
+
+    def execute(self, campaign: Campaign, order: Order, dealer: Dealer) -> Result:
+        """State and a command in, events and the new state out; or a `Refusal`. `campaign` is left as it was."""
+        return self.execute_in_place(campaign.copy(self.codec.clone, fight_of(campaign, order) or 0), order, dealer)
+
+    def execute_in_place(self, campaign: Campaign, order: Order, dealer: Dealer) -> Result:
+        """For a caller that stops at the first refusal, and so needs no copy."""
+        table = carry_out(self, campaign, order, dealer)
+        return Result(campaign, table.records, table.fight)
+
+    def refold(self, records: Iterable[Record]) -> Fight:
+        """One fight, from its own events alone."""
+        stand_in, fight = self.blank(), None
+        for record in records:
+            record.event.assume(stand_in)
+            fight = evolve(stand_in, record, fight)
+        assert fight, "a fight begins with a command and `fight_started`"
+        return fight
+
+    def order(self, given: CommandGiven, fight: int | None) -> Order:
+        """A logged command, to be run again. Refuses what the server would have."""
+        if given.command not in self.logged:
+            raise Malformed(f"The {self.rules.name} rules have no such command.", "command")
+        command = self.codec.load(self.logged[given.command], given.args)
+        return Order(command=command, by=given.by, at=given.at, fight=fight, faces=given.faces)
+
+    def checked(self, sheet: Sheet, campaign: Campaign) -> Sheet:
+        """Holds a new or amended sheet to the limits that a proof's sheets are held to."""
+        sheet = self.codec.load(self.rules.sheet, self.codec.dump(sheet))
+        self.rules.admit(sheet, campaign.library)
+        return sheet
+
+    def line(self, record: Record) -> bytes:
+        """An event's canonical bytes."""
+        return event_line(record.n, record.fight, record.event.kind, self.codec.dump(record.event))
+
+    def record(self, parsed: Json) -> Record:
+        """An event from its parsed line, unchecked. For a stranger's file, use `codec.load`."""
+        return Record(parsed["n"], parsed.get("fight"), self.codec.revive(self.events[parsed["kind"]], parsed["data"]))
+
+    def dump_state(self, campaign: Campaign) -> Json:
+        state = self.codec.dump(campaign)
+        return {**state, "fights": list(state["fights"].values())}
+
+    def revive_state(self, state: Json) -> Campaign:
+        return self.codec.revive(Campaign, {**state, "fights": {one["number"]: one for one in state["fights"]}})

@@ -1,0 +1,94 @@
+"""Reads a dataclass's annotations as a shape, from which its checks, its JSON and its schema all derive."""
+
+import dataclasses
+import types
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from tracker.rules.values import Internal, Limit, Some
+
+T = TypeVar("T")
+Form = Literal["int", "bool", "str", "choice", "tuple", "list", "dict", "object", "some", "any"]
+_PLAIN: dict[Any, Form] = {int: "int", bool: "bool", str: "str", Any: "any"}
+
+
+@dataclass(frozen=True)
+class Shape:
+    form: Form
+    optional: bool = False
+    internal: bool = False
+    limits: tuple[Limit, ...] = ()
+    choices: tuple[str, ...] = ()
+    item: "Shape | None" = None
+    key: "Shape | None" = None
+    cls: type = object
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    shape: Shape
+    required: bool
+    default: Any
+
+
+def shape_of(hint: Any) -> Shape:
+    origin, args = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        return _marked(shape_of(args[0]), args[1:])
+    if origin in (Union, types.UnionType):
+        (inner,) = (arg for arg in args if arg is not type(None))
+        return dataclasses.replace(shape_of(inner), optional=True)
+    if origin is Literal:
+        return Shape("choice", choices=args)
+    if origin in (tuple, list):
+        return Shape("tuple" if origin is tuple else "list", item=shape_of(args[0]))
+    if origin is dict:
+        return Shape("dict", key=shape_of(args[0]), item=shape_of(args[1]))
+    if hint in _PLAIN:
+        return Shape(_PLAIN[hint])
+    if isinstance(hint, TypeVar):
+        return shape_of(hint.__bound__)
+    if dataclasses.is_dataclass(origin or hint):
+        return Shape("object", cls=origin or hint)
+    raise TypeError(f"{hint!r} cannot be written to the log")
+
+
+def _marked(shape: Shape, marks: tuple[Any, ...]) -> Shape:
+    for mark in marks:
+        if isinstance(mark, Limit):
+            shape = dataclasses.replace(shape, limits=(*shape.limits, mark))
+        elif isinstance(mark, Some):
+            shape = dataclasses.replace(shape, form="some", cls=mark.of)
+        elif mark is Internal:
+            shape = dataclasses.replace(shape, internal=True)
+    return shape
+
+
+@cache
+def fields_of(cls: type) -> tuple[Field, ...]:
+    hints = get_type_hints(cls, include_extras=True)
+    found = []
+    for field in dataclasses.fields(cls):
+        default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+        shape = shape_of(hints[field.name])
+        if shape.optional and default is not None:
+            raise TypeError(f"{cls.__name__}.{field.name} must default to None, which JSON leaves out")
+        found.append(Field(field.name, shape, default is dataclasses.MISSING, default))
+    return tuple(found)
+
+
+def assemble(cls: type[T], fields: Mapping[str, Any]) -> T:
+    """Makes an instance from fields known to be right, several times quicker than its `__init__`."""
+    made = object.__new__(cls)
+    made.__dict__.update(fields)
+    return made
+
+
+def changed(original: T, /, **fields: Any) -> T:
+    """`dataclasses.replace`, at a quarter of its cost."""
+    made = object.__new__(type(original))
+    made.__dict__.update(original.__dict__, **fields)
+    return made

@@ -1,0 +1,102 @@
+"""Limits on values, written into a field's type: `count: Annotated[int, Between(1, 10_000)]`.
+
+They belong to the rules, since the audit must refuse what the server would. Characters are judged by fixed
+ranges, never by `unicodedata`, whose answers change with the version of Python.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sized
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from tracker.rules.refusal import Malformed
+
+MAX_FIGHTERS = 200
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f]")
+_CONTROL_BUT_LINES = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_VISIBLE = re.compile("[^\t\n\r \xa0\xad\u1680\u180e\u2000-\u200f\u2028-\u202f\u205f-\u206f\u2800\u3000\u3164\ufeff]")
+
+
+class Limit(ABC):
+    @abstractmethod
+    def check(self, value: Any) -> None:
+        """Raises `Malformed` unless the value, already known to be of the right type, is within the limit."""
+
+
+@dataclass(frozen=True)
+class Between(Limit):
+    low: int
+    high: int
+
+    def check(self, value: int) -> None:
+        if not self.low <= value <= self.high:
+            raise Malformed(f"Must be from {self.low:,} to {self.high:,}.")
+
+
+@dataclass(frozen=True)
+class Length(Limit):
+    """For lists and objects."""
+
+    low: int
+    high: int
+
+    def check(self, value: Sized) -> None:
+        if len(value) < self.low:
+            raise Malformed("Must not be empty." if self.low == 1 else f"Must hold at least {self.low:,}.")
+        if len(value) > self.high:
+            raise Malformed(f"Must hold at most {self.high:,}.")
+
+
+@dataclass(frozen=True)
+class Typed(Limit):
+    """What a person types."""
+
+    high: int
+    lines: bool = False
+    blank: bool = False
+
+    def check(self, value: str) -> None:
+        if len(value) > self.high:
+            raise Malformed(f"Must be at most {self.high:,} characters long.")
+        if _SURROGATE.search(value):
+            raise Malformed("Must not hold half of a surrogate pair.")
+        if (_CONTROL_BUT_LINES if self.lines else _CONTROL).search(value):
+            raise Malformed("Must not hold control characters.")
+        if not self.blank and not _VISIBLE.search(value):
+            raise Malformed("Must not be blank.")
+
+
+@dataclass(frozen=True)
+class Matches(Limit):
+    pattern: str
+    wanted: str
+
+    def check(self, value: str) -> None:
+        if not re.fullmatch(self.pattern, value):
+            raise Malformed(f"Must be {self.wanted}.")
+
+
+@dataclass(frozen=True)
+class Some:
+    """Marks a `dict[str, Any]` as some of the fields of a dataclass, each within its own limits."""
+
+    of: type
+
+
+class Internal:
+    """Marks a field that no request may carry: the server or the rules fill it in."""
+
+
+Name = Annotated[str, Typed(100)]
+Reason = Annotated[str, Typed(1_000, lines=True)]
+Story = Annotated[str, Typed(10_000, lines=True)]
+CharacterId = Annotated[str, Matches("c[1-9][0-9]{0,5}", "a character's id, such as c1")]
+MemberId = Annotated[str, Matches("m[1-9][0-9]{0,5}", "a member's id, such as m1")]
+Roster = Annotated[tuple[CharacterId, ...], Length(1, MAX_FIGHTERS)]
+Number = Annotated[int, Between(1, 2**53 - 1)]
+Hours = Annotated[int, Between(1, 1_000_000)]
+Hash = Annotated[str, Matches("[0-9a-f]{64}", "64 hex digits")]
+Faces = Annotated[tuple[Annotated[int, Between(1, 1_000_000)], ...], Length(0, 20_000)]
