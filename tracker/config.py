@@ -41,10 +41,18 @@ class Config:
     threads: int = 16
 
 
-def load_config(data: Path | None = None, environ: Mapping[str, str] = os.environ) -> Config:
-    """Read the settings. A secret that isn't set is read from `data`, and made there on the first start."""
+def load_config(data: Path | None = None, environ: Mapping[str, str] = os.environ, *, create: bool = True) -> Config:
+    """Read the settings. A secret that isn't set is read from `data`, and made there on the first start.
+
+    Without `create`, as for a backup, nothing is made: a mistyped directory is an error, not a new installation.
+    """
     data = data or DEFAULT_DATA
     settings = read_settings(environ)
+    if not create:
+        if "database_url" not in settings and not (data / SQLITE_FILE).exists():
+            raise ConfigError(f"There is no installation in {data}. Name its directory with --data.")
+        if not (data / HOST_TOKEN_FILE).exists():
+            settings.setdefault("host_token", secrets.token_hex(32))
     if "secret" not in settings:
         if "database_url" in settings:
             raise ConfigError(
@@ -105,12 +113,16 @@ def _kept(path: Path) -> str:
     try:
         if not path.exists():
             keep(path, secrets.token_hex(32), replace=False)
-        value = path.read_text(encoding="utf-8-sig").strip()
-    except (OSError, UnicodeError) as error:
+        value = read_kept(path)
+    except OSError as error:
         raise ConfigError(f"Cannot keep a secret in {path}: {error}") from error
     if not value:
         raise ConfigError(f"{path} is empty. Put back what it held; a new one would not open these campaigns.")
     return value
+
+
+def read_kept(path: Path) -> str:
+    return path.read_text(encoding="utf-8-sig", errors="replace").strip()
 
 
 def keep(path: Path, value: str, *, replace: bool) -> None:

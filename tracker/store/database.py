@@ -93,6 +93,10 @@ class Database(ABC):
         """Clear away what is left of deleted rows."""
 
     @abstractmethod
+    def in_use(self) -> bool:
+        """Whether anyone else, such as a running server, has this database open."""
+
+    @abstractmethod
     def close(self) -> None: ...
 
 

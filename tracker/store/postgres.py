@@ -1,5 +1,6 @@
 """The shared database: eventsourcing's PostgreSQL recorders, with no order across campaigns and so no table lock."""
 
+import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -100,7 +101,7 @@ def _settings(url: str) -> dict[str, Any]:
     except psycopg.Error:
         # psycopg's own message may quote the password.
         raise StoreRefused("RECKON_DATABASE_URL is malformed, or has an option that PostgreSQL doesn't know.") from None
-    defaults = {"connect_timeout": 3, "application_name": "reckon", "keepalives_idle": 30}
+    defaults = {"connect_timeout": 3, "application_name": f"reckon-{secrets.token_hex(4)}", "keepalives_idle": 30}
     return {**defaults, **given, "client_encoding": "utf8", "autocommit": True, "row_factory": dict_row}
 
 
@@ -260,6 +261,13 @@ class PostgresDatabase(Database):
                 connection.execute(f"VACUUM {', '.join(OWNED)}")
             finally:
                 _configure(connection)
+
+    def in_use(self) -> bool:
+        others = self.query(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+            " AND application_name LIKE 'reckon-%' AND application_name <> current_setting('application_name')"
+        )
+        return bool(others)
 
     def close(self) -> None:
         self._datastore.close()

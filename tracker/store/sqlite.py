@@ -137,6 +137,9 @@ class Datastore(SQLiteDatastore):
 
     def close(self) -> None:
         self._closed = True
+        self.disconnect()
+
+    def disconnect(self) -> None:
         with suppress(IndexError):
             while True:
                 self._readers.pop().close()
@@ -240,6 +243,18 @@ class SQLiteDatabase(Database):
             [(busy, _, _)] = session.query("PRAGMA wal_checkpoint(TRUNCATE)")
         if busy:
             raise Unavailable("SQLite: a long reader, such as a backup, still holds the old pages.")
+
+    def in_use(self) -> bool:
+        # With a write-ahead log, even an idle connection keeps a shared lock on the file.
+        self._datastore.disconnect()
+        try:
+            with closing(self._datastore.connect()) as probe:
+                probe.executescript("PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; END")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                return True
+            raise _translated(error) from error
+        return False
 
     def close(self) -> None:
         self._datastore.close()

@@ -1,0 +1,81 @@
+"""A whole installation, which is its database and its secrets: backing it up, and restoring it."""
+
+import os
+import secrets
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+
+from tracker.config import HOST_TOKEN_FILE, SECRET_FILE, SQLITE_FILE, Config, keep, read_kept, read_settings
+from tracker.keys import Keyring
+from tracker.store import Store, StoreRefused, open_store
+from tracker.store.backup import Backup, Contents, Progress, write_backup
+from tracker.store.database import connect
+
+
+def store_of(config: Config) -> Store:
+    return open_store(config.data, config.database_url, Keyring(config.secret).fingerprint())
+
+
+def back_up(config: Config, path: Path, progress: Progress) -> Contents:
+    """The file appears whole or not at all, for its owner alone. It may replace only another backup."""
+    if path.exists() and not _replaceable(path):
+        raise StoreRefused(f"{path} exists and is not a backup, so it was left as it is.")
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file, store_of(config) as store:
+            contents = write_backup(store.database, file, config.secret, config.host_token, int(time.time()), progress)
+            file.flush()
+            os.fsync(descriptor)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    return contents
+
+
+def _replaceable(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        try:
+            Backup(file)
+        except StoreRefused:
+            return path.stat().st_size == 0
+    return True
+
+
+def restore(path: Path, data: Path, environ: Mapping[str, str], progress: Progress, *, replace: bool) -> Contents:
+    """Restore into `data`, or into the PostgreSQL that the environment names. The secrets go to `data`."""
+    settings = read_settings(environ)
+    database_url = settings.get("database_url")
+    with path.open("rb") as file:
+        backup = Backup(file)
+        secret = backup.contents.secret
+        if settings.get("secret", secret) != secret:
+            raise StoreRefused(
+                "RECKON_SECRET is not the secret that this backup's campaigns are signed with. "
+                "Unset it, and restore will write the right one to the data directory."
+            )
+        kept = read_kept(data / SECRET_FILE) if (data / SECRET_FILE).exists() else secret
+        if database_url and "secret" not in settings and kept != secret:
+            raise StoreRefused(f"{data} holds another installation's secret. Name a new directory with --data.")
+        fresh = not database_url and not (data / SQLITE_FILE).exists()
+        try:
+            with closing(connect(data, database_url)) as database:
+                if database.in_use():
+                    raise StoreRefused("A server is using this database. Stop it, restore, and start it again.")
+                backup.restore(database, Keyring(secret).fingerprint(), progress, replace=replace)
+        except BaseException:
+            if fresh:
+                (data / SQLITE_FILE).unlink(missing_ok=True)
+            raise
+    if "secret" not in settings:
+        if kept != secret:
+            (data / SECRET_FILE).rename(data / f"{SECRET_FILE}-before-restore-{secrets.token_hex(3)}")
+        keep(data / SECRET_FILE, secret, replace=True)
+    if "host_token" not in settings:
+        keep(data / HOST_TOKEN_FILE, backup.contents.host_token, replace=not database_url)
+    return backup.contents

@@ -1,0 +1,177 @@
+"""The backup file, `reckon-backup/1`: gzipped JSON Lines, the same from either database.
+
+    {"format": "reckon-backup/1", "secret": …, "host_token": …, "taken": UTC second, "campaigns": n, "events": n}
+    ["campaign", id, name, size, due, offline]      and then its `size` events, as their canonical bytes
+    ["keys", [scope, caller, key, digest, campaign, first, last], …]
+    ["notes", [name, campaign, value], …]
+    ["end"]
+
+Indexes, snapshots and projections are left out, since the events give them again.
+"""
+
+import gzip
+import json
+import re
+import secrets
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from typing import IO, Any
+
+from tracker.store import log
+from tracker.store.database import EVENTS, OWNED, Database, Reader, Transaction
+from tracker.store.errors import Conflict, Damaged, StoreRefused
+from tracker.store.indexes import Indexes
+from tracker.store.records import Row
+
+FORMAT = "reckon-backup/1"
+LONGEST_LINE = 64 << 20
+
+Progress = Callable[[int, int], None]
+"""Told how many events are done, and how many there are."""
+
+# The rows that travel beside the events: their table, its key, and the type of each column.
+_PRIVATE = {
+    "keys": ("reckon_keys", ("scope", "caller", "key"), (str, str, str, str, str, int, int)),
+    "notes": ("reckon_notes", ("name", "campaign"), (str, str, str)),
+}
+_KIND = re.compile(rb',"kind":"([^"]*)","n":(\d+)\}\Z')
+
+
+@dataclass(frozen=True)
+class Contents:
+    secret: str = field(repr=False)
+    host_token: str = field(repr=False)
+    taken: int
+    campaigns: int
+    events: int
+
+
+def write_backup(
+    database: Database, file: IO[bytes], secret: str, host_token: str, now: int, progress: Progress
+) -> Contents:
+    """Write the database as it is at one moment. Commands may go on meanwhile."""
+    with database.moment() as reader, gzip.GzipFile("", "wb", 3, file, mtime=0) as out:
+        [(campaigns, events)] = reader.query("SELECT count(*), coalesce(sum(size), 0) FROM reckon_campaigns")
+        contents = Contents(secret, host_token, now, campaigns, int(events))
+        out.write(_line({"format": FORMAT, **asdict(contents)}))
+        done = 0
+        for page in _table(reader, "reckon_campaigns", ("id",)):
+            for row in page:
+                out.write(_line(["campaign", *row]))
+                for lines in _lines_of(reader, campaign=row[0], size=row[2]):
+                    out.write(b"\n".join(lines) + b"\n")
+                    done += len(lines)
+                    progress(done, contents.events)
+        for tag, (table, key, _) in _PRIVATE.items():
+            for page in _table(reader, table, key):
+                out.write(_line([tag, *page]))
+        out.write(_line(["end"]))
+    return contents
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value).encode() + b"\n"
+
+
+def _lines_of(reader: Reader, campaign: str, size: int) -> Iterator[list[bytes]]:
+    reached = 0
+    for page in log.pages(reader, campaign, 0, size):
+        reached += len(page)
+        yield [line for _, _, line in page]
+    if reached < size:
+        raise Damaged(campaign, reached + 1)
+
+
+def _table(reader: Reader, table: str, key: tuple[str, ...]) -> Iterator[list[Any]]:
+    columns, marks = ", ".join(key), ", ".join("?" * len(key))
+    order = f"ORDER BY {columns} LIMIT {log.PAGE}"
+    page = reader.query(f"SELECT * FROM {table} {order}")
+    while page:
+        yield page
+        page = reader.query(f"SELECT * FROM {table} WHERE ({columns}) > ({marks}) {order}", page[-1][: len(key)])
+
+
+class Backup:
+    """A backup file being read. Whatever is wrong with it raises `StoreRefused`."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = gzip.GzipFile(fileobj=file, mode="rb")
+        with _refusing("This is not a backup made by `reckon backup`"):
+            header = json.loads(self._next())
+            name = header.pop("format")
+            if not name.startswith("reckon-backup/"):
+                raise ValueError(f"its format is {name}")
+            if name != FORMAT:
+                raise StoreRefused(f"This backup is in the format {name}; this release reads only {FORMAT}.")
+            self.contents = Contents(**header)
+            _typed(list(asdict(self.contents).values()), (str, str, int, int, int))
+
+    def restore(self, database: Database, fingerprint: str, progress: Progress, *, replace: bool) -> None:
+        """Make the database what the backup holds, or leave it as it was."""
+        damaged = "This backup is damaged or cut short, and nothing was restored"
+        with _refusing(damaged), database.transaction() as transaction:
+            [(present,)] = transaction.query("SELECT count(*) FROM reckon_campaigns")
+            if present and not replace:
+                raise StoreRefused(
+                    f"This installation already has campaigns ({present}). "
+                    "Restore into an empty one, or give --force to replace them all."
+                )
+            for table in OWNED:
+                transaction.execute(f"DELETE FROM {table}")
+            # Under a new name, nothing that Redis or a projection remembers is taken for this history.
+            transaction.execute("DELETE FROM reckon_meta WHERE name IN ('fingerprint', 'installation')")
+            transaction.insert("reckon_meta", [("fingerprint", fingerprint), ("installation", secrets.token_hex(8))])
+            self._load(transaction, progress)
+
+    def _load(self, transaction: Transaction, progress: Progress) -> None:
+        done = 0
+        while (record := json.loads(self._next())) != ["end"]:
+            tag, *rest = record
+            if tag != "campaign":
+                table, _, types = _PRIVATE[tag]
+                transaction.insert(table, [_typed(row, types) for row in rest])
+                continue
+            campaign, _, size, _, _ = _typed(rest, (str, str, int, int | None, int))
+            transaction.insert("reckon_campaigns", [rest])
+            indexes = Indexes(campaign)
+            for start in range(1, size + 1, log.PAGE):
+                page = [self._event(n) for n in range(start, min(start + log.PAGE, size + 1))]
+                transaction.insert(EVENTS, [(campaign, *row) for row in page])
+                indexes.add(page)
+                done += len(page)
+                progress(done, self.contents.events)
+            indexes.write(transaction)
+        # Reading to the very end is what makes gzip compare its checksum.
+        if self._file.read(1) or done != self.contents.events:
+            raise ValueError("it does not end where it says")
+
+    def _event(self, n: int) -> Row:
+        line = self._next()
+        found = _KIND.match(line, line.rfind(b',"kind":"'))
+        if not found or int(found[2]) != n:
+            raise ValueError(f"event {n} of a campaign is missing")
+        return n, found[1].decode(), line
+
+    def _next(self) -> bytes:
+        line = self._file.readline(LONGEST_LINE)
+        if not line.endswith(b"\n"):
+            raise EOFError("it stops in the middle")
+        return line[:-1]
+
+
+def _typed(row: list[Any], types: tuple[Any, ...]) -> list[Any]:
+    if not all(isinstance(value, kind) for value, kind in zip(row, types, strict=True)):
+        raise ValueError("a value is of the wrong type")
+    return row
+
+
+@contextmanager
+def _refusing(verdict: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, EOFError, OverflowError, gzip.BadGzipFile, zlib.error, Conflict) as error:
+        raise StoreRefused(f"{verdict}: {error}.") from error
+    except (TypeError, LookupError, AttributeError, RecursionError) as error:
+        raise StoreRefused(f"{verdict}: a line is not what the format calls for.") from error
