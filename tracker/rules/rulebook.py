@@ -84,6 +84,8 @@ class Rulebook:
         """What the log holds, by name. It differs only where part of a command is secret."""
         self.events: Mapping[str, type[Event]] = {one.kind: one for one in (*_EVENTS, *rules.events)}
         assert len(self.events) == len(_EVENTS) + len(rules.events), "two events share a kind"
+        self.inert = frozenset(kind for kind, one in self.events.items() if one.apply is Event.apply)
+        """The kinds that only show the working, and change no state."""
         self.codec = Codec(
             {
                 Settings: rules.settings,

@@ -1,0 +1,144 @@
+"""The state as the API shows it. A command's reply and a projection are made by the same functions."""
+
+from datetime import datetime, timedelta
+
+from tracker.fairness.beacon import round_time
+from tracker.rules.board import Combatant, Sheet
+from tracker.rules.campaign.v1.fight_play import used_up
+from tracker.rules.campaign.v1.state import Campaign, Fight, Member, in_order
+from tracker.rules.codec import Json
+from tracker.rules.commands import Move
+from tracker.rules.rulebook import Rulebook
+from tracker.visibility import Viewer
+
+
+def game_date(campaign: Campaign, clock: int) -> str | None:
+    if campaign.calendar is None:
+        return None
+    return (datetime.fromisoformat(campaign.calendar) + timedelta(minutes=clock)).isoformat(timespec="minutes")
+
+
+def show_campaign(book: Rulebook, campaign: Campaign) -> Json:
+    return {
+        "name": campaign.name,
+        "rules": campaign.rules,
+        "version": campaign.version,
+        "dice": campaign.dice,
+        "settings": book.codec.dump(campaign.settings),
+        "members_only": campaign.members_only,
+        "clock": campaign.clock,
+        "date": game_date(campaign, campaign.clock),
+        "size": campaign.size,
+        "fights": campaign.fights_started,
+        "open_fights": sorted(campaign.fights),
+        "open_disputes": list(campaign.open_disputes),
+    }
+
+
+def show_member(campaign: Campaign, member: Member) -> Json:
+    return {
+        "id": member.id,
+        "name": member.name,
+        "role": member.role,
+        "characters": list(member.characters),
+        "delegated": in_order(one.id for one in campaign.characters.values() if one.delegate == member.id),
+        "has_token": member.digest is not None,
+    }
+
+
+def _fields(book: Rulebook, sheet: Sheet) -> Json:
+    fields = {**book.codec.dump(sheet), "pool": sheet.pool._asdict()}
+    del fields["dead"]  # `status` says it.
+    return fields
+
+
+def show_sheet(book: Rulebook, campaign: Campaign, who: str, *, secrets: bool) -> Json:
+    character = campaign.characters[who]
+    mark = character.infection(secrets=secrets)
+    return {
+        **_fields(book, campaign.sheet(who)),
+        "id": who,
+        "name": character.name,
+        "status": campaign.status(who),
+        "bitten": mark is not None,
+        "deadline": mark.deadline if mark else None,
+        "fight": character.fight,
+        "delegate": character.delegate,
+    }
+
+
+def show_infections(campaign: Campaign, viewer: Viewer) -> list[Json]:
+    """The living bitten that this viewer knows of, soonest first."""
+    found = []
+    for who in in_order(one.id for one in campaign.characters.values() if one.marks):
+        character = campaign.characters[who]
+        mark = character.infection(secrets=viewer.knows_secrets_of(who))
+        if mark and mark.deadline and campaign.status(who) not in ("dead", "retired"):
+            found.append(
+                {
+                    "character": who,
+                    "name": character.name,
+                    "minutes_left": mark.deadline - campaign.clock,
+                    "deadline": mark.deadline,
+                    "date": game_date(campaign, mark.deadline),
+                    "fight": mark.fight,
+                    "event": mark.n,
+                    "secret": mark.secret,
+                }
+            )
+    return sorted(found, key=lambda infection: infection["minutes_left"])
+
+
+def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:
+    """The same for every viewer. `midway`: it is shown from inside a command, where it waits for nobody."""
+    rules, board = book.rules, fight.board
+    playable = not (midway or fight.outcome or fight.pause or used_up(fight))
+    return {
+        **rules.describe(board),
+        "number": fight.number,
+        "status": fight.outcome or "open",
+        "round": board.round,
+        "first": fight.first,
+        "size": fight.size,
+        "dice": fight.dice,
+        "settings": book.codec.dump(fight.settings),
+        "wait_seconds": fight.wait_seconds,
+        "waiting": None if midway or fight.outcome else _waiting(book, fight),
+        "combatants": [_combatant(book, fight, one) for one in rules.combatants(board)],
+        "moves": [_move(book, move) for move in rules.moves(board)] if playable else [],
+        "undone": [{"after": span.after, "through": span.through} for span in fight.undone],
+    }
+
+
+def _waiting(book: Rulebook, fight: Fight) -> Json:
+    pause = fight.pause
+    if pause is None:
+        waiting = book.rules.waiting(fight.board)
+        return {**waiting.details, "for": waiting.what, "who": list(waiting.who), "due": fight.due}
+    if pause.source == "faces":
+        die = {"sides": pause.sides, "purpose": pause.purpose, "label": pause.label}
+        return {"for": "faces", "who": [pause.who] if pause.who else [], **die, "due": None}
+    beacon = {"round": pause.round, "round_time": round_time(pause.round)} if pause.round else {}
+    return {"for": pause.source, "who": [], "throw": pause.throw, **beacon, "due": None}
+
+
+def _combatant(book: Rulebook, fight: Fight, combatant: Combatant) -> Json:
+    return {
+        **_fields(book, combatant.sheet),
+        **combatant.details,
+        "id": combatant.id,
+        "name": combatant.name or fight.names[combatant.id],
+        "side": combatant.side,
+        "status": combatant.status,
+    }
+
+
+def _move(book: Rulebook, move: Move) -> Json:
+    return {
+        **move.details,
+        "action": move.action.command,
+        "who": move.action.actor,
+        "body": book.codec.dump(move.action),
+        "odds": {outcome: {"faces": faces, "of": of} for outcome, (faces, of) in move.odds.items()},
+        "refused": move.refused,
+    }

@@ -1,0 +1,107 @@
+"""A campaign in memory: the real rules and the real dealer, with no store and no HTTP."""
+
+import itertools
+import json
+
+from projections.views import show_fight, show_infections, show_sheet
+from tracker.dealer import ServerDealer
+from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.logfile import checkpoint_line, header_line
+from tracker.fairness.merkle import Frontier, leaf_hash
+from tracker.keys import Keyring, check_beacon
+from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.commands import Action
+from tracker.rules.registry import rulebook
+from tracker.rules.rulebook import evolve
+from tracker.visibility import Viewer
+
+KEYRING = Keyring("a secret for tests")
+
+
+class Game:
+    """`Game("horde", dice="table", settings={...})`. The same `seed` gives the same dice."""
+
+    def __init__(self, rules="horde", *, seed=0, beacon_check=check_beacon, **campaign):
+        self.book = rulebook(rules)
+        self.state = self.book.blank()
+        self.records = []
+        self.now = 1_800_000_000
+        self._fights = {}
+        nonces = (f"{seed}-{count}" for count in itertools.count())
+        self.signer = KEYRING.signer(f"campaign-{seed}")
+        self.dealer = ServerDealer(
+            KEYRING, self.book, f"campaign-{seed}", self.events_of, beacon_check, lambda: next(nonces)
+        )
+        self.give("create_campaign", by="host", **{"name": "Test", "rules": rules, **campaign})
+
+    def give(self, command, /, *, by="m1", fight=None, faces=None, **args):
+        """Returns the events after the command's own. An action goes to the latest fight unless told."""
+        cls = self.book.commands[command]
+        if issubclass(cls, Action):
+            fight = self.state.fights_started if fight is None else fight
+        elif fight is not None:
+            args, fight = {**args, "fight": fight}, None
+        faces = None if faces is None else tuple(faces)
+        order = Order(command=self.book.codec.load(cls, args), by=by, at=self.now, fight=fight, faces=faces)
+        result = self.book.execute(self.state, order, self.dealer)
+        self.state = result.campaign
+        self.records += result.records
+        if result.fight:
+            self._fights[result.fight.number] = result.fight
+        return [record.event for record in result.records[1:]]
+
+    def add(self, name, **sheet):
+        return self.give("add_character", name=name, **sheet)[0].who
+
+    def events_of(self, number):
+        return [record for record in self.records if record.fight == number]
+
+    def fight(self, number=None):
+        return self._fights[number or self.state.fights_started]
+
+    def shown(self, number=None):
+        """The fight as the API shows it."""
+        return show_fight(self.book, self.fight(number))
+
+    def viewer(self, member="m1"):
+        return Viewer(self.state, self.state.members.get(member))
+
+    def sheet(self, who, member="m1"):
+        return show_sheet(self.book, self.state, who, secrets=self.viewer(member).knows_secrets_of(who))
+
+    def sheets(self, member="m1"):
+        return [self.sheet(who, member) for who in in_order(self.state.characters)]
+
+    def infections(self, member="m1"):
+        return show_infections(self.state, self.viewer(member))
+
+    def folded(self):
+        """The state again, from the events' bytes alone."""
+        state = self.book.blank()
+        for record in self.records:
+            evolve(state, self.book.record(json.loads(self.book.line(record))))
+        return state
+
+    def checkpoint(self, size=None):
+        return Checkpoint.signed(self.signer.campaign, *self._tree(size), self.signer.sign)
+
+    def file(self, fight=None, *, member="m1", through=None):
+        """An export, or a fight's proof, as `member` would download it (None: a stranger)."""
+        first, last = (self.fight(fight).first, self.fight(fight).settled) if fight else (1, self.state.size)
+        last, key, viewer = through or last, self.signer.public_key, self.viewer(member)
+        lines = [
+            header_line(self.signer.campaign, key, first, self._frontier(first - 1), fight),
+            *(viewer.line((one.n, one.event.kind, self.book.line(one))) for one in self.records[first - 1 : last]),
+            checkpoint_line(self.checkpoint(last).note(key)),
+        ]
+        return b"\n".join(lines) + b"\n"
+
+    def _tree(self, size):
+        frontier = self._frontier(self.state.size if size is None else size)
+        return frontier.size, frontier.root()
+
+    def _frontier(self, size):
+        frontier = Frontier()
+        frontier.extend([leaf_hash(self.book.line(record)) for record in self.records[:size]])
+        return frontier

@@ -1,0 +1,88 @@
+"""The aggregate: a thin shell that gives the rules' state an identity, a tree and a signature."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.merkle import Frontier, Node, leaf_hash
+from tracker.keys import Signer, token_digest
+from tracker.rules.campaign.v1 import state
+from tracker.rules.campaign.v1.state import Member
+from tracker.rules.events import Record
+from tracker.rules.rulebook import Result, Rulebook, evolve
+from tracker.store import NODE_HEIGHT, Entry, Row
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """A campaign after one event. It never changes, so any thread may read it; a command makes the next one."""
+
+    signer: Signer
+    book: Rulebook
+    state: state.Campaign
+    frontier: Frontier
+
+    @property
+    def id(self) -> str:
+        return self.signer.campaign
+
+    @property
+    def version(self) -> int:
+        return self.state.size
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint.signed(self.id, self.version, self.frontier.root(), self.signer.sign)
+
+    @cached_property
+    def receipt(self) -> str:
+        return self.checkpoint.receipt()
+
+    def holder_of(self, token: str) -> Member | None:
+        # Comparing hashes leaks nothing about a token through timing.
+        digest = token_digest(token)
+        return next((member for member in self.state.members.values() if member.digest == digest), None)
+
+    def after(self, result: Result) -> "Pending":
+        entries = [Entry(self.id, one.n, one.event.kind, self.book.line(one)) for one in result.records]
+        frontier = self.frontier.copy()
+        nodes = frontier.extend([leaf_hash(entry.line) for entry in entries], NODE_HEIGHT)
+        return Pending(Campaign(self.signer, self.book, result.campaign, frontier), entries, nodes)
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A campaign with events that are not stored yet, in the form that `eventsourcing` saves."""
+
+    campaign: Campaign
+    entries: Sequence[Entry]
+    nodes: Sequence[Node]
+
+    @property
+    def id(self) -> str:
+        return self.campaign.id
+
+    @property
+    def version(self) -> int:
+        return self.campaign.version
+
+    def collect_events(self) -> Sequence[Entry]:
+        return self.entries
+
+
+def records(book: Rulebook, rows: Iterable[Row]) -> Iterable[Record]:
+    return (book.record(json.loads(line)) for _, _, line in rows)
+
+
+def fold(book: Rulebook, campaign: state.Campaign, rows: Iterable[Row]) -> None:
+    """Applies stored events in place, from the start of a batch on. Those that change nothing are not parsed."""
+    fight, inert = None, book.inert
+    for n, kind, line in rows:
+        if kind not in inert:
+            fight = evolve(campaign, book.record(json.loads(line)))
+            continue
+        campaign.size = n
+        if fight:
+            fight.size = n

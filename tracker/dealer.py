@@ -1,0 +1,68 @@
+"""The server's answers to what the rules cannot know: all derived from the master secret and fresh nonces."""
+
+import secrets
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from tracker.fairness import dice
+from tracker.fairness.beacon import BeaconCheck
+from tracker.keys import Keyring, token_digest
+from tracker.rules.campaign.v1.dealer import Commitment, Pepper
+from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret
+from tracker.rules.campaign.v1.state import Chain, Fight
+from tracker.rules.events import Record
+from tracker.rules.refusal import Malformed
+from tracker.rules.rulebook import Rulebook
+from tracker.rules.shapes import changed
+
+
+def fresh_nonce() -> str:
+    return secrets.token_hex(16)
+
+
+@dataclass
+class ServerDealer:
+    keyring: Keyring
+    book: Rulebook
+    nonce: str
+    """The campaign's."""
+    events_of: Callable[[int], Iterable[Record]]
+    check_beacon: BeaconCheck
+    fresh: Callable[[], str] = fresh_nonce
+
+    @property
+    def _campaign(self) -> str:
+        return self.keyring.signer(self.nonce).campaign
+
+    def campaign_nonce(self, n: int) -> str:
+        return self.nonce
+
+    def token(self, n: int) -> Commitment:
+        nonce = self.fresh()
+        return Commitment(nonce, token_digest(self.keyring.token(self._campaign, nonce)))
+
+    def chain(self, n: int) -> Commitment:
+        nonce = self.fresh()
+        return Commitment(nonce, self.keyring.chain(self._campaign, nonce)[0].hex())
+
+    def link(self, n: int, chain: Chain) -> bytes:
+        return self.keyring.chain(self._campaign, chain.nonce)[chain.throws + 1]
+
+    def vouch(self, n: int, beacon_round: int, signature: bytes) -> None:
+        if not self.check_beacon(beacon_round, signature):
+            raise Malformed(f"It is not the beacon's signature on round {beacon_round}.", "signature")
+
+    def pepper_commitment(self, n: int, chain: Chain, who: str) -> str:
+        return dice.pepper_commitment(self.keyring.pepper(self._campaign, chain.nonce, who)).hex()
+
+    def pepper(self, n: int, chain: Chain, who: str, commitment: str) -> Pepper:
+        return Pepper(self.keyring.pepper(self._campaign, chain.nonce, who), self.fresh())
+
+    def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret:
+        return changed(ruling, salt=self.fresh())
+
+    def closed(self, number: int) -> Fight:
+        return self.book.refold(self.events_of(number))
+
+    def past(self, number: int) -> Iterable[Record]:
+        return self.events_of(number)

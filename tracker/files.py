@@ -1,0 +1,48 @@
+"""Proofs and exports, as the lines of a `reckon-log/1` file, without their newlines."""
+
+from collections.abc import Iterator
+
+from tracker.campaign import Campaign
+from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.logfile import checkpoint_line, header_line
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.refusal import Malformed
+from tracker.service import Service
+from tracker.visibility import Viewer
+
+
+def export(service: Service, campaign: Campaign, viewer: Viewer, through: int | None = None) -> Iterator[bytes]:
+    last = campaign.version if through is None else batch_end(service, campaign, through)
+    return _lines(service, campaign, viewer, 1, last, None)
+
+
+def proof(
+    service: Service, campaign: Campaign, viewer: Viewer, number: int, through: int | None = None
+) -> Iterator[bytes]:
+    """From the command that started the fight to the last event that bears on it, or on to `through`."""
+    fight = service.campaigns.fight(campaign, number)
+    last = fight.settled if through is None else max(fight.settled, batch_end(service, campaign, through))
+    return _lines(service, campaign, viewer, fight.first, last, number)
+
+
+def batch_end(service: Service, campaign: Campaign, n: int) -> int:
+    """The last event of the command that made event `n`. A file never stops inside a command."""
+    if not 1 <= n <= campaign.version:
+        raise Malformed(f"The campaign has {campaign.version:,} events.", "through")
+    rows = service.store.rows(campaign.id, n, campaign.version)
+    return next((later - 1 for later, kind, _ in rows if kind == CommandGiven.kind), campaign.version)
+
+
+def checkpoint_at(service: Service, campaign: Campaign, size: int) -> Checkpoint:
+    if size == campaign.version:
+        return campaign.checkpoint
+    return Checkpoint.signed(campaign.id, size, service.store.frontier(campaign.id, size).root(), campaign.signer.sign)
+
+
+def _lines(
+    service: Service, campaign: Campaign, viewer: Viewer, first: int, last: int, fight: int | None
+) -> Iterator[bytes]:
+    key = campaign.signer.public_key
+    yield header_line(campaign.id, key, first, service.store.frontier(campaign.id, first - 1), fight)
+    yield from map(viewer.line, service.store.rows(campaign.id, first - 1, last))
+    yield checkpoint_line(checkpoint_at(service, campaign, last).note(key))

@@ -1,0 +1,146 @@
+"""Loads campaigns, now or as of any event: from the cache or a snapshot, and the events since."""
+
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+
+from eventsourcing.application import LRUCache
+
+from tracker.campaign import Campaign, fold, records
+from tracker.fairness.canonical import canonical
+from tracker.keys import Keyring
+from tracker.rules.campaign.v1 import state
+from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.codec import Json
+from tracker.rules.events import Record
+from tracker.rules.refusal import Malformed, NoSuch
+from tracker.rules.registry import rulebook
+from tracker.rules.rulebook import Rulebook
+from tracker.store import Damaged, Store, Unavailable
+
+SNAPSHOT_EVERY = 1_000
+SNAPSHOT_FORMAT = 1
+"""Raise it when the state's fields change: snapshots in another format are passed over."""
+CAMPAIGNS_KEPT = 500
+
+
+class Offline(NoSuch):
+    code = "offline"
+
+
+class Repository:
+    def __init__(self, store: Store, keyring: Keyring) -> None:
+        self._store, self._keyring = store, keyring
+        self._cache: LRUCache[str, Campaign] = LRUCache(CAMPAIGNS_KEPT)
+
+    def get(self, campaign: str, *, even_offline: bool = False) -> Campaign:
+        """As it stands now, with every write that has been acknowledged, by any server."""
+        # The cache first: read after the head, it could be ahead of it without the store having gone back.
+        known = self.cached(campaign)
+        head = self._store.head(campaign)
+        if head is None:
+            raise NoSuch("There is no such campaign.")
+        if head.offline and not even_offline:
+            raise Offline("The host has taken this campaign offline.")
+        if known and known.version == head.size:
+            return known
+        near = known if known and 0 < head.size - known.version <= SNAPSHOT_EVERY else None
+        loaded = self._load(campaign, head.size, near)
+        self._cache.put(campaign, loaded)
+        return loaded
+
+    def cached(self, campaign: str) -> Campaign | None:
+        try:
+            return self._cache.get(campaign)
+        except KeyError:
+            return None
+
+    def at(self, campaign: Campaign, n: int) -> Campaign:
+        """As it stood after event `n`."""
+        return campaign if n == campaign.version else self._load(campaign.id, _reached(campaign, n), None)
+
+    def state_at(self, campaign: Campaign, n: int) -> state.Campaign:
+        """The state after event `n`, as a copy that the caller may change."""
+        return self._state(campaign.id, _reached(campaign, n))[1]
+
+    def fight(self, campaign: Campaign, number: int, at: int | None = None) -> Fight:
+        """A fight, open or closed, as it stands or as it stood after event `at`. Don't change it."""
+        if not 1 <= number <= campaign.state.fights_started:
+            raise NoSuch(f"There is no fight {number}.")
+        if at is None and number in campaign.state.fights:
+            return campaign.state.fights[number]
+        past = list(self.events_of(campaign, number, at))
+        if len(past) < 2:
+            raise Malformed(f"Fight {number} had not started by event {at}.", "at")
+        return campaign.book.refold(past)
+
+    def events_of(self, campaign: Campaign, fight: int, at: int | None = None) -> Iterable[Record]:
+        """With the secret ones: show them only through a `Viewer`."""
+        through = campaign.version if at is None else _reached(campaign, at)
+        return records(campaign.book, self._store.fight_rows(campaign.id, fight, 0, through))
+
+    def keep(self, campaign: Campaign, since: int) -> None:
+        """Takes note of a campaign just saved, which had `since` events before."""
+        self._cache.put(campaign.id, campaign)
+        if campaign.version // SNAPSHOT_EVERY > since // SNAPSHOT_EVERY:
+            with suppress(Unavailable):  # The command is safe already, and a missing snapshot costs only time.
+                self._snapshot(campaign.id, campaign.book, campaign.state)
+
+    def rebuild(self, campaign: str) -> None:
+        """Drops the snapshots and indexes, and makes them again from the events."""
+        self._store.drop_snapshots(campaign)
+        self._store.reindex(campaign)
+        book = self._rulebook(campaign)
+        folded, batch = book.blank(), []
+        for row in self._store.rows(campaign):
+            if row[1] == "command_given" and (row[0] - 1) // SNAPSHOT_EVERY > folded.size // SNAPSHOT_EVERY:
+                fold(book, folded, batch)
+                self._snapshot(campaign, book, folded)
+                batch = []
+            batch.append(row)
+
+    def _snapshot(self, campaign: str, book: Rulebook, folded: state.Campaign) -> None:
+        snapshot = {"format": SNAPSHOT_FORMAT, "state": book.dump_state(folded)}
+        self._store.put_snapshot(campaign, folded.size, canonical(snapshot))
+
+    def _load(self, campaign: str, n: int, near: Campaign | None) -> Campaign:
+        if near:
+            book, folded = near.book, near.state.copy(near.book.codec.clone)
+            self._fold(campaign, book, folded, n)
+        else:
+            book, folded = self._state(campaign, n)
+        nonce = folded.nonce or self._created(campaign)["nonce"]
+        return Campaign(self._keyring.signer(nonce), book, folded, self._store.frontier(campaign, n))
+
+    def _state(self, campaign: str, n: int) -> tuple[Rulebook, state.Campaign]:
+        found = self._store.snapshot(campaign, n)
+        snapshot = json.loads(found[1]) if found else {}
+        if snapshot.get("format") == SNAPSHOT_FORMAT:
+            book = rulebook(snapshot["state"]["rules"], snapshot["state"]["version"])
+            folded = book.revive_state(snapshot["state"])
+        else:
+            book = self._rulebook(campaign)
+            folded = book.blank()
+        self._fold(campaign, book, folded, n)
+        return book, folded
+
+    def _fold(self, campaign: str, book: Rulebook, folded: state.Campaign, n: int) -> None:
+        fold(book, folded, self._store.rows(campaign, folded.size, n))
+        if folded.size != n:
+            raise Damaged(campaign, folded.size + 1)
+
+    def _rulebook(self, campaign: str) -> Rulebook:
+        created = self._created(campaign)
+        return rulebook(created["rules"], created["version"])
+
+    def _created(self, campaign: str) -> Json:
+        for _, _, line in self._store.rows(campaign, 1, 2):
+            data: Json = json.loads(line)["data"]
+            return data
+        raise Damaged(campaign, 2)
+
+
+def _reached(campaign: Campaign, n: int) -> int:
+    if not 0 <= n <= campaign.version:
+        raise Malformed(f"The campaign has {campaign.version:,} events.", "at")
+    return n

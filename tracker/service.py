@@ -1,0 +1,179 @@
+"""Takes a command from its caller to the store: once, in order, and all of it or nothing."""
+
+import logging
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from tracker.campaign import Campaign, records
+from tracker.config import Config
+from tracker.dealer import ServerDealer, fresh_nonce
+from tracker.fairness.beacon import BeaconCheck, round_time
+from tracker.fairness.merkle import Frontier
+from tracker.keys import Keyring, check_beacon
+from tracker.repository import Repository
+from tracker.rules.campaign.v1.configuring import CreateCampaign
+from tracker.rules.campaign.v1.execute import fight_of
+from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.commands import Command
+from tracker.rules.events import Record
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.registry import rulebook
+from tracker.store import Batch, Conflict, Key, Unavailable, open_store
+
+PATIENCE = 10.0
+"""Seconds that a command waits for its turn in a busy campaign."""
+
+log = logging.getLogger(__name__)
+
+
+class Stale(NotNow):
+    code = "stale"
+
+
+class KeyReused(Malformed):
+    code = "key_reused"
+
+
+class Once(NamedTuple):
+    """An idempotency key, and the digest of the request that carries it."""
+
+    key: str
+    digest: str
+
+
+class Done(NamedTuple):
+    """A command's events, and the campaign and the fight just after them."""
+
+    campaign: Campaign
+    records: Sequence[Record]
+    fight: Fight | None
+
+
+class Service:
+    def __init__(
+        self,
+        config: Config,
+        *,
+        now: Callable[[], float] = time.time,
+        beacon_check: BeaconCheck = check_beacon,
+        fresh: Callable[[], str] = fresh_nonce,
+    ) -> None:
+        self.config, self.now, self.check_beacon, self._fresh = config, now, beacon_check, fresh
+        self.keyring = Keyring(config.secret)
+        self.store = open_store(config.data, config.database_url, self.keyring.fingerprint())
+        self.campaigns = Repository(self.store, self.keyring)
+        self.after_commit: list[Callable[[Done], None]] = []
+        """Called in the command's own thread, so they must only take note and return."""
+        self.after_conflict: list[Callable[[], None]] = []
+        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._turns_lock = threading.Lock()
+
+    def close(self) -> None:
+        self.store.close()
+
+    def create(self, command: CreateCampaign, once: Once | None = None) -> Done:
+        book, nonce = rulebook(command.rules), self._fresh()
+        key = Key("", "host", *once) if once else None
+        if done := self._recall(key):
+            return done
+        blank = Campaign(self.keyring.signer(nonce), book, book.blank(), Frontier())
+        try:
+            return self._commit(blank, Order(command=command, by="host", at=int(self.now())), key, nonce)
+        except Conflict:
+            if done := self._recall(key):
+                return done
+            raise
+
+    def give(
+        self,
+        campaign: Campaign,
+        command: Command,
+        by: str,
+        *,
+        fight: int | None = None,
+        faces: tuple[int, ...] | None = None,
+        expect: int | None = None,
+        once: Once | None = None,
+    ) -> Done:
+        """Raises a `Refusal`, or `Unavailable`. If another server gets there first, it is decided afresh."""
+        key = Key(campaign.id, by, *once) if once else None
+        give_up, pause = time.monotonic() + PATIENCE, 0.001
+        with self._turn(campaign.id):
+            latest = self.campaigns.cached(campaign.id)
+            campaign = latest if latest and latest.version > campaign.version else campaign
+            while True:
+                if done := self._recall(key):
+                    return done
+                order = Order(command=command, by=by, at=int(self.now()), fight=fight, faces=faces)
+                try:
+                    if expect is not None:
+                        self._insist_on_size(campaign, order, expect)
+                    return self._commit(campaign, order, key, campaign.state.nonce)
+                except Conflict:
+                    self._tell(self.after_conflict)
+                    if time.monotonic() > give_up:
+                        raise Unavailable("The campaign is too busy. Nothing was recorded; try again.") from None
+                time.sleep(random.uniform(0, pause))
+                pause = min(pause * 2, 0.02)
+                campaign = self.campaigns.get(campaign.id)
+
+    @contextmanager
+    def _turn(self, campaign: str) -> Iterator[None]:
+        """This server's commands for one campaign queue here, rather than race in the database."""
+        with self._turns_lock:
+            lock = self._turns.setdefault(campaign, threading.Lock())
+        if not lock.acquire(timeout=PATIENCE):
+            raise Unavailable("The campaign is too busy. Nothing was recorded; try again.")
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _insist_on_size(self, campaign: Campaign, order: Order, expect: int) -> None:
+        size, number = campaign.version, fight_of(campaign.state, order)
+        if expect != size and number and number <= campaign.state.fights_started:
+            size = self.campaigns.fight(campaign, number).size
+        if expect != size:
+            raise Stale(f"Things have moved on since event {expect}; the last is {size}. Nothing was done.", "expect")
+
+    def _commit(self, campaign: Campaign, order: Order, key: Key | None, nonce: str) -> Done:
+        events_of = partial(self.campaigns.events_of, campaign)
+        dealer = ServerDealer(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh)
+        result = campaign.book.execute(campaign.state, order, dealer)
+        pending, state = campaign.after(result), result.campaign
+        due = min(filter(None, map(attention_due, state.fights.values())), default=None)
+        self.store.save(pending, batch=Batch(result.records[0].fight, pending.nodes, due, state.name, key))
+        self.campaigns.keep(pending.campaign, campaign.version)
+        done = Done(pending.campaign, result.records, result.fight)
+        self._tell(self.after_commit, done)
+        return done
+
+    def _recall(self, key: Key | None) -> Done | None:
+        """The first result is worked out again from the log, so no reply has to be stored."""
+        first = self.store.recall(key.scope, key.caller, key.key) if key else None
+        if key is None or first is None:
+            return None
+        if first.digest != key.digest:
+            raise KeyReused("It was already used for another request.", "Idempotency-Key")
+        campaign = self.campaigns.at(self.campaigns.get(first.campaign), first.last)
+        made = list(records(campaign.book, self.store.rows(campaign.id, first.first - 1, first.last)))
+        return Done(campaign, made, self.campaigns.fight(campaign, made[0].fight) if made[0].fight else None)
+
+    def _tell(self, listeners: Sequence[Callable[..., None]], *news: Done) -> None:
+        for listener in listeners:
+            try:
+                listener(*news)
+            except Exception:
+                log.exception("A listener failed; the command stands.")
+
+
+def attention_due(fight: Fight) -> int | None:
+    """When this fight's deadline passes, or the beacon's round that it waits for comes."""
+    return round_time(fight.pause.round) if fight.pause and fight.pause.round else fight.due

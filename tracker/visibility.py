@@ -1,0 +1,45 @@
+"""The one rule on who sees what. Every route, file, feed and post shows events and infections through it."""
+
+import json
+from dataclasses import dataclass
+
+from tracker.fairness.canonical import withheld_line
+from tracker.fairness.merkle import leaf_hash
+from tracker.rules.campaign.v1.infection_events import BiteChecked
+from tracker.rules.campaign.v1.state import Campaign, Member
+from tracker.rules.events import Record
+from tracker.rules.rulebook import SECRET_KINDS
+from tracker.store import Row
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """A reader, with the campaign as it stands now: that says whom they play, and what has been revealed."""
+
+    campaign: Campaign
+    member: Member | None = None
+
+    @property
+    def moderates(self) -> bool:
+        return self.member is not None and self.member.role == "moderator"
+
+    def knows_secrets_of(self, who: str) -> bool:
+        """A delegate does not."""
+        return self.moderates or (self.member is not None and who in self.member.characters)
+
+    def sees(self, record: Record) -> bool:
+        event = record.event
+        return not event.secret or self._sees(record.n, record.fight, event.kind, vars(event)["who"])
+
+    def line(self, row: Row) -> bytes:
+        """An event's canonical bytes, or the line that stands for it."""
+        n, kind, line = row
+        if kind not in SECRET_KINDS:
+            return line
+        event = json.loads(line)
+        seen = self._sees(n, event.get("fight"), kind, event["data"]["who"])
+        return line if seen else withheld_line(n, leaf_hash(line))
+
+    def _sees(self, n: int, fight: int | None, kind: str, who: str) -> bool:
+        hidden = self.campaign.characters[who].hides(n, fight if kind == BiteChecked.kind else None)
+        return not hidden or self.knows_secrets_of(who)
