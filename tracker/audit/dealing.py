@@ -1,0 +1,109 @@
+"""The audit's dealer. Where the server derives a secret, it reads one from the file, and checks its commitment."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tracker.audit.archive import Archive
+from tracker.audit.batches import Batch, withheld_leaf
+from tracker.audit.fault import Fault, out_of_place
+from tracker.fairness import dice
+from tracker.fairness.beacon import BeaconCheck
+from tracker.fairness.hashing import HASH_SIZE, from_hex
+from tracker.rules.campaign.v1.dealer import Commitment, Pepper
+from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret
+from tracker.rules.campaign.v1.state import Chain, Fight
+from tracker.rules.events import Record
+from tracker.rules.refusal import Refusal
+from tracker.rules.rulebook import Rulebook
+
+_LONGEST_NONCE = 200
+
+
+class RecordedDealer:
+    """Deals for one batch. It notes its first `fault` and deals on with blanks, since an earlier event may be wrong."""
+
+    def __init__(self, book: Rulebook, batch: Batch, archive: Archive, check_beacon: BeaconCheck | None) -> None:
+        self._book, self._batch, self._archive, self._check_beacon = book, batch, archive, check_beacon
+        self.fault: Fault | None = None
+
+    def campaign_nonce(self, n: int) -> str:
+        return self._text(n, self._data(n, "campaign_created"), "nonce")
+
+    def token(self, n: int) -> Commitment:
+        data = self._data(n, "token_issued")
+        return Commitment(self._text(n, data, "nonce"), self._hash(n, data, "digest").hex())
+
+    def chain(self, n: int) -> Commitment:
+        in_fight = "fight" in self._batch.event(self._batch.first)
+        data = self._data(n, "fight_started" if in_fight else "chain_committed")
+        return Commitment(self._text(n, data, "nonce"), self._hash(n, data, "anchor").hex())
+
+    def link(self, n: int, chain: Chain) -> bytes:
+        link = self._hash(n, self._data(n, "throw_opened"), "link")
+        if not dice.follows(link, bytes.fromhex(chain.link)):
+            before = f"the link of throw {chain.throws}" if chain.throws else "the anchor"
+            self._broken(n, f"opens throw {chain.throws + 1} with a link that does not hash to {before}")
+        return link
+
+    def vouch(self, n: int, beacon_round: int, signature: bytes) -> None:
+        if self._check_beacon and not self._check_beacon(beacon_round, signature):
+            self._broken(n, f"holds a signature that is not the drand beacon's for round {beacon_round}")
+
+    def pepper_commitment(self, n: int, chain: Chain, who: str) -> str:
+        return self._hash(n, self._data(n, "pepper_committed"), "commitment").hex()
+
+    def pepper(self, n: int, chain: Chain, who: str, commitment: str) -> Pepper | None:
+        if withheld_leaf(n, self._batch.line(n)):
+            return None
+        data = self._data(n, "bite_checked")
+        pepper = self._hash(n, data, "pepper")
+        if dice.pepper_commitment(pepper).hex() != commitment:
+            self._broken(n, f"checks a bite with a pepper other than the one committed for {who}")
+        return Pepper(pepper, self._text(n, data, "salt"))
+
+    def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret | None:
+        if withheld_leaf(n, self._batch.line(n)):
+            return None
+        data = self._data(n, ruling.kind)
+        self._text(n, data, "salt")
+        try:
+            return self._book.codec.load(InfectionRuledInSecret, data)
+        except Refusal as refusal:
+            self._note(Fault(n, "rules", f"Event {n} is not a ruling that the rules allow. {refusal}"))
+            return ruling
+
+    def closed(self, number: int) -> Fight:
+        return self._archive.closed(number)
+
+    def past(self, number: int) -> Iterable[Record]:
+        return self._archive.past(self._book, number)
+
+    def _data(self, n: int, kind: str) -> dict[str, Any]:
+        event = self._batch.event(n)
+        data = event.get("data")
+        if event.get("kind") == kind and isinstance(data, dict):
+            return data
+        self._note(out_of_place(n, self._batch.line(n), kind))
+        return {}
+
+    def _hash(self, n: int, data: dict[str, Any], field: str) -> bytes:
+        try:
+            return from_hex(data.get(field), HASH_SIZE)
+        except ValueError:
+            said = f"Event {n} must record its {field} as 64 lower-case hex digits."
+            self._note(Fault(n, "rules" if field == "digest" else "dice", said, self._batch.line(n)))
+            return bytes(HASH_SIZE)
+
+    def _text(self, n: int, data: dict[str, Any], field: str) -> str:
+        text = data.get(field)
+        if isinstance(text, str) and text.isascii() and 0 < len(text) <= _LONGEST_NONCE:
+            return text
+        said = f"Event {n} must record its {field} as 1 to {_LONGEST_NONCE} ASCII characters."
+        self._note(Fault(n, "rules", said, self._batch.line(n)))
+        return ""
+
+    def _broken(self, n: int, how: str) -> None:
+        self._note(Fault(n, "dice", f"Event {n} {how}: these are not the committed dice.", self._batch.line(n)))
+
+    def _note(self, fault: Fault) -> None:
+        self.fault = self.fault or fault

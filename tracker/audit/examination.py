@@ -1,0 +1,151 @@
+"""One pass over a file, and then the verdict. Signatures come last, since a browser checks them asynchronously."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from tracker.audit import limits
+from tracker.audit.batches import Batch, batches
+from tracker.audit.fault import Fault
+from tracker.audit.fight_proof import FightProof
+from tracker.audit.history import History, Live, Pasted
+from tracker.audit.ledger import Ledger
+from tracker.audit.rerun import Step, export_steps
+from tracker.audit.seal import Seal
+from tracker.audit.verdict import Answer, Check, Problem, Verdict
+from tracker.fairness.beacon import BeaconCheck
+from tracker.fairness.checkpoint import SignatureCheck
+from tracker.fairness.lines import Readable
+from tracker.fairness.logfile import Header, LogFile
+
+Progress = Callable[[int], object]
+"""Is told, now and then, how many events have been read."""
+
+Player = Callable[[Header, Iterable[Batch], BeaconCheck | None], Iterable[Step]]
+"""Checks batches against the rules, and raises `Fault` at the first event that is wrong."""
+
+
+def steps(header: Header, recorded: Iterable[Batch], check_beacon: BeaconCheck | None) -> Iterator[Step]:
+    if header.fight is None:
+        return export_steps(recorded, check_beacon)
+    return FightProof(header, check_beacon).steps(recorded)
+
+
+@dataclass(frozen=True)
+class Examination:
+    """All that a file shows before any Ed25519 signature is checked."""
+
+    header: Header
+    pasted: Pasted
+    seal: Seal
+    ledger: Ledger
+    fault: Problem | None
+    beacon_checked: bool
+
+    def signatures(self) -> list[tuple[bytes, bytes, bytes]]:
+        """Each (key, signature, message) that `verdict` may ask about."""
+        claims = [receipt.checkpoint(self.header.campaign) for receipt in self.pasted.receipts]
+        claims += [self.seal.checkpoint] if self.seal.checkpoint else []
+        return [(self.header.key, claim.signature, claim.message) for claim in claims]
+
+    def verdict(self, check_signature: SignatureCheck, live: Live | None = None) -> Verdict:
+        header, seal, ledger = self.header, self.seal, self.ledger
+        signed = seal.is_signed(check_signature)
+        problems = list(seal.problems)
+        if seal.checkpoint and not signed:
+            problems.append(Problem(seal.last, "log", "The checkpoint's signature is not the campaign's."))
+        whole = not problems
+
+        # A file that the campaign did not sign is no evidence against it, whatever a receipt says.
+        history = History(header, seal.last, seal.roots if signed else {}, live)
+        history.weigh(self.pasted, check_signature)
+        audited = ledger.last if header.fight and not self.fault else seal.last
+
+        lawful: Answer = "proved" if whole and not self.fault else "unproved"
+        checks: dict[Check, Answer] = {
+            "log": "proved" if whole else "failed",
+            "rules": lawful,
+            "dice": lawful if self._dice_can_be_proved() else "unproved",
+            "history": history.answer(audited),
+        }
+        if not whole and checks["history"] == "proved":
+            checks["history"] = "unproved"
+        if self.fault:
+            checks[self.fault.check] = "failed"
+            problems.append(self.fault)
+        return Verdict(
+            campaign=header.campaign,
+            fight=header.fight,
+            first=header.first,
+            last=seal.last,
+            checks=checks,
+            problems=sorted(problems, key=lambda problem: problem.n) + history.problems,
+            discretion=ledger.choices,
+            limits=list(self._limits(history, audited, whole=whole)),
+            witnessed=history.witnessed,
+            pending=seal.withheld,
+            receipts=history.readings,
+            throws=ledger.throws,
+            receipt=seal.checkpoint.receipt() if seal.checkpoint and signed else None,
+        )
+
+    def _dice_can_be_proved(self) -> bool:
+        ledger = self.ledger
+        if "table" in (ledger.modes or [ledger.usual_mode]):
+            return False
+        return self.beacon_checked or not any(throw.round for throw in ledger.throws)
+
+    def _limits(self, history: History, audited: int, *, whole: bool) -> Iterator[str]:
+        if not whole:
+            yield (
+                "This is not a whole log signed by the campaign, so it proves nothing for or against the moderator. "
+                "Fetch it again, and do not open and save it with a program that reformats JSON."
+            )
+        if self.fault:
+            yield f"The audit stopped at event {self.fault.n}. Later events were not checked, nor their choices listed."
+        yield from limits.of_the_file(self.header, self.seal.last, self.ledger, self.seal.withheld)
+        yield from limits.of_the_dice(self.ledger, beacon_checked=self.beacon_checked)
+        yield from limits.of_the_history(history.witnessed, audited)
+        yield from history.doubts()
+
+
+def examine(
+    stream: Readable,
+    receipts: Iterable[str] = (),
+    *,
+    check_beacon: BeaconCheck | None = None,
+    progress: Progress | None = None,
+    player: Player = steps,
+) -> Examination:
+    """Each of `receipts` is any text that holds receipts. Raises `Unreadable`."""
+    file, pasted, ledger, fault = LogFile(stream), Pasted.read(receipts), Ledger(), None
+    header = file.header
+    seal = Seal(header, [receipt.size for receipt in pasted.receipts])
+
+    def blocks() -> Iterator[list[bytes]]:
+        for block in seal.through(file):
+            if progress:
+                progress(seal.last - header.first + 1)
+            yield block
+
+    lines = blocks()
+    try:
+        for step in player(header, batches(lines, header.first), check_beacon):
+            ledger.note(step)
+    except Fault as wrong:
+        fault = wrong.problem
+        deque(lines, maxlen=0)  # The signature decides whose fault it is, so the rest is still hashed.
+    return Examination(header, pasted, seal, ledger, fault, check_beacon is not None)
+
+
+def audit(
+    stream: Readable,
+    receipts: Iterable[str] = (),
+    *,
+    check_signature: SignatureCheck,
+    check_beacon: BeaconCheck | None = None,
+    live: Live | None = None,
+    progress: Progress | None = None,
+) -> Verdict:
+    """Audits a proof or an export. Raises `Unreadable` if it is neither."""
+    return examine(stream, receipts, check_beacon=check_beacon, progress=progress).verdict(check_signature, live)

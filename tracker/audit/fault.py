@@ -1,0 +1,105 @@
+"""The first event that is wrong, with what was recorded and what the rules give."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from tracker.audit.batches import withheld_leaf
+from tracker.audit.verdict import Check, Problem
+from tracker.fairness.logfile import parse_line
+
+_LONGEST_LINE = 2_000
+_LONGEST_VALUE = 120
+_DIFFERENCES_SHOWN = 3
+_ABSENT = object()
+
+# What a commitment fixes. Any other difference is in which dice were called for or what was made of them.
+_COMMITTED = {
+    "die_rolled": {"face", "throw"},
+    "bite_checked": {"face", "throw"},
+    "secret_die_rolled": {"throw"},
+    "throw_opened": {"throw", "outside"},
+    "dice_remembered": {"throw", "key"},
+}
+
+
+class Fault(Exception):
+    """Stops the run: whatever follows a wrong event rests on it."""
+
+    def __init__(
+        self, n: int, check: Check, message: str, recorded: bytes | None = None, expected: bytes | None = None
+    ) -> None:
+        super().__init__(message)
+        self.problem = Problem(n, check, message.encode(errors="replace").decode(), _text(recorded), _text(expected))
+
+
+def shortened(text: str, longest: int = _LONGEST_VALUE) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def shown(value: object) -> str:
+    """A value from a stranger's file, fit to be quoted in a sentence."""
+    try:
+        return "nothing" if value is _ABSENT else shortened(json.dumps(value, ensure_ascii=False))
+    except RecursionError:
+        return "something nested too deeply to show"
+
+
+def out_of_place(n: int, recorded: bytes | None, kind: str, expected: bytes | None = None) -> Fault:
+    """The rules call for an event of this kind, and the file has something else."""
+    if recorded is None:
+        said = f"Event {n} is missing: the rules give {shown(kind)}, but the command's events stop short of it."
+    elif withheld_leaf(n, recorded):
+        said = f"Event {n} is withheld, but the rules give {shown(kind)} here, which is not secret."
+    else:
+        said = f"Event {n} records {_kind(recorded)}, but the rules give {shown(kind)}."
+    return Fault(n, "rules", said, recorded, expected)
+
+
+def uncalled_for(n: int, recorded: bytes) -> Fault:
+    if withheld_leaf(n, recorded):
+        said = f"Event {n} is withheld, but the rules give nothing secret here, and a command is never withheld."
+    else:
+        said = f"Event {n} records {_kind(recorded)}, but the rules give no such event: no command called for it."
+    return Fault(n, "rules", said, recorded)
+
+
+def differing(n: int, recorded: bytes | None, expected: bytes) -> Fault:
+    right, found = json.loads(expected), parse_line(recorded or b"") or {}
+    kind = right["kind"]
+    if found.get("kind") != kind:
+        return out_of_place(n, recorded, kind, expected)
+    differences = list(islice(_differences(found, right, ""), _DIFFERENCES_SHOWN))
+    if not differences:
+        return Fault(n, "rules", f"Event {n} ({kind}) is not written in its canonical bytes.", recorded, expected)
+    names = [path.removeprefix(".").removeprefix("data.") for path, _, _ in differences]
+    was = ", ".join(f"{shortened(name)} = {shown(one[1])}" for name, one in zip(names, differences, strict=True))
+    due = ", ".join(shown(one[2]) for one in differences)
+    fixed = _COMMITTED.get(kind, set())
+    # A typed face cites no throw, and is fixed by its command alone.
+    if "throw" in right["data"] and fixed & {*names} and {*names} <= fixed | {"bitten"}:
+        said = f"Event {n} ({kind}) records {was}, but the committed dice give {due}."
+        return Fault(n, "dice", said, recorded, expected)
+    hint = " A command of this fight has been hidden or added." if names == ["previous"] else ""
+    return Fault(n, "rules", f"Event {n} ({kind}) records {was}, but the rules give {due}.{hint}", recorded, expected)
+
+
+def _differences(found: Any, right: Any, path: str) -> Iterator[tuple[str, object, object]]:
+    if type(found) is type(right) is dict:
+        for name in sorted(found.keys() | right.keys()):
+            yield from _differences(found.get(name, _ABSENT), right.get(name, _ABSENT), f"{path}.{name}")
+    elif type(found) is type(right) is list and len(found) == len(right):
+        for index, pair in enumerate(zip(found, right, strict=True)):
+            yield from _differences(*pair, f"{path}.{index}")
+    elif type(found) is not type(right) or found != right:
+        yield path, found, right
+
+
+def _kind(line: bytes) -> str:
+    kind = (parse_line(line) or {}).get("kind")
+    return shown(kind) if isinstance(kind, str) else "something that is not an event"
+
+
+def _text(line: bytes | None) -> str | None:
+    return None if line is None else shortened(line[: 4 * _LONGEST_LINE].decode(errors="replace"), _LONGEST_LINE)

@@ -1,0 +1,111 @@
+"""One fight, played again in a stand-in campaign that knows only what the fight recorded."""
+
+from collections.abc import Iterable, Iterator
+
+from tracker.audit.archive import Archive
+from tracker.audit.batches import Batch, kind_of, withheld_leaf
+from tracker.audit.fault import Fault, uncalled_for
+from tracker.audit.rerun import Rerun, Step, named_rules
+from tracker.fairness.beacon import BeaconCheck
+from tracker.fairness.logfile import Header, parse_line
+from tracker.rules.campaign.v1.dice_events import SecretDieRolled
+from tracker.rules.campaign.v1.execute import fight_of
+from tracker.rules.campaign.v1.fight_events import FightStarted
+from tracker.rules.campaign.v1.infection_events import SecretRulingMade
+from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
+from tracker.rules.events import Event, Record
+from tracker.rules.refusal import Refusal
+
+_ANNOUNCE_A_SECRET = (SecretDieRolled.kind, SecretRulingMade.kind)
+_REVEAL = (SecretsRevealed.kind, CharacterDied.kind)
+
+
+class _WholeArchive(Archive):
+    """A stand-in cannot tell when its fight has passed out of a rewind's reach, so it forgets nothing."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self._number = number
+
+    def tidy(self, rewindable: object) -> None:
+        super().tidy({self._number})
+
+
+class FightProof:
+    def __init__(self, header: Header, check_beacon: BeaconCheck | None) -> None:
+        assert header.fight
+        self._header, self._number, self._check_beacon = header, header.fight, check_beacon
+        self._rerun: Rerun | None = None
+        self._assuming: dict[bytes, type[Event]] = {}
+        self._unexplained: Fault | None = None
+
+    def steps(self, batches: Iterable[Batch]) -> Iterator[Step]:
+        """The fight's commands; and, with no fight number, a reveal that was made outside it."""
+        for batch in batches:
+            played = 0
+            if batch.event(batch.first).get("fight") == self._number:
+                step = self._play(batch)
+                played = len(step.records)
+                if played < len(batch.lines) and not withheld_leaf(batch.first + played, batch.lines[played]):
+                    raise uncalled_for(batch.first + played, batch.lines[played])
+                # This command cites the one before, so nothing withheld between them was a command of this fight.
+                self._unexplained = None
+                yield step
+            yield from self._pass_over(Batch(batch.first + played, batch.lines[played:]))
+        if self._unexplained:
+            raise self._unexplained
+        if self._rerun is None:
+            said = f"The file is called the proof of fight {self._number}, but does not hold that fight's start."
+            raise Fault(self._header.first, "rules", said)
+
+    def _play(self, batch: Batch) -> Step:
+        starting = self._rerun is None
+        rerun = self._rerun = self._rerun or self._begin(batch)
+        campaign, (given, order) = rerun.campaign, rerun.read(batch)
+        campaign.size = batch.first - 1
+        for n, line in enumerate(batch.lines[1:], batch.first + 1):
+            if kind := self._assuming.get(kind_of(line)):
+                if kind is FightStarted and not (starting and n == batch.first + 1):
+                    said = f"Event {n} starts fight {self._number} a second time. A fight has one start and one anchor."
+                    raise Fault(n, "rules", said, line)
+                try:
+                    rerun.book.codec.load(kind, batch.event(n).get("data")).assume(campaign)
+                except Refusal as refusal:
+                    said = f"Event {n} ({kind.kind}) records what the rules do not allow. {refusal}"
+                    raise Fault(n, "rules", said, line) from None
+        given.assume(campaign)
+        try:
+            bears_on = fight_of(campaign, order)
+        except Refusal:
+            bears_on = None
+        if bears_on != self._number:
+            said = f"Event {batch.first} is recorded in fight {self._number}, but its command does not bear on it."
+            raise Fault(batch.first, "rules", said, batch.lines[0])
+        return rerun.run(batch, order)
+
+    def _begin(self, batch: Batch) -> Rerun:
+        book = named_rules(batch, FightStarted.kind)
+        self._assuming = {
+            kind.encode(): event for kind, event in book.events.items() if event.assume is not Event.assume
+        }
+        return Rerun(book, book.blank(), _WholeArchive(self._number), self._check_beacon)
+
+    def _pass_over(self, others: Batch) -> Iterator[Step]:
+        """What belongs to other fights, or to none, is only hashed. It must not be this fight's in disguise."""
+        before = None
+        for n, line in enumerate(others.lines, others.first):
+            event = parse_line(line)
+            if event is None or event.get("fight") == self._number:
+                raise uncalled_for(n, line)
+            if "withheld" in event and before not in _ANNOUNCE_A_SECRET:
+                self._unexplained = self._unexplained or uncalled_for(n, line)
+            before, data = event.get("kind"), event.get("data")
+            if before in _REVEAL and isinstance(data, dict) and isinstance(who := data.get("who"), str):
+                yield from self._reveal(n, who)
+
+    def _reveal(self, n: int, who: str) -> Iterator[Step]:
+        if self._rerun and who in self._rerun.campaign.characters:
+            campaign, reveal = self._rerun.campaign, SecretsRevealed(who=who)
+            if campaign.characters[who].fight:
+                reveal.apply(campaign, None, n)
+            yield Step(self._rerun.book, campaign, [Record(n, None, reveal)])

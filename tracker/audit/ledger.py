@@ -1,0 +1,157 @@
+"""What an audit notes as lawful events go by: who chose what, who cut, and which secrets are still owed."""
+
+import sys
+from typing import Any, NamedTuple
+
+from tracker.audit.fault import Fault, shortened
+from tracker.audit.rerun import Step
+from tracker.audit.verdict import Choice, OutsideThrow
+from tracker.fairness import beacon
+from tracker.rules.campaign.v1.campaign_events import CampaignConfigured, CommandGiven
+from tracker.rules.campaign.v1.dice_events import ChainCommitted, DiceAwaited, RollMade, ThrowOpened
+from tracker.rules.campaign.v1.fight_events import FightEnded, FightRewound, FightStarted
+from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret, Withheld
+from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
+from tracker.rules.campaign.v1.state import Campaign, DiceMode, Pause
+from tracker.rules.events import Record
+
+NOTED = frozenset(
+    {
+        CampaignConfigured,
+        ChainCommitted,
+        CharacterDied,
+        DiceAwaited,
+        FightEnded,
+        FightRewound,
+        FightStarted,
+        InfectionRuledInSecret,
+        RollMade,
+        SecretsRevealed,
+        ThrowOpened,
+        Withheld,
+    }
+)
+_LONGEST_ACCOUNT = 400
+
+
+class _Wait(NamedTuple):
+    n: int
+    at: int
+    pause: Pause
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.choices: list[Choice] = []
+        self.throws: list[OutsideThrow] = []
+        self.modes: dict[DiceMode, int] = {}
+        """How many fights were played with each kind of dice."""
+        self.usual_mode: DiceMode = "sealed"
+        self.free_rolls = 0
+        self.open_fights: set[int] = set()
+        self.last = 0
+        """The last event that was run again."""
+        self.early_rounds: list[int] = []
+        """Throws whose beacon round the log itself shows to have been out when it was fixed."""
+        self._newest_round = 0
+        self._waits: dict[int | None, _Wait] = {}
+        self._anchors: dict[str, int] = {}
+        self._withheld: dict[str, int] = {}
+
+    def note(self, step: Step) -> None:
+        """Needs a step's command and its `NOTED` events; the rest may be left out."""
+        n, fight, given = step.records[0]
+        if not isinstance(given, CommandGiven):
+            assert isinstance(given, SecretsRevealed)
+            return self._revealed(n, given.who)
+        self.last = step.campaign.size
+        if given.discretion:
+            self.choices.append(self._choice(step.campaign, n, fight, given))
+        for record in step.records:
+            if type(record.event) in NOTED:
+                self._note_event(step.campaign, given, n, record)
+        return None
+
+    def _note_event(self, campaign: Campaign, given: CommandGiven, given_n: int, record: Record) -> None:
+        n, fight, event = record
+        match event:
+            case ThrowOpened():
+                if fight and event.outside:
+                    self._thrown(n, fight, event, given)
+            case DiceAwaited():
+                if event.pause.source != "faces":
+                    self._waits[fight] = _Wait(given_n, given.at, event.pause)
+                if event.pause.round and event.pause.round <= self._newest_round:
+                    self.early_rounds.append(n)
+            case FightStarted():
+                self.modes[event.dice] = self.modes.get(event.dice, 0) + 1
+                self.open_fights.add(event.number)
+                self._anchored(n, event.anchor)
+            case FightEnded() | FightRewound():
+                self._waits.pop(fight, None)
+                (self.open_fights.discard if isinstance(event, FightEnded) else self.open_fights.add)(fight or 0)
+            case ChainCommitted():
+                self._anchored(n, event.anchor)
+            case CampaignConfigured():
+                self.usual_mode = event.dice
+            case RollMade():
+                self.free_rolls += 1
+            case InfectionRuledInSecret():
+                self.choices[-1] = self.choices[-1]._replace(reason=event.reason)
+            case Withheld():
+                self._withheld.setdefault(event.who, n)
+                if not campaign.characters[event.who].hides(n, fight if event.bite else None):
+                    self._revealed(campaign.characters[event.who].revealed_at, event.who)
+            case SecretsRevealed() | CharacterDied():
+                self._revealed(n, event.who)
+
+    def _thrown(self, n: int, fight: int, event: ThrowOpened, given: CommandGiven) -> None:
+        wait = self._waits.pop(fight)
+        throw = OutsideThrow(n, fight, event.throw, wait.n, wait.at)
+        if fixed := wait.pause.round:
+            self._newest_round = max(self._newest_round, fixed)
+            self.throws.append(throw._replace(round=fixed, round_time=beacon.round_time(fixed)))
+        else:
+            self.throws.append(throw._replace(cut_by=sys.intern(given.by), cut=event.outside))
+
+    def _anchored(self, n: int, anchor: str | None) -> None:
+        if anchor and (earlier := self._anchors.setdefault(anchor, n)) != n:
+            raise Fault(n, "dice", f"Event {n} commits to the same anchor as event {earlier}: its dice are not fresh.")
+
+    def _revealed(self, n: int, who: str) -> None:
+        if hidden := self._withheld.get(who):
+            raise Fault(hidden, "rules", f"Event {hidden} is withheld, but event {n} revealed the secrets of {who}.")
+
+    def _choice(self, campaign: Campaign, n: int, fight: int | None, given: CommandGiven) -> Choice:
+        member, character = campaign.members.get(given.by), campaign.characters.get(given.actor or "")
+        what = given.command + (f" for {character.name}" if character else "") + _particulars(given.args)
+        # A long campaign repeats these words many thousands of times.
+        return Choice(
+            n=n,
+            kind=sys.intern(given.discretion or ""),
+            by=sys.intern(given.by),
+            name=member.name if member and member.name != member.id else None,
+            reason=given.args.get("reason") or "",
+            time=given.at,
+            fight=fight,
+            what=sys.intern(shortened(what, _LONGEST_ACCOUNT)),
+            over_waiting_throw=fight in self._waits and given.command in ("rewind", "end"),
+        )
+
+
+def _particulars(args: dict[str, Any]) -> str:
+    return f" ({told})" if (told := _told({k: v for k, v in args.items() if k != "reason"})) else ""
+
+
+def _told(value: object) -> str:
+    """Arguments in plain words, without those that are empty."""
+    if isinstance(value, dict):
+        given = ((name, one) for name, one in value.items() if one not in ([], {}))
+        return ", ".join(f"{name} {_nested(one)}" for name, one in given)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return " ".join(map(_nested, value)) if isinstance(value, list) else str(value)
+
+
+def _nested(value: object) -> str:
+    return f"[{_told(value)}]" if isinstance(value, dict) else _told(value)

@@ -1,0 +1,122 @@
+"""The `rules` and `dice` checks: every command is given again, and every event compared byte for byte."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from tracker.audit.archive import Archive
+from tracker.audit.batches import Batch, kind_of, withheld_leaf
+from tracker.audit.dealing import RecordedDealer
+from tracker.audit.fault import Fault, differing, out_of_place, shown, uncalled_for
+from tracker.fairness.beacon import BeaconCheck
+from tracker.fairness.lines import Unreadable
+from tracker.rules import registry
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.v1.infection_events import Withheld
+from tracker.rules.campaign.v1.state import Campaign
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.events import Record
+from tracker.rules.refusal import Refusal
+from tracker.rules.rulebook import Rulebook
+
+
+class Step(NamedTuple):
+    """Events that are exactly what the rules give, and the campaign after them, which the next step will change."""
+
+    book: Rulebook
+    campaign: Campaign
+    records: list[Record]
+
+
+class Rerun:
+    """Raises `Fault` at the first event that is wrong, and is of no use afterwards."""
+
+    def __init__(self, book: Rulebook, campaign: Campaign, archive: Archive, check_beacon: BeaconCheck | None) -> None:
+        self.book, self.campaign, self.archive, self._check_beacon = book, campaign, archive, check_beacon
+
+    def whole(self, batch: Batch) -> Step:
+        """A batch that must hold one command's events, and nothing else."""
+        step = self.run(batch, self.read(batch)[1])
+        if len(step.records) < len(batch.lines):
+            raise uncalled_for(batch.first + len(step.records), batch.lines[len(step.records)])
+        return step
+
+    def read(self, batch: Batch) -> tuple[CommandGiven, Order]:
+        n, event = batch.first, batch.event(batch.first)
+        if event.get("kind") != CommandGiven.kind:
+            raise uncalled_for(n, batch.lines[0])
+        fight = event.get("fight")
+        try:
+            given = self.book.codec.load(CommandGiven, event.get("data"))
+            return given, self.book.order(given, fight if type(fight) is int else None)
+        except Refusal as refusal:
+            raise _refused(batch, str(refusal)) from None
+
+    def run(self, batch: Batch, order: Order) -> Step:
+        """Checks the events that the order gives. The batch may have more."""
+        book, dealer = self.book, RecordedDealer(self.book, batch, self.archive, self._check_beacon)
+        try:
+            campaign, records, fight = book.execute_in_place(self.campaign, order, dealer)
+            expected = list(map(book.line, records))
+        except Refusal as refusal:
+            raise dealer.fault or _refused(batch, str(refusal)) from None
+        except Exception as error:
+            # The server runs the same function, so it could never have recorded this command.
+            raise dealer.fault or _refused(batch, f"It cannot be carried out ({type(error).__name__}).") from error
+        if expected != batch.lines or dealer.fault:
+            _compare(batch, records, expected, dealer.fault)
+        if fight:
+            self.archive.keep(fight, batch.lines[: len(records)])
+            if self.archive.is_untidy:
+                self.archive.tidy(campaign.rewindable())
+        return Step(book, campaign, records)
+
+
+def _compare(batch: Batch, records: list[Record], expected: list[bytes], dealt: Fault | None) -> None:
+    for (n, _, event), line in zip(records, expected, strict=True):
+        if dealt and dealt.problem.n <= n:
+            raise dealt
+        recorded = batch.line(n)
+        if recorded != line and not (isinstance(event, Withheld) and withheld_leaf(n, recorded)):
+            raise differing(n, recorded, line)
+    if dealt:
+        raise dealt
+
+
+def _refused(batch: Batch, why: str) -> Fault:
+    data = batch.event(batch.first).get("data")
+    command = shown(data.get("command") if isinstance(data, dict) else None)
+    said = f"Event {batch.first} records the command {command}, which the rules refuse. {why}"
+    return Fault(batch.first, "rules", said, batch.lines[0])
+
+
+def named_rules(batch: Batch, kind: str) -> Rulebook:
+    """The rule set named by the event after a campaign's or a fight's first command."""
+    n = batch.first + 1
+    if kind_of(batch.lines[0]) != CommandGiven.kind.encode():
+        raise out_of_place(batch.first, batch.lines[0], CommandGiven.kind)
+    event = batch.event(n)
+    data = event.get("data")
+    if event.get("kind") != kind or not isinstance(data, dict):
+        raise out_of_place(n, batch.line(n), kind)
+    name, version = data.get("rules"), data.get("version")
+    if name not in registry.games() or type(version) is not int or version < 1:
+        said = f"Event {n} names the rules {shown(name)}, version {shown(version)}, and there are no such rules."
+        raise Fault(n, "rules", said, batch.line(n))
+    if (name, version) not in registry.GAMES:
+        raise Unreadable(
+            f"This file was played under version {shown(version)} of the {name} rules, which this verifier does not "
+            "have, so nothing is proved. Use the newest release of the verifier."
+        )
+    return registry.rulebook(name, version)
+
+
+def export_steps(batches: Iterable[Batch], check_beacon: BeaconCheck | None) -> Iterator[Step]:
+    """A whole campaign, from nothing."""
+    rerun = None
+    for batch in batches:
+        if rerun is None:
+            book = named_rules(batch, "campaign_created")
+            rerun = Rerun(book, book.blank(), Archive(), check_beacon)
+        yield rerun.whole(batch)
+    if rerun is None:
+        raise Fault(1, "rules", "The file holds no events, and a campaign begins with its creation.")

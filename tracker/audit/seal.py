@@ -1,0 +1,104 @@
+"""The `log` check: is the file whole, and signed by this campaign?"""
+
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+
+from tracker.audit.batches import withheld_leaf
+from tracker.audit.fault import shown
+from tracker.audit.verdict import Problem
+from tracker.fairness.checkpoint import Checkpoint, SignatureCheck
+from tracker.fairness.hashing import campaign_id
+from tracker.fairness.logfile import Header, LogFile, parse_line
+from tracker.fairness.merkle import Frontier
+
+
+class Seal:
+    """Grows the tree line by line, and notes its root at each size that a receipt speaks of."""
+
+    def __init__(self, header: Header, sizes: Iterable[int]) -> None:
+        self.header = header
+        self.last = header.first - 1
+        self.roots: dict[int, bytes] = {}
+        self.problems: list[Problem] = []
+        self.checkpoint: Checkpoint | None = None
+        """The file's checkpoint, if it is for exactly these lines. Its signature is checked by `is_signed`."""
+        self._stops = sorted({size for size in sizes if size >= self.last}, reverse=True)
+        self.withheld = 0
+        self._tree: Frontier | None = None
+        try:
+            self._tree = Frontier(self.last, header.frontier)
+        except ValueError:
+            self._fail(header.first, f"The header's frontier cannot be that of the {self.last} events before the file.")
+        if campaign_id(header.key) != header.campaign:
+            self._tree = None
+            self._fail(header.first, "The key in the header is not this campaign's: the campaign's id pins another.")
+        if header.fight is None and header.first != 1:
+            self._fail(header.first, f"An export starts at event 1, but this one starts at event {header.first}.")
+        self._grow([])
+
+    def through(self, file: LogFile) -> Iterator[list[bytes]]:
+        """Passes the lines on. It stops at one that is out of its place, since then the rest could be anything."""
+        for block in file.blocks():
+            first = self.last + 1
+            leaves = [
+                sha256(b"\0" + line).digest()
+                if line.endswith(b',"n":%d}' % n) and line.startswith(b'{"data":{')
+                else self._withheld(n, line)
+                for n, line in enumerate(block, first)
+            ]
+            if b"" in leaves:
+                sound = leaves.index(b"")
+                self.last += sound + 1
+                self._misplaced(self.last, block[sound])
+                yield block[: sound + 1]
+                return
+            self.last += len(block)
+            self._grow(leaves)
+            yield block
+        self._close(file.note)
+
+    def _close(self, note: str) -> None:
+        try:
+            checkpoint = Checkpoint.parse(note, self.header.key)
+        except ValueError as flaw:
+            return self._fail(self.last, f"The file's checkpoint is not valid: {flaw}.")
+        if checkpoint.campaign != self.header.campaign:
+            self._fail(self.last, "The file's checkpoint belongs to another campaign.")
+        elif checkpoint.size != self.last:
+            said = f"The checkpoint is for {checkpoint.size} events, but the file's lines reach {self.last}."
+            self._fail(self.last, said)
+        elif self._tree is not None and checkpoint.root != self._tree.root():
+            said = "The events are not those that the checkpoint signs: the file was changed after it was signed."
+            self._fail(self.last, said)
+        elif self._tree is not None:
+            self.checkpoint = checkpoint
+        return None
+
+    def is_signed(self, check: SignatureCheck) -> bool:
+        return self.checkpoint is not None and self.checkpoint.is_signed_by(self.header.key, check)
+
+    def _grow(self, leaves: list[bytes]) -> None:
+        tree = self._tree
+        if tree is None:
+            return
+        while self._stops and self._stops[-1] <= tree.size + len(leaves):
+            reach = self._stops.pop() - tree.size
+            tree.extend(leaves[:reach])
+            leaves = leaves[reach:]
+            self.roots[tree.size] = tree.root()
+        tree.extend(leaves)
+
+    def _withheld(self, n: int, line: bytes) -> bytes:
+        leaf = withheld_leaf(n, line) or b""
+        self.withheld += bool(leaf)
+        return leaf
+
+    def _misplaced(self, n: int, line: bytes) -> None:
+        found = (parse_line(line) or {}).get("n")
+        if type(found) is int and found != n:
+            self._fail(n, f"Event {n} should come next, but the file has event {shown(found)} in its place.")
+        else:
+            self._fail(n, f"The line for event {n} is damaged, or is not an event in its canonical bytes.")
+
+    def _fail(self, n: int, message: str) -> None:
+        self.problems.append(Problem(n, "log", message))

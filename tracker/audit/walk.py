@@ -1,0 +1,49 @@
+"""A file's events one at a time, with the state after each: for telling a fight, and for its odds."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tracker.audit.archive import Archive
+from tracker.audit.batches import batches
+from tracker.audit.examination import steps
+from tracker.audit.fault import Fault
+from tracker.fairness.logfile import LogFile
+from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.events import Record
+from tracker.rules.rulebook import Rulebook, evolve
+
+__all__ = ["Fault", "Moment", "walk"]
+
+
+class Moment(NamedTuple):
+    """`campaign` and `fight` are changed in place by the next event: `book.codec.clone(fight)` keeps one."""
+
+    book: Rulebook
+    record: Record
+    campaign: Campaign
+    """In a fight's proof, a stand-in that knows only that fight's characters."""
+    fight: Fight | None
+    ends_command: bool
+
+
+def walk(file: LogFile) -> Iterator[Moment]:
+    """Yields only what the rules give, so a stranger's file is safe to tell. Hashes and signatures are not checked.
+
+    A secret event that the file withholds comes as `Withheld`. A proof gives its own fight's events alone.
+    Raises `Fault` at the first command with a wrong event, and `Unreadable`.
+    """
+    header, archive, campaign = file.header, Archive(), None
+    for book, _, records in steps(header, batches(file.blocks(), header.first), None):
+        campaign = campaign or book.blank()
+        number = records[0].fight
+        if header.fight and number != header.fight:
+            continue
+        is_closed = number and number not in campaign.fights and number <= campaign.fights_started
+        fight = archive.closed(number) if number and is_closed else None
+        for record in records:
+            if header.fight:
+                record.event.assume(campaign)
+            fight = evolve(campaign, record, fight)
+            yield Moment(book, record, campaign, fight, record is records[-1])
+        if fight and fight.outcome:
+            archive.keep(fight, [])
