@@ -7,7 +7,9 @@ from tracker.rules.refusal import Malformed
 from tracker.rules.rulebook import Rulebook
 
 # Each module has a `RULES`. They are imported when first needed, so that `verify` loads one game only.
-GAMES: dict[tuple[str, int], str] = {}
+GAMES: dict[tuple[str, int], str] = {
+    ("horde", 1): "tracker.rules.horde.v1",
+}
 
 
 def games() -> list[str]:
