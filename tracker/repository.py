@@ -16,7 +16,7 @@ from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import rulebook
 from tracker.rules.rulebook import Rulebook
-from tracker.store import Damaged, Store, Unavailable
+from tracker.store import Damaged, Row, Store, Unavailable
 
 SNAPSHOT_EVERY = 1_000
 SNAPSHOT_FORMAT = 1
@@ -91,7 +91,8 @@ class Repository:
         self._store.drop_snapshots(campaign)
         self._store.reindex(campaign)
         book = self._rulebook(campaign)
-        folded, batch = book.blank(), []
+        folded = book.blank()
+        batch: list[Row] = []
         for row in self._store.rows(campaign):
             if row[1] == "command_given" and (row[0] - 1) // SNAPSHOT_EVERY > folded.size // SNAPSHOT_EVERY:
                 fold(book, folded, batch)

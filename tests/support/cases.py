@@ -17,7 +17,7 @@ def cases(rules):
 
 
 class InMemory(Game):
-    """Answers the few paths that the cases use, as `tests.support.http.Table` does."""
+    """Answers the few paths that the cases use, as `tests.support.http.Caller` does."""
 
     def post(self, path, body):
         if path in _COMMANDS:

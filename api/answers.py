@@ -1,0 +1,92 @@
+"""What each kind of command answers with. It is made from the log alone, so a repeated request gets the same."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from marshmallow import Schema
+
+from api import replies
+from api.calls import Call
+from api.responses import page
+from projections.views import show_campaign, show_fight, show_member, show_sheet
+from tracker.campaign import Campaign
+from tracker.rules.campaign.v1.campaign_events import CommandGiven, DisputeOpened, TokenIssued
+from tracker.rules.campaign.v1.dice_events import RollMade
+from tracker.rules.campaign.v1.sheet_events import CharacterAdded
+from tracker.rules.codec import Json
+from tracker.rules.commands import Reply
+from tracker.rules.events import Event
+from tracker.service import Done
+from tracker.visibility import Viewer
+
+E = TypeVar("E", bound=Event)
+
+
+def campaign_for(campaign: Campaign, member: str | None) -> Json:
+    you = show_member(campaign.state, campaign.state.members[member]) if member else None
+    return {"id": campaign.id, **show_campaign(campaign.book, campaign.state), "you": you, "receipt": campaign.receipt}
+
+
+def invitation(call: Call, done: Done) -> Json:
+    """The token that a command issued, if it did. The link carries it after the #, which no server is sent."""
+    for issued in _made(done, TokenIssued):
+        token = call.service.keyring.token(done.campaign.id, issued.nonce)
+        return {"token": token, "link": f"{call.site}/c/{done.campaign.id}#token={token}"}
+    return {}
+
+
+def _made(done: Done, kind: type[E]) -> list[E]:
+    return [record.event for record in done.records if isinstance(record.event, kind)]
+
+
+def _given(done: Done) -> CommandGiven:
+    return _made(done, CommandGiven)[0]
+
+
+def _fight(call: Call, done: Done) -> Json:
+    assert done.fight
+    return show_fight(done.campaign.book, done.fight)
+
+
+def _sheets(call: Call, done: Done) -> Json:
+    book, state = done.campaign.book, done.campaign.state
+    viewer = Viewer(state, call.member)
+    whose = [added.who for added in _made(done, CharacterAdded)] or [str(_given(done).actor)]
+    return page([show_sheet(book, state, who, secrets=viewer.knows_secrets_of(who)) for who in whose])
+
+
+def _member(call: Call, done: Done) -> Json:
+    state = done.campaign.state
+    member = _given(done).args.get("member") or _made(done, TokenIssued)[0].member
+    return {**show_member(state, state.members[member]), **invitation(call, done)}
+
+
+def _roll(call: Call, done: Done) -> Json:
+    (roll,) = _made(done, RollMade)
+    return {"n": done.campaign.version, "faces": roll.faces, "total": roll.total}
+
+
+def _dispute(call: Call, done: Done) -> Json:
+    number = _given(done).args.get("dispute") or _made(done, DisputeOpened)[0].dispute
+    return {"number": number, "status": "open" if number in done.campaign.state.open_disputes else "decided"}
+
+
+class Answer(NamedTuple):
+    schema: type[Schema]
+    make: Callable[[Call, Done], Json]
+
+
+ANSWERS: dict[Reply, Answer] = {
+    "campaign": Answer(replies.Campaign, lambda call, done: campaign_for(done.campaign, call.by)),
+    "fight": Answer(replies.Fight, _fight),
+    "sheet": Answer(replies.Sheet, lambda call, done: _sheets(call, done)["items"][0]),
+    "sheets": Answer(replies.page_of(replies.Sheet), _sheets),
+    "member": Answer(replies.Member, _member),
+    "roll": Answer(replies.Roll, _roll),
+    "dispute": Answer(replies.DisputeStanding, _dispute),
+    "library": Answer(replies.Library, lambda _, done: done.campaign.book.rules.catalogue(done.campaign.state.library)),
+}
+
+
+def answer(call: Call, done: Done, kind: Reply) -> Json:
+    return {**ANSWERS[kind].make(call, done), "receipt": done.campaign.receipt}

@@ -1,0 +1,47 @@
+"""Puts the Flask application together."""
+
+from flask import Flask, Response
+
+from api.docs import docs
+from api.responses import HEADERS, handle_errors
+from api.routes import campaigns, events
+from api.routes.commands import command_routes
+from api.routing import Routes
+from api.runtime import Runtime
+from tracker.config import Config
+from tracker.service import Service
+
+MAX_BODY = 5 * 1024 * 1024
+"""For a spreadsheet or a pasted thread. JSON has a lower limit of its own."""
+
+
+def resources() -> list[Routes]:
+    return [
+        campaigns.routes,
+        command_routes(),
+        events.routes,
+    ]
+
+
+class _App(Flask):
+    def make_default_options_response(self) -> Response:
+        """Lets a dashboard on another site send its token."""
+        response = super().make_default_options_response()
+        response.headers.extend(HEADERS)
+        response.headers["Access-Control-Allow-Methods"] = response.headers.get("Allow", "")
+        response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type, Idempotency-Key, Last-Event-ID"
+        return response
+
+
+def create_app(config: Config, service: Service | None = None) -> Flask:
+    """`runtime_of(app).start()` then starts its background work, and `.close()` ends everything."""
+    app = _App(__name__, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
+    app.url_map.merge_slashes = False  # A redirect would turn a write into a read.
+    app.extensions["reckon"] = runtime = Runtime(service or Service(config))
+    handle_errors(app)
+    served = resources()
+    for resource in served:
+        app.register_blueprint(resource.blueprint(runtime))
+    app.register_blueprint(docs(served))
+    return app

@@ -1,0 +1,102 @@
+"""One request: who is calling, about which campaign, and whether they may."""
+
+import hashlib
+import hmac
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+from flask import Request
+
+from api.responses import ApiError
+from api.runtime import Runtime
+from api.schemas import PLAIN, from_query, parse_json, schema_for, validated
+from tracker.campaign import Campaign
+from tracker.keys import token_digest
+from tracker.rules.campaign.v1.state import Member
+from tracker.rules.codec import Json
+from tracker.rules.refusal import Malformed, NotYours
+from tracker.service import Once
+from tracker.visibility import Viewer
+
+T = TypeVar("T")
+Who = Literal["anyone", "host", "reader", "member", "moderator"]
+"""The last three are within a campaign. A `reader` is anyone who has its id, unless it is for members only."""
+
+MAX_JSON = 1024 * 1024
+MAX_KEY = 200
+
+
+class Call:
+    campaign: Campaign
+    """Only on a route under a campaign."""
+
+    def __init__(self, runtime: Runtime, request: Request, who: Who, campaign: str | None) -> None:
+        self.runtime, self.service, self.request = runtime, runtime.service, request
+        self.member: Member | None = None
+        scheme, _, token = request.environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
+        self._token: str = token.strip() if scheme.lower() == "bearer" else ""
+        if who == "host" and not self._is_host():
+            raise _unknown("This needs the host's token.")
+        if campaign is not None:
+            self.campaign = self.service.campaigns.get(campaign)
+            self._admit(who)
+
+    def _is_host(self) -> bool:
+        return hmac.compare_digest(token_digest(self._token), token_digest(self.runtime.config.host_token))
+
+    def _admit(self, who: Who) -> None:
+        if self._token:
+            self.member = self.campaign.holder_of(self._token)
+            if self.member is None and not self._is_host():
+                raise _unknown("This token is not one of this campaign's, or it has been replaced.")
+        if self.member is None and (who != "reader" or self.campaign.state.members_only):
+            if self._token:
+                raise NotYours("The host's token creates campaigns. Within one, use a member's.")
+            raise _unknown("This needs a member's token.")
+        if who == "moderator" and not self.viewer.moderates:
+            raise NotYours("Only a moderator can do that.")
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        return Viewer(self.campaign.state, self.member)
+
+    @property
+    def by(self) -> str:
+        assert self.member, "only a route for members has one"
+        return self.member.id
+
+    @property
+    def site(self) -> str:
+        """Where links to this server begin, with no slash at the end."""
+        return self.runtime.config.public_url or self.request.url_root.rstrip("/")
+
+    def query(self, cls: type[T]) -> T:
+        if not self.request.query_string:
+            return PLAIN.load(cls, {})
+        return from_query(cls, self.request.args.to_dict(flat=False))
+
+    @cached_property
+    def json(self) -> Json:
+        if (self.request.content_length or 0) > MAX_JSON:
+            raise ApiError(413, "too_large", f"A JSON body can be {MAX_JSON:,} bytes at most.")
+        return parse_json(self.request.get_data())
+
+    def body(self, cls: type[T]) -> T:
+        kind: type = cls
+        return PLAIN.load(cls, validated(schema_for(kind), self.json))
+
+    def once(self, content: Mapping[str, Any] | None = None) -> Once | None:
+        """The request's idempotency key. `content` stands in for a body that is no JSON."""
+        key: str | None = self.request.environ.get("HTTP_IDEMPOTENCY_KEY")
+        if key is None:
+            return None
+        if not (0 < len(key) <= MAX_KEY and key.isascii() and key.isprintable()):
+            raise Malformed(f"Must be 1 to {MAX_KEY} printable ASCII characters.", "Idempotency-Key")
+        asked = json.dumps([self.request.path, self.json if content is None else content], sort_keys=True)
+        return Once(key, hashlib.sha256(asked.encode()).hexdigest())
+
+
+def _unknown(message: str) -> ApiError:
+    return ApiError(401, "no_token", message, headers={"WWW-Authenticate": "Bearer"})

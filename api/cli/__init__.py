@@ -1,0 +1,39 @@
+"""The `reckon` command. Each subcommand is imported only when it is run, so that `verify` starts at once."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+COMMANDS = {
+    "demo": "api.cli.demo:demo",
+    "rebuild": "api.cli.rebuild:rebuild",
+    "restore-access": "api.cli.access:restore_access",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, name = COMMANDS[cmd_name].split(":")
+        command: click.Command = getattr(import_module(module), name)
+        return command
+
+
+@click.group(cls=_Commands, name="reckon", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="dead-reckoning", prog_name="reckon")
+def reckon() -> None:
+    """Dead Reckoning: run zombie-survival campaigns, and prove that their fights were fair."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A name that the terminal's encoding lacks must not end the program.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    reckon()

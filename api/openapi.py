@@ -1,0 +1,120 @@
+"""The OpenAPI document, made from the routes' own declarations."""
+
+import inspect
+import json
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
+from marshmallow import Schema
+
+from api import replies
+from api.routing import NUMBERED, Route, Routes
+from api.schemas import schema_for
+from tracker.rules.codec import Json
+
+ABOUT = """\
+Run zombie-survival campaigns, and prove that their fights were fair.
+
+**Tokens.** The host's token creates a campaign. Within it, writes need a member's. Anyone who has a campaign's id
+may read its public side, unless it is for members only.
+
+**Twice is once.** Repeat a write with the same `Idempotency-Key` and you get the first result. Send `expect`, the
+`size` of the fight or campaign as you last saw it, and you get a 409 if that has moved on.
+
+**Receipts.** Every write answers with one. Keep them: they prove that the past has not been rewritten.
+
+**Rule sets.** Where a body has several forms, use the one titled with your campaign's `rules`.
+"""
+_WHO = {
+    "anyone": "Anyone may call it.",
+    "host": "Needs the host's token.",
+    "reader": "Anyone who has the campaign's id may call it, unless the campaign is for members only.",
+    "member": "Needs a member's token. A player acts only for their own or delegated characters.",
+    "moderator": "Needs a moderator's token.",
+}
+_ERRORS = {
+    400: "The request is not valid HTTP.",
+    401: "No valid token.",
+    403: "Not yours to do.",
+    404: "No such thing in the path.",
+    409: "Not allowed now.",
+    413: "Past a size limit.",
+    422: "Malformed; `fields` says where.",
+    429: "Too many requests; see `Retry-After`.",
+    503: "The database is out of reach; see `Retry-After`.",
+}
+_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "Makes it safe to send this write again.",
+    "schema": {"type": "string", "pattern": "^[!-~]{1,200}$"},
+}
+
+
+def document(resources: Iterable[Routes]) -> Json:
+    plugin = MarshmallowPlugin(schema_name_resolver=_component_name)  # type: ignore[arg-type]
+    spec = APISpec("Dead Reckoning", version("dead-reckoning"), "3.1.0", [plugin], info={"description": ABOUT})
+    spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+    for status, meaning in _ERRORS.items():
+        spec.components.response(f"Error{status}", {"description": meaning, **_json(replies.Error)})
+    for resource in resources:
+        for route in resource.routes:
+            spec.path(route.address, operations={route.method.lower(): _operation(plugin, route)})
+    return spec.to_dict()
+
+
+def _component_name(schema: Any) -> str | None:
+    """Replies are named components. Requests stand in place, since each rule set has its own."""
+    cls = schema if isinstance(schema, type) else type(schema)
+    return cls.__name__ if issubclass(cls, replies.Reply) else None
+
+
+def _json(schema: object) -> Json:
+    return {"content": {"application/json": {"schema": schema}}}
+
+
+def _operation(plugin: MarshmallowPlugin, route: Route) -> Json:
+    summary, _, more = inspect.cleandoc(route.about).partition("\n")
+    gives = {"content": {route.gives: {}}} if isinstance(route.gives, str) else _json(route.gives)
+    operation = {
+        "operationId": route.name,
+        "tags": [_tag(route)],
+        "summary": summary,
+        "description": f"{more.strip()}\n\n{_WHO[route.who]}".strip(),
+        "security": {"anyone": [], "reader": [{}, {"token": []}]}.get(route.who, [{"token": []}]),
+        "parameters": [
+            *(_part(name) for name in route.parts),
+            *([{"in": "query", "schema": schema_for(route.query)}] if route.query else []),
+            *([dict(_KEY)] if route.method == "POST" and route.who in ("host", "member", "moderator") else []),
+        ],
+        "responses": {
+            str(route.status): {"description": "Done.", **gives},
+            **{str(status): f"Error{status}" for status in _ERRORS},
+        },
+    }
+    if route.bodies:
+        operation["requestBody"] = {"required": True, **_json(_forms(plugin, route.bodies))}
+    return {**operation, **(route.extra or {})}
+
+
+def _tag(route: Route) -> str:
+    first = route.path.lstrip("/").split("/")[0]
+    return first if first in ("characters", "fights", "members", "disputes", "library", "host") else "campaign"
+
+
+def _part(name: str) -> Json:
+    schema = {"type": "integer", "minimum": 1} if name in NUMBERED else {"type": "string", "minLength": 1}
+    return {"name": name, "in": "path", "required": True, "schema": schema}
+
+
+def _forms(plugin: MarshmallowPlugin, bodies: Sequence[Schema]) -> Json:
+    assert plugin.converter
+    forms: dict[str, Json] = {}
+    for body in bodies:
+        described = plugin.converter.schema2jsonschema(body)  # type: ignore[no-untyped-call]
+        form = {**described, "additionalProperties": False}
+        forms.setdefault(json.dumps(form, sort_keys=True), {**form, "title": type(body).__name__})
+    return {"anyOf": list(forms.values())} if len(forms) > 1 else {**form}

@@ -1,0 +1,194 @@
+"""The replies of the core routes, as OpenAPI describes them. A rule set adds fields of its own to some."""
+
+from functools import cache
+from typing import Any
+
+from marshmallow import INCLUDE, Schema, fields
+
+
+def whole(about: str = "", **options: Any) -> fields.Integer:
+    return fields.Integer(**_options(about, options))
+
+
+def text(about: str = "", **options: Any) -> fields.String:
+    return fields.String(**_options(about, options))
+
+
+def flag(about: str = "", **options: Any) -> fields.Boolean:
+    return fields.Boolean(**_options(about, options))
+
+
+def anything(about: str = "", **options: Any) -> fields.Dict:
+    return fields.Dict(**_options(about, options))
+
+
+def one(schema: type[Schema], about: str = "", **options: Any) -> fields.Nested:
+    return fields.Nested(schema, **_options(about, options))
+
+
+def several(item: type[Schema] | type[fields.Field[Any]], about: str = "", **options: Any) -> fields.List[Any]:
+    return fields.List(fields.Nested(item) if issubclass(item, Schema) else item, **_options(about, options))
+
+
+def _options(about: str, options: dict[str, Any]) -> dict[str, Any]:
+    """A field is always there unless `required=False`, and never null unless `allow_none=True`."""
+    return {"required": True, "metadata": {"description": about} if about else {}, **options}
+
+
+class Reply(Schema):
+    class Meta:
+        unknown = INCLUDE  # Later releases may add fields.
+
+
+@cache
+def page_of(item: type[Schema]) -> type[Schema]:
+    following = fields.Raw(required=True, allow_none=True, metadata={"description": "Pass it as `after`."})
+    return type(f"{item.__name__}Page", (Reply,), {"items": several(item), "next": following})
+
+
+@cache
+def with_receipt(reply: type[Schema]) -> type[Schema]:
+    if "receipt" in reply().fields:
+        return reply
+    return type(f"{reply.__name__}Written", (reply,), {"receipt": text("Keep it: it fixes the past up to here.")})
+
+
+class Fault(Reply):
+    code = text("Such as `malformed`, `not_now`, `stale`, `not_yours`, `no_token` or `not_found`.")
+    message = text()
+    faults = anything("For each field at fault, as a dotted path, its causes.", required=False, data_key="fields")
+
+
+class Error(Reply):
+    error = one(Fault)
+
+
+class Member(Reply):
+    id = text("m1, m2, …")
+    name = text()
+    role = text("`moderator` or `player`.")
+    characters = several(fields.String)
+    delegated = several(fields.String, "Other players' characters that they may play.")
+    has_token = flag()
+    token = text("Only in the reply that issues it.", required=False)
+    link = text("Opens the campaign's page with that token.", required=False)
+
+
+class Campaign(Reply):
+    id = text()
+    name = text()
+    rules = text()
+    version = whole("Of the rules.")
+    dice = text("`sealed`, `table`, `cut` or `beacon`.")
+    settings = anything()
+    members_only = flag()
+    clock = whole("Game minutes from 0.")
+    date = text("The game's date and time, if it has a calendar.", allow_none=True)
+    size = whole("The number of events.")
+    fights = whole("How many have been started.")
+    open_fights = several(fields.Integer)
+    open_disputes = several(fields.Integer)
+    you = one(Member, "Whose token made the request.", allow_none=True)
+    receipt = text()
+
+
+class NewCampaign(Campaign):
+    token = text("The moderator's. Nothing can show it again.")
+    link = text("Opens the campaign's page with that token.")
+
+
+class Pool(Reply):
+    name = text("`stamina` or `life`.")
+    value = whole()
+    full = whole()
+
+
+class Sheet(Reply):
+    """Also holds the rule set's fields, at their current values."""
+
+    id = text("c1, c2, …")
+    name = text()
+    status = text("`able`, `down`, `dead` or `retired`.")
+    npc = flag()
+    pool = one(Pool)
+    bitten = flag("As far as the reader may know.")
+    deadline = whole("When the infection kills, in game minutes.", allow_none=True)
+    fight = whole("The open fight that they are in.", allow_none=True)
+    delegate = text("The member who may play them as well.", allow_none=True)
+
+
+class Waiting(Reply):
+    what = text("`advance`, `rescue`, `action`, `reaction`, `faces`, `cut` or `beacon`.", data_key="for")
+    who = several(fields.String)
+    due = whole("When the default happens, in UTC seconds.", allow_none=True)
+    sides = whole("Of the die whose face is wanted.", required=False)
+    purpose = text("What that die is for.", required=False)
+    throw = whole("The throw that waits for a cut or the beacon.", required=False)
+    round = whole("The beacon's round.", required=False)
+    trouble = text("The beacon's relay is `late`, `down`, `slow` or `lying`.", required=False, allow_none=True)
+
+
+class Combatant(Reply):
+    """Also holds the fields of their sheet."""
+
+    id = text()
+    name = text()
+    side = text()
+    status = text()
+    pool = one(Pool)
+
+
+class Move(Reply):
+    action = text("Post `body` to this action of the fight.")
+    who = text(allow_none=True)
+    body = anything()
+    odds = anything("For each outcome, how many `faces` `of` all give it.")
+    refused = text("Why it cannot be done, if it can't.", allow_none=True)
+
+
+class Span(Reply):
+    after = whole()
+    through = whole()
+
+
+class Fight(Reply):
+    number = whole()
+    status = text("`open`, `won`, `lost`, `escaped` or `ended`.")
+    round = whole()
+    first = whole("The `n` of the command that started it.")
+    size = whole("The `n` of its last event.")
+    dice = text()
+    settings = anything("As they were when it started.")
+    wait_seconds = whole()
+    waiting = one(Waiting, allow_none=True)
+    combatants = several(Combatant)
+    moves = several(Move)
+    undone = several(Span, "The events that rewinds have taken back.")
+    zombies = whole("How many are left, in a fight against a horde.", required=False)
+    turn = text("In d20: `party` or `enemies`.", required=False)
+    receipt = text(required=False)
+
+
+class Event(Reply):
+    """Either `kind` and `data`, or `withheld`."""
+
+    n = whole()
+    kind = text(required=False)
+    fight = whole(required=False)
+    data = anything(required=False)
+    withheld = text("The leaf hash of an event that the reader may not see.", required=False)
+
+
+class Roll(Reply):
+    n = whole("The event that records it.")
+    faces = several(fields.Integer)
+    total = whole()
+
+
+class DisputeStanding(Reply):
+    number = whole()
+    status = text("`open` or `decided`.")
+
+
+class Library(Reply):
+    """The rule set's weapons, items and enemies, the campaign's own included."""

@@ -1,0 +1,83 @@
+"""JSON replies and the contract's errors."""
+
+import json
+import logging
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from tracker.rules.codec import Json
+from tracker.rules.refusal import Malformed, NoSuch, NotNow, NotYours, Refusal
+from tracker.store import Unavailable
+
+# Any site may call the API: it takes no cookies, so a stranger's page can do only what its own token allows.
+HEADERS = [
+    ("Access-Control-Allow-Origin", "*"),
+    ("Cache-Control", "no-store"),
+    ("X-Content-Type-Options", "nosniff"),
+]
+_STATUS = {Malformed: 422, NotNow: 409, NotYours: 403, NoSuch: 404}
+_HTTP = {
+    404: ("not_found", "There is nothing at this address."),
+    405: ("wrong_method", "This address does not take that method."),
+    413: ("too_large", "The request's body is too large."),
+}
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+log = logging.getLogger(__name__)
+
+
+class ApiError(Exception):
+    def __init__(
+        self,
+        status: int,
+        code: str,
+        message: str,
+        fields: Mapping[str, Sequence[str]] | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status, self.code, self.message, self.fields, self.headers = status, code, message, fields, headers
+
+
+def reply(body: Json | bytes, status: int = 200) -> Response:
+    """`body` may be JSON that is encoded already."""
+    return Response(
+        body if isinstance(body, bytes) else _encode(body), status, HEADERS, content_type="application/json"
+    )
+
+
+def page(items: Sequence[Any], following: int | str | None = None) -> Json:
+    return {"items": items, "next": following}
+
+
+def handle_errors(app: Flask) -> None:
+    app.register_error_handler(Exception, _error_reply)
+
+
+def _error_reply(raised: Exception) -> Response:
+    error = _as_api_error(raised)
+    body = {"code": error.code, "message": error.message, **({"fields": error.fields} if error.fields else {})}
+    response = reply({"error": body}, error.status)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _as_api_error(raised: Exception) -> ApiError:
+    if isinstance(raised, ApiError):
+        return raised
+    if isinstance(raised, Refusal):
+        status = next(status for kind, status in _STATUS.items() if isinstance(raised, kind))
+        return ApiError(status, raised.code, str(raised), {raised.field: [raised.message]} if raised.field else None)
+    if isinstance(raised, HTTPException) and raised.code:
+        code, message = _HTTP.get(raised.code, ("bad_request", raised.description or raised.name))
+        headers = {name: value for name, value in raised.get_headers() if name != "Content-Type"}
+        return ApiError(raised.code, code, message, headers=headers)
+    if isinstance(raised, Unavailable):
+        log.warning("Unavailable: %s", raised)
+        message = "The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once."
+        return ApiError(503, "unavailable", message, headers={"Retry-After": "1"})
+    log.error("%s %s failed.", request.method, request.url_rule, exc_info=raised)
+    return ApiError(500, "server_fault", "Something went wrong on the server, whose log says what.")

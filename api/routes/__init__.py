@@ -1,0 +1,1 @@
+"""One module a resource. Each has a `routes`, which `api.app` lists."""

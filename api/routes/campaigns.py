@@ -1,0 +1,53 @@
+"""Creating a campaign, and what it is made of."""
+
+from api import replies
+from api.answers import campaign_for, invitation
+from api.calls import Call
+from api.responses import page
+from api.routing import Routes
+from api.schemas import schema_for, validated
+from projections.views import show_member
+from tracker.rules.campaign.v1.configuring import CreateCampaign
+from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.codec import Json
+from tracker.rules.refusal import Malformed
+from tracker.rules.registry import games, rulebook
+
+routes = Routes("campaigns")
+
+
+@routes.post(
+    "/campaigns",
+    who="host",
+    gives=replies.NewCampaign,
+    status=201,
+    bodies=[schema_for(CreateCampaign, rulebook(game).codec, title=game) for game in games()],
+)
+def create_campaign(call: Call) -> Json:
+    """Create a campaign. The reply holds its moderator's token."""
+    game = call.json.get("rules")
+    if not isinstance(game, str):
+        raise Malformed(f"Must be one of: {', '.join(games())}.", "rules")
+    codec = rulebook(game).codec
+    command = codec.load(CreateCampaign, validated(schema_for(CreateCampaign, codec, title=game), call.json))
+    done = call.service.create(command, call.once())
+    return {**campaign_for(done.campaign, "m1"), **invitation(call, done)}
+
+
+@routes.get("", gives=replies.Campaign)
+def get_campaign(call: Call) -> Json:
+    """The campaign as it stands."""
+    return campaign_for(call.campaign, call.member.id if call.member else None)
+
+
+@routes.get("members", gives=replies.page_of(replies.Member))
+def list_members(call: Call) -> Json:
+    """Its moderators and players, all on one page."""
+    state = call.campaign.state
+    return page([show_member(state, state.members[member]) for member in in_order(state.members)])
+
+
+@routes.get("library", gives=replies.Library)
+def get_library(call: Call) -> Json:
+    """The weapons, items and enemies that its fights can use."""
+    return call.campaign.book.rules.catalogue(call.campaign.state.library)

@@ -1,0 +1,94 @@
+"""A route for every command that has a `path`, in any rule set. Nothing here knows one game from another."""
+
+import inspect
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from marshmallow import Schema
+
+from api.answers import ANSWERS, answer
+from api.calls import Call
+from api.replies import with_receipt
+from api.routing import Count, Routes
+from api.schemas import schema_for, validated
+from api.verdicts import with_verdict
+from tracker.rules.campaign.v1.disputes import OpenDispute
+from tracker.rules.codec import Json
+from tracker.rules.commands import Action, Command
+from tracker.rules.refusal import Malformed, NoSuch
+from tracker.rules.registry import GAMES, rulebook
+from tracker.rules.rulebook import Rulebook
+from tracker.rules.values import Faces
+
+
+@dataclass(frozen=True, kw_only=True)
+class Envelope:
+    """What any command may carry beside its own fields."""
+
+    expect: Count | None = None
+    faces: Faces | None = None
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One rule set's version of the command at a path."""
+
+    command: type[Command]
+    schema: Schema
+
+
+def command_routes() -> Routes:
+    offers: dict[str, dict[Rulebook, Offer]] = {}
+    for book in (rulebook(*game) for game in GAMES):
+        for command in book.commands.values():
+            if path := command.path:
+                in_path = tuple(part[1:-1] for part in path.split("/") if part.startswith("{"))
+                schema = schema_for(command, book.codec, title=book.rules.name, also=Envelope, without=in_path)
+                offers.setdefault(path, {})[book] = Offer(command, schema)
+    routes = Routes("commands")
+    for path, by_book in offers.items():
+        commands = [offer.command for offer in by_book.values()]
+        routes.post(
+            path,
+            who="moderator" if all(command.giver == "moderator" for command in commands) else "member",
+            name=commands[0].command,
+            about=_about(by_book),
+            gives=with_receipt(ANSWERS[commands[0].reply].schema),
+            status=201 if commands[0].creates else 200,
+            bodies=[offer.schema for offer in by_book.values()],
+            costly=OpenDispute in commands,
+        )(partial(_give, by_book))
+    return routes
+
+
+def _about(by_book: dict[Rulebook, Offer]) -> str:
+    told = {book.rules.name: _docstring(offer.command) for book, offer in by_book.items()}
+    if len(told) == len({name for name, _ in GAMES}) and len(set(told.values())) == 1:
+        return told.popitem()[1]
+    return "\n\n".join(f"In {game}: {words}" for game, words in told.items())
+
+
+def _docstring(command: type[Command]) -> str:
+    # A dataclass with no docstring is given its signature for one.
+    written = (cls.__doc__ for cls in command.__mro__ if cls.__doc__ and not cls.__doc__.startswith(f"{cls.__name__}("))
+    return inspect.cleandoc(next(written))
+
+
+def _give(by_book: dict[Rulebook, Offer], call: Call, **parts: Any) -> Json:
+    campaign = call.campaign
+    if campaign.book not in by_book:
+        raise NoSuch(f"The {campaign.state.rules} rules have no such command.")
+    offer = by_book[campaign.book]
+    fight = parts.pop("fight") if issubclass(offer.command, Action) else None
+    fields = validated(offer.schema, call.json)
+    expect, faces = fields.pop("expect", None), fields.pop("faces", None)
+    try:
+        command = campaign.book.codec.load(offer.command, {**fields, **parts})
+    except Malformed as refusal:
+        raise (NoSuch(f"There is no such {refusal.field}.") if refusal.field in parts else refusal) from None
+    if isinstance(command, OpenDispute):
+        command = with_verdict(call, command)
+    faces = None if faces is None else tuple(faces)
+    done = call.service.give(campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
+    return answer(call, done, command.reply)

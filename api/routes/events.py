@@ -1,0 +1,39 @@
+"""The log itself, a page at a time."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from flask import Response
+
+from api import replies
+from api.calls import Call
+from api.responses import reply
+from api.routing import Paging, Routes
+from tracker.rules.refusal import NoSuch
+from tracker.store import Row
+
+routes = Routes("events")
+
+
+@routes.get("events", query=Paging, gives=replies.page_of(replies.Event))
+def list_events(call: Call) -> Response:
+    """Every event of the campaign, in order."""
+    paging, campaign = call.query(Paging), call.campaign
+    through = min(paging.after + paging.size + 1, campaign.version)
+    return _page(call, call.service.store.rows(campaign.id, paging.after, through), paging.size)
+
+
+@routes.get("fights/{fight}/events", query=Paging, gives=replies.page_of(replies.Event))
+def list_fight_events(call: Call, fight: int) -> Response:
+    """The events of one fight, those that a rewind took back included."""
+    paging, campaign = call.query(Paging), call.campaign
+    if not 1 <= fight <= campaign.state.fights_started:
+        raise NoSuch(f"There is no fight {fight}.")
+    return _page(call, call.service.store.fight_rows(campaign.id, fight, paging.after, campaign.version), paging.size)
+
+
+def _page(call: Call, rows: Iterator[Row], size: int) -> Response:
+    """Sends the stored bytes as they are, so that they can be hashed."""
+    shown = list(islice(rows, size))
+    following = b"%d" % shown[-1][0] if next(rows, None) else b"null"
+    return reply(b'{"items":[%b],"next":%b}' % (b",".join(map(call.viewer.line, shown)), following))

@@ -1,0 +1,27 @@
+"""The audit that a dispute records when it is opened."""
+
+from api.calls import Call
+from tracker import files
+from tracker.audit import audit
+from tracker.fairness.lines import Joined
+from tracker.keys import check_ed25519
+from tracker.rules.campaign.v1.campaign_events import Verdict
+from tracker.rules.campaign.v1.disputes import OpenDispute
+from tracker.rules.refusal import Malformed
+from tracker.rules.shapes import changed
+from tracker.visibility import Viewer
+
+
+def with_verdict(call: Call, dispute: OpenDispute) -> OpenDispute:
+    service, campaign = call.service, call.campaign
+    if dispute.fight > campaign.state.fights_started:
+        raise Malformed(f"There is no fight {dispute.fight}.", "fight")
+    if dispute.event and not any(
+        service.store.fight_rows(campaign.id, dispute.fight, dispute.event - 1, dispute.event)
+    ):
+        raise Malformed(f"Event {dispute.event} is not part of fight {dispute.fight}.", "event")
+    # The verdict is public, so it is reached on what the public may see.
+    proof = files.proof(service, campaign, Viewer(campaign.state), dispute.fight)
+    found = audit(Joined(proof), check_signature=check_ed25519, check_beacon=service.check_beacon)
+    through = service.campaigns.fight(campaign, dispute.fight).settled
+    return changed(dispute, verdict=Verdict(**found.as_json()["checks"], through=through))

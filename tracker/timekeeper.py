@@ -1,0 +1,100 @@
+"""Gives the commands that nobody types: a deadline that has passed, and a beacon's round that has come.
+
+Every server runs one. They need no agreement, since the rules accept each such command only once.
+"""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from tracker.campaign import Campaign
+from tracker.fairness.beacon import round_time
+from tracker.relay import Relay, RelayTrouble
+from tracker.rules.campaign.v1.fights import Beacon, TimeOut
+from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.refusal import Malformed, Refusal
+from tracker.service import Service, attention_due
+from tracker.store import Unavailable
+
+TICK = 0.5
+_TROUBLE = "relay"
+_GRACE = 6
+"""Seconds that a relay may lag behind a round before that is worth a word."""
+
+log = logging.getLogger(__name__)
+
+
+class Timekeeper:
+    def __init__(self, service: Service) -> None:
+        self._service, self._relay = service, Relay(service.config.beacon_url)
+        self._stopping = threading.Event()
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        # A thread each, so that a slow relay delays no deadline.
+        for chore in (self.pass_deadlines, self.fetch_rounds):
+            self._threads.append(threading.Thread(target=self._repeat, args=(chore,), name=chore.__name__, daemon=True))
+            self._threads[-1].start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        for thread in self._threads:
+            thread.join(timeout=5)
+
+    def pass_deadlines(self) -> None:
+        for campaign, fight in self._due():
+            if fight.due:
+                with suppress(Refusal):  # A player, or another server, was quicker.
+                    self._service.give(campaign, TimeOut(), "timeout", fight=fight.number)
+
+    def fetch_rounds(self) -> None:
+        outage: str | None = None
+        for campaign, fight in self._due():
+            if fight.pause and fight.pause.round:
+                trouble = outage or self._bring(campaign, fight.number, fight.pause.round)
+                outage = trouble if trouble in ("down", "slow") else None
+                self._note(campaign.id, trouble)
+
+    def trouble(self, campaign: str) -> str | None:
+        """Why this campaign's throw is still waiting for the beacon: `late`, `down`, `slow` or `lying`."""
+        return self._service.store.note(campaign, _TROUBLE)
+
+    def _bring(self, campaign: Campaign, fight: int, beacon_round: int) -> str | None:
+        try:
+            beacon = Beacon(round=beacon_round, signature=self._relay.signature(beacon_round))
+            self._service.give(campaign, beacon, "beacon", fight=fight)
+        except RelayTrouble as trouble:
+            if trouble.kind != "early":
+                return trouble.kind
+            return "late" if self._service.now() > round_time(beacon_round) + _GRACE else None
+        except Malformed:
+            return "lying"
+        except Refusal:
+            pass  # The fight was ended or rewound meanwhile, or another server was quicker.
+        return None
+
+    def _note(self, campaign: str, trouble: str | None) -> None:
+        noted = self.trouble(campaign)
+        if noted != trouble and self._service.store.swap_note(campaign, _TROUBLE, noted, trouble) and trouble:
+            log.warning("The beacon's relay is %s; a throw is waiting for it.", trouble)
+
+    def _due(self) -> Iterator[tuple[Campaign, Fight]]:
+        now = int(self._service.now())
+        for listed in self._service.store.due(now):
+            try:
+                campaign = self._service.campaigns.get(listed)
+            except (Refusal, Unavailable):
+                continue  # One campaign, purged or damaged, must not hold up the others.
+            for fight in campaign.state.fights.values():
+                if (due := attention_due(fight)) and due <= now:
+                    yield campaign, fight
+
+    def _repeat(self, chore: Callable[[], None]) -> None:
+        while not self._stopping.wait(TICK):
+            try:
+                chore()
+            except Unavailable:
+                continue  # Requests report it already, and what is due stays due.
+            except Exception:
+                log.exception("The timekeeper failed, and will try again.")
