@@ -80,7 +80,7 @@ class Routes:
         """Takes the other fields of `Route`. The handler's name and docstring are the operation's."""
 
         def declare(handler: Handler) -> Handler:
-            named = {"name": handler.__name__, "about": handler.__doc__ or "", **declared}
+            named = {"name": getattr(handler, "__name__", ""), "about": handler.__doc__ or "", **declared}
             self.routes.append(Route(method=method, path=path, handler=handler, **named))
             return handler
 
