@@ -4,7 +4,7 @@ from flask import Flask, Response
 
 from api.docs import docs
 from api.responses import HEADERS, handle_errors
-from api.routes import campaigns, events
+from api.routes import campaigns, events, proofs
 from api.routes.commands import command_routes
 from api.routing import Routes
 from api.runtime import Runtime
@@ -20,6 +20,7 @@ def resources() -> list[Routes]:
         campaigns.routes,
         command_routes(),
         events.routes,
+        proofs.routes,
     ]
 
 

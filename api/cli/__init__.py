@@ -10,6 +10,7 @@ COMMANDS = {
     "demo": "api.cli.demo:demo",
     "rebuild": "api.cli.rebuild:rebuild",
     "restore-access": "api.cli.access:restore_access",
+    "verify": "api.cli.verify:verify",
 }
 
 

@@ -1,7 +1,7 @@
 """What an audit notes as lawful events go by: who chose what, who cut, and which secrets are still owed."""
 
 import sys
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tracker.audit.fault import Fault, shortened
 from tracker.audit.rerun import Step
@@ -13,9 +13,9 @@ from tracker.rules.campaign.v1.fight_events import FightEnded, FightRewound, Fig
 from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret, Withheld
 from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.campaign.v1.state import Campaign, DiceMode, Pause
-from tracker.rules.events import Record
+from tracker.rules.events import Event, Record
 
-NOTED = frozenset(
+NOTED: frozenset[type[Event]] = frozenset(
     {
         CampaignConfigured,
         ChainCommitted,
@@ -124,7 +124,11 @@ class Ledger:
 
     def _choice(self, campaign: Campaign, n: int, fight: int | None, given: CommandGiven) -> Choice:
         member, character = campaign.members.get(given.by), campaign.characters.get(given.actor or "")
-        what = given.command + (f" for {character.name}" if character else "") + _particulars(given.args)
+        what = (
+            given.command
+            + (f" for {character.name}" if character else "")
+            + _particulars(given, named=character is not None)
+        )
         # A long campaign repeats these words many thousands of times.
         return Choice(
             n=n,
@@ -139,18 +143,20 @@ class Ledger:
         )
 
 
-def _particulars(args: dict[str, Any]) -> str:
-    return f" ({told})" if (told := _told({k: v for k, v in args.items() if k != "reason"})) else ""
+def _particulars(given: CommandGiven, *, named: bool) -> str:
+    said = ("reason", "who", "character") if named else ("reason",)
+    told = _told({name: value for name, value in given.args.items() if name not in said} | {"faces": given.faces})
+    return f" ({told})" if told else ""
 
 
 def _told(value: object) -> str:
     """Arguments in plain words, without those that are empty."""
     if isinstance(value, dict):
-        given = ((name, one) for name, one in value.items() if one not in ([], {}))
+        given = ((name, one) for name, one in value.items() if one not in (None, (), [], {}))
         return ", ".join(f"{name} {_nested(one)}" for name, one in given)
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return " ".join(map(_nested, value)) if isinstance(value, list) else str(value)
+    return " ".join(map(_nested, value)) if isinstance(value, list | tuple) else str(value)
 
 
 def _nested(value: object) -> str:

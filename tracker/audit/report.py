@@ -29,6 +29,7 @@ _ANSWERS: dict[Check, dict[Answer, str]] = {
 }
 # Names and reasons are users' text, and must not drive a terminal or pass for a line of the verdict.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_MOVES = ("move_for_player", "delegated_move")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -76,9 +77,11 @@ def _lines(verdict: Verdict) -> Iterator[str]:
             yield f"      recorded:   {problem.recorded}"
         if problem.expected:
             yield f"      rules give: {problem.expected}"
-    if verdict.discretion:
-        yield from ("", "What was chosen, not rolled")
-        yield from map(_choice, verdict.discretion)
+    # A moderator who posts for everyone makes hundreds of moves, which must not bury the one ruling.
+    for title, moves in (("What was chosen, not rolled", False), ("Moves made for a player", True)):
+        if chosen := [choice for choice in verdict.discretion if (choice.kind in _MOVES) == moves]:
+            yield from ("", title)
+            yield from map(_choice, chosen)
     if verdict.throws:
         yield from ("", "What entered each throw")
         yield from map(_throw, verdict.throws)
@@ -91,7 +94,8 @@ def _lines(verdict: Verdict) -> Iterator[str]:
 
 def _choice(choice: Choice) -> str:
     by = f"{choice.name} ({choice.by})" if choice.name else choice.by
-    said = f"  - Event {choice.n}, {_time(choice.time)}, {choice.kind.replace('_', ' ')} by {by}: {choice.what}."
+    aside = "" if choice.kind in _MOVES or choice.what.startswith(choice.kind) else f"{choice.kind.replace('_', ' ')}, "
+    said = f"  - Event {choice.n}, {_time(choice.time)}, by {by}: {aside}{choice.what}."
     if choice.over_waiting_throw:
         said += " It fell over a waiting throw."
     return f'{said} Reason: "{choice.reason}"' if choice.reason else said

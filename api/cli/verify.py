@@ -1,0 +1,115 @@
+"""`reckon verify`. It imports neither the web framework nor the store, so that it starts at once."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from tracker.audit import Examination, Unreadable, examine
+from tracker.audit.report import report
+from tracker.fairness.receipts import pasted_text
+from tracker.keys import check_beacon, check_ed25519
+
+MAX_THREAD = 32 * 2**20
+# Below these sizes, starting other processes costs more than it saves.
+_BIG, _BIG_GZIPPED = 8 * 2**20, 2**20
+
+
+@click.command()
+@click.argument("file", type=click.Path(allow_dash=True, readable=False))
+@click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    metavar="RECEIPT",
+    help="A receipt, pasted text that holds some, or a saved thread's file (- for standard input). Repeatable.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the audit as JSON.")
+@click.option("--cores", type=click.IntRange(1, 61), help="Processes for a big export.  [default: one for each core]")
+def verify(file: str, receipts: tuple[str, ...], as_json: bool, cores: int | None) -> None:
+    """Audit a fight's proof or a campaign's export, offline.
+
+    Exits with 0 if no check failed, 1 if one did, and 2 if FILE is not a readable proof or export.
+    """
+    if [file, *receipts].count("-") > 1:
+        raise click.UsageError("Standard input can be read only once.")
+    try:
+        verdict = _examine(file, [_text_of(receipt) for receipt in receipts], cores).verdict(check_ed25519)
+    except Unreadable as why:
+        _give_up(str(why), as_json)
+    except OSError as why:
+        _give_up(f"Cannot read {click.format_filename(why.filename or file)}: {why.strerror}.", as_json)
+    _write(chain(verdict.json_pieces(), "\n") if as_json else (f"{line}\n" for line in report(verdict)))
+    sys.exit(0 if verdict.ok else 1)
+
+
+def _examine(file: str, receipts: list[str], cores: int | None) -> Examination:
+    with _progress() as progress:
+        path = Path(file)
+        if file != "-" and path.is_file() and (cores or _is_big(path)):
+            from tracker.audit.cores import examine_on_cores
+
+            return examine_on_cores(
+                lambda: path.open("rb"), receipts, cores=cores or _cores(), check_beacon=check_beacon, progress=progress
+            )
+        with click.open_file(file, "rb") as stream:
+            return examine(stream, receipts, check_beacon=check_beacon, progress=progress)
+
+
+def _is_big(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return path.stat().st_size > (_BIG_GZIPPED if stream.read(2) == b"\x1f\x8b" else _BIG)
+
+
+def _cores() -> int:
+    allowed = getattr(os, "sched_getaffinity", None)
+    # One process reads for all of them, and cannot feed more than this.
+    return min(len(allowed(0)) if allowed else os.cpu_count() or 1, 8)
+
+
+def _text_of(receipt: str) -> str:
+    is_file = receipt == "-"
+    with suppress(OSError, ValueError):  # A pasted thread is too long, or too odd, to be a file's name.
+        is_file = is_file or (Path(receipt).exists() and not Path(receipt).is_dir())
+    if not is_file:
+        return receipt
+    with click.open_file(receipt, "rb") as stream:
+        saved = stream.read(MAX_THREAD + 1)
+    if len(saved) > MAX_THREAD:
+        raise Unreadable(f"A saved thread can be {MAX_THREAD // 2**20} MB at most. Save it as text, or in parts.")
+    return pasted_text(saved)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int], object] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc="Auditing", unit=" events", unit_scale=True, delay=0.5, leave=False) as bar:
+        yield lambda read: bar.update(read - bar.n)
+
+
+def _write(pieces: Iterable[str]) -> None:
+    """A console that cannot show a name, or a pager that is closed early, must not change the exit code."""
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        for piece in pieces:
+            sys.stdout.write(piece.encode(encoding, "backslashreplace").decode(encoding))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _give_up(message: str, as_json: bool) -> NoReturn:
+    if as_json:
+        click.echo(json.dumps({"error": {"code": "unreadable", "message": message}}))
+    click.echo(message, err=True)
+    sys.exit(2)

@@ -1,0 +1,157 @@
+"""What a sceptic asks for: the audit of a fight, the files to audit offline, and a witness's checkpoints."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from flask import Response
+
+from api import audit_replies
+from api.calls import Call
+from api.responses import HEADERS
+from api.routing import Count, Routes
+from api.schemas import schema_for
+from tracker import files
+from tracker.audit import Live, examine
+from tracker.fairness.lines import Joined
+from tracker.fairness.merkle import consistency_proof
+from tracker.fairness.receipts import pasted_text
+from tracker.keys import check_ed25519
+from tracker.rules.codec import Json
+from tracker.rules.refusal import Malformed
+from tracker.rules.values import Length, Number
+
+MAX_RECEIPTS = 5_000
+_CHUNK = 2**16
+_FILE = "application/x-ndjson"
+
+routes = Routes("proofs")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipts:
+    receipt: Annotated[tuple[str, ...], Length(0, MAX_RECEIPTS)] = ()
+    """Each is a receipt, or any text that holds some."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Download:
+    through: Number | None = None
+    gzip: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Size:
+    size: Number | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sizes:
+    old: Count
+    new: Number | None = None
+
+
+@routes.get("fights/{fight}/audit", query=Receipts, gives=audit_replies.Audit, costly=True)
+def audit_fight(call: Call, fight: int) -> Json:
+    """Audit a fight, with any receipts that you kept. This is the server's word: `reckon verify` needs no trust."""
+    return _audit(call, fight, call.query(Receipts).receipt)
+
+
+@routes.post(
+    "fights/{fight}/audit", who="reader", bodies=[schema_for(Receipts)], gives=audit_replies.Audit, costly=True
+)
+def audit_fight_with_thread(call: Call, fight: int) -> Json:
+    """Audit a fight with the receipts in a whole thread. It records nothing.
+
+    Send JSON, plain text, or a form with `receipt` fields and saved threads as files.
+    """
+    request = call.request
+    if request.mimetype in ("text/plain", "text/html"):
+        return _audit(call, fight, [pasted_text(request.get_data())])
+    # curl calls whatever it sends a form, JSON included.
+    is_form = request.mimetype in ("multipart/form-data", "application/x-www-form-urlencoded")
+    if not is_form or request.get_data().lstrip().startswith(b"{"):
+        return _audit(call, fight, call.body(Receipts).receipt)
+    request.max_form_memory_size = request.max_content_length
+    if unknown := next((name for name in request.form if name != "receipt"), None):
+        raise Malformed("Unknown field. Paste receipts into `receipt`.", unknown[:60])
+    saved = [pasted_text(file.read()) for _, file in request.files.items(multi=True)]
+    return _audit(call, fight, [*request.form.getlist("receipt"), *saved])
+
+
+def _audit(call: Call, fight: int, receipts: Sequence[str]) -> Json:
+    service, campaign = call.service, call.campaign
+    found = examine(
+        Joined(files.proof(service, campaign, call.viewer, fight)), receipts, check_beacon=service.check_beacon
+    )
+    if len(found.pasted.receipts) > MAX_RECEIPTS:
+        raise Malformed(f"At most {MAX_RECEIPTS:,} receipts at a time. `reckon verify` takes more.", "receipt")
+    live = Live(campaign.version, lambda size: service.store.frontier(campaign.id, size).root())
+    return found.verdict(check_ed25519, live).as_json()
+
+
+@routes.get("fights/{fight}/proof", query=Download, gives=_FILE, costly=True)
+def download_proof(call: Call, fight: int) -> Response:
+    """A fight's proof, for `reckon verify`. `through` goes on to that event, to reach a later receipt."""
+    wanted = call.query(Download)
+    lines = files.proof(call.service, call.campaign, call.viewer, fight, wanted.through)
+    return _download(lines, f"reckon-{call.campaign.id[:8]}-fight-{fight}.jsonl", wanted)
+
+
+@routes.get("export", query=Download, gives=_FILE, costly=True)
+def download_export(call: Call) -> Response:
+    """The whole campaign, for `reckon verify`. `through` stops after the command that made that event."""
+    wanted = call.query(Download)
+    lines = files.export(call.service, call.campaign, call.viewer, wanted.through)
+    return _download(lines, f"reckon-{call.campaign.id[:8]}.jsonl", wanted)
+
+
+def _download(lines: Iterable[bytes], name: str, wanted: Download) -> Response:
+    chunks: Iterator[bytes] = iter(partial(Joined(lines).read, _CHUNK), b"")
+    if wanted.gzip:
+        chunks, name = _gzipped(chunks), f"{name}.gz"
+    headers = [*HEADERS, ("Content-Disposition", f'attachment; filename="{name}"')]
+    return Response(chunks, headers=headers, content_type="application/gzip" if wanted.gzip else _FILE)
+
+
+def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=31)
+    yield from filter(None, map(packer.compress, chunks))
+    yield packer.flush()
+
+
+@routes.get("checkpoint", query=Size, gives=audit_replies.Checkpoint)
+def show_checkpoint(call: Call) -> Json:
+    """The campaign's signed checkpoint, now or as it was at `size` events."""
+    return _checkpoint(call, _within(call, call.query(Size).size, "size"))
+
+
+@routes.get("consistency", query=Sizes, gives=audit_replies.Consistency)
+def prove_consistency(call: Call) -> Json:
+    """The checkpoint at `new` events (default: now), and the RFC 6962 proof that it extends the first `old`."""
+    asked = call.query(Sizes)
+    new = _within(call, asked.new, "new")
+    if asked.old > new:
+        raise Malformed(f"Must be at most {new:,}, the size that it is compared with.", "old")
+    proof = consistency_proof(asked.old, new, partial(call.service.store.subtree, call.campaign.id))
+    return {**_checkpoint(call, new), "old": asked.old, "proof": [node.hex() for node in proof]}
+
+
+def _within(call: Call, size: int | None, field: str) -> int:
+    if size and size > call.campaign.version:
+        raise Malformed(f"The campaign has {call.campaign.version:,} events.", field)
+    return size or call.campaign.version
+
+
+def _checkpoint(call: Call, size: int) -> Json:
+    checkpoint, key = files.checkpoint_at(call.service, call.campaign, size), call.campaign.signer.public_key
+    return {
+        "campaign": checkpoint.campaign,
+        "key": key.hex(),
+        "size": size,
+        "root": checkpoint.root.hex(),
+        "checkpoint": checkpoint.note(key),
+        "receipt": checkpoint.receipt(),
+    }
