@@ -4,7 +4,7 @@ from flask import Flask, Response
 
 from api.docs import docs
 from api.responses import HEADERS, handle_errors
-from api.routes import campaigns, events, proofs
+from api.routes import campaigns, characters, events, fights, proofs
 from api.routes.commands import command_routes
 from api.routing import Routes
 from api.runtime import Runtime
@@ -19,6 +19,8 @@ def resources() -> list[Routes]:
     return [
         campaigns.routes,
         command_routes(),
+        characters.routes,
+        fights.routes,
         events.routes,
         proofs.routes,
     ]
