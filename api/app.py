@@ -4,8 +4,9 @@ from flask import Flask, Response
 
 from api.docs import docs
 from api.responses import HEADERS, handle_errors
-from api.routes import campaigns, characters, events, fights, proofs
+from api.routes import campaigns, characters, events, fights, host, proofs
 from api.routes.commands import command_routes
+from api.routes.health import health
 from api.routing import Routes
 from api.runtime import Runtime
 from tracker.config import Config
@@ -22,6 +23,7 @@ def resources() -> list[Routes]:
         characters.routes,
         fights.routes,
         events.routes,
+        host.routes,
         proofs.routes,
     ]
 
@@ -47,4 +49,5 @@ def create_app(config: Config, service: Service | None = None) -> Flask:
     for resource in served:
         app.register_blueprint(resource.blueprint(runtime))
     app.register_blueprint(docs(served))
+    app.register_blueprint(health(runtime))
     return app

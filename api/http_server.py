@@ -31,7 +31,7 @@ class _Refusal(ErrorTask):
         message = f"{error.reason}: {error.body}."
         if error.code == 413:
             message = f"A request's body may have at most {self.channel.adj.max_request_body_size - 1:,} bytes."
-        body = json.dumps({"error": {"code": _CODES.get(error.code, "internal"), "message": message}}).encode()
+        body = json.dumps({"error": {"code": _CODES.get(error.code, "server_fault"), "message": message}}).encode()
         self.status = f"{error.code} {error.reason}"
         self.response_headers = [("Content-Type", "application/json"), ("Connection", "close")]
         self.close_on_finish = True

@@ -23,6 +23,8 @@ def back_up(config: Config, path: Path, progress: Progress) -> Contents:
     """The file appears whole or not at all, for its owner alone. It may replace only another backup."""
     if path.exists() and not _replaceable(path):
         raise StoreRefused(f"{path} exists and is not a backup, so it was left as it is.")
+    if not path.parent.is_dir():
+        raise StoreRefused(f"There is no directory {path.parent}.")
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
     draft = Path(name)
     try:

@@ -7,6 +7,10 @@ from importlib import import_module
 import click
 
 COMMANDS = {
+    "backup": "api.cli.backup:backup",
+    "campaigns": "api.cli.campaigns:campaigns",
+    "restore": "api.cli.backup:restore",
+    "serve": "api.cli.serve:serve",
     "demo": "api.cli.demo:demo",
     "rebuild": "api.cli.rebuild:rebuild",
     "restore-access": "api.cli.access:restore_access",

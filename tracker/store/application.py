@@ -155,6 +155,11 @@ class Store(Application[str]):
         )
         return [Listing(campaign, name, size, bool(offline)) for campaign, name, size, offline in found]
 
+    def listing(self, campaign: str) -> Listing | None:
+        head = self.head(campaign)
+        found = head and self.database.query("SELECT name FROM reckon_campaigns WHERE id = ?", (campaign,))
+        return Listing(campaign, found[0][0], *head) if head and found else None
+
     def every_campaign(self) -> Iterator[Listing]:
         page = self.campaigns()
         while page:
@@ -165,10 +170,16 @@ class Store(Application[str]):
         self.database.execute("UPDATE reckon_campaigns SET offline = ? WHERE id = ?", (int(offline), campaign))
 
     def purge(self, campaign: str) -> None:
+        """Its emptied row goes last, so that a purge that fails half way is still listed, and can be repeated."""
         with self.database.transaction() as transaction:
+            transaction.execute(
+                "UPDATE reckon_campaigns SET name = '', size = 0, due = NULL, offline = 1 WHERE id = ?", (campaign,)
+            )
             for table, owner in OWNED.items():
-                transaction.execute(f"DELETE FROM {table} WHERE {owner} = ?", (campaign,))
+                if table != "reckon_campaigns":
+                    transaction.execute(f"DELETE FROM {table} WHERE {owner} = ?", (campaign,))
         self.database.scrub()
+        self.database.execute("DELETE FROM reckon_campaigns WHERE id = ?", (campaign,))
 
     # Private notes, which are no part of any log
 

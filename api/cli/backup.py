@@ -1,0 +1,65 @@
+"""`reckon backup` and `reckon restore`."""
+
+import os
+import time
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from api.cli.jobs import data_option, plain_errors, progress_bar
+from tracker import installation
+from tracker.config import SECRET_FILE, load_config, read_settings
+from tracker.service import Service
+from tracker.store.backup import Contents
+
+TWO_HISTORIES = """\
+If play went on after that, those campaigns now have two histories. Receipts from after the backup will fail
+their audits, and a fight that was open will bring back dice that its players have already seen. Tell the
+players, and end such fights rather than play them again."""
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@data_option
+@plain_errors()
+def backup(file: Path, data: Path) -> None:
+    """Write every campaign and the secrets to FILE. Safe while serving.
+
+    Keep FILE private: whoever has it can sign for every campaign and foresee sealed dice.
+    """
+    config = load_config(data, create=False)
+    with progress_bar("Backing up") as progress:
+        contents = installation.back_up(config, file, progress)
+    click.echo(f"Backed up {_counted(contents)} to {file}. It holds the master secret, so keep it private.")
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@data_option
+@click.option("--force", is_flag=True, help="Replace all campaigns that the installation already has.")
+@plain_errors()
+def restore(file: Path, data: Path, force: bool) -> None:
+    """Restore a backup, all or nothing. Stop the servers first.
+
+    It goes into DIR, or into the PostgreSQL that RECKON_DATABASE_URL names, wherever it was taken.
+    """
+    with progress_bar("Restoring") as progress:
+        contents = installation.restore(file, data, os.environ, progress, replace=force)
+    taken = time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(contents.taken))
+    click.echo(f"Restored {_counted(contents)}, as of {taken} UTC.\n{TWO_HISTORIES}")
+    settings = read_settings(os.environ)
+    if "database_url" in settings and "secret" not in settings:
+        click.echo(f"Give every server the secret in {data / SECRET_FILE} as RECKON_SECRET.")
+    # Without snapshots, a long campaign's first request would have to read all of it.
+    config = load_config(data, {**os.environ, "RECKON_SECRET": contents.secret}, create=False)
+    with closing(Service(config)) as service, progress_bar("Taking snapshots") as progress:
+        done = 0
+        for campaign in service.store.every_campaign():
+            service.campaigns.rebuild(campaign.id)
+            done += campaign.size
+            progress(done, contents.events)
+
+
+def _counted(contents: Contents) -> str:
+    return f"{contents.campaigns:,} campaign{'' if contents.campaigns == 1 else 's'} ({contents.events:,} events)"
