@@ -17,6 +17,8 @@ from tracker.rules.shapes import changed
 from tracker.rules.values import Number, Reason
 
 MAX_REWINDS = 100
+MAX_REFOLDED = 1_000_000
+"""Each rewind folds the whole fight again, in every audit too, so a very long fight gets fewer."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,8 +60,8 @@ class Rewind(Action[Any]):
             table.play.keep_time()
 
     def _insist_on_reach(self, table: Table, now: Fight) -> None:
-        if now.rewinds >= MAX_REWINDS:
-            raise NotNow(f"A fight can be rewound {MAX_REWINDS} times at most.")
+        if now.rewinds >= MAX_REWINDS or (now.rewinds + 1) * now.length > MAX_REFOLDED:
+            raise NotNow(f"This fight has been rewound {now.rewinds} times, which is the most for one of its length.")
         insist_on_room(now)
         if now.ended_at and table.campaign.clock_moved_at > now.ended_at:
             raise NotNow("The clock has moved since this fight ended.")
