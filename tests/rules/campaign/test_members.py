@@ -1,0 +1,90 @@
+import pytest
+
+from tests.support.party import dia_in_trouble
+from tracker.rules.refusal import Malformed, NotNow, NotYours
+
+
+@pytest.fixture
+def game():
+    game = dia_in_trouble()
+    game.give("add_member", name="Ana's player", characters=["c1"])
+    game.give("add_member", name="Ben's player", characters=["c2"])
+    return game
+
+
+def logged(game):
+    return next(one.event for one in reversed(game.records) if one.event.kind == "command_given")
+
+
+def test_a_player_acts_for_their_own_character_alone(game):
+    with pytest.raises(NotYours):
+        game.give("decline", who="c2", by="m2")
+    game.give("decline", who="c1", by="m2")
+    assert (logged(game).by, logged(game).actor, logged(game).discretion) == ("m2", "c1", None)
+
+
+def test_the_log_shows_a_moderator_moving_for_a_player(game):
+    game.give("decline", who="c1")
+    assert (logged(game).by, logged(game).actor, logged(game).discretion) == ("m1", "c1", "move_for_player")
+
+
+def test_a_delegate_may_play_a_character_but_not_pass_it_on_or_know_its_secrets(game):
+    game.give("delegate", character="c1", to="m3", by="m2")
+    game.give("decline", who="c1", by="m3")
+    assert logged(game).discretion == "delegated_move"
+    assert not game.viewer("m3").knows_secrets_of("c1")
+    for command, args in [("delegate", {"to": "m1"}), ("reveal", {})]:
+        with pytest.raises(NotYours, match="A delegate cannot"):
+            game.give(command, character="c1", by="m3", **args)
+    game.give("delegate", character="c1", by="m2")
+    with pytest.raises(NotYours):
+        game.give("give_orders", character="c1", rescue="never", by="m3")
+
+
+def test_a_character_given_to_a_new_player_is_taken_from_the_old_one_and_their_delegate(game):
+    game.give("delegate", character="c1", to="m3", by="m2")
+    game.give("add_member", name="A newcomer", characters=["c1"])
+    for member in ("m2", "m3"):
+        with pytest.raises(NotYours):
+            game.give("decline", who="c1", by=member)
+    assert game.give("decline", who="c1", by="m4")
+
+
+def test_a_player_types_the_face_of_their_own_die_alone(game):
+    game.give("rescue", who="c1", by="m2")
+    with pytest.raises(NotYours):
+        game.give("faces", faces=[1], by="m3")
+    assert game.give("faces", faces=[1], by="m2")[2].saved
+
+
+def test_a_campaign_is_handed_over(game):
+    game.give("hand_over", member="m2")
+    with pytest.raises(NotYours):
+        game.give("pass")
+    assert game.give("pass", by="m2")
+
+
+@pytest.mark.parametrize(("command", "args"), [("revoke_token", {}), ("change_member", {"role": "player"})])
+def test_the_last_moderator_cannot_lock_everyone_out(game, command, args):
+    with pytest.raises(NotNow, match="no moderator"):
+        game.give(command, member="m1", **args)
+
+
+def test_a_player_reissues_their_own_token_and_nobody_elses(game):
+    before = game.state.members["m2"].digest
+    game.give("reissue_token", member="m2", by="m2")
+    assert game.state.members["m2"].digest not in (before, None)
+    with pytest.raises(NotYours):
+        game.give("reissue_token", member="m1", by="m2")
+
+
+def test_only_the_host_restores_access_and_only_to_a_moderator(game):
+    with pytest.raises(NotYours):
+        game.give("restore_access", member="m1", reason="Lost.")
+    with pytest.raises(NotNow):
+        game.give("restore_access", member="m2", reason="Lost.", by="host")
+
+
+def test_a_member_plays_characters_that_exist(game):
+    with pytest.raises(Malformed, match="characters: There is no character c9"):
+        game.give("add_member", name="Lost", characters=["c9"])
