@@ -1,0 +1,45 @@
+import pytest
+
+import run
+
+
+@pytest.fixture
+def checkout(tmp_path, monkeypatch):
+    """An empty checkout in which the commands are noted, not run."""
+    given = []
+
+    def note(*command):
+        given.append(str(command[-1]))
+        run.PYTHON.parent.mkdir(exist_ok=True)
+        run.PYTHON.touch()
+        return True
+
+    (tmp_path / "pyproject.toml").touch()
+    places = {"ROOT": tmp_path, "VENV": tmp_path / "venv", "PYTHON": tmp_path / "venv" / "python"}
+    for name, value in {**places, "succeeds": note}.items():
+        monkeypatch.setattr(run, name, value)
+    return given
+
+
+def test_packages_are_installed_once_and_again_when_the_recipe_changes(checkout, tmp_path):
+    for dev in (False, False, True, True, False):
+        run.install_packages(dev=dev)
+    assert checkout == [str(run.VENV), ".", ".[dev]"]
+    (tmp_path / "pyproject.toml").write_text("# changed", encoding="ascii")
+    run.install_packages(dev=True)
+    assert checkout[3:] == [".[dev]"]
+
+
+def test_one_failed_check_fails_the_lint_and_the_others_still_run(checkout, monkeypatch):
+    run.install_packages(dev=True)
+    tools = []
+    monkeypatch.setattr(run, "succeeds", lambda tool, *_: tools.append(tool.name) or tool.name != "mypy")
+    assert run.main(["lint"]) == 1
+    assert tools == ["ruff", "ruff", "mypy", "lint-imports"]
+
+
+def test_a_program_that_no_package_manager_has_is_named(checkout, monkeypatch):
+    monkeypatch.setattr(run, "NEEDS", [run.Need("no-such-program", None, None, None)])
+    with pytest.raises(SystemExit, match="no-such-program"):
+        run.install_programs()
+    assert checkout == []
