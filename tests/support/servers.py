@@ -215,7 +215,7 @@ class Reckon(Server):
     """`reckon serve`, as a process of its own. Servers given the same `database_url`, or `data`, share campaigns."""
 
     secret = "the secret of servers under test"
-    host_token = "the-host-of-servers-under-test"
+    host_token = "the-host-token-of-servers-under-test"
 
     def __init__(self, data: Path | None = None, **settings: str | None) -> None:
         super().__init__()

@@ -1,0 +1,1 @@
+"""Measurements and fault drills that anyone can run again."""
