@@ -4,11 +4,12 @@ from flask import Flask, Response
 
 from api.docs import docs
 from api.responses import HEADERS, handle_errors
-from api.routes import campaigns, characters, events, fights, host, proofs
+from api.routes import campaigns, characters, events, fights, forecast, host, luck, proofs
 from api.routes.commands import command_routes
 from api.routes.health import health
 from api.routing import Routes
 from api.runtime import Runtime
+from api.verifier.offer import offer
 from tracker.config import Config
 from tracker.service import Service
 
@@ -25,6 +26,8 @@ def resources() -> list[Routes]:
         events.routes,
         host.routes,
         proofs.routes,
+        forecast.routes,
+        luck.routes,
     ]
 
 
@@ -50,4 +53,5 @@ def create_app(config: Config, service: Service | None = None) -> Flask:
         app.register_blueprint(resource.blueprint(runtime))
     app.register_blueprint(docs(served))
     app.register_blueprint(health(runtime))
+    app.register_blueprint(offer(config.data))
     return app

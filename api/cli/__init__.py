@@ -14,6 +14,9 @@ COMMANDS = {
     "demo": "api.cli.demo:demo",
     "rebuild": "api.cli.rebuild:rebuild",
     "restore-access": "api.cli.access:restore_access",
+    "luck": "api.cli.luck:luck",
+    "odds": "api.cli.odds:odds",
+    "verifier": "api.cli.verifier:verifier",
     "verify": "api.cli.verify:verify",
 }
 

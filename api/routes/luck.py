@@ -1,0 +1,67 @@
+"""For "the dice hate me": each character's luck, over the campaign or in one fight."""
+
+from contextlib import suppress
+
+from eventsourcing.application import LRUCache
+from marshmallow import fields
+
+from api.calls import Call
+from api.replies import Reply, flag, one, several, text, whole
+from api.routing import Routes
+from projections.luck import Ledger
+from projections.luck_report import luck_report
+from tracker.campaign import records
+from tracker.rules.codec import Json
+from tracker.rules.refusal import NoSuch
+
+routes = Routes("luck")
+_ledgers: LRUCache[tuple[str, str], Ledger] = LRUCache(16)
+
+
+class LuckFigure(Reply):
+    count = whole("Rolls made, or times that a die could have picked them.")
+    expected = fields.Float(required=True)
+    actual = whole("Successes, or times picked.")
+    p = fields.Float(required=True, metadata={"description": "How often fair dice stray at least this far."})
+    p_adjusted = fields.Float(
+        required=True, metadata={"description": "The same, allowing for all the figures looked at."}
+    )
+
+
+class CharacterLuck(Reply):
+    id = text()
+    name = text()
+    rolls = one(LuckFigure)
+    targeted = one(LuckFigure)
+    unusual = flag()
+    verdict = text()
+
+
+class Luck(Reply):
+    characters = several(CharacterLuck, "Those for whom a die has fallen.")
+    looked_at = whole("The number of figures.")
+    summary = text()
+    method = text()
+
+
+@routes.get("luck", gives=Luck, costly=True)
+def get_luck(call: Call) -> Json:
+    """Each character's luck over the whole campaign. It is the same for every reader."""
+    campaign, store = call.campaign, call.service.store
+    key, ledger = (store.installation, campaign.id), Ledger(campaign.book)
+    with suppress(KeyError):
+        # Taken out while it is brought up to date, so that no two requests share it.
+        kept = _ledgers.get(key, evict=True)
+        ledger = kept if kept.size <= campaign.version else ledger
+    report = luck_report(ledger.read(records(campaign.book, store.rows(campaign.id, ledger.size, campaign.version))))
+    _ledgers.put(key, ledger)
+    return report
+
+
+@routes.get("fights/{fight}/luck", gives=Luck, costly=True)
+def get_fight_luck(call: Call, fight: int) -> Json:
+    """Each character's luck in one fight."""
+    campaign = call.campaign
+    if not 1 <= fight <= campaign.state.fights_started:
+        raise NoSuch(f"There is no fight {fight}.")
+    return luck_report(Ledger(campaign.book, one_fight=True).read(call.service.campaigns.events_of(campaign, fight)))

@@ -1,0 +1,116 @@
+"""One run of a fight: the rule set's own steps and tactic, with made-up dice and no log."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from tracker.rules.board import Board, Library
+from tracker.rules.campaign.v1.sheet_events import CharacterDied
+from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.events import Event
+from tracker.rules.play import Outcome, Play
+from tracker.rules.rulebook import Rulebook
+
+MAX_ROUNDS = 100
+CROWD = 25
+"""An event costs one unit of work, and one more for each this many combatants that a step has to look through."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Situation:
+    """A fight at a point where no die has fallen that a run doesn't roll for itself."""
+
+    book: Rulebook
+    library: Library
+    board: Board[Any]
+    bite_die: int
+    names: dict[str, str]
+    outcome: Outcome | None = None
+
+    @classmethod
+    def of(cls, book: Rulebook, library: Library, fight: Fight) -> "Situation":
+        return cls(
+            book=book,
+            library=library,
+            board=book.codec.clone(fight.board),
+            bite_die=fight.settings.bite_die,
+            names={one.id: fight.names[one.id] for one in book.rules.combatants(fight.board) if one.id in fight.names},
+            outcome=fight.outcome,
+        )
+
+
+class _OutOfWork(Exception):
+    pass
+
+
+class Rehearsal(Play[Any]):
+    """`outcome` stays None if `MAX_ROUNDS` more rounds, or the work allowed, don't decide it."""
+
+    def __init__(self, situation: Situation, seed: int, allowed: int) -> None:
+        self.board, self.library = situation.book.codec.clone(situation.board), situation.library
+        self.outcome = situation.outcome
+        self.down: set[str] = set()
+        self.bitten: set[str] = set()
+        self.dead: set[str] = set()
+        self.rolled = False
+        self._rules, self._bite_die, self._allowed = situation.book.rules, situation.bite_die, allowed
+        # Of a generator's methods, only `random` is promised to stay the same in every version of Python.
+        self._random = Random(seed).random
+        self._cost = 1 + len(self._rules.combatants(self.board)) // CROWD
+        self.work = 5 * self._cost
+
+    def run(self) -> None:
+        rules, board = self._rules, self.board
+        last_round = board.round + MAX_ROUNDS
+        try:
+            while self.outcome is None:
+                if rules.step(self):
+                    continue
+                if board.round >= last_round:
+                    break
+                self._note_fallen()  # Before a move can raise them again.
+                self._toil()
+                rules.tactic(board).perform(self)
+        except _OutOfWork:
+            pass
+        self._note_fallen()
+
+    def _note_fallen(self) -> None:
+        for who, sheet in self.board.sheets.items():
+            if (status := sheet.status) != "able":
+                self.down.add(who)
+                if status == "dead":
+                    self.dead.add(who)
+
+    def _toil(self) -> None:
+        self.work += self._cost
+        if self.work > self._allowed:
+            raise _OutOfWork
+
+    def emit(self, event: Event) -> None:
+        if change := getattr(event, "change", None):
+            change(self.board)
+        self._toil()
+
+    def roll(self, label: str, sides: int, purpose: str, who: str | None = None) -> int:
+        self.rolled = True
+        return int(self._random() * sides) + 1
+
+    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str) -> None:
+        sides = self._bite_die
+        if sides == 1 or (sides and self.roll(label, sides, "bite") == 1):
+            self.bitten.add(who)
+
+    def kill(self, who: str, cause: str, clause: str) -> None:
+        self.emit(CharacterDied(who=who, cause=cause, clause=clause))
+
+    def dismiss(self, who: str) -> None:
+        self._note_fallen()
+        del self.board.sheets[who]
+
+    def end(self, outcome: Outcome, cause: str, clause: str) -> None:
+        self.outcome = outcome
+
+    @property
+    def spent(self) -> bool:
+        return False

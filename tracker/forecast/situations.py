@@ -1,0 +1,85 @@
+"""Where a forecast starts: at a set-up that is only proposed, or at the moments of a real fight that were chosen."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import cast
+
+from tracker.forecast.rehearsal import Situation
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.v1.dealer import Dealer
+from tracker.rules.campaign.v1.dice_events import DiceAwaited, DieRolled, SecretDieRolled, ThrowOpened
+from tracker.rules.campaign.v1.fights import Reinforce, StartFight
+from tracker.rules.campaign.v1.state import Campaign, Fight, Member
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.codec import Json
+from tracker.rules.commands import Command
+from tracker.rules.events import Record
+from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.shapes import changed
+
+_MOMENTS = {StartFight.command: "set_up", Reinforce.command: "reinforce"}
+_DICE = (ThrowOpened, DieRolled, SecretDieRolled, DiceAwaited)
+
+
+def proposed(book: Rulebook, campaign: Campaign, start: Command) -> Situation:
+    """Starts the fight in a scratch campaign, and so refuses what the real one would.
+
+    But a character who is in another fight may take part, with their sheet as it stands.
+    """
+    assert isinstance(start, StartFight)
+    named = {who for roster in start.rosters().values() for who in roster} & campaign.characters.keys()
+    scratch = changed(
+        book.blank(),
+        dice="table",
+        settings=changed(campaign.settings, secret_bites=False),
+        library=campaign.library,
+        members={"m1": Member(id="m1", name="m1", role="moderator", digest="")},
+        characters={
+            who: changed(campaign.characters[who], sheet=campaign.sheet(who), fight=None, marks=()) for who in named
+        },
+    )
+    # With real dice and no faces, the fight stops at its first die and never turns to a dealer.
+    started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Dealer, None))
+    assert started.fight
+    return Situation.of(book, campaign.library, started.fight)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Moment:
+    """A set-up or a reinforcement, after the newcomers have taken their places and before the next die."""
+
+    n: int
+    given: CommandGiven
+    situation: Situation
+
+    def as_json(self) -> Json:
+        return {
+            "n": self.n,
+            "moment": _MOMENTS[self.given.command],
+            "round": self.situation.board.round,
+            "reason": self.given.args.get("reason"),
+        }
+
+
+def moments(book: Rulebook, records: Iterable[Record], after: int = 0) -> Iterator[Moment]:
+    """From one fight's own events. It passes over the secret ones, so every reader gets the same."""
+    stand_in = book.blank()
+    fight: Fight | None = None
+    chosen: tuple[int, CommandGiven] | None = None
+
+    def moment(n: int, given: CommandGiven) -> Moment:
+        assert fight
+        return Moment(n=n, given=given, situation=Situation.of(book, stand_in.library, fight))
+
+    for record in records:
+        n, _, event = record
+        if chosen and isinstance(event, (CommandGiven, *_DICE)):
+            yield moment(*chosen)
+            chosen = None
+        if isinstance(event, CommandGiven) and event.command in _MOMENTS and n > after:
+            chosen = n, event
+        if not event.secret:
+            event.assume(stand_in)
+            fight = evolve(stand_in, record, fight)
+    if chosen:
+        yield moment(*chosen)
