@@ -29,10 +29,8 @@ def campaign_for(campaign: Campaign, member: str | None) -> Json:
 
 def invitation(call: Call, done: Done) -> Json:
     """The token that a command issued, if it did. The link carries it after the #, which no server is sent."""
-    for issued in _made(done, TokenIssued):
-        token = call.service.keyring.token(done.campaign.id, issued.nonce)
-        return {"token": token, "link": f"{call.site}/c/{done.campaign.id}#token={token}"}
-    return {}
+    token = call.service.token_issued(done)
+    return {"token": token, "link": f"{call.site}/c/{done.campaign.id}#token={token}"} if token else {}
 
 
 def _made(done: Done, kind: type[E]) -> list[E]:

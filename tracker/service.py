@@ -17,6 +17,7 @@ from tracker.fairness.beacon import BeaconCheck, round_time
 from tracker.fairness.merkle import Frontier
 from tracker.keys import Keyring, check_beacon
 from tracker.repository import Repository
+from tracker.rules.campaign.v1.campaign_events import TokenIssued
 from tracker.rules.campaign.v1.configuring import CreateCampaign
 from tracker.rules.campaign.v1.execute import fight_of
 from tracker.rules.campaign.v1.state import Fight
@@ -123,6 +124,11 @@ class Service:
                 time.sleep(random.uniform(0, pause))
                 pause = min(pause * 2, 0.02)
                 campaign = self.campaigns.get(campaign.id)
+
+    def token_issued(self, done: Done) -> str | None:
+        """The token that a command issued, if it did. It is derived again, never stored."""
+        issued = (record.event for record in done.records if isinstance(record.event, TokenIssued))
+        return next((self.keyring.token(done.campaign.id, one.nonce) for one in issued), None)
 
     @contextmanager
     def _turn(self, campaign: str) -> Iterator[None]:

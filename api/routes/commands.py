@@ -12,7 +12,6 @@ from api.calls import Call
 from api.replies import with_receipt
 from api.routing import Count, Routes
 from api.schemas import schema_for, validated
-from api.verdicts import with_verdict
 from tracker.rules.campaign.v1.disputes import OpenDispute
 from tracker.rules.codec import Json
 from tracker.rules.commands import Action, Command
@@ -20,6 +19,7 @@ from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import GAMES, rulebook
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.values import Faces
+from tracker.verdicts import with_verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +88,7 @@ def _give(by_book: dict[Rulebook, Offer], call: Call, **parts: Any) -> Json:
     except Malformed as refusal:
         raise (NoSuch(f"There is no such {refusal.field}.") if refusal.field in parts else refusal) from None
     if isinstance(command, OpenDispute):
-        command = with_verdict(call, command)
+        command = with_verdict(call.service, campaign, command)
     faces = None if faces is None else tuple(faces)
     done = call.service.give(campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
     return answer(call, done, command.reply)

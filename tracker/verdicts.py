@@ -1,19 +1,19 @@
 """The audit that a dispute records when it is opened."""
 
-from api.calls import Call
 from tracker import files
 from tracker.audit import audit
+from tracker.campaign import Campaign
 from tracker.fairness.lines import Joined
 from tracker.keys import check_ed25519
 from tracker.rules.campaign.v1.campaign_events import Verdict
 from tracker.rules.campaign.v1.disputes import OpenDispute
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import changed
+from tracker.service import Service
 from tracker.visibility import Viewer
 
 
-def with_verdict(call: Call, dispute: OpenDispute) -> OpenDispute:
-    service, campaign = call.service, call.campaign
+def with_verdict(service: Service, campaign: Campaign, dispute: OpenDispute) -> OpenDispute:
     if dispute.fight > campaign.state.fights_started:
         raise Malformed(f"There is no fight {dispute.fight}.", "fight")
     if dispute.event and not any(

@@ -1,0 +1,53 @@
+"""A group at play: each command goes through the service, from whoever would give it."""
+
+from typing import Any
+
+from tracker.rules.campaign.v1.configuring import CreateCampaign
+from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.commands import Action, Command
+from tracker.rules.registry import rulebook
+from tracker.service import Done, Service
+
+
+class Group:
+    def __init__(self, service: Service, **campaign: Any) -> None:
+        self.service = service
+        self.tokens: dict[str, str] = {}
+        self._follow(service.create(rulebook(campaign["rules"]).codec.load(CreateCampaign, campaign)))
+
+    def give(self, command: str, /, **fields: Any) -> Done:
+        book = self.campaign.book
+        return self.take(book.codec.load(book.commands[command], fields))
+
+    def take(self, command: Command, by: str | None = None) -> Done:
+        """A character's own player gives it, if they have one and may. An action goes to the latest fight."""
+        fight = self.campaign.state.fights_started if isinstance(command, Action) else None
+        by = by or (self.player_of(command.actor) if command.giver == "actor" else "m1")
+        return self._follow(self.service.give(self.campaign, command, by, fight=fight))
+
+    def seat(self, sheet: dict[str, Any]) -> None:
+        self.give("add_character", **sheet)
+        if not sheet.get("npc"):
+            who = f"c{len(self.campaign.state.characters)}"
+            self.give("add_member", name=f"{sheet['name']}'s player", characters=[who])
+
+    def player_of(self, who: str | None) -> str:
+        return next((one.id for one in self.campaign.state.members.values() if who in one.characters), "m1")
+
+    def able(self) -> list[str]:
+        state = self.campaign.state
+        return [who for who in in_order(state.characters) if state.status(who) == "able"]
+
+    def play_out(self) -> None:
+        """Plays the latest fight to its end, by the forecast's tactics."""
+        while fight := self.campaign.state.fights.get(self.campaign.state.fights_started):
+            if fight.board.round > 20:
+                self.give("end", reason="Both sides have had enough.")
+            else:
+                self.take(self.campaign.book.rules.tactic(fight.board))
+
+    def _follow(self, done: Done) -> Done:
+        self.campaign = done.campaign
+        if token := self.service.token_issued(done):
+            self.tokens[f"m{len(self.campaign.state.members)}"] = token
+        return done

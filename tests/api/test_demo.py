@@ -1,0 +1,30 @@
+import itertools
+from contextlib import closing
+
+import pytest
+
+from api.demo.d20 import play_d20
+from api.demo.horde import play_horde
+from tests.support.http import HOST_TOKEN, SECRET, Caller, Site
+from tracker.config import Config
+from tracker.service import Service
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_whatever_the_dice_the_demo_has_its_story_and_verifies(tmp_path, seed):
+    nonces = (f"{seed}-{count}" for count in itertools.count())
+    with closing(Service(Config(tmp_path, SECRET, HOST_TOKEN), fresh=lambda: next(nonces))) as service:
+        groups = play_horde(service), play_d20(service)
+    with Site(tmp_path) as site:
+        horde, d20 = (Caller(site, f"/api/v1/campaigns/{group.campaign.id}", None) for group in groups)
+        events = [(event["kind"], event["data"]) for event in horde.items("events")]
+        assert any(kind == "rescue_attempted" and not data["saved"] for kind, data in events)
+        assert any(kind == "character_died" and data["cause"] == "infection" for kind, data in events)
+        assert horde.items("infections")[0]["minutes_left"] > 0
+        assert horde.items("fights")[-1]["waiting"]["for"] == "rescue"
+        for stranger in (horde, d20):
+            fights = stranger.items("fights")
+            assert len(fights) >= 3
+            assert all(
+                stranger.get(f"fights/{fight['number']}/audit")["checks"]["dice"] == "proved" for fight in fights
+            )
