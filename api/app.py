@@ -4,11 +4,13 @@ from flask import Flask, Response
 
 from api.docs import docs
 from api.responses import HEADERS, handle_errors
-from api.routes import campaigns, characters, events, fights, forecast, host, luck, proofs
+from api.routes import campaigns, characters, disputes, events, feed, fights, forecast, host, luck, proofs
 from api.routes.commands import command_routes
 from api.routes.health import health
+from api.routes.metrics import metrics
 from api.routing import Routes
 from api.runtime import Runtime
+from api.throttle import throttle
 from api.verifier.offer import offer
 from tracker.config import Config
 from tracker.service import Service
@@ -23,7 +25,9 @@ def resources() -> list[Routes]:
         command_routes(),
         characters.routes,
         fights.routes,
+        disputes.routes,
         events.routes,
+        feed.routes,
         host.routes,
         proofs.routes,
         forecast.routes,
@@ -48,10 +52,12 @@ def create_app(config: Config, service: Service | None = None) -> Flask:
     app.url_map.merge_slashes = False  # A redirect would turn a write into a read.
     app.extensions["reckon"] = runtime = Runtime(service or Service(config))
     handle_errors(app)
+    throttle(app, runtime)
     served = resources()
     for resource in served:
         app.register_blueprint(resource.blueprint(runtime))
     app.register_blueprint(docs(served))
     app.register_blueprint(health(runtime))
     app.register_blueprint(offer(config.data))
+    app.register_blueprint(metrics(runtime))
     return app

@@ -23,5 +23,8 @@ def purge(runtime: Runtime, campaign: str) -> Listing:
     found = find(runtime, campaign)
     if not found.offline:
         raise NotNow("Take the campaign offline first. A purge cannot be undone.")
-    runtime.service.store.purge(campaign)
+    try:
+        runtime.service.store.purge(campaign)
+    finally:
+        runtime.forget(campaign)  # Also if only the clearing of old pages failed.
     return found

@@ -4,6 +4,11 @@ from typing import Protocol, cast
 
 from flask import Flask
 
+from api.memo import Memo
+from api.metrics import Metrics
+from api.rates import Rates
+from projections.news import News
+from projections.reading import Projections
 from tracker.service import Service
 from tracker.timekeeper import Timekeeper
 
@@ -18,7 +23,11 @@ class Runtime:
     def __init__(self, service: Service) -> None:
         self.service, self.config = service, service.config
         self.timekeeper = Timekeeper(service)
-        self._workers: list[Worker] = [self.timekeeper]
+        self.rates, self.memo, self.projections = Rates(self.config), Memo(), Projections(service)
+        # Each live stream holds a thread, so half of them are kept for everything else.
+        self.news = News(service, self.projections.redis, room=self.config.threads // 2)
+        self.metrics = Metrics(service, self.projections, self.news, self.rates)
+        self._workers: list[Worker] = [self.news, self.projections.follower, self.timekeeper]
 
     def start(self) -> None:
         """Starts the work that no request asks for."""
@@ -30,8 +39,15 @@ class Runtime:
         for worker in self._workers:
             worker.stop()
 
+    def forget(self, campaign: str) -> None:
+        """Drops what was made from a campaign that has been purged, and ends its live streams."""
+        self.projections.forget(campaign)
+        self.memo.clear()
+        self.news.tell(campaign)
+
     def close(self) -> None:
         self.stop()
+        self.projections.close()
         self.service.close()
 
 

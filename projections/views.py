@@ -1,5 +1,6 @@
 """The state as the API shows it. A command's reply and a projection are made by the same functions."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from tracker.fairness.beacon import round_time
@@ -67,26 +68,38 @@ def show_sheet(book: Rulebook, campaign: Campaign, who: str, *, secrets: bool) -
     }
 
 
+def show_infection(campaign: Campaign, who: str, *, secrets: bool) -> Json | None:
+    """Their timer, if they are alive and one is running."""
+    character = campaign.characters[who]
+    mark = character.infection(secrets=secrets)
+    if not (mark and mark.deadline) or campaign.status(who) in ("dead", "retired"):
+        return None
+    return {
+        "character": who,
+        "name": character.name,
+        "minutes_left": mark.deadline - campaign.clock,
+        "deadline": mark.deadline,
+        "date": game_date(campaign, mark.deadline),
+        "fight": mark.fight,
+        "event": mark.n,
+        "secret": mark.secret,
+    }
+
+
+def ever_marked(campaign: Campaign) -> list[str]:
+    """The only characters who can have a timer. Who is among them may be a secret."""
+    return in_order(one.id for one in campaign.characters.values() if one.marks)
+
+
+def soonest_first(timers: Iterable[Json | None]) -> list[Json]:
+    return sorted(filter(None, timers), key=lambda timer: timer["minutes_left"])
+
+
 def show_infections(campaign: Campaign, viewer: Viewer) -> list[Json]:
-    """The living bitten that this viewer knows of, soonest first."""
-    found = []
-    for who in in_order(one.id for one in campaign.characters.values() if one.marks):
-        character = campaign.characters[who]
-        mark = character.infection(secrets=viewer.knows_secrets_of(who))
-        if mark and mark.deadline and campaign.status(who) not in ("dead", "retired"):
-            found.append(
-                {
-                    "character": who,
-                    "name": character.name,
-                    "minutes_left": mark.deadline - campaign.clock,
-                    "deadline": mark.deadline,
-                    "date": game_date(campaign, mark.deadline),
-                    "fight": mark.fight,
-                    "event": mark.n,
-                    "secret": mark.secret,
-                }
-            )
-    return sorted(found, key=lambda infection: infection["minutes_left"])
+    """The living bitten that this viewer knows of."""
+    return soonest_first(
+        show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in ever_marked(campaign)
+    )
 
 
 def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:

@@ -1,11 +1,17 @@
-"""Sheets and infection timers, now or as they were after any event."""
+"""Sheets and infection timers, now or as they were after any event, and each character's history."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import wraps
+
+from flask import Response
 
 from api import replies
 from api.calls import Call
-from api.responses import page
-from api.routing import MAX_PAGE, Count, PageSize, Routes
+from api.listing import Ordered
+from api.responses import page, reply
+from api.routing import MAX_PAGE, Count, Handler, PageSize, Routes
+from projections.sheets import key_of
 from projections.views import show_infections, show_sheet
 from tracker.rules.campaign.v1.state import Campaign, in_order
 from tracker.rules.codec import Json
@@ -43,35 +49,92 @@ class Infection(replies.Reply):
     secret = replies.flag("Only the moderators and this character's player know of it.")
 
 
+class HistoryEntry(replies.Reply):
+    """Also holds the details that go with `what`."""
+
+    n = replies.whole("The event, and the cursor.")
+    kind = replies.text("The event's.")
+    what = replies.text(
+        "`added`, `fight`, `left_fight`, `outcome`, `wound`, `healed`, `rescue`, `rescued`, `bite`, `infection`, "
+        "`ruling`, `secret_ruling`, `death`, `retired` or `returned`."
+    )
+    fight = replies.whole(allow_none=True)
+    clock = replies.whole("In game minutes.")
+    date = replies.text("The game's date and time, if it has a calendar.", allow_none=True)
+    undone = replies.flag("A rewind has taken it back.")
+    secret = replies.flag("Only the moderators and this character's player see it.")
+
+
+def _remembered(handler: Callable[..., Json]) -> Handler:
+    """For a reply that changes only when the campaign's size does."""
+
+    @wraps(handler)
+    def answer(call: Call, **parts: str) -> Response:
+        memo, size = call.runtime.memo, call.campaign.version
+        question = (call.request.path, call.request.query_string, call.member.id if call.member else "")
+        if body := memo.recall(question, size):
+            return reply(body)
+        response = reply(handler(call, **parts))
+        memo.keep(question, size, response.get_data())
+        return response
+
+    return answer
+
+
 def _state(call: Call, at: int | None) -> Campaign:
     return call.campaign.state if at is None else call.service.campaigns.state_at(call.campaign, at)
 
 
-def _sheet(call: Call, state: Campaign, who: str) -> Json:
-    return show_sheet(call.campaign.book, state, who, secrets=call.viewer.knows_secrets_of(who))
+def _sheets(call: Call, state: Campaign, whose: Sequence[str]) -> list[Json]:
+    campaign, viewer = call.campaign, call.viewer
+    if state is campaign.state:
+        return call.runtime.projections.sheets(campaign, viewer, whose)
+    return [show_sheet(campaign.book, state, who, secrets=viewer.knows_secrets_of(who)) for who in whose]
+
+
+def _insist_on(character: str, state: Campaign) -> None:
+    if character not in state.characters:
+        raise NoSuch("There is no such character.")
 
 
 @routes.get("characters", query=Roster, gives=replies.page_of(replies.Sheet))
+@_remembered
 def list_characters(call: Call) -> Json:
     """Every character's sheet, the dead and retired included. With `at`, as they were after that event."""
     asked = call.query(Roster)
     state, size = _state(call, asked.at), min(asked.limit, MAX_PAGE)
-    rest = in_order(state.characters)[int(asked.after[1:]) if asked.after else 0 :]
-    return page([_sheet(call, state, who) for who in rest[:size]], rest[size - 1] if len(rest) > size else None)
+    rest = in_order(state.characters)[key_of(asked.after) if asked.after else 0 :]
+    return page(_sheets(call, state, rest[:size]), rest[size - 1] if len(rest) > size else None)
 
 
 @routes.get("characters/{character}", query=AsOf, gives=replies.Sheet)
+@_remembered
 def get_character(call: Call, character: str) -> Json:
     """One sheet. With `at`, as it was after that event."""
     state = _state(call, call.query(AsOf).at)
-    if character not in state.characters:
-        raise NoSuch("There is no such character.")
-    return _sheet(call, state, character)
+    _insist_on(character, state)
+    return _sheets(call, state, [character])[0]
+
+
+@routes.get("characters/{character}/history", query=Ordered, gives=replies.page_of(HistoryEntry))
+def get_history(call: Call, character: str) -> Json:
+    """Their fights, wounds, rescues, bites, rulings and death. What a rewind took back is marked `undone`."""
+    asked = call.query(Ordered)
+    _insist_on(character, call.campaign.state)
+    entries = call.runtime.projections.history(
+        call.campaign, call.viewer, character, after=asked.after, limit=asked.size + 1, newest=asked.order == "newest"
+    )
+    return page(entries[: asked.size], entries[asked.size - 1]["n"] if len(entries) > asked.size else None)
 
 
 @routes.get("infections", query=Timers, gives=replies.page_of(Infection))
+@_remembered
 def list_infections(call: Call) -> Json:
     """The living bitten that the reader knows of, soonest first. With `at`, as they were after that event."""
     asked = call.query(Timers)
-    timers, end = show_infections(_state(call, asked.at), call.viewer), asked.after + min(asked.limit, MAX_PAGE)
+    if asked.at is None:
+        timers = call.runtime.projections.infections(call.campaign, call.viewer)
+    else:
+        timers = show_infections(_state(call, asked.at), call.viewer)
+    end = asked.after + min(asked.limit, MAX_PAGE)
     return page(timers[asked.after : end], end if len(timers) > end else None)

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from api import replies
 from api.calls import Call
+from api.listing import Listed
 from api.responses import page
-from api.routing import Count, Paging, Routes
+from api.routing import Count, Routes
 from projections.views import show_fight
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.codec import Json
+from tracker.rules.refusal import NoSuch
 
 MAX_FIGHTS = 200
 
@@ -18,44 +19,35 @@ routes = Routes("fights")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Listed(Paging):
-    order: Literal["oldest", "newest"] = "oldest"
-    status: Literal["open"] | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
 class Moment:
     at: Count | None = None
 
 
-def _shown(call: Call, number: int) -> Json:
-    shown = show_fight(call.campaign.book, call.service.campaigns.fight(call.campaign, number))
-    if shown["waiting"] and shown["waiting"]["for"] == "beacon":
-        shown["waiting"]["trouble"] = call.runtime.timekeeper.trouble(call.campaign.id)
-    return {**shown, "receipt": call.campaign.receipt}
-
-
-def _numbers(call: Call, asked: Listed) -> Sequence[int]:
-    state = call.campaign.state
-    if asked.order == "oldest":
-        numbers = range(asked.after + 1, state.fights_started + 1)
-    else:
-        numbers = range(min(asked.after - 1, state.fights_started) if asked.after else state.fights_started, 0, -1)
-    return sorted((one for one in state.fights if one in numbers), key=numbers.index) if asked.status else numbers
+def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
+    campaign = call.campaign
+    runs = [numbers] if isinstance(numbers, range) else [range(number, number + 1) for number in numbers]
+    fights = [fight for run in runs for fight in call.runtime.projections.fights(campaign, run)]
+    for fight in fights:
+        fight["receipt"] = campaign.receipt
+        if fight["waiting"] and fight["waiting"]["for"] == "beacon":
+            fight["waiting"]["trouble"] = call.runtime.timekeeper.trouble(campaign.id)
+    return fights
 
 
 @routes.get("fights", query=Listed, gives=replies.page_of(replies.Fight))
 def list_fights(call: Call) -> Json:
     """The campaign's fights, or only the open ones. The cursor is a fight's number."""
-    asked = call.query(Listed)
-    numbers, size = _numbers(call, asked), min(asked.size, MAX_FIGHTS)
-    return page([_shown(call, number) for number in numbers[:size]], numbers[size - 1] if len(numbers) > size else None)
+    state = call.campaign.state
+    numbers, following = call.query(Listed).chosen(state.fights_started, state.fights, MAX_FIGHTS)
+    return page(_shown(call, numbers), following)
 
 
 @routes.get("fights/{fight}", gives=replies.Fight)
 def get_fight(call: Call, fight: int) -> Json:
     """A fight as it stands, or as it ended, with the campaign's current receipt."""
-    return _shown(call, fight)
+    if not 1 <= fight <= call.campaign.state.fights_started:
+        raise NoSuch(f"There is no fight {fight}.")
+    return _shown(call, [fight])[0]
 
 
 @routes.get("fights/{fight}/replay", query=Moment, gives=replies.Fight)

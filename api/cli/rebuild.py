@@ -1,0 +1,50 @@
+"""`reckon rebuild`."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+import click
+
+from api.cli.jobs import data_option, plain_errors, progress_bar
+from projections.reading import Projections
+from tracker.config import load_config
+from tracker.rules.refusal import NoSuch
+from tracker.service import Service
+from tracker.store import Damaged
+
+
+@click.command()
+@data_option
+@plain_errors()
+def rebuild(data: Path) -> None:
+    """Drop the projections, snapshots and indexes, and make them again from the events. Safe while serving."""
+    campaigns = events = 0
+    damage = []
+    with closing(Service(load_config(data, create=False))) as service, closing(Projections(service)) as projections:
+        done, total = 0, sum(listed.size for listed in service.store.every_campaign())
+        with progress_bar("Rebuilding") as progress:
+            for listed in service.store.every_campaign():
+                try:
+                    events += _rebuild(service, projections, listed.id, partial(_show, progress, done, total))
+                    campaigns += 1
+                except NoSuch:
+                    pass  # It was purged meanwhile.
+                except Damaged as error:
+                    damage.append(str(error))
+                done += listed.size
+    click.echo(f"Rebuilt {campaigns:,} campaign{'' if campaigns == 1 else 's'} ({events:,} events).")
+    if damage:
+        raise click.ClickException("\n".join(damage))
+
+
+def _show(progress: Callable[[int, int], None], before: int, total: int, done: int) -> None:
+    progress(min(before + done, total), total)
+
+
+def _rebuild(service: Service, projections: Projections, campaign: str, progress: Callable[[int], None]) -> int:
+    service.campaigns.rebuild(campaign)
+    latest = service.campaigns.get(campaign, even_offline=True)
+    projections.rebuild(latest, progress)
+    return latest.version

@@ -1,0 +1,46 @@
+"""One server's totals, for Prometheus. No label names a campaign, a member or an address."""
+
+from collections.abc import Iterator
+
+from prometheus_client import CollectorRegistry, Counter, ProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from api.rates import Rates
+from projections.news import News
+from projections.reading import Projections
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.service import Done, Service
+
+
+class Metrics(Collector):
+    def __init__(self, service: Service, projections: Projections, news: News, rates: Rates) -> None:
+        self._projections, self._news, self._rates = projections, news, rates
+        self.registry = registry = CollectorRegistry()
+        self._commands = Counter("reckon_commands", "Commands recorded.", ["command"], registry=registry)
+        self._events = Counter("reckon_events", "Events recorded.", registry=registry)
+        conflicts = Counter("reckon_conflicts", "Commands decided again after a lost race.", registry=registry)
+        ProcessCollector(registry=registry)
+        registry.register(self)
+        service.after_commit.append(self._count)
+        service.after_conflict.append(conflicts.inc)
+
+    def collect(self) -> Iterator[Metric]:
+        projections, follower, news = self._projections, self._projections.follower, self._news
+        yield GaugeMetricFamily("reckon_projection_lag_events", "Events not yet projected.", follower.lag())
+        yield GaugeMetricFamily("reckon_projection_lag_seconds", "The longest wait for that.", follower.lag_seconds())
+        yield CounterMetricFamily("reckon_projection_bypasses", "Reads made from the aggregate.", projections.bypassed)
+        yield GaugeMetricFamily("reckon_feed_streams", "Live streams open.", news.listening)
+        yield GaugeMetricFamily("reckon_feed_streams_max", "Live streams allowed.", news.room)
+        refused = CounterMetricFamily("reckon_rate_limited", "Requests refused with a 429.", labels=["limit"])
+        for kind, count in self._rates.refused.items():
+            refused.add_metric([kind], count)
+        yield refused
+        if projections.redis:
+            yield GaugeMetricFamily("reckon_redis_up", "Whether Redis answered the last call.", projections.redis.up)
+
+    def _count(self, done: Done) -> None:
+        given = done.records[0].event
+        assert isinstance(given, CommandGiven)
+        self._commands.labels(given.command).inc()
+        self._events.inc(len(done.records))

@@ -1,0 +1,84 @@
+"""A campaign's events as they happen, as server-sent events."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flask import Response
+
+from api.calls import Call
+from api.responses import HEADERS, ApiError
+from api.routing import Count, Routes
+from projections.news import BEAT, Listener
+from tracker.rules.refusal import Malformed, Refusal
+from tracker.store import Unavailable
+
+LIFETIME = 300.0
+"""Seconds after which a stream ends and its client connects again, so that others get their turn at a place."""
+BURST = 500
+"""Events sent between two checks of the reader's access."""
+
+routes = Routes("feed")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resume:
+    after: Count | None = None
+
+
+@routes.get("feed", query=Resume, gives="text/event-stream")
+def follow_feed(call: Call) -> Response:
+    """Each event after `Last-Event-ID`, or after `after`, or from now on, with its `n` as the `id`.
+
+    A stream ends after five minutes: connect again. A `closed` event says why the reader may not. A 503 with
+    the code `too_many_streams` means: poll `events` instead.
+    """
+    after, news = _start(call), call.runtime.news
+    listener = news.join(call.campaign.id)
+    if listener is None:
+        message = "This server has no room for another live stream. Poll events?after=n instead."
+        raise ApiError(503, "too_many_streams", message, headers={"Retry-After": "30"})
+    headers = [*HEADERS, ("X-Accel-Buffering", "no")]  # Or nginx holds events back.
+    response = Response(_stream(call, listener, after), headers=headers, content_type="text/event-stream")
+    response.call_on_close(lambda: news.leave(listener))
+    return response
+
+
+def _start(call: Call) -> int:
+    after, field = call.query(Resume).after, "after"
+    if text := call.request.headers.get("Last-Event-ID", "").strip():
+        if not (text.isascii() and text.isdigit() and len(text) < 17):
+            raise Malformed("Must be an event's number.", "Last-Event-ID")
+        after, field = int(text), "Last-Event-ID"
+    if after is not None and after > call.campaign.version:
+        raise Malformed(f"The campaign has {call.campaign.version:,} events.", field)
+    return call.campaign.version if after is None else after
+
+
+def _stream(first: Call, listener: Listener, after: int) -> Iterator[bytes]:
+    runtime, news, began = first.runtime, first.runtime.news, after
+    yield b": open\n\n"
+    opened = spoke = time.monotonic()
+    while not news.stopping.is_set() and time.monotonic() < opened + LIFETIME:
+        try:
+            # Admitted afresh each time: a token may have been revoked, or a character given to another player.
+            call = Call(runtime, first.request, "reader", listener.campaign)
+            through = min(call.campaign.version, after + BURST)
+            rows = list(call.service.store.rows(listener.campaign, after, through))
+        except (ApiError, Refusal) as refusal:
+            error = json.dumps({"error": {"code": refusal.code, "message": str(refusal)}})
+            yield f"event: closed\ndata: {error}\n\n".encode()
+            return
+        except Unavailable:
+            break
+        if rows:
+            yield b"".join(b"id: %d\ndata: %b\n\n" % (row[0], call.viewer.line(row)) for row in rows)
+            after, spoke = rows[-1][0], time.monotonic()
+        elif time.monotonic() >= spoke + BEAT:
+            yield b": beat\n\n"  # Only a write finds out that the client has gone.
+            spoke = time.monotonic()
+        if len(rows) < BURST:
+            news.wait(listener)
+    if after == began:
+        yield b"id: %d\n\n" % after  # So that a browser which was sent nothing resumes from here all the same.

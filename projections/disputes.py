@@ -1,0 +1,35 @@
+"""A dispute: the challenge with its verdict, the discussion, and the decision. Each remark is a document."""
+
+from collections.abc import Sequence
+
+from projections.documents import Document
+from tracker.rules.campaign.v1.campaign_events import CommandGiven, DisputeDecided, DisputeDiscussed, DisputeOpened
+from tracker.rules.campaign.v1.state import Campaign
+from tracker.rules.codec import Json
+from tracker.rules.events import Record
+from tracker.rules.rulebook import Rulebook
+
+KINDS = frozenset((DisputeOpened.kind, DisputeDiscussed.kind, DisputeDecided.kind))
+
+
+def shelf_of(dispute: int) -> str:
+    return f"dispute/{dispute}"
+
+
+def document(book: Rulebook, campaign: Campaign, given: CommandGiven, record: Record) -> Document:
+    remark = dict(book.codec.dump(record.event))
+    speaker = {"n": record.n, "by": given.by, "name": campaign.members[given.by].name, "at": given.at}
+    return Document.of(shelf_of(remark.pop("dispute")), record.n, {**remark, **speaker})
+
+
+def show_dispute(number: int, remarks: Sequence[Json]) -> Json:
+    challenge, *comments = remarks
+    decision = comments.pop() if "upheld" in remarks[-1] else None
+    return {
+        "number": number,
+        "status": "decided" if decision else "open",
+        "event": None,
+        **challenge,
+        "comments": comments,
+        "decision": decision,
+    }

@@ -1,0 +1,132 @@
+"""What has happened to each character, under any rules: at most one entry for each of them from one event."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from projections.documents import Document
+from projections.views import game_date
+from tracker.rules.board import Sheet
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.v1.fight_events import FightEnded, FighterLeft, FightersJoined, FightStarted
+from tracker.rules.campaign.v1.infection_events import BiteChecked, Bitten, InfectionRuled, InfectionRuledInSecret
+from tracker.rules.campaign.v1.rulings import Ruling, SecretRuling
+from tracker.rules.campaign.v1.sheet_events import CharacterAdded, CharacterDied, CharacterRetired, CharacterReturned
+from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.codec import Json
+from tracker.rules.events import Event, Record, SheetEvent
+from tracker.rules.rulebook import Rulebook
+from tracker.visibility import Viewer
+
+
+class Scene(NamedTuple):
+    """Things just after an event, and the sheet that it changed as that was before."""
+
+    book: Rulebook
+    campaign: Campaign
+    fight: Fight | None
+    before: Sheet | None
+
+
+Entries = Iterator[tuple[str, Json]]
+Note = Callable[[Any, Scene], Entries]
+
+
+def shelf_of(who: str) -> str:
+    return f"history/{who}"
+
+
+def _plainly(what: str, *fields: str) -> Note:
+    def note(event: Any, scene: Scene) -> Entries:
+        yield event.who, {"what": what, **{name: getattr(event, name) for name in fields}}
+
+    return note
+
+
+def _ruling(given: CommandGiven, scene: Scene) -> Entries:
+    if given.command in (Ruling.command, SecretRuling.command):
+        changes = {name: value for name, value in given.args.items() if value and name not in ("character", "reason")}
+        entry = {"what": given.command, "by": given.by, "reason": given.args.get("reason"), "changes": changes}
+        yield given.args["character"], entry
+
+
+def _joining(event: FightStarted | FightersJoined, scene: Scene) -> Entries:
+    for fighter in event.sheets:
+        yield fighter.id, {"what": "fight"}
+
+
+def _outcome(event: FightEnded, scene: Scene) -> Entries:
+    assert scene.fight
+    if event.cause != "rewind":  # That only restates an end whose entry still stands.
+        for one in scene.book.rules.combatants(scene.fight.board):
+            if one.id in scene.fight.board.sheets:
+                yield one.id, {"what": "outcome", "outcome": event.outcome, "side": one.side, "status": one.status}
+
+
+def _secret_check(event: BiteChecked, scene: Scene) -> Entries:
+    if event.bitten:
+        yield event.who, {"what": "bite", "hours": event.hours}
+
+
+def _death(event: CharacterDied, scene: Scene) -> Entries:
+    yield event.who, {"what": "death", "cause": event.cause, "clock": event.clock or scene.campaign.clock}
+
+
+def _wound(event: SheetEvent[Any], scene: Scene) -> Entries:
+    if scene.before is None:
+        return
+    sheet = scene.campaign.sheet(event.who)
+    (pool, after, _), before = sheet.pool, scene.before.pool.value
+    if after != before:
+        change = {"pool": pool, "before": before, "after": after, "cause": getattr(event, "cause", None)}
+        yield event.who, {"what": "wound" if after < before else "healed", "status": sheet.status, **change}
+
+
+def _rescue(event: Any, scene: Scene) -> Entries:
+    yield event.who, {"what": "rescue", "target": event.target, "saved": event.saved}
+    yield event.target, {"what": "rescued", "by": event.who, "saved": event.saved}
+
+
+_NOTES: dict[str, Note] = {
+    CommandGiven.kind: _ruling,
+    CharacterAdded.kind: _plainly("added"),
+    FightStarted.kind: _joining,
+    FightersJoined.kind: _joining,
+    FighterLeft.kind: _plainly("left_fight"),
+    FightEnded.kind: _outcome,
+    Bitten.kind: _plainly("bite", "hours"),
+    BiteChecked.kind: _secret_check,
+    InfectionRuled.kind: _plainly("infection", "hours"),
+    InfectionRuledInSecret.kind: _plainly("infection", "hours", "reason"),
+    CharacterDied.kind: _death,
+    CharacterRetired.kind: _plainly("retired"),
+    CharacterReturned.kind: _plainly("returned"),
+    "rescue_attempted": _rescue,  # The protocol fixes this kind's fields, whichever game has it.
+}
+
+
+def note_for(event: type[Event]) -> Note | None:
+    return _NOTES.get(event.kind) or (_wound if issubclass(event, SheetEvent) else None)
+
+
+def documents(note: Note, record: Record, scene: Scene) -> Iterator[Document]:
+    n, fight, event = record
+    for who, entry in note(event, scene):
+        if who in scene.campaign.characters:
+            place = {"n": n, "fight": fight, "clock": scene.campaign.clock, "kind": event.kind}
+            yield Document.of(shelf_of(who), n, {**place, **entry})
+
+
+def sees(viewer: Viewer, book: Rulebook, who: str, entry: Json) -> bool:
+    """An entry is as secret as its event. Whose it is, and where it stands, is all that the rule asks of that."""
+    event = book.events[entry["kind"]]
+    return not event.secret or viewer.sees(Record(entry["n"], entry["fight"], book.codec.revive(event, {"who": who})))
+
+
+def show_entry(book: Rulebook, campaign: Campaign, who: str, entry: Json, undone: list[Json]) -> Json:
+    """What later events can change, a rewind, a reveal or a new calendar, is added only as it is read."""
+    return {
+        **entry,
+        "date": game_date(campaign, entry["clock"]),
+        "undone": any(span["after"] < entry["n"] <= span["through"] for span in undone),
+        "secret": not sees(Viewer(campaign), book, who, entry),
+    }

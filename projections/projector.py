@@ -1,0 +1,84 @@
+"""The fold: events in, documents out. The state moves by the rules' own `evolve`, and nothing here is stored."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+
+from projections import disputes, history
+from projections.documents import Document
+from projections.sheets import infections_document, sheet_document
+from projections.views import show_fight
+from tracker.rules.board import Sheet
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.v1.state import Campaign, Character, Fight
+from tracker.rules.events import Record, SheetEvent
+from tracker.rules.rulebook import Rulebook, evolve
+from tracker.store import Row
+
+FIGHTS = "fights"
+UNDONE = "undone"
+"""The spans that rewinds have taken back, for the few fights that have any."""
+
+Closed = Callable[[int, int], Fight]
+"""Gives a closed fight as it stood after an event, as a copy."""
+
+
+class Projector:
+    def __init__(self, book: Rulebook, campaign: Campaign) -> None:
+        """`campaign` is the state that the documents have reached. It is changed in place."""
+        self.book, self.campaign = book, campaign
+        self._notes = {kind: note for kind, event in book.events.items() if (note := history.note_for(event))}
+        self._sheet_kinds = {kind for kind, event in book.events.items() if issubclass(event, SheetEvent)}
+        self._unread = book.inert - self._notes.keys() - disputes.KINDS
+
+    def take(self, rows: Sequence[Row], closed: Closed) -> list[Document]:
+        """Folds whole commands, and returns every document that they have changed."""
+        book, campaign, notes, unread = self.book, self.campaign, self._notes, self._unread
+        were = self._characters()
+        documents: list[Document] = []
+        fights: dict[int, Fight] = {}
+        fight: Fight | None = None
+        # One call parses them all, at half the cost of a call for each.
+        records = map(book.record, json.loads(b"[%b]" % b",".join([row[2] for row in rows if row[1] not in unread])))
+        for n, kind, _ in rows:
+            if kind in unread:
+                campaign.size = n
+                if fight:
+                    fight.size = n
+                continue
+            record = next(records)
+            if isinstance(record.event, CommandGiven):
+                given, fight = record.event, self._fight_of(record, fights, closed)
+            before = self._sheet_before(record) if kind in self._sheet_kinds else None
+            fight = evolve(campaign, record, fight)
+            if fight:
+                fights[fight.number] = fight
+            if kind in notes:
+                documents += history.documents(notes[kind], record, history.Scene(book, campaign, fight, before))
+            elif kind in disputes.KINDS:
+                documents.append(disputes.document(book, campaign, given, record))
+        for fight in fights.values():
+            documents += self._fight_documents(fight)
+        for who, (character, sheet) in self._characters().items():
+            if who not in were or were[who][0] is not character or were[who][1] is not sheet:
+                documents.append(sheet_document(book, campaign, who))
+        return [*documents, infections_document(campaign)]
+
+    def _characters(self) -> dict[str, tuple[Character, Sheet]]:
+        """Both are frozen, so whoever still has the very same two has not changed."""
+        return {who: (one, self.campaign.sheet(who)) for who, one in self.campaign.characters.items()}
+
+    def _fight_of(self, command: Record, recent: dict[int, Fight], closed: Closed) -> Fight | None:
+        number = command.fight
+        if number is None or number > self.campaign.fights_started:
+            return None
+        return self.campaign.fights.get(number) or recent.get(number) or closed(number, command.n - 1)
+
+    def _sheet_before(self, record: Record) -> Sheet | None:
+        who = vars(record.event)["who"]
+        return self.campaign.sheet(who) if who in self.campaign.characters else None
+
+    def _fight_documents(self, fight: Fight) -> Iterator[Document]:
+        shown = show_fight(self.book, fight)
+        yield Document.of(FIGHTS, fight.number, shown)
+        if fight.undone:
+            yield Document.of(UNDONE, fight.number, {"fight": fight.number, "spans": shown["undone"]})

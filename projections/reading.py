@@ -1,0 +1,147 @@
+"""The projections as their readers see them: never stale, and with secrets only for those who may know them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from projections import disputes, history
+from projections.documents import LAST, DocumentStore, Selection
+from projections.follower import Follower
+from projections.keeper import Keeper, Progress
+from projections.projector import FIGHTS, UNDONE
+from projections.sheets import INFECTIONS, SHEETS, as_seen_by, key_of
+from projections.views import show_fight, show_infections, show_sheet, soonest_first
+from tracker.campaign import Campaign
+from tracker.rules.codec import Json
+from tracker.service import Service
+from tracker.store import Unavailable
+from tracker.visibility import Viewer
+
+if TYPE_CHECKING:
+    from projections.redis_link import RedisLink
+
+
+class Projections:
+    """Sheets, timers and fights can also be made from the aggregate, by the same functions, and are when the
+    store is out of reach or far behind. Histories and disputes cannot: without Redis they use the database.
+    """
+
+    def __init__(self, service: Service) -> None:
+        self._campaigns = service.campaigns
+        self.redis: RedisLink | None = None
+        stores = [_in_the_database(service)]
+        if service.config.redis_url:
+            from projections import redis_link
+            from projections.stores.redis import RedisDocuments
+
+            self.redis = redis_link.RedisLink(service.config.redis_url, service.store.installation)
+            stores.insert(0, RedisDocuments(self.redis))
+        self.keepers = [Keeper(service, store) for store in stores]
+        """The first is the one in use."""
+        self.follower = Follower(service, self.keepers[0], self._drop)
+        self.bypassed = 0
+        """How many reads the aggregate has answered."""
+
+    def sheets(self, campaign: Campaign, viewer: Viewer, whose: Sequence[str]) -> list[Json]:
+        """Of characters who follow one another in the roster."""
+        found = self._glance(campaign, Selection(SHEETS, key_of(whose[0]), key_of(whose[-1]))) if whose else []
+        if found is None:
+            book, state = campaign.book, campaign.state
+            return [show_sheet(book, state, who, secrets=viewer.knows_secrets_of(who)) for who in whose]
+        return list(filter(None, (as_seen_by(viewer, sheet) for sheet in found)))
+
+    def infections(self, campaign: Campaign, viewer: Viewer) -> list[Json]:
+        found = self._glance(campaign, Selection(INFECTIONS))
+        if found is None:
+            return show_infections(campaign.state, viewer)
+        return soonest_first(as_seen_by(viewer, timer) for timer in found[0])
+
+    def fights(self, campaign: Campaign, numbers: range) -> list[Json]:
+        """Of fights that have been started, counted up or down."""
+        if not numbers:
+            return []
+        found = self._glance(campaign, Selection(FIGHTS, min(numbers), max(numbers), backwards=numbers.step < 0))
+        if found is None:
+            return [show_fight(campaign.book, self._campaigns.fight(campaign, number)) for number in numbers]
+        return found
+
+    def history(
+        self, campaign: Campaign, viewer: Viewer, who: str, *, after: int = 0, limit: int, newest: bool = False
+    ) -> list[Json]:
+        """Entries that the viewer may not see are passed over before any is counted."""
+        low, high = 1 if newest else after + 1, min(after - 1 if newest and after else LAST, campaign.version)
+        every = self._entries(campaign, Selection(history.shelf_of(who), low, high, limit, newest))
+        entries = list(islice((one for one in every if history.sees(viewer, campaign.book, who, one)), limit))
+        fights = [entry["fight"] for entry in entries if entry["fight"]]
+        rewound = self._read(campaign, Selection(UNDONE, min(fights), max(fights))) if fights else []
+        undone = {one["fight"]: one["spans"] for one in rewound}
+        return [
+            history.show_entry(campaign.book, campaign.state, who, entry, undone.get(entry["fight"], []))
+            for entry in entries
+        ]
+
+    def dispute(self, campaign: Campaign, number: int) -> Json:
+        remarks = self._read(campaign, Selection(disputes.shelf_of(number), high=campaign.version))
+        return disputes.show_dispute(number, remarks)
+
+    def rebuild(self, campaign: Campaign, progress: Progress | None = None) -> None:
+        """Readers meanwhile get right answers, as they do whenever a store is behind."""
+        self._drop(campaign.id)
+        self.keepers[0].catch_up(campaign, progress)
+
+    def forget(self, campaign: str) -> None:
+        """For a campaign that has been purged. A store that is out of reach is tried again until it answers."""
+        with suppress(Unavailable):
+            self._drop(campaign)
+        self.follower.behind(campaign, 0, 0, wait=0)
+
+    def close(self) -> None:
+        for keeper in self.keepers:
+            keeper.documents.close()
+
+    def _drop(self, campaign: str) -> None:
+        for keeper in reversed(self.keepers):
+            keeper.forget(campaign)
+
+    def _entries(self, campaign: Campaign, selection: Selection) -> Iterator[Json]:
+        while selection.low <= selection.high:
+            entries = self._read(campaign, selection)
+            yield from entries
+            if len(entries) < selection.limit:
+                return
+            last = entries[-1]["n"]
+            selection = selection._replace(high=last - 1) if selection.backwards else selection._replace(low=last + 1)
+
+    def _glance(self, campaign: Campaign, selection: Selection) -> list[Any] | None:
+        with suppress(Unavailable):
+            if (bodies := self.keepers[0].glance(campaign, selection)) is not None:
+                self.follower.reached(campaign.id, campaign.version)
+                return _parsed(bodies)
+        self.bypassed += 1
+        self.follower.behind(campaign.id, campaign.version, campaign.version, wait=0)
+        return None
+
+    def _read(self, campaign: Campaign, selection: Selection) -> list[Any]:
+        with suppress(Unavailable):
+            return _parsed(self.keepers[0].read(campaign, selection))
+        # With one store, this is its second chance: it may have just thrown away a spoilt file.
+        return _parsed(self.keepers[-1].read(campaign, selection))
+
+
+def _parsed(bodies: list[bytes]) -> list[Any]:
+    return [json.loads(body) for body in bodies]
+
+
+def _in_the_database(service: Service) -> DocumentStore:
+    store = service.store
+    if store.postgres:
+        from projections.stores.postgres import PostgresDocuments
+
+        return PostgresDocuments(store.postgres, store.installation)
+    from projections.stores.sqlite import SQLiteDocuments
+
+    return SQLiteDocuments(service.config.data, store.installation)

@@ -1,0 +1,75 @@
+"""The way to Redis: quick to give up, and left alone for a moment after it has failed."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.client import PubSub
+from redis.retry import Retry
+
+from tracker.config import ConfigError
+from tracker.store import Unavailable
+
+TIMEOUT = 0.25
+REST = 2.0
+"""Seconds after a failure in which nothing is asked of it."""
+
+log = logging.getLogger(__name__)
+
+
+class RedisLink:
+    def __init__(self, url: str, installation: str) -> None:
+        try:
+            self.client = Redis.from_url(
+                url,
+                socket_keepalive=True,
+                socket_timeout=TIMEOUT,
+                socket_connect_timeout=TIMEOUT,
+                retry=Retry(NoBackoff(), 0),
+            )
+            pool = self.client.connection_pool
+            pool.connection_class(**pool.connection_kwargs)  # It connects to nothing, but checks the URL's options.
+        except (ValueError, TypeError):
+            raise ConfigError("RECKON_REDIS_URL is malformed, or has an option that Redis doesn't know.") from None
+        self.prefix = f"reckon:{installation}:"
+        self.up = True
+        """Whether the last call was answered."""
+        self._rests_until = 0.0
+
+    @contextmanager
+    def calling(self) -> Iterator[Redis]:
+        """Raises `Unavailable` for any trouble, and at once while it rests."""
+        if not self.up:
+            if time.monotonic() < self._rests_until:
+                raise Unavailable("Redis failed a moment ago.")
+            self._rests_until = time.monotonic() + REST  # One caller finds out, and the others stay away.
+        try:
+            yield self.client
+        except (RedisError, OSError) as error:
+            if self.up:
+                log.warning("Redis is not usable, and everything goes on without it: %s", error)
+            self.up, self._rests_until = False, time.monotonic() + REST
+            raise Unavailable(f"Redis: {error}") from error
+        if not self.up:
+            self.up = True
+            log.info("Redis answers again.")
+
+    def messages(self, channel: str, until: threading.Event) -> Iterator[str]:
+        """What is published from now on, after an empty message that says so. Raises `Unavailable` if it breaks."""
+        with self.calling() as client:
+            client.ping()
+        try:
+            with closing(PubSub(self.client.connection_pool)) as subscription:
+                subscription.subscribe(self.prefix + channel)
+                while not until.is_set():
+                    if message := subscription.get_message(timeout=TIMEOUT):
+                        yield message["data"].decode(errors="replace") if message["type"] == "message" else ""
+        except (RedisError, OSError) as error:
+            raise Unavailable(f"Redis: {error}") from error
+
+    def close(self) -> None:
+        self.client.close()
