@@ -121,7 +121,7 @@ def endure(servers: list[Reckon], faults: list[Fault], seconds: float) -> Outcom
     with closing(Client(servers[0].port)) as client:
         for campaign in load.campaigns:
             settle(client, campaign)
-    return Outcome(load.acknowledged, load.refused, max(client.slowest for client in load.clients), recovery)
+    return Outcome(load.acknowledged, load.refused, load.slowest, recovery)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from io import BytesIO
-from itertools import count
+from itertools import count, cycle
 
 from benchmarks.faults.client import Broken, Campaign, Client
 from tests.support.servers import Reckon, wait_for
@@ -33,11 +33,16 @@ def start_fight(client: Client, campaign: Campaign) -> None:
 
 
 class Load:
-    """One client a campaign, each giving commands as fast as it can, and checking that it reads what it wrote."""
+    """One client a campaign, each giving commands as fast as it can, and checking that it reads what it wrote.
+
+    An onlooker goes on reading while they are held up.
+    """
 
     def __init__(self, ports: Sequence[int]) -> None:
         self.clients = [Client(port) for port in ports]
         self.campaigns = [set_table(client) for client in self.clients]
+        self._onlooker = Client(ports[-1])
+        self._played: dict[str, tuple[int, int]] = {}
         self._over = threading.Event()
         self._players: list[Future[None]] = []
 
@@ -47,12 +52,17 @@ class Load:
 
     @property
     def refused(self) -> int:
-        return sum(client.refused for client in self.clients)
+        return sum(client.refused for client in (*self.clients, self._onlooker))
+
+    @property
+    def slowest(self) -> float:
+        return max(client.slowest for client in (*self.clients, self._onlooker))
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        with ThreadPoolExecutor(len(self.clients)) as pool:
+        with ThreadPoolExecutor(len(self.clients) + 1) as pool:
             self._players = [pool.submit(self._play, *seat) for seat in zip(self.clients, self.campaigns, strict=True)]
+            self._players.append(pool.submit(self._look_on))
             try:
                 yield
             finally:
@@ -86,8 +96,19 @@ class Load:
                 played = client.give(campaign, f"/fights/{fight}/advance")
                 if played["round"] != turn % ROUNDS_A_FIGHT + 1:
                     raise Broken(f"Command {turn + 1} played round {played['round']}.")
+                self._played[campaign.id] = (fight, played["round"])
                 if turn % 2:
                     self._check_reads(client, campaign, fight, played["round"], stamina=turn % 100)
+
+    def _look_on(self) -> None:
+        with closing(self._onlooker) as client:
+            for campaign in cycle(self.campaigns):
+                if self._over.wait(0.02):
+                    return
+                fight, round = self._played.get(campaign.id, (1, 0))
+                shown = json.loads(client.read(campaign, f"/fights/{fight}"))
+                if shown["round"] < round:
+                    raise Broken(f"An onlooker saw round {shown['round']} after round {round} was acknowledged.")
 
     def _check_reads(self, client: Client, campaign: Campaign, fight: int, round: int, stamina: int) -> None:
         client.give(campaign, "/rulings", character="c2", set={"stamina": stamina}, reason="A drill")

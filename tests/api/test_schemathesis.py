@@ -1,0 +1,72 @@
+"""Schemathesis, on campaigns in the middle of a fight: no 500, and no reply outside the OpenAPI document."""
+
+import os
+from collections import Counter
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis.checks import not_a_server_error
+from schemathesis.core.failures import FailureGroup
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from tests.support.d20_player import D20Player
+from tests.support.horde_player import HordePlayer
+from tests.support.http import HOST_TOKEN, Site
+from tests.support.servers import free_port
+
+EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 6))
+"""For each operation."""
+CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+PLAYERS = {"horde": HordePlayer, "d20": D20Player}
+# Made-up ids would stop nearly every request at a 404.
+REAL = {"fight": 1, "character": "c1", "member": "m2", "dispute": 1}
+
+
+def mid_fight(site, rules):
+    player, moderator = PLAYERS[rules](1), site.campaign(rules)
+    sheets = [moderator.post("characters", player.sheet()) for _ in range(4)]
+    moderator.invite("Ana's player", "c1")
+    moderator.post("fights", player.set_up(sheets))
+    moderator.post("disputes", {"fight": 1, "text": "That horde is too large."})
+    return moderator
+
+
+@pytest.mark.parametrize("rules", PLAYERS)
+def test_every_reply_is_in_the_document(tmp_path, rules):
+    # No generated address may be called: no webhook's host is allowed, and the beacon is a closed local port.
+    isolated = {"webhook_hosts": (), "beacon_url": f"http://127.0.0.1:{free_port()}", "rate_costly": "off"}
+    with Site(tmp_path, **isolated) as site:
+        site.runtime.stop()  # So that a live feed ends, rather than waits.
+        document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", site.app)
+        statuses, failures = Counter(), []
+        for operation in document.get_all_operations():
+            try:
+                fuzz(operation.ok(), mid_fight(site, rules), statuses)
+            except FailureGroup as failure:
+                failures.append(f"{operation.ok().label}: {failure.message}")
+    assert not failures, "\n".join(failures)
+    assert statuses[200] + statuses[201] > statuses.total() / 10
+
+
+def fuzz(operation, moderator, statuses):
+    for_host = operation.path == "/api/v1/campaigns" or "/host/" in operation.path
+    token = HOST_TOKEN if for_host else moderator.token
+    lawful, unlawful = (operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode)
+
+    @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @given(lawful | unlawful, st.integers(0, 5))
+    def call(case, luck):
+        real = {"campaign": moderator.id, **(REAL if luck < 5 else {})}
+        for name in real.keys() & (case.path_parameters or {}).keys():
+            case.path_parameters[name] = real[name]
+        response = case.call(headers={"Authorization": f"Bearer {token}"})
+        statuses[response.status_code] += 1
+        case.validate_response(response, checks=CHECKS)
+
+    call()
