@@ -1,0 +1,146 @@
+"""Every route against every role. A new route fails here until it has its line in the table."""
+
+import pytest
+
+from api.app import resources
+from tests.support.http import HOST_TOKEN, Caller, Site
+from tests.support.party import DIA_FAILS, PARTY, SET_UP, seated
+from tracker.rules.registry import rulebook
+
+NOBODY = ("stranger", "forger", "moderator elsewhere", "revoked")
+ROLES = (*NOBODY, "host", "other player", "delegate", "player", "moderator")
+MEMBERS = {"other player", "delegate", "player", "moderator"}
+READERS = {"stranger", "host", *MEMBERS}
+ACTORS = {"delegate", "player", "moderator"}
+OWNERS = {"player", "moderator"}
+PLAYERS = MEMBERS - {"moderator"}
+MODERATOR = {"moderator"}
+HOST = {"host"}
+WHO = {"who": "c1"}
+
+# Method and path: who may, and a body that gets as far as that question. "player" is m2, who plays c1.
+TABLE = {
+    "POST /campaigns": (HOST,),
+    "GET /host/campaigns": (HOST,),
+    "PUT /host/campaigns/{campaign}": (HOST,),
+    "DELETE /host/campaigns/{campaign}": (HOST,),
+    **{
+        f"GET {path}": (READERS,)
+        for path in (
+            *("", "members", "library", "events", "events.csv", "story", "post", "feed", "luck", "infections"),
+            *("export", "checkpoint", "consistency", "disputes", "disputes/{dispute}", "fights"),
+            *("characters", "characters.csv", "characters/template.csv", "characters/{character}"),
+            *("characters/{character}/history", "characters/{character}/fate", "fights/{fight}"),
+            *(f"fights/{{fight}}/{part}" for part in ("events", "events.csv", "replay", "story", "post")),
+            *(f"fights/{{fight}}/{part}" for part in ("audit", "proof", "odds", "luck")),
+        )
+    },
+    **{f"POST {path}": (READERS,) for path in ("fights/{fight}/audit", "forecast", "forecast/size")},
+    **{f"{method} webhook": (MODERATOR,) for method in ("GET", "POST", "DELETE")},
+    **{
+        f"POST {path}": (MODERATOR,)
+        for path in (
+            *("settings", "clock/advance", "rest", "rulings", "rulings/secret", "disputes/{dispute}/decision"),
+            *("members", "members/{member}", "members/{member}/revoke", "members/{member}/handover"),
+            *("characters", "characters/import", "characters/{character}/repair", "characters/{character}/effort"),
+            *("library/weapons", "library/items", "library/enemies", "fights"),
+            *(f"fights/{{fight}}/{action}" for action in ("advance", "pass", "end", "rewind", "deadline")),
+            *(f"fights/{{fight}}/{action}" for action in ("reinforce", "withdraw", "release", "place", "enemy_ruling")),
+        )
+    },
+    "POST rolls": (MEMBERS, {"dice": "d6"}),
+    "POST disputes": (MEMBERS, {"fight": 1, "text": "Why?"}),
+    "POST disputes/{dispute}/comments": (MEMBERS, {"text": "Why?"}),
+    "POST members/{member}/reissue": (OWNERS,),
+    "POST characters/{character}/delegate": (OWNERS, {"to": "m4"}),
+    "POST characters/{character}/reveal": (OWNERS,),
+    "POST characters/{character}/orders": (ACTORS,),
+    "POST characters/{character}/use": (ACTORS, {"item": "food"}),
+    "POST fights/{fight}/cut": (PLAYERS, {"cut": "ab" * 16}),
+    "POST fights/{fight}/faces": (ACTORS,),
+    "POST fights/{fight}/narrate": (ACTORS, {**WHO, "text": "Swings."}),
+    "POST fights/{fight}/attack": (ACTORS, {**WHO, "target": "e1", "weapon": "fists"}),
+    "POST fights/{fight}/use": (ACTORS, {**WHO, "item": "food"}),
+    "POST fights/{fight}/improvise": (ACTORS, {**WHO, "text": "Shouts."}),
+    "POST fights/{fight}/react": (ACTORS, {**WHO, "reaction": "dodge"}),
+    **{f"POST fights/{{fight}}/{action}": (ACTORS, WHO) for action in ("rescue", "decline", "protect")},
+    **{f"POST fights/{{fight}}/{action}": (ACTORS, WHO) for action in ("approach", "flee", "rejoin")},
+}
+D20_ALONE = {one.path for one in rulebook("d20").commands.values()} - {
+    one.path for one in rulebook("horde").commands.values()
+}
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("data")) as site:
+        yield site
+
+
+def table_of(site, path, **campaign):
+    """A campaign whose fight waits for a die of c1's, and a token for each role."""
+    if path in D20_ALONE:
+        moderator = site.campaign("d20", dice="table", **campaign)
+        moderator.post("characters", {"name": "Ana"})
+        moderator.post("fights", {"party": ["c1"], "enemies": [{"kind": "shambler"}]})
+    else:
+        moderator = seated(site.campaign(dice="table", **campaign))
+        moderator.post("fights", SET_UP)
+        moderator.post("fights/1/advance", {"faces": DIA_FAILS})
+        moderator.post("fights/1/rescue", WHO)
+    tokens = {"stranger": None, "forger": "rk_made-up", "host": HOST_TOKEN, "moderator": moderator.token}
+    for role, characters in [("player", ["c1"]), ("other player", []), ("delegate", []), ("revoked", [])]:
+        tokens[role] = moderator.invite(role, *characters, role="moderator" if role == "revoked" else "player").token
+    moderator.post("characters/c1/delegate", {"to": "m4"})
+    moderator.post("members/m5/revoke")
+    moderator.post("disputes", {"fight": 1, "text": "Why?"})
+    return moderator, {**tokens, "moderator elsewhere": site.campaign().token}
+
+
+def statuses(site, route, body=None, **campaign):
+    method, path = route.split(" ")
+    moderator, tokens = table_of(site, path, **campaign)
+    parts = {"campaign": "0" * 32, "fight": 1, "dispute": 1, "character": "c1", "member": "m2"}
+    base = "/api/v1" if path.startswith("/") else moderator.base
+    found = {}
+    for role in ROLES:
+        if method == "POST" and path.endswith("/faces"):
+            body = {"faces": [10]}
+            moderator.post("fights/1/rewind", {"to": _waiting_size(moderator), "reason": "Once more."})
+        response = Caller(site, base, tokens[role]).send(method, path.format(**parts).lstrip("/"), body)
+        found[role] = response.status_code
+        response.close()
+    return found
+
+
+def _waiting_size(moderator):
+    return next(event["n"] for event in moderator.items("fights/1/events") if event["kind"] == "dice_awaited")
+
+
+def test_no_route_is_left_out():
+    assert {f"{route.method} {route.path}" for resource in resources() for route in resource.routes} == set(TABLE)
+
+
+def test_nothing_under_the_api_is_served_past_the_declared_routes(site):
+    others = {
+        rule.rule
+        for rule in site.app.url_map.iter_rules()
+        if rule.rule.startswith("/api") and not hasattr(site.app.view_functions[rule.endpoint], "route")
+    }
+    assert others == {"/api/v1/openapi.json", "/api/v1/docs/", "/api/v1/docs/<name>"}
+
+
+@pytest.mark.parametrize("route", TABLE)
+def test_each_role_is_let_in_or_turned_away(site, route):
+    allowed, *body = TABLE[route]
+    for role, status in statuses(site, route, *body).items():
+        if role in allowed:
+            assert status not in (401, 403) and status < 500, role
+        else:
+            assert status == (401 if role in NOBODY or allowed is HOST else 403), role
+
+
+@pytest.mark.parametrize("route", [route for route in TABLE if TABLE[route][0] is READERS])
+def test_a_campaign_for_members_only_shows_nothing_to_anyone_else(site, route):
+    found = statuses(site, route, members_only=True)
+    assert {role for role, status in found.items() if status not in (401, 403)} == MEMBERS
