@@ -1,0 +1,138 @@
+"""Appending, folding, auditing and rebuilding, each beside the least work that it could be."""
+
+import json
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from uuid import UUID
+
+from eventsourcing.application import Application
+from eventsourcing.domain import Aggregate, event
+
+from benchmarks.figures import Figure, Rate, rates, timed
+from benchmarks.playing import service_in
+from projections.reading import Projections
+from tracker import files
+from tracker.audit.cores import examine_on_cores
+from tracker.campaign import Campaign, fold, records
+from tracker.fairness.merkle import Frontier, leaf_hash
+from tracker.keys import check_ed25519
+from tracker.rules.events import Record
+from tracker.rules.rulebook import Result
+from tracker.rules.shapes import changed
+from tracker.service import Service
+from tracker.store import Batch
+from tracker.visibility import Viewer
+
+SAMPLE = 100_000
+"""Events appended, and folded by the stock aggregate, which needs 700 MB for a million."""
+
+
+class StockFighter(Aggregate):
+    def __init__(self) -> None:
+        self.stamina = 0
+
+    @event("StaminaChanged")
+    def change_stamina(self, who: str, before: int, after: int, cause: str) -> None:
+        self.stamina = after
+
+
+def _batches(service: Service, campaign: Campaign) -> list[list[Record]]:
+    count = 0
+
+    def command_of(record: Record) -> int:
+        nonlocal count
+        count += record.event.kind == "command_given"
+        return count
+
+    every = records(campaign.book, service.store.rows(campaign.id, 0, SAMPLE))
+    return [list(batch) for _, batch in groupby(every, command_of)]
+
+
+def appending(service: Service, campaign: Campaign, scratch: Path) -> Figure:
+    book, ours, raw = campaign.book, list[float](), list[float]()
+    grown = Campaign(campaign.signer, book, book.blank(), Frontier())
+    with closing(service_in(scratch / "append")) as target, closing(sqlite3.connect(scratch / "raw.sqlite3")) as plain:
+        plain.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+            "CREATE TABLE events (id TEXT, n INTEGER, kind TEXT, line BLOB, PRIMARY KEY (id, n))"
+        )
+        for batch in _batches(service, campaign):
+            result = Result(changed(grown.state, size=batch[-1].n), batch, None)
+            began = time.perf_counter()
+            pending = grown.after(result)
+            target.store.save(pending, batch=Batch(batch[0].fight, pending.nodes, None, "Benchmark", None))
+            grown = pending.campaign
+            assert grown.receipt
+            between = time.perf_counter()
+            with plain:
+                plain.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", pending.entries)
+            raw.append(time.perf_counter() - between)
+            ours.append(between - began)
+    measured, baseline = (Rate(grown.version, sum(each), each) for each in (ours, raw))
+    return rates(f"Appending events, {campaign.state.rules}", measured, baseline, 0.25)
+
+
+def folding(service: Service, campaign: Campaign, scratch: Path) -> Figure:
+    count, book = min(campaign.version, SAMPLE), campaign.book
+    settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(scratch / "stock.sqlite3")}
+    with closing(Application[UUID](env=settings)) as stock:
+        fighter = StockFighter()
+        for after in range(count - 1):
+            fighter.change_stamina("c1", after + 4, after, "hit")
+        stock.save(fighter)
+        theirs = min(timed(lambda: stock.repository.get(fighter.id)) for _ in range(3))
+    ours = min(timed(lambda: fold(book, book.blank(), service.store.rows(campaign.id, 0, count))) for _ in range(3))
+    return rates(f"Folding from the first event, {campaign.state.rules}", Rate(count, ours), Rate(count, theirs), 4)
+
+
+def write_export(service: Service, campaign: Campaign, path: Path) -> None:
+    with path.open("wb") as file:
+        file.writelines(line + b"\n" for line in files.export(service, campaign, Viewer(campaign.state)))
+
+
+def _parse_and_hash(path: Path) -> None:
+    tree = Frontier()
+    with path.open("rb") as file:
+        for line in file:
+            json.loads(line)
+            tree.append(leaf_hash(line[:-1]))
+
+
+def _audit(path: Path, cores: int) -> None:
+    verdict = examine_on_cores(lambda: path.open("rb"), cores=cores).verdict(check_ed25519)
+    if verdict.as_json()["checks"]["dice"] != "proved":
+        raise RuntimeError(f"The benchmark's own campaign fails its audit: {verdict.problems}")
+
+
+def auditing(campaign: Campaign, export: Path) -> Iterator[Figure]:
+    baseline, every = Rate(campaign.version, timed(partial(_parse_and_hash, export))), os.cpu_count() or 1
+    for cores in sorted({1, every}):
+        measured = Rate(campaign.version, timed(partial(_audit, export, cores)))
+        work = f"Auditing the export, {campaign.state.rules}, {cores} core{'s' * (cores > 1)}"
+        yield rates(work, measured, baseline, 0.2 if cores == every else None)
+
+
+def _read_and_parse(service: Service, campaign: Campaign) -> None:
+    for _, _, line in service.store.rows(campaign.id):
+        json.loads(line)
+
+
+def rebuilding(service: Service, campaign: Campaign) -> Figure:
+    baseline = Rate(campaign.version, timed(partial(_read_and_parse, service, campaign)))
+    with closing(Projections(service)) as projections:
+        measured = Rate(campaign.version, timed(partial(projections.rebuild, campaign)))
+    return rates(f"Rebuilding projections, {campaign.state.rules}", measured, baseline, 0.3)
+
+
+def stored(campaign: Campaign, database: Path, export: Path) -> Figure:
+    size, count = database.stat().st_size, campaign.version
+    state = campaign.state
+    held = f"{count:,} events, {state.fights_started:,} fights, {len(state.characters):,} characters"
+    work = f"Bytes an event, {state.rules} ({held})"
+    return Figure(work, f"{size / count:.0f} in the database", f"{export.stat().st_size / count:.0f} in the export")

@@ -1,0 +1,63 @@
+"""The peak resident memory of real `reckon` processes. It reads /proc, so it needs Linux."""
+
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.request import urlopen
+
+from benchmarks.age import Installation
+from benchmarks.figures import Figure
+from benchmarks.over_http import UNLIMITED
+from benchmarks.playing import fighting
+from benchmarks.traffic import Client, drive
+from tests.support.servers import RECKON, Reckon
+
+LIMIT_MB = 150
+
+
+def peak_mb(process: int) -> float:
+    """Of the largest among a process and its children."""
+    with suppress(OSError, IndexError):
+        status = Path(f"/proc/{process}/status").read_text(encoding="utf-8")
+        own = int(status.split("VmHWM:")[1].split()[0]) / 1024
+        tasks = Path(f"/proc/{process}/task").glob("*/children")
+        return max([own, *(peak_mb(int(child)) for task in tasks for child in task.read_bytes().split())])
+    return 0
+
+
+def server_mb(server: Reckon) -> float:
+    return max(map(peak_mb, server.process_ids()))
+
+
+def within_limit(work: str, megabytes: float) -> Figure:
+    if not megabytes:
+        return Figure(f"Peak memory, {work}", "not measured: no /proc")
+    return Figure(f"Peak memory, {work}", f"{megabytes:.0f} MB", f"{LIMIT_MB} MB", megabytes / LIMIT_MB, at_most=1)
+
+
+def _run(environ: dict[str, str], *arguments: str) -> float:
+    peak = 0.0
+    with subprocess.Popen([RECKON, *arguments], env=environ, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peak = max(peak, peak_mb(process.pid))
+            time.sleep(0.02)
+    if process.returncode:
+        raise RuntimeError(f"reckon {arguments[0]} failed.")
+    return peak
+
+
+def peaks(rules: str, old: Installation, export: Path) -> Iterator[Figure]:
+    with Reckon(old.data, **UNLIMITED) as server:
+        with Client.of(server, old.campaign, fighting(rules)) as player, Client.of(server, old.campaign) as reader:
+            drive([player], 1)
+            for path in ("characters", "infections", "fights?order=newest", "fights/1/audit", "characters/c1/history"):
+                reader.ask(path)
+        yield within_limit(f"{rules}: serve", server_mb(server))
+        with urlopen(f"{server.url}/api/v1/campaigns/{old.campaign[0]}/export", timeout=60) as reply:
+            while reply.read(1 << 16):
+                continue
+        yield within_limit(f"{rules}: serve, after an export", server_mb(server))
+    yield within_limit(f"{rules}: verify", _run(server.environ, "verify", str(export)))
+    yield within_limit(f"{rules}: rebuild", _run(server.environ, "rebuild", "--data", str(old.data)))

@@ -1,0 +1,81 @@
+"""Larger fights and more campaigns: does time stay in proportion to the events made?"""
+
+import subprocess
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from api.demo.group import Group
+from benchmarks import enemies
+from benchmarks.figures import Figure, ms, timed, times
+from benchmarks.memory import server_mb, within_limit
+from benchmarks.over_http import UNLIMITED
+from benchmarks.playing import SHEETS, fighting, foes, new_group, service_in
+from benchmarks.traffic import Client, Part, create
+from projections.views import show_fight
+from tests.support.servers import RECKON, Reckon
+from tracker import files
+from tracker.forecast.odds import forecast
+from tracker.forecast.situations import proposed
+from tracker.service import Service
+from tracker.visibility import Viewer
+
+
+def _seconds_an_event(service: Service, rules: str, scale: int) -> float:
+    """Of one whole fight, with its writes and its replies."""
+    group = new_group(service, rules)
+    group.give("import_characters", characters=SHEETS[rules] * scale)
+    book, size, began = group.campaign.book, group.campaign.version, time.perf_counter()
+    fight = group.give("start_fight", party=group.able(), **foes(rules, scale)).fight
+    while fight and show_fight(book, fight)["waiting"] and fight.board.round < 20:
+        fight = group.take(book.rules.tactic(fight.board)).fight
+    return (time.perf_counter() - began) / (group.campaign.version - size)
+
+
+def large_fights(scratch: Path, samples: int) -> Iterator[Figure]:
+    with closing(service_in(scratch / "fights")) as service:
+        for rules in SHEETS:
+            large, usual = ([_seconds_an_event(service, rules, scale) for _ in range(samples)] for scale in (10, 1))
+            yield times(f"Time an event, {rules}: a fight ten times the size", large, usual, 1.2)
+    few, many = enemies.measure((20, 200))
+    ratio = many.seconds_an_enemy / few.seconds_an_enemy
+    yield Figure("Time an enemy: a turn of 200, against 20", ms(many.seconds), ms(few.seconds), ratio, at_most=1.2)
+
+
+def many_campaigns(usual: int, commands: int) -> Iterator[Figure]:
+    """The same number of commands, spread over more campaigns."""
+    latencies, memory = [], 0.0
+    for count in (usual, usual * 10):
+        with Reckon(None, **UNLIMITED) as server, Client(server, Part("", "")) as client:
+            parts, taken = [Part.of(create(server), fighting()) for _ in range(count)], []
+            # One connection serves them all, as a proxy's would. The first five commands enter the party.
+            for turn in range(count * 5 + commands):
+                client.part = parts[turn % count]
+                taken.append(client.step())
+            latencies.append(taken[count * 5 :])
+            memory = server_mb(server)
+    yield times(f"A command among {usual * 10} campaigns, against {usual}", latencies[1], latencies[0], 1.2)
+    yield within_limit(f"serving {usual * 10} campaigns", memory)
+
+
+def _forecast(group: Group, rules: str) -> Figure:
+    book = group.campaign.book
+    start = book.codec.load(book.commands["start_fight"], {"party": group.able(), **foes(rules)})
+    seconds = timed(lambda: forecast(proposed(book, group.campaign.state, start), 1_000))
+    return Figure(f"A forecast of 1,000 runs, {rules}", ms(seconds), "2 s", seconds / 2, at_most=1)
+
+
+def one_fight(scratch: Path) -> Iterator[Figure]:
+    """The time to verify includes starting Python."""
+    proof = scratch / "proof.jsonl"
+    with closing(service_in(scratch / "one")) as service:
+        for rules in SHEETS:
+            group = new_group(service, rules)
+            group.give("import_characters", characters=SHEETS[rules])
+            yield _forecast(group, rules)
+            group.give("start_fight", party=group.able(), **foes(rules))
+            group.play_out()
+            proof.write_bytes(b"\n".join(files.proof(service, group.campaign, Viewer(group.campaign.state), 1)))
+            seconds = timed(lambda: subprocess.run([RECKON, "verify", proof], check=True, capture_output=True))
+            yield Figure(f"`reckon verify` on an ordinary {rules} fight", ms(seconds), "1 s", seconds, at_most=1)
