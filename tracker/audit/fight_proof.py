@@ -8,6 +8,7 @@ from tracker.audit.fault import Fault, uncalled_for
 from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.logfile import Header, parse_line
+from tracker.rules.campaign.v1.campaign_events import MemberSeated
 from tracker.rules.campaign.v1.dice_events import SecretDieRolled
 from tracker.rules.campaign.v1.execute import fight_of
 from tracker.rules.campaign.v1.fight_events import FightStarted
@@ -38,6 +39,7 @@ class FightProof:
         self._rerun: Rerun | None = None
         self._assuming: dict[bytes, type[Event]] = {}
         self._unexplained: Fault | None = None
+        self._roles: dict[str, str | None] = {}
 
     def steps(self, batches: Iterable[Batch]) -> Iterator[Step]:
         """The fight's commands; and, with no fight number, a reveal that was made outside it."""
@@ -62,6 +64,9 @@ class FightProof:
         starting = self._rerun is None
         rerun = self._rerun = self._rerun or self._begin(batch)
         campaign, (given, order) = rerun.campaign, rerun.read(batch)
+        if (role := self._roles.setdefault(given.by, given.role)) != given.role:
+            said = f"Event {batch.first} records {given.by} as a {given.role}, but they were a {role} until then."
+            raise Fault(batch.first, "rules", said, batch.lines[0])
         campaign.size = batch.first - 1
         for n, line in enumerate(batch.lines[1:], batch.first + 1):
             if kind := self._assuming.get(kind_of(line)):
@@ -100,8 +105,10 @@ class FightProof:
             if "withheld" in event and before not in _ANNOUNCE_A_SECRET:
                 self._unexplained = self._unexplained or uncalled_for(n, line)
             before, data = event.get("kind"), event.get("data")
-            if before in _REVEAL and isinstance(data, dict) and isinstance(who := data.get("who"), str):
-                yield from self._reveal(n, who)
+            if before in _REVEAL:
+                yield from self._reveal(n, _text(data, "who"))
+            elif before == MemberSeated.kind:
+                self._roles.pop(_text(data, "member"), None)
 
     def _reveal(self, n: int, who: str) -> Iterator[Step]:
         if self._rerun and who in self._rerun.campaign.characters:
@@ -109,3 +116,9 @@ class FightProof:
             if campaign.characters[who].fight:
                 reveal.apply(campaign, None, n)
             yield Step(self._rerun.book, campaign, [Record(n, None, reveal)])
+
+
+def _text(data: object, field: str) -> str:
+    """A field of an event that nobody has checked."""
+    value = data.get(field) if isinstance(data, dict) else None
+    return value if isinstance(value, str) else ""

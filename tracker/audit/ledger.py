@@ -97,7 +97,8 @@ class Ledger:
             case RollMade():
                 self.free_rolls += 1
             case InfectionRuledInSecret():
-                self.choices[-1] = self.choices[-1]._replace(reason=event.reason)
+                choice, ruled = self.choices[-1], f"infection_hours {event.hours}" if event.hours else "cure"
+                self.choices[-1] = choice._replace(reason=event.reason, what=f"{choice.what} ({ruled})")
             case Withheld():
                 self._withheld.setdefault(event.who, n)
                 if not campaign.characters[event.who].hides(n, fight if event.bite else None):
@@ -152,7 +153,7 @@ def _particulars(given: CommandGiven, *, named: bool) -> str:
 def _told(value: object) -> str:
     """Arguments in plain words, without those that are empty."""
     if isinstance(value, dict):
-        given = ((name, one) for name, one in value.items() if one not in (None, (), [], {}))
+        given = ((name, one) for name, one in sorted(value.items()) if one not in (None, (), [], {}))
         return ", ".join(f"{name} {_nested(one)}" for name, one in given)
     if isinstance(value, bool):
         return "yes" if value else "no"
