@@ -7,6 +7,7 @@ from flask import Flask
 from api.memo import Memo
 from api.metrics import Metrics
 from api.rates import Rates
+from projections.discord.courier import Courier
 from projections.news import News
 from projections.reading import Projections
 from tracker.service import Service
@@ -22,12 +23,12 @@ class Worker(Protocol):
 class Runtime:
     def __init__(self, service: Service) -> None:
         self.service, self.config = service, service.config
-        self.timekeeper = Timekeeper(service)
+        self.timekeeper, self.courier = Timekeeper(service), Courier(service)
         self.rates, self.memo, self.projections = Rates(self.config), Memo(), Projections(service)
         # Each live stream holds a thread, so half of them are kept for everything else.
         self.news = News(service, self.projections.redis, room=self.config.threads // 2)
         self.metrics = Metrics(service, self.projections, self.news, self.rates)
-        self._workers: list[Worker] = [self.news, self.projections.follower, self.timekeeper]
+        self._workers: list[Worker] = [self.news, self.projections.follower, self.timekeeper, self.courier]
 
     def start(self) -> None:
         """Starts the work that no request asks for."""

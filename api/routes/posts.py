@@ -1,0 +1,59 @@
+"""Finished posts, to paste into a forum or a chat."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+from marshmallow import fields
+
+from api.calls import Call
+from api.replies import Reply, several
+from api.routing import Count, Routes
+from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line
+from projections.posts.writing import Writer
+from projections.telling.catalogue import Language
+from tracker.rules.codec import Json
+from tracker.rules.values import Between
+
+routes = Routes("posts")
+
+
+class Posts(Reply):
+    items = several(fields.String, "To be posted in this order. Each ends with a link and a receipt.")
+    next = fields.Raw(required=True, allow_none=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostQuery:
+    format: Format = "bbcode"
+    lang: Language = "en"
+    length: Annotated[int, Between(MIN_LENGTH, 1_000_000)] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FightPostQuery(PostQuery):
+    round: Count | None = None
+
+
+@routes.get("fights/{fight}/post", query=FightPostQuery, gives=Posts, costly=True)
+def post_fight(call: Call, fight: int) -> Json:
+    """A fight, or one round of it, with the working and who must answer by when. It holds no secret, whoever asks.
+
+    It is split into posts of `length` characters: by default 2,000 in Markdown, and otherwise 60,000.
+    """
+    query, found = call.query(FightPostQuery), call.service.campaigns.fight(call.campaign, fight)
+    writer = Writer(call.service, call.campaign, query.lang, call.site)
+    # This receipt lies within the fight's own proof, so the two are enough for an audit.
+    return _posts(query, writer.fight(found, query.round), writer.foot(fight, found.settled))
+
+
+@routes.get("post", query=PostQuery, gives=Posts)
+def post_party(call: Call) -> Json:
+    """How the party stands: sheets, infection timers and open fights. It holds no secret, whoever asks."""
+    query = call.query(PostQuery)
+    writer = Writer(call.service, call.campaign, query.lang, call.site)
+    return _posts(query, writer.party(), writer.foot(None, call.campaign.version))
+
+
+def _posts(query: PostQuery, lines: Iterable[Line], foot: list[Line]) -> Json:
+    return {"items": MEDIA[query.format].split(lines, foot, query.length), "next": None}

@@ -1,0 +1,139 @@
+"""Events as sentences: a fight's, the campaign's latest, and those that led to a character's fate."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from marshmallow import fields
+
+from api.calls import Call
+from api.replies import Reply, flag, page_of, several, text, whole
+from api.routing import Count, Paging, Routes
+from projections.fate import fate_of
+from projections.stories import Story
+from projections.telling import steps
+from projections.telling.catalogue import Language
+from tracker.rules.codec import Json
+from tracker.rules.refusal import Malformed
+
+routes = Routes("story")
+
+
+class Die(Reply):
+    label = text("Its place in the fight.")
+    sides = whole()
+    face = whole()
+    throw = whole("Null for a face that was typed.", allow_none=True)
+
+
+class Step(Reply):
+    """One event, told. Its text is plain, and may hold whatever users typed: escape it."""
+
+    n = whole()
+    fight = whole(allow_none=True)
+    kind = text("The event's, or `withheld`.")
+    command = text("Its name, if the event is a command.", allow_none=True)
+    round = whole(allow_none=True)
+    who = text("The combatant that it is about.", allow_none=True)
+    sentence = text(data_key="text")
+    sum = text("The working.", allow_none=True)
+    quote = text("What somebody typed: a reason, or a narration.", allow_none=True)
+    clause = text(allow_none=True)
+    mark = text("`text`, `inferred` or `house`.", allow_none=True)
+    mark_text = text("The mark, in the reader's language.", allow_none=True)
+    dice = several(Die, "Those that it was decided by.")
+    at = whole("When a command was given, in UTC seconds.", allow_none=True)
+    choice = text("The kind of discretion that the audit lists a command as.", allow_none=True)
+    tone = text("`plain`, `heading`, `good`, `bad` or `grave`, as the party sees it.")
+    undone = flag("A rewind has taken it back.")
+    bookkeeping = flag("The story reads well without it.")
+
+
+class Standing(Reply):
+    id = text()
+    name = text()
+    side = text()
+    status = text("As in the fight, or `gone` for someone who has left its board.")
+    pool = text("`stamina` or `life`.")
+    value = whole()
+    full = whole()
+
+
+class FightStep(Step):
+    changes = several(Standing, "Those who joined or changed at this step, as they stand after it.")
+    zombies = whole("How many are left after it, in a fight against a horde.", allow_none=True)
+
+
+class Fate(Reply):
+    character = text()
+    name = text()
+    fate = text("`dead`, `bitten`, `down`, `retired` or `well`, as far as the reader may know.")
+    question = text()
+    summary = text()
+    items = several(Step, "What led there, oldest first.")
+    next = fields.Raw(required=True, allow_none=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class InLanguage:
+    lang: Language = "en"
+
+
+@dataclass(frozen=True, kw_only=True)
+class FightStoryQuery(Paging):
+    lang: Language = "en"
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoryQuery(FightStoryQuery):
+    after: Count | None = None  # type: ignore[assignment]
+    before: Count | None = None
+    bookkeeping: bool = False
+
+
+def _story(call: Call, language: str) -> Story:
+    return Story(call.service, call.campaign, call.viewer, language)
+
+
+@routes.get("fights/{fight}/story", query=FightStoryQuery, gives=page_of(FightStep))
+def tell_fight(call: Call, fight: int) -> Json:
+    """A fight step by step, one for each event, with its sum, clause and dice, and what it changed."""
+    query = call.query(FightStoryQuery)
+    return _page(_story(call, query.lang).of_fight(fight, query.after, chart=True), query.size)
+
+
+@routes.get("story", query=StoryQuery, gives=page_of(Step))
+def tell_campaign(call: Call) -> Json:
+    """What has happened in the campaign, in sentences.
+
+    Newest first: pass `next` as `before` to go further back. With `after`, oldest first from there on.
+    """
+    query, size = call.query(StoryQuery), call.campaign.version
+    story = _story(call, query.lang)
+    if query.after is None:
+        told = story.latest(size + 1 if query.before is None else query.before, 3 * query.size)
+    elif query.before is None:
+        told = story.between(query.after, size)
+    else:
+        raise Malformed("Give either after or before, not both.", "before")
+    return _page((step for step in told if query.bookkeeping or not step.bookkeeping), query.size)
+
+
+@routes.get("characters/{character}/fate", query=InLanguage, gives=Fate, costly=True)
+def tell_fate(call: Call, character: str) -> Json:
+    """Why a character died, fell or is infected: the short chain of events that led there."""
+    fate = fate_of(_story(call, call.query(InLanguage).lang), character)
+    return {
+        "character": character,
+        "name": call.campaign.state.characters[character].name,
+        "fate": fate.fate,
+        "question": fate.question,
+        "summary": fate.summary,
+        "items": [step.as_json() for step in fate.steps],
+        "next": None,
+    }
+
+
+def _page(told: Iterator[steps.Step], size: int) -> Json:
+    shown = list(islice(told, size))
+    return {"items": [step.as_json() for step in shown], "next": shown[-1].n if next(told, None) else None}

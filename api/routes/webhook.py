@@ -1,0 +1,85 @@
+"""A campaign's Discord webhook. Its URL goes in, and never comes out again."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from api.calls import Call
+from api.replies import Reply, flag, one, text, whole, with_receipt
+from api.routing import Routes
+from api.schemas import schema_for
+from projections.discord.client import address_of
+from projections.discord.webhook import Webhook as Kept
+from projections.discord.webhook import read
+from projections.telling.catalogue import Language
+from tracker.rules.codec import Json
+from tracker.rules.values import Matches, Typed
+
+routes = Routes("webhook")
+
+
+class WebhookFailure(Reply):
+    code = text("`gone`, `refused`, `redirected`, `not_allowed`, `rate_limited`, `unavailable`, `unreachable`, `slow`.")
+    message = text()
+    at = whole("In UTC seconds.")
+    retry_at = whole("Null if it will not be tried again until the webhook is connected anew.", allow_none=True)
+
+
+class Webhook(Reply):
+    connected = flag()
+    host = text(allow_none=True)
+    lang = text()
+    state = text("`off`, `ok`, `retrying` or `stopped`.")
+    behind = whole("The events whose posts have not all been delivered.")
+    delivered_at = whole("When the last post went out, in UTC seconds.", allow_none=True)
+    failure = one(WebhookFailure, "Why the next post has not gone out.", allow_none=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ConnectWebhook:
+    url: Annotated[str, Typed(500)] = field(repr=False)
+    lang: Language = "en"
+    thread_id: Annotated[str, Matches("[0-9]{1,20}", "a thread's id, in digits")] | None = None
+
+
+@routes.get("webhook", who="moderator", gives=Webhook)
+def show_webhook(call: Call) -> Json:
+    """Whether posts reach Discord, and if not, why."""
+    return _shown(call, read(call.service.store, call.campaign.id))
+
+
+@routes.post("webhook", who="moderator", bodies=[schema_for(ConnectWebhook)], gives=with_receipt(Webhook))
+def connect_webhook(call: Call) -> Json:
+    """Post rounds, waits and infection warnings to a Discord webhook from now on.
+
+    Giving the same webhook again changes its language or thread, and takes up delivery where it had stopped.
+    """
+    body = call.body(ConnectWebhook)
+    address = address_of(body.url, call.runtime.config.webhook_hosts)
+    address = address._replace(thread=body.thread_id or address.thread)
+    webhook = call.runtime.courier.connect(call.campaign, address, body.lang, call.site)
+    return {**_shown(call, webhook), "receipt": call.campaign.receipt}
+
+
+@routes.add("DELETE", "webhook", who="moderator", gives=with_receipt(Webhook))
+def disconnect_webhook(call: Call) -> Json:
+    """Forget the webhook, and the posts that were waiting for it."""
+    call.runtime.courier.disconnect(call.campaign.id)
+    return {**_shown(call, None), "receipt": call.campaign.receipt}
+
+
+def _shown(call: Call, webhook: Kept | None) -> Json:
+    if webhook is None:
+        nothing = dict.fromkeys(("host", "delivered_at", "failure"))
+        return {"connected": False, "lang": "en", "state": "off", "behind": 0, **nothing}
+    failure, retry_at = webhook.failure, None if webhook.stopped else math.ceil(webhook.not_before)
+    return {
+        "connected": True,
+        "host": webhook.address.host,
+        "lang": webhook.lang,
+        "state": "stopped" if webhook.stopped else "retrying" if failure else "ok",
+        "behind": max(call.campaign.version - webhook.posted, 0),
+        "delivered_at": webhook.delivered_at,
+        "failure": failure
+        and {"code": failure.code, "message": failure.message, "at": failure.at, "retry_at": retry_at},
+    }

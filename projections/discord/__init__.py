@@ -1,0 +1,1 @@
+"""Posts what happens in a campaign to its Discord webhook."""

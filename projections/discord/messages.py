@@ -1,0 +1,60 @@
+"""What is posted: the rounds of fights, whom they wait for, and infection warnings."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from projections.posts.media import MEDIA, Line
+from projections.posts.writing import Writer
+from projections.telling.phrases import count, say
+from projections.telling.steps import Step
+
+MAX_STEPS = 120
+"""Of one fight at one time. A round against thousands would bury the channel, so its middle is left to the link."""
+
+_TIMERS = {"bitten", "bite_checked", "infection_ruled", "secrets_revealed", "clock_advanced"}
+_BETWEEN_FIGHTS = {"character_died", "character_returned", "infection_ruled", "secrets_revealed"}
+_MEDIUM = MEDIA["markdown"]
+
+
+def greeting(writer: Writer) -> list[str]:
+    text = writer.story.words(say("From now on, this campaign's fights and infections are posted here."))
+    return _MEDIUM.split([writer.title(None), Line("plain", text)], writer.foot(None, writer.story.campaign.version))
+
+
+def messages(writer: Writer, after: int, through: int) -> Iterator[str]:
+    """For the events after `after`. `through` is the last event of a command."""
+    for number, run in groupby(writer.story.between(after, through), key=lambda step: step.fight):
+        steps = list(run)
+        if lines := list(_in_fight(writer, number, steps) if number else _between_fights(writer, steps)):
+            yield from _MEDIUM.split([writer.title(number), *lines], writer.foot(number, steps[-1].n))
+
+
+def _in_fight(writer: Writer, number: int, steps: list[Step]) -> Iterator[Line]:
+    """What a rewind has taken back by now is posted too: it happened, and the rewind's own post follows."""
+    story, kinds = writer.story, {step.kind for step in steps}
+    fight = story.service.campaigns.fight(story.campaign, number, steps[-1].n)
+    told = [step for step in steps if not step.bookkeeping]
+    if not (told or (fight.pause and fight.pause.source == "cut")):
+        return
+    if left_out := len(told[MAX_STEPS:]):
+        yield from writer.steps(told[: MAX_STEPS // 2])
+        gap = count("… and {n} more step, under the link.", "… and {n} more steps, under the link.", left_out)
+        yield Line("item", story.words(gap))
+        told = told[-MAX_STEPS // 2 :]
+    yield from writer.steps(told)
+    if kinds & {"round_ended", "turn_began", "fight_ended", "fight_rewound"}:
+        yield from writer.standing(fight)
+    yield from writer.waiting(fight)
+    yield from _warnings(writer, steps)
+
+
+def _between_fights(writer: Writer, steps: list[Step]) -> Iterator[Line]:
+    warnings = list(_warnings(writer, steps))
+    news = [step for step in steps if step.kind in _BETWEEN_FIGHTS or (warnings and step.kind == "clock_advanced")]
+    yield from writer.steps(news)
+    yield from warnings
+
+
+def _warnings(writer: Writer, steps: list[Step]) -> Iterator[Line]:
+    if any(step.kind in _TIMERS for step in steps):
+        yield from writer.infections(writer.story.service.campaigns.state_at(writer.story.campaign, steps[-1].n))

@@ -1,0 +1,136 @@
+"""BBCode, Markdown and plain text: how each shows a line, keeps users' text as text, and how much it holds."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+from urllib.parse import quote
+
+Format = Literal["bbcode", "markdown", "text"]
+Style = Literal["heading", "item", "strong", "quote", "link", "plain"]
+
+MIN_LENGTH = 500
+
+
+class Line(NamedTuple):
+    """Plain text, in one line unless it is a quote. `note` is the working."""
+
+    style: Style
+    text: str
+    note: str = ""
+
+
+def length(text: str) -> int:
+    """In UTF-16 units, the strictest way that a forum or a chat counts."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+class Medium(ABC):
+    limit: int
+
+    @abstractmethod
+    def show(self, line: Line) -> str:
+        """All markup that it opens it closes, so that a post can be split between any two lines."""
+
+    def split(self, lines: Iterable[Line], foot: Iterable[Line], limit: int | None = None) -> list[str]:
+        """Posts of at most `limit`, each of which ends with the `foot`."""
+        ending = "\n\n" + "\n".join(map(self.show, foot))
+        room = max((limit or self.limit) - length(ending), 100)
+        posts: list[list[str]] = [[]]
+        used, heading = 0, False
+        for line in lines:
+            for shown in self._fitting(line, room):
+                if used + length(shown) > room:
+                    # A heading goes along with what it heads.
+                    along = heading and len(posts[-1]) > 1 and length(posts[-1][-1]) + length(shown) < room
+                    posts.append([posts[-1].pop()] if along else [])
+                    used = sum(length(one) + 1 for one in posts[-1])
+                posts[-1].append(shown)
+                used, heading = used + length(shown) + 1, line.style == "heading"
+        return [re.sub("\n{3,}", "\n\n", "\n".join(post).strip("\n")) + ending for post in posts]
+
+    def _fitting(self, line: Line, room: int) -> Iterator[str]:
+        """A line that is too long is cut before it is marked up, at a line's end or a space if there is one."""
+        shown = self.show(line)
+        if length(shown) <= room:
+            yield shown
+        elif line.note:
+            yield from self._fitting(line._replace(note=""), room)
+            yield from self._fitting(line._replace(style="item", text=line.note, note=""), room)
+        else:
+            text, middle = line.text, len(line.text) // 2
+            cut = next((at for gap in "\n " if (at := text.rfind(gap, middle // 2, middle + 1)) > 0), middle)
+            for half in filter(None, (text[:cut].strip(), text[cut:].strip())):
+                yield from self._fitting(line._replace(text=half), room)
+
+
+def _unmentioned(text: str) -> str:
+    """A space of no width keeps @everyone from calling anyone, wherever the post is pasted."""
+    return text.replace("@", "@\u200b")
+
+
+def _address(url: str) -> str:
+    return quote(url, safe=":/%#?=&")
+
+
+class BBCode(Medium):
+    """Only b, i, quote and url, which every forum has. It has no escape, so brackets become full-width ones."""
+
+    limit = 60_000
+    _BRACKETS = str.maketrans("[]", "［］")
+
+    def show(self, line: Line) -> str:
+        text, note = (_unmentioned(part).translate(self._BRACKETS) for part in (line.text, line.note))
+        working = f" [i]{note}[/i]" if note else ""
+        match line.style:
+            case "heading":
+                return f"\n[b]{text}[/b]{working}"
+            case "strong":
+                return f"[b]{text}[/b]{working}"
+            case "quote":
+                return f"[quote]{text}[/quote]"
+            case "link":
+                return f"[url]{_address(line.text)}[/url]"
+        return text + working
+
+
+class Markdown(Medium):
+    """What Discord and CommonMark read alike."""
+
+    limit = 2_000
+    _MARKUP = re.compile(r"[\\`*_~|\[\]<>#&$]|^[-+=]", re.MULTILINE)
+    _NUMBERED = re.compile(r"^(\d+)([.)])", re.MULTILINE)
+
+    def show(self, line: Line) -> str:
+        text, note = self._escaped(line.text), self._escaped(line.note)
+        working = f" *{note}*" if note else ""
+        match line.style:
+            case "heading":
+                return f"\n**{text}**{working}"
+            case "strong":
+                return f"- **{text}**{working}"
+            case "item":
+                return f"- {text}{working}"
+            case "quote":
+                return "".join(f"> {one}\n" for one in text.split("\n"))
+            case "link":
+                return f"<{_address(line.text)}>"
+        return text + working
+
+    def _escaped(self, text: str) -> str:
+        # Space at a line's start would make code of it, and at its end would undo the bold.
+        text = "\n".join(one.strip() for one in _unmentioned(text).split("\n"))
+        return self._NUMBERED.sub(r"\1\\\2", self._MARKUP.sub(r"\\\g<0>", text))
+
+
+class Text(Medium):
+    limit = 60_000
+
+    def show(self, line: Line) -> str:
+        if line.style == "quote":
+            return "\n".join(f"  > {one}".rstrip() for one in line.text.split("\n"))
+        text = f"{line.text}\n    {line.note}" if line.note else line.text
+        return f"\n{text}" if line.style == "heading" else text
+
+
+MEDIA: dict[Format, Medium] = {"bbcode": BBCode(), "markdown": Markdown(), "text": Text()}

@@ -1,0 +1,132 @@
+"""What a post says: a round or a fight, how things stand, and who must answer by when."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from projections.posts.media import Line, Style
+from projections.stories import Story
+from projections.telling.fights import OUTCOMES, answer_by, paused
+from projections.telling.narration import Scene
+from projections.telling.phrases import Value, count, duration, game_time, joined, say, then
+from projections.telling.steps import Step
+from projections.views import show_infections
+from tracker.campaign import Campaign
+from tracker.files import checkpoint_at
+from tracker.rules.board import Sheet
+from tracker.rules.campaign.v1 import state
+from tracker.rules.campaign.v1.state import Fight, in_order
+from tracker.rules.refusal import Malformed
+from tracker.service import Service
+from tracker.visibility import Viewer
+
+MAX_ENEMIES_SHOWN = 20
+
+
+class Writer:
+    """It takes no reader, so that no post can hold a secret, whoever asks for it."""
+
+    def __init__(self, service: Service, campaign: Campaign, language: str, site: str) -> None:
+        self.story = Story(service, campaign, Viewer(campaign.state), language)
+        self._service, self._campaign, self._site, self._words = service, campaign, site, self.story.words
+
+    def fight(self, fight: Fight, round: int | None = None) -> Iterator[Line]:
+        """The whole fight as far as it stands, or one round. The first round has the set-up before it."""
+        if round is not None and round > fight.board.round:
+            raise Malformed(f"Fight {fight.number} has reached round {fight.board.round}.", "round")
+        steps = [step for step in self.story.of_fight(fight.number) if not step.undone]
+        for earlier, later in pairwise(steps):
+            if earlier.round is None or earlier.command == "rewind":
+                earlier.round = later.round
+        steps = [step for step in steps if round in (None, step.round, step.round or 1)]
+        yield self.title(fight.number)
+        yield from self.steps(steps)
+        if round in (None, fight.board.round):
+            yield from self.standing(fight)
+            yield from self.waiting(fight)
+            yield from self.infections(self._campaign.state, among=fight.came)
+        elif steps:
+            yield from self.standing(self._service.campaigns.fight(self._campaign, fight.number, steps[-1].n))
+
+    def party(self) -> Iterator[Line]:
+        now, scene = self._campaign.state, self.story.scene()
+        yield self._line("heading", joined(" · ", (now.name, game_time(now.clock, now.calendar))))
+        living = [who for who in in_order(now.characters) if now.status(who) not in ("dead", "retired")]
+        for who in living:
+            yield self._sheet(now.characters[who].name, now.status(who), now.sheet(who), scene)
+        if not living:
+            yield self._line("item", say("There are no living characters."))
+        if dead := [who for who in in_order(now.characters) if now.status(who) == "dead"]:
+            yield self._line("item", say("Dead: {names}.", names=scene.names(dead)))
+        yield from self.infections(now)
+        for number in sorted(now.fights):
+            yield from self.waiting(now.fights[number], say("Fight {n}", n=number))
+
+    def title(self, fight: int | None) -> Line:
+        return self._line(
+            "heading", joined(" · ", (self._campaign.state.name, say("Fight {n}", n=fight) if fight else None))
+        )
+
+    def steps(self, steps: Iterable[Step]) -> Iterator[Line]:
+        for step in steps:
+            if step.bookkeeping:
+                continue
+            if step.tone == "heading" and step.kind != "fight_started":
+                yield Line("heading", step.text, step.sum or "")
+            else:
+                note = " ".join(filter(None, (step.sum, step.source and f"({step.source})")))
+                yield Line("strong" if step.tone == "grave" else "item", step.text, note)
+            if step.quote:
+                yield Line("quote", step.quote)
+
+    def standing(self, fight: Fight) -> Iterator[Line]:
+        rules, scene = self._campaign.book.rules, self.story.scene(fight)
+        yield self._line("heading", OUTCOMES[fight.outcome] if fight.outcome else say("How things stand"))
+        combatants = rules.combatants(fight.board)
+        enemies = [one for one in combatants if one.id not in fight.names and one.status == "able"]
+        for one in (one for one in combatants if one.id in fight.names):
+            yield self._sheet(scene.combatant(one), one.status, one.sheet, scene)
+        for one in enemies[:MAX_ENEMIES_SHOWN]:
+            yield self._sheet(scene.combatant(one), one.status, one.sheet, scene, gauged=False)
+        if more := len(enemies[MAX_ENEMIES_SHOWN:]):
+            yield self._line("item", count("{n} more enemy is standing.", "{n} more enemies are standing.", more))
+        if zombies := rules.describe(fight.board).get("zombies"):
+            yield self._line("item", count("{n} zombie is left.", "{n} zombies are left.", zombies))
+
+    def waiting(self, fight: Fight, heading: "Value | None" = None) -> Iterator[Line]:
+        if fight.outcome:
+            return
+        scene = self.story.scene(fight)
+        if fight.pause:
+            what = paused(fight.pause, scene)
+        elif sentence := scene.narration.waits.get((waiting := scene.book.rules.waiting(fight.board)).what):
+            what = sentence(waiting, scene)
+        else:
+            what = say("The fight is waiting: {what}.", what=then(scene.term(waiting.what), scene.names(waiting.who)))
+        yield self._line("heading", heading or say("What comes next"))
+        yield self._line("item", then(what, answer_by(fight.due) if fight.due else None))
+
+    def infections(self, campaign: state.Campaign, among: Iterable[str] | None = None) -> Iterator[Line]:
+        """The timers that the whole group knew of in this state of the campaign."""
+        shown = set(campaign.characters if among is None else among)
+        timers = [one for one in show_infections(campaign, Viewer(campaign)) if one["character"] in shown]
+        if timers:
+            yield self._line("heading", say("Infections"))
+        for timer in timers:
+            text = say("{who} has {time} to live.", who=timer["name"], time=duration(timer["minutes_left"]))
+            until = say("until {time}", time=game_time(timer["deadline"], campaign.calendar))
+            yield Line("item", self._words(text), self._words(until))
+
+    def foot(self, fight: int | None, size: int) -> list[Line]:
+        """A link, and the receipt for the first `size` events: wherever the post is kept, it is a witness."""
+        link = f"{self._site}/c/{self._campaign.id}" + (f"/fights/{fight}" if fight else "")
+        receipt = checkpoint_at(self._service, self._campaign, size).receipt()
+        return [Line("link", link), self._line("plain", say("Receipt: {receipt}", receipt=receipt))]
+
+    def _sheet(self, name: Value, status: str, sheet: Sheet, scene: Scene, *, gauged: bool = True) -> Line:
+        gauges = [sheet.pool, *((now, vars(sheet)[now], vars(sheet)[full]) for now, full in scene.narration.gauges)]
+        shown = [then(scene.term(what), joined("/", (now, full))) for what, now, full in gauges if full]
+        value = joined(", ", (*(shown if gauged else shown[:1]), None if status == "able" else scene.term(status)))
+        return self._line("item", say("{what}: {value}", what=name, value=value))
+
+    def _line(self, style: Style, text: Value) -> Line:
+        return Line(style, self._words(text))

@@ -1,0 +1,123 @@
+"""A campaign's stored events as steps, for one reader. Whatever is told of the log is told through here."""
+
+import json
+from collections.abc import Iterator
+from typing import cast
+
+from projections.telling.narration import Scene
+from projections.telling.steps import Step
+from projections.telling.teller import Chart, Teller
+from tracker.campaign import Campaign
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.v1.fight_events import FightRewound
+from tracker.rules.campaign.v1.infection_events import BiteChecked, Withheld
+from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.events import Record
+from tracker.rules.refusal import NoSuch
+from tracker.rules.rulebook import evolve
+from tracker.service import Service
+from tracker.store import Row
+from tracker.visibility import Viewer
+
+
+class _Fold:
+    """One fight, followed from its start in a campaign of its own."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._stand_in = campaign.book.blank()
+        self.fight: Fight | None = None
+
+    def take(self, record: Record) -> Fight | None:
+        record.event.assume(self._stand_in)
+        self.fight = evolve(self._stand_in, record, self.fight)
+        return self.fight
+
+
+class Story:
+    def __init__(self, service: Service, campaign: Campaign, viewer: Viewer, language: str) -> None:
+        self.service, self.campaign, self.viewer, self.language = service, campaign, viewer, language
+        self.words = self._teller().words
+        self._rewound: dict[int, Fight | None] = {}
+
+    def scene(self, fight: Fight | None = None) -> Scene:
+        return self._teller().scene(self.campaign.state, fight)
+
+    def of_fight(
+        self, number: int, after: int = 0, through: int | None = None, *, chart: bool = False
+    ) -> Iterator[Step]:
+        if not 1 <= number <= self.campaign.state.fights_started:
+            raise NoSuch(f"There is no fight {number}.")
+        return self._of_fight(number, after, through or self.campaign.version, chart)
+
+    def _of_fight(self, number: int, after: int, through: int, charted: bool) -> Iterator[Step]:
+        state, teller = self.campaign.state, self._teller()
+        fold, chart = self._caught_up(teller, number, min(after, through)), Chart(self.campaign.book, teller)
+        if charted and fold.fight:
+            chart.look(state, fold.fight)
+        for record in map(self._seen, self.service.store.fight_rows(self.campaign.id, number, after, through)):
+            step = teller.tell(record, state, fold.take(record))
+            yield chart.draw(step, state, fold.fight) if charted else step
+
+    def between(self, after: int, through: int) -> Iterator[Step]:
+        """Every event's step, in fights and out of them."""
+        if after >= through:
+            return
+        teller, folds = self._teller(), dict[int, _Fold]()
+        for record in map(
+            self._seen, self.service.store.rows(self.campaign.id, self.command_of(after + 1) - 1, through)
+        ):
+            if record.fight and record.fight not in folds:
+                folds[record.fight] = self._caught_up(teller, record.fight, record.n - 1)
+            fight = folds[record.fight].take(record) if record.fight else None
+            if record.n > after:
+                yield teller.tell(record, self.campaign.state, fight)
+            else:
+                teller.follow(record)
+
+    def latest(self, before: int, span: int) -> Iterator[Step]:
+        """Newest first. `span` is a guess at how many events will be wanted."""
+        through = min(before - 1, self.campaign.version)
+        while through > 0:
+            after = max(through - span, 0)
+            yield from reversed(list(self.between(after, through)))
+            through, span = after, min(span * 2, 10_000)
+
+    def rows_before(self, before: int) -> Iterator[Row]:
+        """Newest first, and secret ones too: they are for finding events, not for showing them."""
+        through, span = min(before - 1, self.campaign.version), 50
+        while through > 0:
+            after = max(through - span, 0)
+            yield from reversed(list(self.service.store.rows(self.campaign.id, after, through)))
+            through, span = after, min(span * 4, 5_000)
+
+    def command_of(self, n: int) -> int:
+        """The first event of the batch that event `n` is in."""
+        return next(first for first, kind, _ in self.rows_before(n + 1) if kind == CommandGiven.kind)
+
+    def is_undone(self, number: int, n: int) -> bool:
+        if number not in self._rewound:
+            self._rewound[number] = self.campaign.state.fights.get(number) or self._as_last_rewound(number)
+        fight = self._rewound[number]
+        return fight is not None and fight.is_undone(n)
+
+    def _as_last_rewound(self, number: int) -> Fight | None:
+        rows = self.service.store.fight_rows(self.campaign.id, number, 0, self.campaign.version)
+        rewinds = [row for row in rows if row[1] == FightRewound.kind]
+        return cast(FightRewound, self._seen(rewinds[-1]).event).restored if rewinds else None
+
+    def _teller(self) -> Teller:
+        return Teller(self.campaign.book, self.language, self.is_undone)
+
+    def _caught_up(self, teller: Teller, number: int, through: int) -> _Fold:
+        fold = _Fold(self.campaign)
+        for record in map(self._seen, self.service.store.fight_rows(self.campaign.id, number, 0, through)):
+            fold.take(record)
+            teller.follow(record)
+        return fold
+
+    def _seen(self, row: Row) -> Record:
+        record = self.campaign.book.record(json.loads(row[2]))
+        if self.viewer.sees(record):
+            return record
+        # Whom it is about, and whether it is a bite check, the public event before it has said already.
+        return record._replace(event=Withheld(who=vars(record.event)["who"], bite=row[1] == BiteChecked.kind))

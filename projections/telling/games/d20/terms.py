@@ -1,0 +1,208 @@
+"""The game's own words, its clauses' marks, its commands and its waits."""
+
+from projections.telling.narration import Narration, Scene
+from projections.telling.phrases import Value, count, die, say, signed, then
+from projections.telling.steps import Mark, Tone
+from tracker.rules.board import Waiting
+from tracker.rules.d20.v1.board import side_of
+from tracker.rules.d20.v1.library import Additions, additions
+from tracker.rules.d20.v1.odds import SIDES
+from tracker.rules.d20.v1.sheets import Enemy
+
+# D20 only lists the ways in which a fight ends, and has no mark. A step that applies a house part says so itself.
+_MARKS: dict[str, Mark] = {f"D{n}": "house" if n in (4, 11) else "text" for n in range(1, 22) if n != 20}
+
+_KINDS = {
+    "shambler": say("Shambler"),
+    "crawler": say("Crawler"),
+    "runner": say("Runner"),
+    "brute": say("Brute"),
+    "raider": say("Raider"),
+    "soldier": say("Soldier"),
+}
+_WIELDED = {
+    "fists": say("with bare fists"),
+    "knife": say("with a knife"),
+    "hammer": say("with a hammer"),
+    "bat": say("with a bat"),
+    "machete": say("with a machete"),
+    "axe": say("with an axe"),
+    "crossbow": say("with a crossbow"),
+    "pistol": say("with a pistol"),
+    "shotgun": say("with a shotgun"),
+    "teeth": say("with its teeth"),
+    "claws": say("with its claws"),
+    "maul": say("with a crushing blow"),
+}
+_USED = {
+    "bandage": say("a bandage"),
+    "medkit": say("a medkit"),
+    "food": say("some food"),
+    "energy_drink": say("an energy drink"),
+    "adrenaline": say("a shot of adrenaline"),
+    "smoke": say("a smoke grenade"),
+}
+_TERMS = {
+    "fists": say("fists"),
+    "knife": say("knife"),
+    "hammer": say("hammer"),
+    "bat": say("bat"),
+    "machete": say("machete"),
+    "axe": say("axe"),
+    "crossbow": say("crossbow"),
+    "pistol": say("pistol"),
+    "shotgun": say("shotgun"),
+    "teeth": say("teeth"),
+    "claws": say("claws"),
+    "maul": say("maul"),
+    "bandage": say("bandage"),
+    "medkit": say("medkit"),
+    "food": say("food"),
+    "energy_drink": say("energy drink"),
+    "adrenaline": say("adrenaline"),
+    "smoke": say("smoke"),
+    "life": say("life"),
+    "max_life": say("full life"),
+    "endurance": say("endurance"),
+    "max_endurance": say("full endurance"),
+    "combat": say("combat"),
+    "climbing": say("climbing"),
+    "unarmed": say("unarmed combat"),
+    "weapons": say("weapons"),
+    "items": say("items"),
+    "name": say("name"),
+    "label": say("name"),
+    "ammo": say("ammunition"),
+    "reaction": say("reaction"),
+    "dodge": say("dodge"),
+    "counter": say("counter"),
+    "take": say("take the hit"),
+    "ask": say("ask"),
+    "intelligent": say("intelligent"),
+    "agile": say("agile"),
+    "bites": say("bites"),
+    "crippled": say("crippled"),
+    "acts_first": say("acts first"),
+    "flee_cost": say("cost of a flight"),
+    "distance": say("distance"),
+    "enemies": say("the enemies"),
+    "hidden": say("hidden"),
+    "fled": say("fled"),
+    "difficulty": say("difficulty"),
+    "normal": say("normal"),
+    "easy": say("easy"),
+    "detail": say("detail"),
+    "precise": say("precise"),
+    "simple": say("simple"),
+    "reach": say("melee attacks on one character"),
+    "to_hit": say("to-hit"),
+    "hit": say("to-hit"),
+    "damage": say("damage"),
+    "ranged": say("ranged"),
+    "firearm": say("firearm"),
+    "stuns": say("stuns up to"),
+    "cripples": say("cripples"),
+    "revives": say("revives at"),
+    "attacker": say("attacker"),
+    "target": say("target"),
+    "bite": say("bite"),
+    "climb": say("climbing"),
+    "flight": say("flight"),
+    "noise": say("noise"),
+    "shamblers": say("shamblers drawn"),
+    "test": say("test"),
+}
+
+
+def library(scene: Scene) -> Additions:
+    frozen: Additions | None = scene.board.frozen if scene.fight else None
+    return frozen or additions(scene.campaign.library)
+
+
+def wielded(weapon: str, scene: Scene) -> Value:
+    own = library(scene).weapons.get(weapon)
+    return _WIELDED.get(weapon) or say("with {weapon}", weapon=(own and own.label) or weapon.replace("_", " "))
+
+
+def used(item: str, scene: Scene) -> Value:
+    own = library(scene).items.get(item)
+    return _USED.get(item) or (own and own.label) or item.replace("_", " ")
+
+
+def kind_of(enemy: Enemy) -> Value:
+    return enemy.label or _KINDS.get(enemy.kind) or enemy.kind.replace("_", " ").capitalize()
+
+
+def tone(who: str, *, lucky: bool) -> Tone:
+    """As the party sees it."""
+    return "good" if lucky == (side_of(who) == "party") else "bad"
+
+
+def rolled_against(face: int, number: int, base: Value, *terms: tuple[Value, int]) -> Value:
+    """Such as "d20 = 7 against 14 (combat 12 + 2 weapon)"."""
+    added = [then(signed(amount), what) for what, amount in terms if amount]
+    if not added:
+        return say("{die} against {number}", die=die(SIDES, face), number=base)
+    return say("{die} against {number} ({sum})", die=die(SIDES, face), number=number, sum=then(base, *added))
+
+
+def _enemy(who: str, scene: Scene) -> Value:
+    enemy = scene.board.enemy_sheets.get(who) if scene.fight else None
+    return then(kind_of(enemy), who[1:]) if enemy else who
+
+
+def _bite_sum(hours: int, left: int, scene: Scene) -> Value:
+    base = scene.board.settings.infection_base_hours
+    return say("{base} + half of life {left}, rounded up = {hours}", base=base, left=left, hours=hours)
+
+
+def _wait_for_action(waiting: Waiting, scene: Scene) -> Value:
+    if scene.board.side == "enemies":
+        return say("It is the enemies' turn, which the moderator plays.")
+    return count(
+        "{names} has yet to act.", "{names} have yet to act.", len(waiting.who), names=scene.names(waiting.who)
+    )
+
+
+def _wait_for_reaction(waiting: Waiting, scene: Scene) -> Value:
+    who, attacker = scene.names(waiting.who), scene.name(waiting.details["attacker"])
+    return say("{attacker} has hit {who}, who must answer: dodge, counter or take it?", attacker=attacker, who=who)
+
+
+NARRATION = Narration(
+    terms=_TERMS,
+    marks=_MARKS,
+    commands={
+        "advance": say("{by} finishes the turn."),
+        "pass": say("{by} answers for those who have not."),
+        "attack": say("{by} declares an attack for {who}."),
+        "protect": say("{by} declares protection for {who}."),
+        "approach": say("{by} declares an approach for {who}."),
+        "use": say("{by} picks an item for {who}."),
+        "use_item": say("{by} picks an item for {who}."),
+        "flee": say("{by} declares a flight for {who}."),
+        "improvise": say("{by} improvises for {who}."),
+        "rejoin": say("{by} brings {who} out of hiding."),
+        "react": say("{by} picks the reaction for {who}."),
+        "place": say("{by} changes the place."),
+        "enemy_ruling": say("{by} makes a ruling on an enemy."),
+        "effort": say("{by} logs an effort for {who}."),
+        "rest": say("{by} calls a rest."),
+        "define_weapon": say("{by} defines a weapon."),
+        "define_item": say("{by} defines an item."),
+        "define_enemy": say("{by} defines an enemy."),
+    },
+    endings={
+        ("won", "nobody_able"): say("No enemy is left standing."),
+        ("lost", "nobody_able"): say("Nobody in the party is left standing."),
+        ("escaped", "nobody_able"): say("Nobody in the party is left in the fight."),
+    },
+    waits={"action": _wait_for_action, "reaction": _wait_for_reaction},
+    gauges=(("endurance", "max_endurance"),),
+    bite_sum=_bite_sum,
+    stranger=_enemy,
+    musters=frozenset({"enemies_joined"}),
+    phases=frozenset({"turn_began"}),
+    openings=frozenset({"attack_declared"}),
+)
+tells = NARRATION.tells

@@ -1,0 +1,100 @@
+"""Sentences that have no language yet. A `Catalogue` puts them into words.
+
+The first argument of `say`, and the first two of `count`, must be literals: they are what translators get.
+"""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple, TypeAlias
+
+Value: TypeAlias = "int | str | Phrase | Series"
+"""A `str` is never translated, and never read as a template: it is how users' text gets into a sentence."""
+
+
+class Phrase(NamedTuple):
+    english: str
+    values: Mapping[str, Value]
+    plural: str | None = None
+    """Then the value `n` picks the form."""
+
+    def given(self, **values: Value) -> "Phrase":
+        return self._replace(values={**self.values, **values})
+
+
+class Series(NamedTuple):
+    parts: tuple[Value, ...]
+    between: Value
+    before_last: Value
+
+
+def say(english: str, /, **values: Value) -> Phrase:
+    return Phrase(english, values)
+
+
+def count(one: str, many: str, n: int, /, **values: Value) -> Phrase:
+    return Phrase(one, {"n": n, **values}, many)
+
+
+def joined(between: Value, parts: Iterable["Value | None"]) -> Series:
+    return Series(tuple(part for part in parts if part is not None), between, between)
+
+
+def then(*sentences: "Value | None") -> Series:
+    return joined(" ", sentences)
+
+
+def working(*sums: "Value | None") -> Series:
+    return joined(say("; "), sums)
+
+
+def listed(parts: Iterable[Value]) -> Series:
+    return Series(tuple(parts), ", ", say(" and "))
+
+
+def die(sides: int, face: int) -> Phrase:
+    return say("d{sides} = {face}", sides=sides, face=face)
+
+
+def moved(what: Value, before: Value, after: Value) -> Series:
+    return then(what, before, "→", after)
+
+
+def signed(number: int) -> str:
+    return f"− {-number}" if number < 0 else f"+ {number}"
+
+
+def quotient(number: int, by: int) -> Phrase:
+    """Cut off after two places, never rounded, so that 1.999 is not shown as the 2 that it falls short of."""
+    whole, rest = divmod(number, by)
+    if not rest:
+        return say("{number} ÷ {by} = {whole}", number=number, by=by, whole=whole)
+    hundredths, more = divmod(rest * 100, by)
+    places = f"{hundredths:02}…" if more else f"{hundredths:02}".rstrip("0")
+    return say("{number} ÷ {by} = {whole}.{places}", number=number, by=by, whole=whole, places=places)
+
+
+def duration(minutes: int, seconds: int = 0) -> Series:
+    """In hours, not days, since that is how the games count."""
+    hours, minutes = divmod(minutes, 60)
+    parts = [
+        count("{n} hour", "{n} hours", hours) if hours else None,
+        count("{n} minute", "{n} minutes", minutes) if minutes or not (hours or seconds) else None,
+        count("{n} second", "{n} seconds", seconds) if seconds else None,
+    ]
+    return listed(part for part in parts if part)
+
+
+def real_time(seconds: int) -> Series:
+    return then(_date(datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)), "UTC")
+
+
+def game_time(clock: int, calendar: str | None) -> Phrase:
+    if calendar:
+        return _date(datetime.fromisoformat(calendar) + timedelta(minutes=clock))
+    day, minutes = divmod(clock, 24 * 60)
+    return say("day {day}, {time}", day=day + 1, time=f"{minutes // 60:02}:{minutes % 60:02}")
+
+
+def _date(when: datetime) -> Phrase:
+    day, month, time = f"{when.day:02}", f"{when.month:02}", f"{when.hour:02}:{when.minute:02}"
+    return say("{year}-{month}-{day} {time}", year=str(when.year), month=month, day=day, time=time)
