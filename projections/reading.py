@@ -127,7 +127,9 @@ class Projections:
 
     def _read(self, campaign: Campaign, selection: Selection) -> list[Any]:
         with suppress(Unavailable):
-            return _parsed(self.keepers[0].read(campaign, selection))
+            bodies = self.keepers[0].read(campaign, selection)
+            self.follower.reached(campaign.id, campaign.version)
+            return _parsed(bodies)
         # With one store, this is its second chance: it may have just thrown away a spoilt file.
         return _parsed(self.keepers[-1].read(campaign, selection))
 

@@ -1,0 +1,89 @@
+"""Seeded play, copied into a real store, and everything that can be read of it."""
+
+from projections.documents import NOTHING, Position, Selection
+from projections.views import show_fight
+from tests.support.http import Caller
+from tests.support.years import Years
+from tracker.campaign import Campaign
+from tracker.fairness.merkle import Frontier
+from tracker.rules.rulebook import Result
+from tracker.store import Batch
+
+READERS = ("m1", "m2", None)
+
+
+class Stored:
+    """`game` never touches a projection, so it says what every read should give."""
+
+    def __init__(self, site, rules="horde", dice="sealed", seed=1):
+        self.site, self.years = site, Years(rules, dice, seed)
+        self.game, self.id = self.years.game, self.years.game.signer.campaign
+        self._saved = Campaign(self.game.signer, self.game.book, self.game.book.blank(), Frontier())
+        self.save()
+
+    def play(self, commands):
+        for _ in self.years.play(commands):
+            pass
+        self.save()
+        return self
+
+    def give(self, command, **args):
+        self.game.give(command, **args)
+        self.save()
+
+    def save(self):
+        since, batches = self._saved.version, []
+        for record in self.game.records[since:]:
+            if record.event.kind == "command_given":
+                batches.append([])
+            batches[-1].append(record)
+        for records in batches:
+            pending = self._saved.after(Result(self.game.state, records, None))
+            self.site.service.store.save(pending, batch=Batch(records[0].fight, pending.nodes, None, "Test", None))
+            self._saved = pending.campaign
+        self.site.service.campaigns.keep(self._saved, since)
+
+    @property
+    def campaign(self):
+        return self.site.service.campaigns.get(self.id)
+
+    def caller(self, member="m1"):
+        issued = [one.event for one in self.game.records if one.event.kind == "token_issued"]
+        nonces = {one.member: one.nonce for one in issued}
+        token = self.site.service.keyring.token(self.id, nonces[member]) if member else None
+        return Caller(self.site, f"/api/v1/campaigns/{self.id}", token)
+
+    def insist_on_right_reads(self, site=None):
+        game = self.game
+        for member in READERS:
+            reader = self.caller(member).through(site or self.site)
+            assert reader.items("characters") == as_json(game.sheets(member))
+            assert reader.items("infections") == game.infections(member)
+        fights = [show_fight(game.book, game.fight(number + 1)) for number in range(game.state.fights_started)]
+        assert reader.items("fights") == [{**fight, "receipt": self._saved.receipt} for fight in as_json(fights)]
+
+    def histories(self, member="m1", site=None):
+        reader = self.caller(member).through(site or self.site)
+        return {who: reader.items(f"characters/{who}/history") for who in self.game.state.characters}
+
+    def documents(self):
+        """Straight from the store, with no catching up."""
+        state, store = self.game.state, documents_of(self.site)
+        shelves = ["sheets", "infections", "fights", "undone", *(f"history/{who}" for who in state.characters)]
+        shelves += [f"dispute/{number + 1}" for number in range(state.disputes_opened)]
+        return {shelf: store.read(self.id, Selection(shelf)) for shelf in shelves}
+
+
+def as_json(value):
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
+    return [as_json(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def documents_of(site):
+    return site.runtime.projections.keepers[0].documents
+
+
+def reached(site, campaign):
+    position = Position.parse(documents_of(site).read(campaign, NOTHING).position or "")
+    return position.size if position else 0
