@@ -13,6 +13,8 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ErrorTask
 
+from api.responses import HEADERS
+
 CONNECTIONS = 500
 """Below the 512 sockets that select() takes on Windows."""
 LINGER = 5.0
@@ -20,7 +22,12 @@ LINGER = 5.0
 GRACE = 8.0
 """Seconds that requests under way get at a stop. Docker waits for ten."""
 
-_CODES = {400: "bad_request", 413: "too_large", 431: "too_large", 501: "not_implemented"}
+# The contract has one status for every size limit, and a strange transfer encoding is no fault of the server's.
+_ERRORS = {
+    413: ("413 Content Too Large", "too_large"),
+    431: ("413 Content Too Large", "too_large"),
+    500: ("500 Internal Server Error", "server_fault"),
+}
 
 
 class _Refusal(ErrorTask):
@@ -31,9 +38,9 @@ class _Refusal(ErrorTask):
         message = f"{error.reason}: {error.body}."
         if error.code == 413:
             message = f"A request's body may have at most {self.channel.adj.max_request_body_size - 1:,} bytes."
-        body = json.dumps({"error": {"code": _CODES.get(error.code, "server_fault"), "message": message}}).encode()
-        self.status = f"{error.code} {error.reason}"
-        self.response_headers = [("Content-Type", "application/json"), ("Connection", "close")]
+        self.status, code = _ERRORS.get(error.code, ("400 Bad Request", "bad_request"))
+        body = json.dumps({"error": {"code": code, "message": message}}).encode()
+        self.response_headers = [("Content-Type", "application/json"), ("Connection", "close"), *HEADERS]
         self.close_on_finish = True
         self.content_length = len(body)
         self.channel.refused = True  # type: ignore[attr-defined]
@@ -122,7 +129,6 @@ class HttpServer:
             ident="reckon",
             connection_limit=CONNECTIONS,
             max_request_body_size=max_body + 1,
-            max_request_header_size=64 << 10,
             log_socket_errors=False,
             **proxy,
         )

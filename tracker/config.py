@@ -2,13 +2,14 @@
 
 import os
 import secrets
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+
+from tracker.whole_file import whole_file
 
 DEFAULT_DATA = Path("reckon-data")
 SECRET_FILE = "secret"
@@ -126,22 +127,5 @@ def read_kept(path: Path) -> str:
 
 
 def keep(path: Path, value: str, *, replace: bool) -> None:
-    """Write a file for its owner alone. It appears whole; without `replace`, the first of several writers wins."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(value + "\n")
-            file.flush()
-            os.fsync(descriptor)
-        if replace:
-            draft.replace(path)
-            return
-        try:
-            os.link(draft, path)
-        except OSError:
-            if not path.exists():  # Not a lost race, but a file system without links.
-                draft.rename(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with whole_file(path, private=True, replace=replace) as file:
+        file.write(f"{value}\n".encode())

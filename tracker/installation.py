@@ -1,8 +1,6 @@
 """A whole installation, which is its database and its secrets: backing it up, and restoring it."""
 
-import os
 import secrets
-import tempfile
 import time
 from collections.abc import Mapping
 from contextlib import closing
@@ -13,6 +11,7 @@ from tracker.keys import Keyring
 from tracker.store import Store, StoreRefused, open_store
 from tracker.store.backup import Backup, Contents, Progress, write_backup
 from tracker.store.database import connect
+from tracker.whole_file import whole_file
 
 
 def store_of(config: Config) -> Store:
@@ -25,17 +24,8 @@ def back_up(config: Config, path: Path, progress: Progress) -> Contents:
         raise StoreRefused(f"{path} exists and is not a backup, so it was left as it is.")
     if not path.parent.is_dir():
         raise StoreRefused(f"There is no directory {path.parent}.")
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
-    draft = Path(name)
-    try:
-        with os.fdopen(descriptor, "wb") as file, store_of(config) as store:
-            contents = write_backup(store.database, file, config.secret, config.host_token, int(time.time()), progress)
-            file.flush()
-            os.fsync(descriptor)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    return contents
+    with store_of(config) as store, whole_file(path, private=True) as file:
+        return write_backup(store.database, file, config.secret, config.host_token, int(time.time()), progress)
 
 
 def _replaceable(path: Path) -> bool:
@@ -65,15 +55,16 @@ def restore(path: Path, data: Path, environ: Mapping[str, str], progress: Progre
         if database_url and "secret" not in settings and kept != secret:
             raise StoreRefused(f"{data} holds another installation's secret. Name a new directory with --data.")
         fresh = not database_url and not (data / SQLITE_FILE).exists()
-        try:
-            with closing(connect(data, database_url)) as database:
-                if database.in_use():
-                    raise StoreRefused("A server is using this database. Stop it, restore, and start it again.")
+        with closing(connect(data, database_url)) as database:
+            if database.in_use():
+                raise StoreRefused("A server is using this database. Stop it, restore, and start it again.")
+            try:
                 backup.restore(database, Keyring(secret).fingerprint(), progress, replace=replace)
-        except BaseException:
-            if fresh:
-                (data / SQLITE_FILE).unlink(missing_ok=True)
-            raise
+            except BaseException:
+                if fresh:  # Left there, it would look like campaigns that have lost their secret.
+                    database.close()
+                    (data / SQLITE_FILE).unlink()
+                raise
     if "secret" not in settings:
         if kept != secret:
             (data / SECRET_FILE).rename(data / f"{SECRET_FILE}-before-restore-{secrets.token_hex(3)}")

@@ -49,10 +49,18 @@ def test_a_body_past_the_limit_gets_the_contracts_413(body):
     }
 
 
-def test_broken_http_gets_a_json_error_too():
+@pytest.mark.parametrize(
+    ("headers", "error"),
+    [
+        ({"Content-Length": "many"}, (400, "bad_request")),
+        ({"Transfer-Encoding": "morse"}, (400, "bad_request")),
+        ({"Cookie": "x" * 300_000}, (413, "too_large")),
+    ],
+)
+def test_broken_http_gets_a_json_error_too(headers, error):
     with serving(lambda environ: [b""]) as server:
-        status, text = reply(send(server, headers={"Content-Length": "many"}))
-    assert (status, json.loads(text)["error"]["code"]) == (400, "bad_request")
+        status, text = reply(send(server, headers=headers))
+    assert (status, json.loads(text)["error"]["code"]) == error
 
 
 @pytest.mark.parametrize(("proxy", "seen"), [(None, b"http 127.0.0.1"), ("127.0.0.1", b"https 127.0.0.9")])

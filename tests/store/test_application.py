@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.store.scribe import Scribe
-from tracker.store import Conflict, Head, Key, Listing, StoreRefused, Unavailable, open_store
+from tracker.store import Conflict, Head, Key, Listing, StoreRefused, Unavailable, open_store, sqlite
 from tracker.store.database import OWNED
 
 
@@ -98,6 +98,19 @@ def test_a_note_changes_only_from_what_it_was(store):
     assert (store.note("a", "hook"), store.noted("hook"), store.noted("other")) == ("2", ["a"], [])
     assert store.swap_note("a", "hook", "2", None)
     assert store.note("a", "hook") is None
+
+
+def test_a_purge_that_a_backup_holds_up_can_be_repeated(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "PATIENCE", 0.1)
+    with open_store(tmp_path, None, "print") as store:
+        Scribe(store, "a", name="Slander").write(3)
+        with store.database.moment() as reader, pytest.raises(Unavailable, match="backup"):
+            assert reader.query("SELECT name FROM reckon_campaigns") == [("Slander",)]
+            store.purge("a")
+        assert store.listing("a") == Listing("a", "", 0, True)
+        store.purge("a")
+        assert store.listing("a") is None
+        assert not any(b"Slander" in path.read_bytes() for path in tmp_path.iterdir())
 
 
 def test_a_purged_campaign_leaves_nothing_behind(store, tmp_path):
