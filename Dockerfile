@@ -1,12 +1,14 @@
 FROM python:3.13-slim
 
-ENV PYTHONUNBUFFERED=1
+ENV PYTHONUNBUFFERED=1 XDG_CACHE_HOME=/var/cache
 WORKDIR /source
 COPY pyproject.toml README.md LICENSE ./
 COPY tracker tracker
 COPY projections projections
 COPY api api
 RUN python -m pip install --no-cache-dir --disable-pip-version-check .
+# This leaves Pyodide in the cache, from which the server makes /verifier.html with no network.
+RUN reckon verifier --output verifier.html && rm verifier.html
 RUN useradd --uid 10001 --no-create-home reckon && install -d -o reckon -m 700 /data
 
 USER 10001

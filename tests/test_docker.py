@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 import venv
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -54,8 +56,9 @@ def test_the_images_own_steps_give_a_healthy_server(tmp_path, postgres_url, redi
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / target)
     venv.create(scripts.parent, with_pip=True)
     path = {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
-    [install] = [step for step in instructions("RUN") if "pip" in step]
-    subprocess.run(install, shell=True, cwd=source, env=os.environ | path, check=True)
+    for step in instructions("RUN"):
+        if not step.startswith("useradd"):  # That one would change this machine.
+            subprocess.run(step, shell=True, cwd=source, env=os.environ | path, check=True)
 
     class Image(Reckon):
         def here(self, instruction):
@@ -76,3 +79,6 @@ def test_the_images_own_steps_give_a_healthy_server(tmp_path, postgres_url, redi
     assert not image.answers()
     with image:
         assert "from PostgreSQL, with Redis" in image.log()
+        with closing(HTTPConnection("127.0.0.1", image.port)) as connection:
+            connection.request("GET", "/verifier.html")
+            assert len(connection.getresponse().read()) > 1_000_000
