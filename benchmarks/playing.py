@@ -65,7 +65,8 @@ def fighting(rules: str = "horde") -> Script:
         for _ in range(100):
             fight = yield "fights", {"party": party, **foes(rules)}
             while fight["waiting"]:
-                move: Json = next(move for move in fight["moves"] if not move["refused"])
+                legal: list[Json] = [move for move in fight["moves"] if not move["refused"]]
+                move = next((one for one in legal if one["action"] == "attack" and one["who"] in party), legal[0])
                 if fight["round"] >= 20:
                     move = {"action": "end", "body": {"reason": "Dawn."}}
                 fight = yield f"fights/{fight['number']}/{move['action']}", move["body"]

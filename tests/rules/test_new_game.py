@@ -1,0 +1,64 @@
+"""The manual's third game gets routes, audit and replay from one line in the registry."""
+
+import re
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from api.cli import reckon
+from tests.support.http import Site
+from tracker.rules.registry import GAMES
+
+PAGE = Path(__file__).parents[2] / "docs" / "new-game.md"
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    (code,) = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    (tmp_path / "barricade.py").write_text(code, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(GAMES, ("barricade", 1), "barricade")
+    with Site(tmp_path / "data") as site:
+        yield site
+
+
+def barred(site, **campaign):
+    moderator = site.campaign("barricade", **campaign)
+    for name in ("Ana", "Ben"):
+        moderator.post("characters", {"name": name, "nerve": 4})
+    moderator.post("fights", {"party": ["c1", "c2"], "nights": 3})
+    return moderator
+
+
+def test_it_is_played_with_real_dice_bitten_and_rewound(site):
+    moderator = barred(site, dice="table")
+    assert moderator.refuses("characters", {"name": "Cem", "nerve": 6}, 422)["fields"].keys() == {"nerve"}
+    asked = moderator.post("fights/1/advance", {"faces": [2]})
+    assert (asked["waiting"]["sides"], asked["waiting"]["who"]) == (6, ["c2"])
+    moderator.post("fights/1/faces", {"faces": [5]})
+    assert moderator.get("characters/c2")["nerve"] == 3
+    assert [timer["minutes_left"] for timer in moderator.items("infections")] == [12 * 60]
+    moderator.post("fights/1/rewind", {"to": asked["size"], "reason": "It was a 4."})
+    assert moderator.items("infections") == []
+    assert moderator.get("fights/1/audit")["checks"]["rules"] == "proved"
+
+
+def test_its_proof_verifies_and_is_told_offline(site, tmp_path):
+    moderator, proof = barred(site), tmp_path / "proof.jsonl"
+    for _ in range(3):
+        fight = moderator.post("fights/1/advance")
+    assert fight["status"] == "won"
+    proof.write_bytes(moderator.download("fights/1/proof"))
+    verified = CliRunner().invoke(reckon, ["verify", str(proof), "--json", "--receipt", fight["receipt"]])
+    assert (verified.exit_code, verified.output.count('"proved"')) == (0, 4)
+    told = CliRunner().invoke(reckon, ["replay", str(proof)])
+    assert (told.exit_code, told.output.count("B1")) == (0, 3)
+
+
+def test_it_is_documented_and_forecast(site):
+    paths = site.caller().get("openapi.json")["paths"]
+    forms = paths["/api/v1/campaigns/{campaign}/fights"]["post"]["requestBody"]["content"]["application/json"]
+    assert "barricade" in [form["title"] for form in forms["schema"]["anyOf"]]
+    odds = barred(site).post("forecast", {"party": ["c1"], "nights": 30, "runs": 50})
+    assert odds["won"] + odds["lost"] == 50
