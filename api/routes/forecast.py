@@ -45,7 +45,7 @@ class Share(Reply):
     high = fields.Float(required=True)
 
 
-class Fate(Reply):
+class Prospects(Reply):
     id = text()
     name = text()
     down = one(Share, "Down or dead at some point.")
@@ -62,7 +62,7 @@ class Forecast(Reply):
     undecided = whole()
     win = one(Share)
     rounds = fields.Float(required=True, metadata={"description": "The mean."})
-    characters = several(Fate)
+    characters = several(Prospects)
     tactics = text("How the runs were played.")
     note = text()
 
