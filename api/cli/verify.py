@@ -40,7 +40,7 @@ def verify(file: str, receipts: tuple[str, ...], as_json: bool, cores: int | Non
     if [file, *receipts].count("-") > 1:
         raise click.UsageError("Standard input can be read only once.")
     try:
-        verdict = _examine(file, [_text_of(receipt) for receipt in receipts], cores).verdict(check_ed25519)
+        verdict = _examine(file, [text_of(receipt) for receipt in receipts], cores).verdict(check_ed25519)
     except Unreadable as why:
         _give_up(str(why), as_json)
     except OSError as why:
@@ -73,7 +73,8 @@ def _cores() -> int:
     return min(len(allowed(0)) if allowed else os.cpu_count() or 1, 8)
 
 
-def _text_of(receipt: str) -> str:
+def text_of(receipt: str) -> str:
+    """What was given as `--receipt`: the text itself, or the name of a file that holds it."""
     is_file = receipt == "-"
     with suppress(OSError, ValueError):  # A pasted thread is too long, or too odd, to be a file's name.
         is_file = is_file or (Path(receipt).exists() and not Path(receipt).is_dir())

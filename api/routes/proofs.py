@@ -25,7 +25,8 @@ from tracker.rules.values import Length, Number
 
 MAX_RECEIPTS = 5_000
 _CHUNK = 2**16
-_FILE = "application/x-ndjson"
+_FILE = "application/*"
+"""JSON Lines, as application/x-ndjson, or with `gzip` as application/gzip."""
 
 routes = Routes("proofs")
 
@@ -94,7 +95,10 @@ def _audit(call: Call, fight: int, receipts: Sequence[str]) -> Json:
 
 @routes.get("fights/{fight}/proof", query=Download, gives=_FILE, costly=True)
 def download_proof(call: Call, fight: int) -> Response:
-    """A fight's proof, for `reckon verify`. `through` goes on to that event, to reach a later receipt."""
+    """A fight's proof, for `reckon verify`. `through` goes on to that event, to reach a later receipt.
+
+    The file is JSON Lines, and with `gzip` it is compressed.
+    """
     wanted = call.query(Download)
     lines = files.proof(call.service, call.campaign, call.viewer, fight, wanted.through)
     return _download(lines, f"reckon-{call.campaign.id[:8]}-fight-{fight}.jsonl", wanted)
@@ -102,7 +106,10 @@ def download_proof(call: Call, fight: int) -> Response:
 
 @routes.get("export", query=Download, gives=_FILE, costly=True)
 def download_export(call: Call) -> Response:
-    """The whole campaign, for `reckon verify`. `through` stops after the command that made that event."""
+    """The whole campaign, for `reckon verify`. `through` stops after the command that made that event.
+
+    The file is JSON Lines, and with `gzip` it is compressed.
+    """
     wanted = call.query(Download)
     lines = files.export(call.service, call.campaign, call.viewer, wanted.through)
     return _download(lines, f"reckon-{call.campaign.id[:8]}.jsonl", wanted)
@@ -113,7 +120,7 @@ def _download(lines: Iterable[bytes], name: str, wanted: Download) -> Response:
     if wanted.gzip:
         chunks, name = _gzipped(chunks), f"{name}.gz"
     headers = [*HEADERS, ("Content-Disposition", f'attachment; filename="{name}"')]
-    return Response(chunks, headers=headers, content_type="application/gzip" if wanted.gzip else _FILE)
+    return Response(chunks, headers=headers, content_type="application/gzip" if wanted.gzip else "application/x-ndjson")
 
 
 def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:

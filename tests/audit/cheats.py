@@ -3,8 +3,8 @@
 from contextlib import nullcontext, suppress
 from unittest.mock import patch
 
-from tests.audit.stories import beacon_signature
 from tests.support.game import Game
+from tests.support.relay import beacon_signature
 from tracker.fairness import dice
 from tracker.rules.campaign.v1 import fights
 from tracker.rules.campaign.v1.dealer import Pepper

@@ -3,35 +3,18 @@
 import io
 import random
 from contextlib import suppress
-from functools import cache
-
-from py_arkworks_bls12381 import G1Point, G2Point, Scalar
 
 from tests.support.d20_player import D20Player
 from tests.support.game import Game
 from tests.support.horde_player import HordePlayer
+from tests.support.relay import beacon_signature, check_our_beacon
 from tracker.audit import audit
 from tracker.fairness import beacon
-from tracker.keys import check_beacon, check_ed25519
+from tracker.keys import check_ed25519
 from tracker.rules.refusal import Refusal
 
 PLAYERS = {"horde": HordePlayer, "d20": D20Player}
 MODES = ("sealed", "table", "cut", "beacon")
-
-_BEACON_SECRET = Scalar(28)
-_BEACON_KEY = bytes((G2Point() * _BEACON_SECRET).to_compressed_bytes())
-
-
-@cache
-def beacon_signature(number):
-    """A real BLS signature, by a stand-in for drand."""
-    point = G1Point.hash_to_curve(beacon.round_message(number), beacon.SIGNATURE_TAG) * _BEACON_SECRET
-    return bytes(point.to_compressed_bytes()).hex()
-
-
-@cache
-def check_our_beacon(number, signature):
-    return check_beacon(number, signature, _BEACON_KEY)
 
 
 def audited(file, *receipts, **options):

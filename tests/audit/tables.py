@@ -1,7 +1,8 @@
 """Small fights for tests that need to know what happened."""
 
-from tests.audit.stories import bring_dice, check_our_beacon
+from tests.audit.stories import bring_dice
 from tests.support.game import Game
+from tests.support.relay import check_our_beacon
 
 SHEET = {"speed": 3, "attack": 3, "defence": 3, "max_stamina": 40, "rescue": "never"}
 

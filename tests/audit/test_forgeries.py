@@ -5,8 +5,9 @@ import json
 import pytest
 
 from tests.audit.forger import Forger
-from tests.audit.stories import audited, beacon_signature, bring_dice
+from tests.audit.stories import audited, bring_dice
 from tests.audit.tables import begun, failure, fought, play_round
+from tests.support.relay import beacon_signature
 from tracker.audit import Unreadable
 
 FILES = pytest.mark.parametrize("fight", [None, 1], ids=["export", "proof"])

@@ -6,8 +6,9 @@ from functools import partial
 import pytest
 
 from tests.audit.forger import Forger
-from tests.audit.stories import Story, audited, check_our_beacon
+from tests.audit.stories import Story, audited
 from tests.audit.tables import fought, play_round
+from tests.support.relay import check_our_beacon
 from tracker.audit import archive, examine
 from tracker.audit.cores import Doubt, examine_on_cores, shared_steps
 from tracker.audit.walk import Fault, walk
