@@ -1,0 +1,173 @@
+"""Importing characters from a spreadsheet, and downloading sheets and events as CSV."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from flask import Response
+from marshmallow import fields
+
+from api import replies
+from api.calls import Call
+from api.responses import HEADERS, page, reply
+from api.routing import Count, Routes
+from api.schemas import from_query
+from api.spreadsheets.cells import quoted
+from api.spreadsheets.exporting import as_csv, event_rows, sheet_rows, template_rows
+from api.spreadsheets.importing import read_roster
+from api.spreadsheets.roster import MAX_NOTES, Roster
+from api.spreadsheets.vocabulary import Language
+from projections.views import show_sheet
+from tracker.dealer import ServerDealer
+from tracker.rules.campaign.v1.characters import ImportCharacters
+from tracker.rules.campaign.v1.state import Campaign, in_order
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.codec import Json
+from tracker.rules.refusal import Malformed, NoSuch, Refusal
+from tracker.rules.shapes import fields_of
+from tracker.rules.values import Typed
+
+routes = Routes("spreadsheets")
+
+_CSV = "text/csv"
+_FORM = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Upload:
+    """Each can also be a field of the form."""
+
+    dry_run: bool = False
+    worksheet: Annotated[str, Typed(100)] | None = None
+    expect: Count | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Separated:
+    separator: Literal["comma", "semicolon"] = "comma"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Template:
+    lang: Language = "en"
+
+
+class ImportedColumn(replies.Reply):
+    column = replies.text("Its letter; or its row's number, in a sheet with one character a column.")
+    header = replies.text()
+    field = replies.text("What it was read as. Null if it was left out.", allow_none=True)
+
+
+class Import(replies.Reply):
+    items = replies.several(replies.Sheet)
+    next = replies.whole("Always null.", allow_none=True)
+    dry_run = replies.flag()
+    columns = replies.several(ImportedColumn)
+    ignored = replies.several(fields.String, "The headers of the columns that were left out.")
+    notes = replies.several(fields.String, "Rows that were left out, and anything else worth a look.")
+    receipt = replies.text()
+
+
+@routes.post(
+    "characters/import",
+    who="moderator",
+    query=Upload,
+    gives=Import,
+    status=201,
+    costly=True,
+    extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
+)
+def import_characters(call: Call) -> Response:
+    """Enter all the characters of a CSV or .xlsx `file`, or none. Headers may be English, German or French.
+
+    A `dry_run` records nothing, and answers 200 with the same body.
+    """
+    data, asked = _uploaded(call)
+    campaign = call.campaign
+    roster = read_roster(campaign.book, campaign.state, data, asked.worksheet)
+    command = ImportCharacters(characters=tuple(roster.characters))
+    try:
+        if asked.dry_run:
+            state = _rehearsed(call, command)
+        else:
+            once = call.once({"file": hashlib.sha256(data).hexdigest(), "worksheet": asked.worksheet})
+            campaign = call.service.give(campaign, command, call.by, expect=asked.expect, once=once).campaign
+            state = campaign.state
+    except Refusal as refusal:
+        raise roster.located(refusal) from None
+    shown = {**_report(call, roster, state), "dry_run": asked.dry_run, "receipt": campaign.receipt}
+    return reply(shown, 200 if asked.dry_run else 201)
+
+
+def _rehearsed(call: Call, command: ImportCharacters) -> Campaign:
+    """The rules are pure, so running them without saving is the dry run."""
+    campaign, service = call.campaign, call.service
+    dealer = ServerDealer(service.keyring, campaign.book, campaign.state.nonce, lambda _: (), service.check_beacon)
+    return campaign.book.execute(campaign.state, Order(command=command, by=call.by, at=0), dealer).campaign
+
+
+def _uploaded(call: Call) -> tuple[bytes, Upload]:
+    request = call.request
+    files = request.files.getlist("file")
+    if len(files) != 1 or len(request.files) > 1:
+        raise Malformed("Send one CSV or .xlsx file, as the part `file` of a multipart/form-data body.", "file")
+    options = {name: request.values.getlist(name) for name in request.values}
+    if unknown := options.keys() - {field.name for field in fields_of(Upload)}:
+        # A mistyped `dry_run` must not import for good.
+        raise Malformed("Unknown field.", min(unknown)[:60])
+    return files[0].read(), from_query(Upload, options)
+
+
+def _report(call: Call, roster: Roster, state: Campaign) -> Json:
+    """`state` is the campaign just after the import, so the newcomers are its last characters."""
+    everyone = in_order(state.characters)
+    old, new = everyone[: -len(roster.characters)], everyone[-len(roster.characters) :]
+    seen, twice = {state.characters[who].name.casefold() for who in old}, []
+    for name in (state.characters[who].name for who in new):
+        twice += [f"There is more than one {quoted(name)}."] if name.casefold() in seen else []
+        seen.add(name.casefold())
+    columns = roster.columns()
+    return {
+        **page([show_sheet(call.campaign.book, state, who, secrets=True) for who in new]),
+        "columns": [column._asdict() for column in columns],
+        "ignored": [column.header or f"({column.column})" for column in columns if column.field is None],
+        "notes": [*roster.notes, *list(dict.fromkeys(twice))[:MAX_NOTES]],
+    }
+
+
+@routes.get("characters.csv", query=Separated, gives=_CSV)
+def download_sheets(call: Call) -> Response:
+    """Every character's sheet, in a form that can be imported again."""
+    return _download(call, sheet_rows(call.campaign.book, call.viewer), "characters")
+
+
+@routes.get("characters/template.csv", query=Template, gives=_CSV)
+def download_template(call: Call) -> Response:
+    """A sheet to fill in and import, with one row as an example."""
+    language = call.query(Template).lang
+    return _download(call, template_rows(call.campaign.book, language), "template", "," if language == "en" else ";")
+
+
+@routes.get("events.csv", query=Separated, gives=_CSV, costly=True)
+def download_events(call: Call) -> Response:
+    """Every event of the campaign, one a row. It is for reading; `export` is the file that proves."""
+    rows = call.service.store.rows(call.campaign.id, 0, call.campaign.version)
+    return _download(call, event_rows(rows, call.viewer), "events")
+
+
+@routes.get("fights/{fight}/events.csv", query=Separated, gives=_CSV, costly=True)
+def download_fight_events(call: Call, fight: int) -> Response:
+    """The events of one fight, one a row."""
+    campaign = call.campaign
+    if not 1 <= fight <= campaign.state.fights_started:
+        raise NoSuch(f"There is no fight {fight}.")
+    rows = call.service.store.fight_rows(campaign.id, fight, 0, campaign.version)
+    return _download(call, event_rows(rows, call.viewer), f"fight-{fight}")
+
+
+def _download(call: Call, rows: Iterable[Sequence[Any]], name: str, separator: str | None = None) -> Response:
+    separator = separator or {"comma": ",", "semicolon": ";"}[call.query(Separated).separator]
+    disposition = f'attachment; filename="reckon-{call.campaign.id[:8]}-{name}.csv"'
+    headers = [*HEADERS, ("Content-Disposition", disposition)]
+    return Response(as_csv(rows, separator), headers=headers, content_type=f"{_CSV}; charset=utf-8")

@@ -1,0 +1,132 @@
+"""One cell's text as a value, and back. What could mean two things is refused, never guessed."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from api.spreadsheets.vocabulary import NO, VALUES, YES, key_of, spellings
+from tracker.rules.refusal import Malformed
+
+# A spreadsheet runs what begins like this as a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_AS_TEXT = re.compile(r'="([^"]*)"')
+_ERROR = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])")
+_NOTHING = frozenset(("-", "--", "–", "—", "n/a", "na", "none", "null", "keine", "aucun", "aucune", "\\n"))
+_NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:[.,][0-9]{0,20})?(?:[eE][+-]?[0-9]{1,2})?")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_COUNT_AFTER = re.compile(r"(.+?)(?:\s*\(\s*([0-9]{1,9})[^0-9()]*\)|(?:\s*[:=]\s*|\s+)([0-9]{1,9}))")
+_TIMES = re.compile(r"(?:([0-9]{1,9})\s*[x×]?\s+|([0-9]{1,9})×)(.+)|(.+?)(?:\s+x|\s*[×*])\s*([0-9]{1,9})")
+_YES, _NO = YES.keys(), NO.keys()
+MAX_LIST = 5_000
+
+Entries = Sequence[Mapping[str, Any]]
+"""Weapons or items, as a rule set's catalogue lists them."""
+
+
+def guarded(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def plain(text: str) -> str:
+    """Undoes `guarded`, and the `="007"` with which other programs keep text as text."""
+    if text.startswith("'") and _FORMULA.match(text):
+        return text[1:]
+    return kept[1] if (kept := _AS_TEXT.fullmatch(text)) else text
+
+
+def says_nothing(text: str) -> bool:
+    return text.lower() in _NOTHING
+
+
+def quoted(text: str) -> str:
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def as_text(text: str) -> str:
+    if _ERROR.fullmatch(text):
+        raise Malformed(f"{quoted(text)} is a formula's error.")
+    if "\ufffd" in text:
+        raise Malformed(f"{quoted(text)} has lost a letter. Mend it, and save the file as CSV UTF-8.")
+    return unicodedata.normalize("NFC", re.sub(r"[\r\n\t]+", " ", text).replace("\xa0", " "))
+
+
+def as_number(text: str) -> int:
+    bare = unicodedata.normalize("NFKC", text[:100]).lstrip("'").replace("−", "-").replace("–", "-")
+    bare = re.sub(r"(?<=[0-9])[ '’](?=[0-9]{3}(?![0-9]))", "", bare)
+    if text.startswith("="):
+        raise Malformed(
+            f"{quoted(text)} is a formula with no saved result. Open the file in a spreadsheet and save it."
+        )
+    if _GROUPED.fullmatch(bare):
+        raise Malformed(f"{quoted(text)} could be read in two ways. Write it with no point or comma.")
+    if not _NUMBER.fullmatch(bare) or (number := Decimal(bare.replace(",", "."))) != int(number):
+        raise Malformed(f"{quoted(text)} is not a whole number.")
+    return int(number)
+
+
+def as_hours(text: str) -> int:
+    return as_number(re.sub(r"(?<=[0-9]) ?(?:h|hrs|hours?|std\.?|stunden?|heures?)$", "", text, flags=re.IGNORECASE))
+
+
+def as_flag(text: str) -> bool:
+    key = key_of(re.sub("[.,]0+$", "", text[:100]))
+    if key in _YES or text[0] in "✓✔☑✅":
+        return True
+    if key in _NO or text[0] in "☐":
+        return False
+    raise Malformed(f"{quoted(text)} is neither yes nor no.")
+
+
+def as_choice(text: str, choices: Sequence[str]) -> str:
+    for choice in choices:
+        if key_of(text) in spellings(choice, VALUES):
+            return choice
+    raise Malformed(f"{quoted(text)} is not one of: {', '.join(choices)}.")
+
+
+class Gear:
+    """Knows a campaign's weapons, or its items, by name, by label and in translation."""
+
+    def __init__(self, entries: Entries) -> None:
+        self.entries = {entry["name"]: entry for entry in entries}
+        self._names = {key: name for name in self.entries for key in spellings(name, VALUES)}
+        self._names |= {key_of(entry["label"]): name for name, entry in self.entries.items() if entry["label"]}
+
+    def listed(self, text: str, *, times: bool) -> list[tuple[str, int | None]]:
+        """Reads `axe, pistol (6)`. With `times`, also `2 bandages` and `bandage x2`."""
+        if len(text) > MAX_LIST:
+            raise Malformed(f"Must be at most {MAX_LIST:,} characters long.")
+        parts = (" ".join(part.split()) for part in re.split(r"[,;/+&|\r\n]", text))
+        return [self._one(part[:200], times=times) for part in parts if part]
+
+    def _one(self, text: str, *, times: bool) -> tuple[str, int | None]:
+        if name := self._named(text):
+            return name, None
+        if times and (found := _TIMES.fullmatch(text)) and (name := self._named(found[3] or found[4])):
+            return name, int(found[1] or found[2] or found[5])
+        if (found := _COUNT_AFTER.fullmatch(text)) and (name := self._named(found[1])):
+            return name, int(found[2] or found[3])
+        example = "bandage (2), smoke" if times else "axe, pistol (6)"
+        raise Malformed(
+            f"{quoted(text)} is not in the campaign's library. Add it first, or write a list like “{example}”."
+        )
+
+    def _named(self, text: str) -> str | None:
+        if text in self.entries:
+            return text
+        return None if text.endswith(")") and text[:-1][-1:].isdigit() else self._names.get(key_of(text))
+
+
+def written(value: Any) -> str | int:
+    """A sheet's field as a cell, in a form that is read back the same."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, dict):
+        return ", ".join(f"{name} ({count})" for name, count in sorted(value.items()))
+    if isinstance(value, list | tuple):
+        return ", ".join(f"{one['name']} ({one['ammo']})" if one["ammo"] else one["name"] for one in value)
+    if isinstance(value, int):
+        return value
+    return "" if value is None else guarded(value)

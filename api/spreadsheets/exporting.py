@@ -1,0 +1,88 @@
+"""Sheets and events as CSV that any spreadsheet opens, and in which users' text stays text."""
+
+import codecs
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from api.spreadsheets.cells import written
+from api.spreadsheets.roster import entry_fields
+from api.spreadsheets.vocabulary import FIELDS, VALUES, Language
+from projections.views import show_sheet
+from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.rulebook import Rulebook
+from tracker.rules.shapes import Field
+from tracker.store import Row
+from tracker.visibility import Viewer
+
+_CHUNK = 64 * 1024
+
+
+def as_csv(rows: Iterable[Sequence[Any]], separator: str) -> Iterator[bytes]:
+    """Begins with a byte-order mark, without which Excel does not take it for UTF-8."""
+    yield codecs.BOM_UTF8
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator)
+    for row in rows:
+        writer.writerow(map(written, row))
+        if text.tell() > _CHUNK:
+            yield text.getvalue().encode()
+            text.seek(0)
+            text.truncate()
+    yield text.getvalue().encode()
+
+
+def sheet_rows(book: Rulebook, viewer: Viewer) -> Iterator[Sequence[Any]]:
+    """They can be imported again. An infection's time is rounded up to the hour."""
+    campaign = viewer.campaign
+    fields = [name for name in entry_fields(book) if name not in ("name", "infection_hours")]
+    columns = ["id", "name", "status", *fields, "bitten", "infection_hours"]
+    yield columns
+    for who in in_order(campaign.characters):
+        sheet = show_sheet(book, campaign, who, secrets=viewer.knows_secrets_of(who))
+        if sheet["bitten"] and sheet["status"] not in ("dead", "retired"):
+            sheet["infection_hours"] = -((campaign.clock - sheet["deadline"]) // 60)
+        yield [sheet.get(column) for column in columns]
+
+
+def event_rows(rows: Iterable[Row], viewer: Viewer) -> Iterator[Sequence[Any]]:
+    """What is most often sorted or filtered by has a column of its own, and `data` holds everything."""
+    picked = ("command", "by", "who", "target", "clause", "sides", "face")
+    yield ["n", "fight", "kind", "time", *picked, "reason", "data"]
+    for row in rows:
+        event = json.loads(viewer.line(row))
+        if "withheld" in event:
+            yield [event["n"], None, "withheld", *[None] * (len(picked) + 3)]
+            continue
+        data = event["data"]
+        found = {**data.get("args", {}), "who": data.get("actor"), **data}
+        time = datetime.fromtimestamp(data["at"], UTC).strftime("%Y-%m-%d %H:%M:%S") if "at" in data else None
+        whole = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        yield [event["n"], event.get("fight"), event["kind"], time, *map(found.get, picked), found.get("reason"), whole]
+
+
+def template_rows(book: Rulebook, language: Language) -> list[Sequence[Any]]:
+    """A header in that language, and one row to overwrite. Each pool has one column, which also takes `12/16`."""
+    fields = entry_fields(book)
+    shown = [name for name in fields if not name.startswith("max_")]
+    return [
+        [FIELDS[name].first(language) if name in FIELDS else name for name in shown],
+        [_example(fields[name], fields.get(f"max_{name}"), language) for name in shown],
+    ]
+
+
+def _example(field: Field, full: Field | None, language: Language) -> Any:
+    if field.name == "name":
+        return "Ana"
+    if field.shape.form == "choice":
+        return VALUES[field.default].first(language) if field.default in VALUES else field.default
+    if field.shape.form == "bool":
+        return {"en": "no", "de": "nein", "fr": "non"}[language]
+    if field.required:
+        return 5
+    if full and field.default is None:
+        return 16 if full.required else full.default
+    return field.default

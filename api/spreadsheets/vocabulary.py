@@ -1,0 +1,129 @@
+"""What people call a sheet's fields and their values, in English, German and French.
+
+A field, a choice or a piece of gear that is not listed here is still known by its own name.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Language = Literal["en", "de", "fr"]
+
+
+class Words(NamedTuple):
+    """Each language's words, separated by commas. A blank sheet uses the first."""
+
+    en: str
+    de: str
+    fr: str
+
+    def first(self, language: Language) -> str:
+        return str(getattr(self, language)).split(", ")[0]
+
+    def keys(self) -> set[str]:
+        return {key_of(word) for words in self for word in words.split(", ")}
+
+
+_ARTICLES = frozenset(("de", "d", "du", "la", "le", "l", "des", "of"))
+
+
+@lru_cache(maxsize=4_096)
+def words_of(text: str) -> tuple[str, ...]:
+    """Without case, accents or punctuation, and with `ue` the same as `ü`."""
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", text[:200])
+    bare = "".join(one for one in unicodedata.normalize("NFKD", spaced.casefold()) if not unicodedata.combining(one))
+    words = re.findall(r"[^\W_]+", re.sub("(?<=[aou])e", "", bare.replace("\xad", "")))
+    return tuple(word for word in words if word not in _ARTICLES)
+
+
+def key_of(text: str) -> str:
+    return "".join(words_of(text[:200]))
+
+
+FIELDS = {
+    "name": Words(
+        "Name, Names, Character, Character name, Survivor",
+        "Name, Charakter, Charaktername, Figur, Überlebender",
+        "Nom, Personnage, Nom du personnage, Perso, Survivant",
+    ),
+    "npc": Words("NPC", "NSC, Nichtspielercharakter", "PNJ"),
+    "infection_hours": Words(
+        "Infection hours, Hours left, Infection, Hours to live",
+        "Infektion Stunden, Infektion, Reststunden, Stunden übrig, Verbleibende Stunden",
+        "Heures d'infection, Heures restantes, Infection heures",
+    ),
+    "speed": Words("Speed, Spd", "Geschwindigkeit, Geschw., Schnelligkeit, Tempo", "Vitesse, Rapidité"),
+    "attack": Words("Attack, Attack power, Atk", "Angriff, Angriffskraft, Angriffswert", "Attaque, Force d'attaque"),
+    "defence": Words("Defence, Defense, Def", "Verteidigung, Verteidigungskraft, Verteidigungswert, Abwehr", "Défense"),
+    "stamina": Words("Stamina", "Durchhaltevermögen, Ausdauer", "Endurance"),
+    "armour": Words("Armour, Armor", "Rüstung, Panzerung", "Armure"),
+    "armour_breaks": Words("Armour breaks, Armor breaks", "Rüstung bricht, Rüstung zerbricht", "Armure fragile"),
+    "rescue": Words("Rescue", "Rettung, Retten", "Sauvetage, Secours"),
+    "rescue_min_guard": Words("Rescue min guard", "Rettung ab Deckung, Mindestdeckung", "Garde minimale"),
+    "life": Words("Life, HP, Hit points, Health, Life points", "Leben, Lebenspunkte, LP", "Vie, Points de vie, PV"),
+    "endurance": Words("Endurance", "Ausdauer", "Endurance, Points d'endurance"),
+    "combat": Words("Combat", "Kampf, Kampfwert", "Combat"),
+    "climbing": Words("Climbing, Climb", "Klettern", "Escalade"),
+    "unarmed": Words(
+        "Unarmed, Unarmed combat",
+        "Waffenlos, Waffenloser Kampf, Unbewaffnet, Faustkampf",
+        "Mains nues, À mains nues, Combat à mains nues",
+    ),
+    "weapons": Words("Weapons, Weapon", "Waffen, Waffe", "Armes, Arme"),
+    "items": Words("Items, Item, Inventory", "Gegenstände, Inventar", "Objets, Objet, Inventaire"),
+    "reaction": Words("Reaction", "Reaktion", "Réaction"),
+    # These three are no fields of a new character, but say something about them.
+    "status": Words("Status", "Status, Zustand", "Statut, État"),
+    "bitten": Words("Bitten, Infected", "Gebissen, Infiziert", "Mordu, Mordue, Infecté, Infectée"),
+    "ammo": Words("Ammo, Ammunition", "Munition", "Munitions"),
+}
+
+VALUES = {
+    "ask": Words("ask", "fragen, nachfragen", "demander"),
+    "auto": Words("auto, automatic, always", "automatisch, immer", "automatique, toujours"),
+    "never": Words("never", "nie, niemals", "jamais"),
+    "dodge": Words("dodge", "ausweichen", "esquiver, esquive"),
+    "counter": Words("counter, counter-attack", "kontern, Konter, Gegenangriff", "contrer, contre, contre-attaque"),
+    "take": Words("take", "einstecken, hinnehmen", "encaisser"),
+    "fists": Words("fists", "Fäuste", "poings"),
+    "knife": Words("knife", "Messer", "couteau"),
+    "hammer": Words("hammer", "Hammer", "marteau"),
+    "bat": Words("bat, baseball bat", "Schläger, Baseballschläger", "batte, batte de baseball"),
+    "machete": Words("machete", "Machete", "machette"),
+    "axe": Words("axe, ax", "Axt", "hache"),
+    "crossbow": Words("crossbow", "Armbrust", "arbalète"),
+    "pistol": Words("pistol", "Pistole", "pistolet"),
+    "shotgun": Words("shotgun", "Schrotflinte", "fusil à pompe"),
+    "bandage": Words("bandage, bandages", "Verband, Verbände", "bandage, pansement, pansements"),
+    "medkit": Words(
+        "medkit, medkits, first aid kit",
+        "Verbandskasten, Erste-Hilfe-Kasten",
+        "trousse de soins, trousse de secours, trousses de soins, trousses de secours",
+    ),
+    "food": Words("food", "Essen, Nahrung, Proviant", "nourriture, vivres"),
+    "energy_drink": Words("energy drink, energy drinks", "Energydrink", "boisson énergisante, boissons énergisantes"),
+    "adrenaline": Words("adrenaline", "Adrenalin", "adrénaline"),
+    "smoke": Words("smoke, smokes, smoke grenade", "Rauchgranate, Rauchgranaten, Rauch", "fumigène, fumigènes"),
+}
+
+FULL = Words("max, maximum, full", "max, maximal, maximale, maximales", "max, maxi, maximum, maximaux")
+CURRENT = Words(
+    "current, now, left, remaining",
+    "aktuell, aktuelle, aktuelles, akt, übrig",
+    "actuel, actuelle, actuels, restant, restante, restants",
+)
+YES = Words("yes, y, true, t, x, on, 1", "ja, j, wahr", "oui, o, vrai")
+NO = Words("no, n, false, f, off, 0", "nein, falsch", "non, faux")
+GONE = Words("dead, retired", "tot, ausgeschieden", "mort, morte, retiré, retirée")
+HOURS = Words("h, hrs, hours", "Std., Stunden", "heures")
+UNITS = Words("points, pts, number, text, yes/no", "Punkte, Pkt., Zahl, ja/nein", "nombre, texte, oui/non")
+TOTAL = Words(
+    "Total, Totals, Sum, Subtotal, Grand total, Average",
+    "Summe, Gesamt, Gesamtsumme, Gesamtergebnis, Ergebnis, Insgesamt, Zwischensumme, Durchschnitt",
+    "Totaux, Total général, Sous-total, Somme, Moyenne",
+)
+
+
+def spellings(name: str, known: dict[str, Words]) -> set[str]:
+    return {key_of(name), *(known[name].keys() if name in known else ())}
