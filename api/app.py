@@ -3,8 +3,24 @@
 from flask import Flask, Response
 
 from api.docs import docs
+from api.pages import pages
 from api.responses import HEADERS, handle_errors
-from api.routes import campaigns, characters, disputes, events, feed, fights, forecast, host, luck, proofs
+from api.routes import (
+    campaigns,
+    characters,
+    disputes,
+    events,
+    feed,
+    fights,
+    forecast,
+    host,
+    luck,
+    posts,
+    proofs,
+    spreadsheets,
+    story,
+    webhook,
+)
 from api.routes.commands import command_routes
 from api.routes.health import health
 from api.routes.metrics import metrics
@@ -32,6 +48,10 @@ def resources() -> list[Routes]:
         proofs.routes,
         forecast.routes,
         luck.routes,
+        story.routes,
+        posts.routes,
+        webhook.routes,
+        spreadsheets.routes,
     ]
 
 
@@ -57,6 +77,7 @@ def create_app(config: Config, service: Service | None = None) -> Flask:
     for resource in served:
         app.register_blueprint(resource.blueprint(runtime))
     app.register_blueprint(docs(served))
+    app.register_blueprint(pages())
     app.register_blueprint(health(runtime))
     app.register_blueprint(offer(config.data))
     app.register_blueprint(metrics(runtime))

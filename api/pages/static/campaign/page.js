@@ -1,0 +1,57 @@
+// A campaign's page: the moderator's dashboard, a player's own page or a visitor's view, by whose token it is.
+
+import { library } from "../games/d20-library.js";
+import { gameOf } from "../games/index.js";
+import { diceName } from "../games/words.js";
+import { h } from "../kit/dom.js";
+import { t } from "../kit/language.js";
+import { badge, named } from "../kit/parts.js";
+import { characterPage } from "../table/character.js";
+import { overview, ownPage } from "../table/overview.js";
+import { disputes } from "./disputes.js";
+import { openCampaign } from "./frame.js";
+import { members } from "./members.js";
+import { receipts } from "./receipts.js";
+import { fights, log, luck } from "./records.js";
+import { settings } from "./settings.js";
+
+export function open({ campaign, token }) {
+  let current;
+  addEventListener("hashchange", () => {
+    current?.draw();
+    scrollTo(0, 0);
+  });
+  openCampaign(campaign, token, (session) => page((current = session)));
+}
+
+function tabsOf(session) {
+  const disputed = session.campaign.open_disputes.length;
+  return [
+    session.you?.role === "player" && ["me", t("My page"), ownPage],
+    ["table", t("Table"), overview],
+    ["fights", t("Fights"), fights],
+    ["disputes", [t("Disputes"), disputed > 0 && [" ", badge(disputed, "accent")]], disputes],
+    ["log", t("Log"), log],
+    ["luck", t("Luck"), (session) => luck(session, "luck")],
+    session.library && ["library", t("Library"), library],
+    session.moderates && ["members", t("Members"), members],
+    ["proof", t("Proof"), receipts],
+    session.moderates && ["settings", t("Settings"), settings],
+  ].filter(Boolean);
+}
+
+function page(session) {
+  const { campaign } = session;
+  const [tabs, wanted] = [tabsOf(session), location.hash.slice(1)];
+  const sheet = session.sheet(wanted);
+  const [chosen, , draw] = sheet ? [wanted, , () => characterPage(session, sheet)] : (tabs.find(([name]) => name === wanted) ?? tabs[0]);
+  const awaited = session.fights.some(({ waiting }) => waiting?.who.some((who) => session.mine.includes(who)));
+  return {
+    title: awaited ? `● ${t("Your move")} · ${campaign.name}` : campaign.name,
+    content: [
+      h("div.page-head", h("h1", named(campaign.name)), h("p.muted", t("Rules: {rules} · Dice: {dice}", { rules: gameOf(session).title(), dice: diceName(campaign.dice) }))),
+      h("nav.tabs", { "aria-label": t("Campaign") }, tabs.map(([name, label]) => h("a", { key: name, href: `#${name}`, "aria-current": name === chosen && "page" }, label))),
+      h("div.column", { key: chosen }, draw(session)),
+    ],
+  };
+}

@@ -1,0 +1,96 @@
+// The campaign's settings, and its Discord webhook.
+
+import { gameOf } from "../games/index.js";
+import { diceModes } from "../games/words.js";
+import { h } from "../kit/dom.js";
+import { choice, oneOf, row, text, tick } from "../kit/fields.js";
+import { form } from "../kit/form.js";
+import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.js";
+import { notify } from "../kit/notices.js";
+import { awaited, badge, card, deed, english, note } from "../kit/parts.js";
+
+const HOUR = 3_600;
+// Deliveries go on without any event, so their state is read again by the clock.
+const WEBHOOK_FRESH = 5_000;
+
+export function waitField(name, now) {
+  const limits = [...new Set([0, 60, 300, HOUR, 12 * HOUR, 24 * HOUR, 48 * HOUR, 72 * HOUR, 168 * HOUR, now])].sort((a, b) => a - b);
+  const words = (seconds) => (seconds % 60 ? `${seconds} s` : seconds ? duration(seconds / 60) : t("No limit"));
+  return choice(name, t("Time for each decision"), limits.map((seconds) => [seconds, words(seconds)]), {
+    value: now,
+    "data-number": true,
+    hint: t("Real time. When it runs out, the player stays back, dodges or does nothing."),
+  });
+}
+
+export function settings(session) {
+  const { campaign } = session;
+  const send = async ({ date, ...values }) => {
+    await session.write("settings", date && date !== session.campaign.date ? { ...values, date } : values);
+    notify(t("Saved."), "good");
+  };
+  return [
+    card(
+      "settings",
+      t("Settings"),
+      null,
+      h("p.muted", t("Every change is logged. An open fight keeps the settings that it began with.")),
+      form(
+        "settings",
+        [
+          row(text("name", t("Campaign's name"), { value: campaign.name, required: true }), text("date", t("The date in the game now"), { type: "datetime-local", value: campaign.date })),
+          oneOf("dice", t("Dice"), diceModes(), { value: campaign.dice, hint: t("If you also run this server, choose cut or beacon dice: then you cannot foresee a throw either.") }),
+          gameOf(session).settingsFields(campaign.settings),
+          waitField("settings.wait_seconds", campaign.settings.wait_seconds),
+          tick("settings.secret_bites", t("Secret bites"), {
+            value: campaign.settings.secret_bites,
+            hint: t("Only you and the character's player learn of a bite. It needs a bite die above 1, and no real dice."),
+          }),
+          tick("members_only", t("For members only"), { value: campaign.members_only, hint: t("Otherwise anyone who has the campaign's link can watch.") }),
+        ],
+        { submit: t("Save"), send },
+      ),
+    ),
+    card("webhook", "Discord", null, awaited(readWebhook(session), (hook) => webhook(session, hook))),
+  ];
+}
+
+const readWebhook = (session) => session.read("webhook", { version: `${session.picked.webhook} ${Math.floor(Date.now() / WEBHOOK_FRESH)}` });
+
+const failed = ({ failure, state }) =>
+  note(
+    "bad",
+    h("p", state === "stopped" ? t("Posting to Discord has stopped. Connect a webhook again.") : t("Posting to Discord is failing, and will be tried again."), " ", english(failure?.message)),
+    failure && h("p.muted", realTime(failure.at)),
+  );
+
+/** For the dashboard, where a moderator who never opens the settings will see it. */
+export function webhookTrouble(session) {
+  const hook = session.moderates && readWebhook(session).data;
+  return ["retrying", "stopped"].includes(hook?.state) && failed(hook);
+}
+
+function webhook(session, hook) {
+  const changed = () => session.pick("webhook", Date.now());
+  const disconnect = () => session.api.request("webhook", { method: "DELETE" }).then(changed);
+  return [
+    h("p", t("Rounds, waits and infection warnings are posted to a channel, each with a receipt.")),
+    hook.connected &&
+      h(
+        "p.badges",
+        hook.state === "ok" && badge(t("Connected"), "good", "✓"),
+        h("code", hook.host),
+        hook.delivered_at && h("span.muted", t("Last delivered: {time}", { time: realTime(hook.delivered_at) })),
+        hook.behind > 0 && h("span.muted", tn("{n} event not yet posted", "{n} events not yet posted", hook.behind)),
+      ),
+    webhookTrouble(session),
+    form(
+      "webhook",
+      [
+        text("url", t("Webhook address"), { type: "url", required: true, hint: t("In Discord: Edit Channel, Integrations, Webhooks. It is a secret, and is never shown again.") }),
+        row(choice("lang", t("Language"), Object.entries(LANGUAGES), { value: hook.connected ? hook.lang : language }), text("thread_id", t("Thread's id, if any"))),
+      ],
+      { submit: t("Connect"), send: (values) => session.api.write("webhook", values).then(changed), others: hook.connected && deed(t("Disconnect"), disconnect) },
+    ),
+  ];
+}

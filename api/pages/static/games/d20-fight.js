@@ -1,0 +1,145 @@
+// A d20 fight on the pages: the place, and each combatant's legal moves.
+
+import { ask } from "../kit/dialog.js";
+import { h } from "../kit/dom.js";
+import { choice, reason, row, text, tick, whole } from "../kit/fields.js";
+import { t } from "../kit/language.js";
+import { badge, button, fold, named } from "../kit/parts.js";
+import { picker } from "../kit/shell.js";
+import { entryOf, fighterName, nameOf, placeTraits, reactions } from "./d20-words.js";
+import { moveButton } from "./moves.js";
+
+const fighter = (fight, who) => fight.combatants.find(({ id }) => id === who);
+const called = (session, fight, who) => fighterName(session, fighter(fight, who));
+
+export const foes = () => null;
+
+/** What stands under the decisions: here, the place. */
+export function story(session, { place, smoke }) {
+  const traits = [
+    ...placeTraits().filter(([name]) => place[name]).map(([, words]) => words),
+    place.flee_modifier !== 0 && `${t("Modifier to flight")} ${place.flee_modifier}`,
+    smoke.party > 0 && `${smoke.party} × ${t("Smoke")}`,
+  ].filter(Boolean);
+  return (place.description || traits.length > 0) && h("p.place", h("i", named(place.description)), traits.map((words) => badge(words)));
+}
+
+export const placeFields = (place) => [
+  text("place.description", t("Description"), { value: place.description }),
+  placeTraits().map(([name, words]) => tick(`place.${name}`, words, { value: place[name] })),
+  whole("place.flee_modifier", t("Modifier to flight"), { value: place.flee_modifier ?? 0, min: null }),
+];
+
+export function decisions(session, fight) {
+  const legal = fight.moves.filter((move) => (move.who ? session.actsFor(move.who) : session.moderates));
+  if (fight.waiting.for === "reaction") {
+    const words = Object.fromEntries(reactions());
+    const answers = legal.filter((move) => move.action === "react" && !move.becomes);
+    const pass = legal.find((move) => move.action === "pass");
+    return h(
+      "div.moves",
+      answers.map((move) => moveButton(session, fight, move, words[move.body.reaction], { kind: "strong" })),
+      pass && moveButton(session, fight, pass, t("Stop waiting")),
+    );
+  }
+  const movers = [...new Set(legal.map(({ who }) => who).filter(Boolean))].map((who) =>
+    mover(session, fight, who, legal.filter((move) => move.who === who)),
+  );
+  const advance = legal.find(({ action }) => action === "advance");
+  if (!advance) return movers;
+  if (fight.turn === "party") return [movers, h("div.moves", moveButton(session, fight, advance, t("End the party's turn")))];
+  return [
+    h("div.moves", moveButton(session, fight, advance, t("Let the enemies act"), { kind: "primary" })),
+    movers.length > 0 && fold("chosen", t("Choose an enemy's move yourself"), movers),
+  ];
+}
+
+function mover(session, fight, who, moves) {
+  /** A choice that several of their moves share, so that each move stays one click. */
+  const aim = (name, label, among, usual) => {
+    const targets = [...new Set(among.flatMap((move) => move.targets ?? []))];
+    const chosen = [session.picked[`${name} ${who}`], usual, targets[0]].find((one) => targets.includes(one));
+    const names = Object.fromEntries(targets.map((id) => [id, `${called(session, fight, id)} (${fighter(fight, id).life})`]));
+    return [chosen, targets.length > 1 && picker(label, names, chosen, (id) => session.pick(`${name} ${who}`, id))];
+  };
+  const helps = (move) => move.action === "use" && !entryOf(session, "items", move.body.item).revives;
+  const [foe, foes] = aim("foe", t("Target"), moves.filter(({ action }) => action !== "use"));
+  const [ally, allies] = aim("ally", t("Items on"), moves.filter(helps), who);
+  const buttons = moves.map((move) => {
+    const offer = (label, options) => moveButton(session, fight, move, label, options);
+    if (move.action === "use") {
+      const item = nameOf(session, "items", move.body.item);
+      if (helps(move)) return offer(item, { body: { target: ally }, more: t("{count} left", move) });
+      return move.targets.map((target) => offer(`${item} → ${called(session, fight, target)}`, { body: { target } }));
+    }
+    if (move.targets && !move.targets.includes(foe)) return null;
+    return {
+      attack: () => attack(session, move, foe, offer),
+      approach: () => offer(t("Approach"), { body: move.targets && { target: foe } }),
+      protect: () => offer(t("Protect")),
+      rejoin: () => offer(t("Rejoin")),
+      improvise: () => button(t("Improvise"), () => improvise(session, fight, who), { class: "move" }),
+      flee: () => flee(move, offer),
+    }[move.action]?.();
+  });
+  return h(
+    "div.mover.stacked",
+    { key: who, role: "group", "aria-label": called(session, fight, who) },
+    h("div.mover-name", h("b", named(called(session, fight, who))), foes, allies),
+    h("div.moves", buttons),
+  );
+}
+
+function attack(session, move, target, offer) {
+  const weapon = nameOf(session, "weapons", move.body.weapon);
+  const options = { body: { target }, more: move.damage, kind: "strong" };
+  return [
+    offer(move.body.aim ? t("{weapon}, at the legs", { weapon }) : weapon, options),
+    move.may_lure && !move.body.aim && offer(t("{weapon}, as a lure", { weapon }), { ...options, body: { target, lure: true } }),
+  ];
+}
+
+function flee(move, offer) {
+  if (move.refused) {
+    const why = {
+      sealed: t("No flight: there is no way out (D12)."),
+      no_cover: t("No flight: no cover from their guns (D12)."),
+      low: t("No flight: the whole side is too weak (D12)."),
+      crippled: t("No flight: crippled (D12)."),
+      exhausted: t("No flight: no endurance left (D12)."),
+    }[move.cause];
+    return h("p.muted.whole-row", why ?? move.refused);
+  }
+  const more = move.cost > 0 && t("costs {cost}", move);
+  return [offer(t("Flee"), { more }), move.may_hide && offer(t("Flee and hide"), { body: { then: "hide" }, more })];
+}
+
+function improvise(session, fight, who) {
+  const write = session.writerOn(() => session.fights.find(({ number }) => number === fight.number)?.round);
+  const fields = [
+    text("text", t("What happens"), { required: true }),
+    row(whole("cost", t("Cost in endurance"), { value: 0 }), whole("test", t("Roll a d20 at or under"))),
+  ];
+  ask(t("Improvise"), fields, { submit: t("Improvise"), send: (values) => write(`fights/${fight.number}/improvise`, { who, ...values }) });
+}
+
+export function fightTools(session, fight, write) {
+  const enemies = fight.combatants.filter(({ side, status }) => side === "enemies" && status === "able");
+  const ruling = () => [
+    choice("enemy", t("Who"), enemies.map((one) => [one.id, fighterName(session, one)])),
+    row(whole("set.life", t("Life now")), whole("set.distance", t("Distance"))),
+    tick("stun", t("Stunned")),
+    tick("drive_off", t("Driven off")),
+    reason(),
+  ];
+  return [
+    button(t("Change the place"), () => {
+      const send = write("place");
+      ask(t("Change the place"), [placeFields(fight.place), reason()], {
+        submit: t("Save"),
+        send: (values) => send({ ...values, place: { description: "", ...values.place } }),
+      });
+    }),
+    button(t("Ruling on an enemy"), () => ask(t("Ruling on an enemy"), ruling(), { submit: t("Save"), send: write("enemy_ruling") })),
+  ];
+}

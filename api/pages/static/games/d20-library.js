@@ -1,0 +1,87 @@
+// The d20 library: the rules' weapons, items and enemies, and the campaign's own.
+
+import { ask } from "../kit/dialog.js";
+import { row, text, tick, whole } from "../kit/fields.js";
+import { number, t } from "../kit/language.js";
+import { button, card, grid, named } from "../kit/parts.js";
+import { nameOf } from "./d20-words.js";
+import { gear, gearFields, sheetFrom } from "./d20.js";
+
+const shelves = () => ({
+  weapons: {
+    title: t("Weapons"),
+    add: t("Add a weapon"),
+    numbers: { to_hit: t("To hit"), stuns: t("Stuns on 1 to") },
+    traits: { ranged: t("Ranged"), firearm: t("Firearm"), cripples: t("Can cripple") },
+  },
+  items: {
+    title: t("Items"),
+    add: t("Add an item"),
+    numbers: { life: t("Life"), endurance: t("Endurance"), revives: t("Revives with life"), smoke: t("Smoke") },
+    traits: {},
+  },
+  enemies: {
+    title: t("Enemies"),
+    add: t("Add an enemy"),
+    numbers: { max_life: t("Life"), max_endurance: t("Endurance"), combat: t("Combat"), flee_cost: t("Cost of fleeing it") },
+    traits: {
+      bites: t("Bites"),
+      intelligent: t("Intelligent"),
+      agile: t("Agile"),
+      crippled: t("Crippled"),
+      acts_first: t("Acts first"),
+      unarmed: t("Trained in unarmed combat"),
+    },
+  },
+});
+
+export const library = (session) =>
+  Object.entries(shelves()).map(([shelf, { title, add, numbers, traits }]) =>
+    card(
+      `library ${shelf}`,
+      title,
+      session.moderates && button(add, () => define(session, shelf, {})),
+      grid(
+        title,
+        [t("Name"), ...Object.values(numbers), t("Notes")],
+        session.library[shelf].map((entry) => [
+          entry.custom && session.moderates
+            ? button(named(nameOf(session, shelf, entry.name)), () => define(session, shelf, entry), { class: "link" })
+            : named(nameOf(session, shelf, entry.name)),
+          ...Object.keys(numbers).map((name) => (entry[name] ? number(entry[name]) : "–")),
+          [entry.damage, entry.weapons && gear(session, entry), ...Object.keys(traits).map((name) => entry[name] && traits[name])]
+            .filter(Boolean)
+            .join(" · "),
+        ]),
+      ),
+    ),
+  );
+
+/** The API wants a key of plain letters, which nobody should have to make up. */
+function keyFor(label, taken) {
+  const letters = label.normalize("NFD").toLowerCase().replace(/\p{M}/gu, "").replace(/[^a-z0-9]+/g, "_");
+  const stem = letters.replace(/^[^a-z]+|_$/g, "").slice(0, 26) || "entry";
+  let key = stem;
+  for (let n = 2; taken.some(({ name }) => name === key); n++) key = `${stem}_${n}`;
+  return key;
+}
+
+function define(session, shelf, { custom, ...entry }) {
+  const { add, numbers, traits } = shelves()[shelf];
+  const fields = [
+    text("label", t("Name"), { value: entry.label ?? entry.name, required: true }),
+    shelf === "weapons" && text("damage", t("Damage"), { value: entry.damage, required: true, placeholder: "1d20+4" }),
+    row(Object.entries(numbers).map(([name, label]) => whole(name, label, { value: entry[name], min: null }))),
+    Object.entries(traits).map(([name, label]) => tick(name, label, { value: entry[name] })),
+    shelf === "enemies" && gearFields(session, "", entry),
+  ];
+  ask(custom ? nameOf(session, shelf, entry.name) : add, fields, {
+    submit: t("Save"),
+    send: (values) =>
+      session.write(`library/${shelf}`, {
+        name: keyFor(values.label, session.library[shelf]),
+        ...entry,
+        ...(shelf === "enemies" ? sheetFrom(values) : values),
+      }),
+  });
+}

@@ -1,0 +1,154 @@
+// The d20 rules on the pages: settings, sheets and set-ups.
+
+import { ask } from "../kit/dialog.js";
+import { h } from "../kit/dom.js";
+import { choice, reason, repeated, row, tick, whole } from "../kit/fields.js";
+import { t } from "../kit/language.js";
+import { badge, button, facts, fold, named } from "../kit/parts.js";
+import { placeFields } from "./d20-fight.js";
+import { entryOf, nameOf, optionsOf, reactions } from "./d20-words.js";
+
+export { decisions, fightTools, foes, story } from "./d20-fight.js";
+export { fighterName } from "./d20-words.js";
+
+export const title = () => "d20";
+export const about = () => t("Two sides take turns, with one action each: attack, dodge, or run while you still can.");
+
+export const settingsFields = (now) => [
+  row(
+    choice("settings.difficulty", t("Difficulty"), [["normal", t("Normal")], ["easy", t("Easy")]], { value: now.difficulty }),
+    choice("settings.detail", t("Dodging"), [["precise", t("Precise: half damage is possible")], ["simple", t("Simple: all or nothing")]], {
+      value: now.detail,
+    }),
+  ),
+  row(
+    whole("settings.reach", t("Melee attacks on one character a turn"), { value: now.reach, hint: t("0: no limit.") }),
+    whole("settings.bite_die", t("Bite die"), { value: now.bite_die, hint: t("A grave wound bites on a 1. 0: no bites.") }),
+    whole("settings.infection_base_hours", t("Hours left after a bite"), { value: now.infection_base_hours, min: 1 }),
+  ),
+];
+
+export const gearFields = (session, prefix, sheet) => [
+  repeated(
+    `${prefix}weapons`,
+    t("Weapons"),
+    sheet?.weapons ?? [],
+    (at, { name, ammo }) => [
+      choice(`${at}.name`, t("Weapon"), optionsOf(session, "weapons"), { value: name ?? "knife" }),
+      whole(`${at}.ammo`, t("Ammunition"), { value: ammo ?? 0, required: true }),
+    ],
+    { add: t("Add a weapon") },
+  ),
+  repeated(
+    `${prefix}items`,
+    t("Items"),
+    Object.entries(sheet?.items ?? {}).map(([name, count]) => ({ name, count })),
+    (at, { name, count }) => [
+      choice(`${at}.name`, t("Item"), optionsOf(session, "items"), { value: name }),
+      whole(`${at}.count`, t("How many"), { value: count ?? 1, required: true }),
+    ],
+    { add: t("Add an item") },
+  ),
+];
+
+/** `sheet` is the one that a ruling changes, or nothing for a new character. */
+export function sheetFields(session, sheet) {
+  const prefix = sheet ? "set." : "";
+  const stat = (name, label, usual) => whole(prefix + name, label, { value: sheet?.[name] ?? usual });
+  const now = row(stat("life", t("Life now")), stat("endurance", t("Endurance now")));
+  return [
+    sheet && now,
+    row(stat("max_life", t("Full life"), 100), stat("max_endurance", t("Full endurance"), 10), stat("combat", t("Combat"), 12), stat("climbing", t("Climbing"), 10)),
+    tick(`${prefix}unarmed`, t("Trained in unarmed combat"), { value: sheet?.unarmed }),
+    gearFields(session, prefix, sheet),
+    !sheet && fold("wounds", t("Old wounds"), now),
+  ];
+}
+
+export function sheetFrom({ weapons = [], items = [], ...rest }) {
+  const counts = new Map();
+  for (const { name, count } of items) counts.set(name, (counts.get(name) ?? 0) + count);
+  return { ...rest, weapons, items: Object.fromEntries(counts) };
+}
+
+export const SET_TOGETHER = [];
+
+export function gear(session, { weapons, items }) {
+  const shots = ({ name, ammo }) => (entryOf(session, "weapons", name)?.ranged ? ` (${ammo})` : "");
+  return [
+    ...weapons.map((weapon) => nameOf(session, "weapons", weapon.name) + shots(weapon)),
+    ...held(items).map((name) => `${items[name]} × ${nameOf(session, "items", name)}`),
+  ].join(", ");
+}
+
+const held = (items) => Object.keys(items).filter((name) => items[name] > 0);
+
+export const stats = (session, sheet) => [
+  facts([
+    [t("Endurance"), h("span", sheet.endurance, h("small", ` / ${sheet.max_endurance}`))],
+    [t("Combat"), sheet.combat],
+    [t("Climbing"), sheet.climbing],
+  ]),
+  h("p.muted", named(gear(session, sheet) || nameOf(session, "weapons", "fists"))),
+];
+
+export const briefly = (session, one) =>
+  [
+    (one.side === "party" || one.agile) && t("Endurance {endurance} / {max_endurance}", one),
+    one.distance > 0 && t("{distance} away", one),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+
+export const conditions = (one) =>
+  one.status === "able" && [
+    one.stunned && badge(t("Stunned"), "warn"),
+    one.crippled && badge(t("Crippled"), "warn"),
+    one.protected && badge(t("Protected"), "good"),
+  ];
+
+export const ordersFields = (sheet) => row(choice("reaction", t("When hit"), reactions(), { value: sheet.reaction }));
+
+export function characterTools(session, sheet) {
+  if (sheet.fight || sheet.status !== "able") return [];
+  const send = (what) => (values) => session.write(`characters/${sheet.id}/${what}`, values);
+  const near = session.characters.filter(({ fight, status }) => !fight && ["able", "down"].includes(status));
+  const use = () => [
+    choice("item", t("Item"), held(sheet.items).map((name) => [name, nameOf(session, "items", name)])),
+    choice("target", t("On whom"), near.map(({ id, name }) => [id, name]), { value: sheet.id }),
+  ];
+  const effort = () => [whole("cost", t("Cost in endurance"), { value: 1, min: 1, required: true }), reason()];
+  return [
+    held(sheet.items).length > 0 && button(t("Use an item"), () => ask(t("Use an item"), use(), { submit: t("Use"), send: send("use") })),
+    session.moderates && button(t("Effort"), () => ask(t("Effort"), effort(), { submit: t("Save"), send: send("effort") })),
+  ];
+}
+
+export const restFields = () => [
+  whole("hours", t("Hours"), { value: 8, min: 1, hint: t("Each hour gives back 2 endurance.") }),
+  tick("night", t("A night's sleep: all endurance, and 10 life"), { value: true }),
+];
+
+export const FOES = "enemies";
+
+const enemyGroups = (session, groups, least) =>
+  repeated(
+    "enemies",
+    t("Enemies"),
+    groups,
+    (at, group) => [
+      choice(`${at}.kind`, t("Kind"), optionsOf(session, "enemies"), { value: "shambler" }),
+      whole(`${at}.count`, t("How many"), { value: group.count ?? 1, min: 1, required: true }),
+      whole(`${at}.distance`, t("Distance"), { value: 0 }),
+      whole(`${at}.life`, t("Life, if wounded"), { min: 1 }),
+    ],
+    { add: t("Add a group"), least },
+  );
+
+export const setUpFields = (session) => [
+  enemyGroups(session, [{ count: 5 }], 1),
+  choice("first", t("Who goes first"), [["", t("By the rules")], ["party", t("Party")], ["enemies", t("Enemies")]]),
+  fold("place", t("The place"), placeFields({})),
+];
+
+export const reinforceFields = (session) => enemyGroups(session, [{}], 0);

@@ -1,0 +1,104 @@
+// A horde fight on the pages: the horde, the decisions, and telling the story.
+
+import { ask } from "../kit/dialog.js";
+import { h, svg } from "../kit/dom.js";
+import { choice, prose, reason, row, whole } from "../kit/fields.js";
+import { form } from "../kit/form.js";
+import { number, t, tn } from "../kit/language.js";
+import { badge, button, fold, named } from "../kit/parts.js";
+import { moveButton } from "./moves.js";
+import { nameIn } from "./words.js";
+
+const MOST_MARKS = 60;
+
+/** One mark a zombie: filled while it walks, crossed out once it is dead. */
+const marks = (left, killed) =>
+  left + killed <= MOST_MARKS &&
+  h(
+    "div.marks",
+    { "aria-hidden": "true" },
+    Array.from({ length: left + killed }, (_, index) =>
+      svg("svg", { viewBox: "0 0 12 12" }, index < left ? svg("circle", { cx: 6, cy: 6, r: 4.5 }) : svg("path", { d: "M3 3l6 6M9 3l-6 6" })),
+    ),
+  );
+
+export const foes = (fight) =>
+  fight.against === "zombies" &&
+  h(
+    "div.horde",
+    h("p.horde-count", h("b", number(fight.zombies)), " ", tn("zombie left", "zombies left", fight.zombies)),
+    marks(fight.zombies, fight.killed),
+    (fight.groups ?? []).map((group) =>
+      h("p.muted", `${group.count} × `, named(group.name ?? t("Zombie")), " · ", t("attack {attack}, stamina {stamina}", group)),
+    ),
+    fight.zombie_defence > 0 && h("p.muted", `${t("The horde's defence")} · ${fight.zombie_defence}`),
+    fight.standoff && badge(t("Standoff"), "warn"),
+  );
+
+export function decisions(session, fight) {
+  const legal = fight.moves.filter((move) => !move.refused && (move.who ? session.actsFor(move.who) : session.moderates));
+  const find = (action, who = null) => legal.find((move) => move.action === action && move.who === who);
+  const offer = (label, move, kind) => move && moveButton(session, fight, move, label, { kind });
+  if (fight.waiting.for === "advance") {
+    const round = fight.round + (fight.waiting.resumes ? 0 : 1);
+    return h("div.moves", offer(t("Play round {round}", { round }), find("advance"), "primary"));
+  }
+  return [
+    [...new Set(legal.map(({ who }) => who).filter(Boolean))].map((who) =>
+      h(
+        "div.mover",
+        { key: who, role: "group", "aria-label": nameIn(fight, who) },
+        h("b.mover-name", named(nameIn(fight, who))),
+        h("div.moves", offer(t("Step in"), find("rescue", who), "strong"), offer(t("Stay back"), find("decline", who))),
+      ),
+    ),
+    h("div.moves", offer(t("Nobody steps in"), find("pass"))),
+  ];
+}
+
+export const fightTools = (session, fight, write) => [
+  fight.waiting.for === "advance" &&
+    button(t("Withdraw someone"), () =>
+      ask(t("Withdraw someone"), [choice("who", t("Who"), fight.combatants.map(({ id, name }) => [id, name])), reason()], {
+        submit: t("Withdraw"),
+        send: write("withdraw"),
+      }),
+    ),
+];
+
+/** H19: it changes no number, and may go on after the fight's end. */
+export function story(session, fight) {
+  const tellers = fight.combatants.filter(({ id }) => session.actsFor(id)).map(({ id, name }) => [id, name]);
+  if (!tellers.length) return null;
+  const send = (action) => (values) => session.act(fight, action, values);
+  const sides = { party: t("Party"), opponents: t("Opponents") };
+  return fold(
+    "story",
+    t("Tell the story"),
+    Object.entries(fight.story).map(([side, tale]) =>
+      h("p.muted", `${sides[side]} · `, t("Released so far: {may_hit} to attack, {may_kill} of them to kill. Claims beyond that miss.", tale)),
+    ),
+    session.moderates &&
+      form(
+        `release ${fight.number}`,
+        row(
+          fight.story.opponents && choice("to", t("Side"), Object.entries(sides)),
+          whole("attack", t("To attack"), { value: 0 }),
+          whole("kill", t("To kill"), { value: 0 }),
+        ),
+        { submit: t("Release enemies"), send: send("release"), inline: true },
+      ),
+    form(
+      `narrate ${fight.number}`,
+      [
+        prose("text", t("What happens"), { required: true }),
+        row(
+          choice("who", t("Told for"), session.moderates ? [["", t("The moderator")], ...tellers] : tellers),
+          whole("hits", t("Hits"), { value: 0 }),
+          whole("kills", t("Kills"), { value: 0 }),
+        ),
+      ],
+      { submit: t("Narrate"), send: send("narrate") },
+    ),
+  );
+}

@@ -1,0 +1,132 @@
+// The horde rules on the pages: settings, sheets and set-ups.
+
+import { ask } from "../kit/dialog.js";
+import { h } from "../kit/dom.js";
+import { choice, repeated, row, several, text, tick, whole } from "../kit/fields.js";
+import { number, t } from "../kit/language.js";
+import { button, facts, fold } from "../kit/parts.js";
+
+export { decisions, fightTools, foes, story } from "./horde-fight.js";
+
+export const title = () => t("Horde");
+export const about = () => t("“Fighting the Dead”. Group totals decide each round; dice decide who is attacked.");
+export const fighterName = (session, fighter) => fighter.name;
+
+export const settingsFields = (now) => [
+  row(
+    whole("settings.die", t("Sides of the defence die"), { value: now.die, min: 2 }),
+    whole("settings.bite_die", t("Bite die"), {
+      value: now.bite_die,
+      hint: t("1: every hit bites. 0: none does. 10 suits long campaigns."),
+    }),
+    whole("settings.infection_base_hours", t("Hours left after a bite"), { value: now.infection_base_hours, min: 1 }),
+    whole("settings.infection_hours_per_stamina", t("More hours for each point of stamina"), { value: now.infection_hours_per_stamina }),
+  ),
+  choice(
+    "settings.defence_recovery",
+    t("Worn defence returns"),
+    [["after_fight", t("After the fight")], ["after_rest", t("After a night's rest")]],
+    { value: now.defence_recovery },
+  ),
+  tick("settings.target_fallen", t("Zombies also go for those who are down"), { value: now.target_fallen }),
+];
+
+/** `sheet` is the one that a ruling changes, or nothing for a new character. */
+export function sheetFields(session, sheet) {
+  const stat = (name, label, more) => whole(sheet ? `set.${name}` : name, label, { value: sheet?.[name], ...more });
+  const stamina = stat("stamina", t("Stamina now"), { min: null });
+  const full = stat("max_stamina", t("Full stamina"), { required: true, min: 1 });
+  const stats = [["speed", t("Speed")], ["attack", t("Attack")], ["defence", t("Defence")]].map(([name, label]) =>
+    stat(name, label, { required: true }),
+  );
+  const rest = [stat("max_defence", t("Unworn defence")), stat("armour", t("Armour")), stat("max_armour", t("Unbroken armour"))];
+  const breaks = tick(sheet ? "set.armour_breaks" : "armour_breaks", t("The armour can break"), { value: sheet?.armour_breaks });
+  if (sheet) return [row(stamina, full, stats, rest), breaks];
+  return [row(stats, full), fold("wounds", t("Armour and old wounds"), row(stamina, rest), breaks)];
+}
+
+export const sheetFrom = (values) => values;
+
+/** The API takes a defence or an armour that is set alone for the stat itself, so both of a pair are sent. */
+export const SET_TOGETHER = [["defence", "max_defence"], ["armour", "max_armour"]];
+
+const worn = (now, full) => (now < full ? h("span.worn", now, h("small", ` / ${full}`)) : number(now));
+
+export const stats = (session, sheet) =>
+  facts([
+    [t("Speed"), sheet.speed],
+    [t("Attack"), sheet.attack],
+    [t("Defence"), worn(sheet.defence, sheet.max_defence)],
+    sheet.max_armour > 0 && [t("Armour"), worn(sheet.armour, sheet.max_armour)],
+  ]);
+
+export const briefly = (session, one) =>
+  t("Attack {attack} · guard {guard}", one) + (one.defence < one.max_defence ? ` (${t("worn")})` : "");
+
+export const conditions = () => [];
+
+export const ordersFields = (sheet) =>
+  row(
+    choice(
+      "rescue",
+      t("When an ally needs rescuing"),
+      [["ask", t("Ask me")], ["auto", t("Step in at once")], ["never", t("Never ask me")]],
+      { value: sheet.rescue },
+    ),
+    whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard }),
+  );
+
+export const characterTools = (session, sheet) => [
+  session.moderates &&
+    !sheet.fight &&
+    sheet.armour < sheet.max_armour &&
+    button(t("Repair armour"), () =>
+      ask(t("Repair armour"), [whole("points", t("Points"), { value: sheet.max_armour - sheet.armour, min: 1 }), text("reason", t("Reason"))], {
+        submit: t("Repair armour"),
+        send: (values) => session.write(`characters/${sheet.id}/repair`, values),
+      }),
+    ),
+];
+
+export const restFields = () =>
+  whole("hours", t("Hours"), { value: 8, hint: t("A night's rest gives back a quarter of full stamina, and all worn defence.") });
+
+/** The list whose first group the odds' slider sizes. */
+export const FOES = "zombies";
+
+const zombieGroups = (groups, least) =>
+  repeated(
+    "zombies",
+    t("Zombies"),
+    groups,
+    (at, group) => [
+      whole(`${at}.count`, t("How many"), { value: group.count ?? 4, min: 1, required: true }),
+      whole(`${at}.attack`, t("Attack"), { value: 4 }),
+      whole(`${at}.stamina`, t("Stamina"), { value: 4, min: 1 }),
+      text(`${at}.name`, t("Name, if any")),
+    ],
+    { add: t("Add a group"), least },
+  );
+
+export function setUpFields(session, free) {
+  const against = ({ target }) => {
+    for (const part of target.form.querySelectorAll("[data-against]")) part.hidden = part.disabled = part.dataset.against !== target.value;
+    target.form.dispatchEvent(new Event("input"));
+  };
+  return [
+    choice("", t("Against"), [["zombies", t("Zombies")], ["opponents", t("Other people")]], { onchange: against }),
+    h(
+      "fieldset",
+      { "data-against": "zombies" },
+      zombieGroups([{ count: 12 }], 1),
+      whole("zombie_defence", t("The horde's defence"), {
+        value: 0,
+        hint: t("This makes zombies tougher. More stamina does not: every 4 points of strike kill one (H3)."),
+      }),
+    ),
+    h("fieldset", { "data-against": "opponents", hidden: true, disabled: true }, several("opponents", t("Opponents"), free)),
+  ];
+}
+
+export const reinforceFields = (session, fight, free) =>
+  fight.against === "zombies" ? zombieGroups([{}], 0) : free.length > 0 && several("opponents", t("Opponents"), free);

@@ -1,0 +1,26 @@
+// One of a fight's legal moves as a button, with its exact odds.
+
+import { h } from "../kit/dom.js";
+import { percent, t } from "../kit/language.js";
+import { deed } from "../kit/parts.js";
+
+function oddsOf(move) {
+  const told = (chance) => ({
+    saved: t("{chance} to succeed", { chance }),
+    hit: t("{chance} to hit", { chance }),
+    avoided: t("{chance} unhurt", { chance }),
+    halved: t("{chance} half damage", { chance }),
+    clean: t("{chance} clean escape", { chance }),
+    narrow: move.parting_attack ? t("{chance} after an attack", { chance }) : t("{chance} narrowly", { chance }),
+  });
+  const possible = Object.entries(move.odds).filter(([, { faces }]) => faces > 0);
+  if (possible.length === 1 && possible[0][0] === "failed") return [t("cannot succeed")];
+  return possible.map(([outcome, { faces, of }]) => told(percent(faces / of))[outcome]);
+}
+
+/** `body` is what the reader has picked beyond the move as it is listed; `more` is said beside its odds. */
+export function moveButton(session, fight, move, label, { body, kind, more } = {}) {
+  const small = [...oddsOf(move), more].filter(Boolean).join(" · ");
+  const play = () => session.act(fight, move.action, { ...move.body, ...body });
+  return deed([h("span", label), " ", small && h("small", small)], play, { class: `move ${kind ?? ""}`, key: label });
+}

@@ -1,0 +1,84 @@
+// The front page: what this is, the campaigns that this browser knows, and a new one.
+
+import { GAMES } from "./games/index.js";
+import { diceModes } from "./games/words.js";
+import { ask } from "./kit/dialog.js";
+import { h } from "./kit/dom.js";
+import { oneOf, row, text, tick } from "./kit/fields.js";
+import { form } from "./kit/form.js";
+import { t } from "./kit/language.js";
+import { button, card, named } from "./kit/parts.js";
+import { showPage } from "./kit/shell.js";
+import { Api } from "./link/api.js";
+import { forgetCampaign, knownCampaigns, remember, useToken } from "./link/seats.js";
+
+const api = new Api("campaigns");
+
+export function open({ host }) {
+  const redraw = () => showPage({ redraw }, h("div.home", h("div.column", pitch(), known(redraw)), creation(host)));
+  redraw();
+}
+
+const pitch = () =>
+  h(
+    "section.pitch",
+    h("h1", t("Every death can be checked.")),
+    h("p.lead", t("A campaign tracker for zombie-survival role-playing games. It does the sums, keeps the infection timers, and lets any player prove that a fight was played by the rules.")),
+    h(
+      "dl.promises",
+      [
+        [t("One click for each decision"), t("See the odds before you send the horde. Then run the fight, and copy a finished post to your forum.")],
+        [t("Players only need a link"), t("No account and no app. Or play with nobody but you at the keyboard.")],
+        [t("Nothing is ever erased"), t("Mistakes are mended by rulings and rewinds that everyone can see, and a replay shows every sum and every die.")],
+      ].map(([promise, meaning]) => h("div", h("dt", promise), h("dd", meaning))),
+    ),
+  );
+
+function known(redraw) {
+  const forget = ({ id, name }) =>
+    ask(t("Forget {name}?", { name }), h("p", t("This browser forgets its tokens for the campaign. You will need a link to come back. The campaign itself stays.")), {
+      submit: t("Forget"),
+      danger: true,
+      send: () => forgetCampaign(id),
+      done: redraw,
+    });
+  const line = (one) =>
+    h(
+      "li.entry",
+      { key: one.id },
+      h("div", h("a.entry-title", { href: `/c/${one.id}` }, named(one.name)), h("p.muted", GAMES[one.rules]?.title(), " · ", named(one.seats.map(({ name }) => name).join(", ") || t("Visitor")))),
+      button(t("Forget"), () => forget(one), { class: "quiet small" }),
+    );
+  return knownCampaigns().length > 0 && card("known", t("Your campaigns"), null, h("ul.entries", knownCampaigns().map(line)));
+}
+
+async function create({ host, gentle, ...campaign }) {
+  api.token = host.trim();
+  const settings = campaign.rules === "horde" && gentle ? { bite_die: 10 } : {};
+  const made = await api.write("", { ...campaign, settings }).catch((refusal) => {
+    if (refusal.status === 401) refusal.fields = { host: [refusal.message] };
+    throw refusal;
+  });
+  remember(made, made.token);
+  useToken(made.id, made.token);
+  // The token goes along, for a browser that keeps nothing.
+  location.assign(`/c/${made.id}#token=${made.token}`);
+}
+
+const creation = (host) =>
+  card(
+    "creation",
+    t("Start a campaign"),
+    null,
+    form(
+      "creation",
+      [
+        row(text("name", t("Campaign's name"), { required: true }), text("moderator", t("Your name"))),
+        oneOf("rules", t("Rules"), Object.entries(GAMES).map(([name, game]) => [name, game.title(), game.about()]), { value: "horde" }),
+        h("div.for-horde", tick("gentle", t("A long campaign: only one hit in ten is a bite"), { value: true, hint: t("Otherwise every zombie's hit is a bite, and every bite kills.") })),
+        oneOf("dice", t("Dice"), diceModes(), { value: "sealed", hint: t("If you also run this server, choose cut or beacon dice: then you cannot foresee a throw either.") }),
+        text("host", t("Host's token"), { type: "password", required: true, value: host, hint: t("Whoever runs this server has it. It only lets you create campaigns.") }),
+      ],
+      { submit: t("Create the campaign"), send: create },
+    ),
+  );

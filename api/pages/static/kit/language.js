@@ -1,0 +1,58 @@
+// The reader's language: its sentences, numbers and times.
+
+import { keep, recall } from "./storage.js";
+
+export const LANGUAGES = { en: "English", de: "Deutsch", fr: "Français" };
+export let language = "en";
+let catalogue = {};
+
+export async function chooseLanguage(chosen) {
+  if (chosen) keep("language", chosen);
+  const wishes = [chosen, recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2)), "en"];
+  const wanted = wishes.find((wish) => Object.hasOwn(LANGUAGES, wish));
+  try {
+    catalogue = wanted === "en" ? {} : await (await fetch(`/catalogues/${wanted}.json`)).json();
+    document.documentElement.lang = language = wanted;
+  } catch {
+    // The page is still usable in the language that it has.
+  }
+}
+
+/** One pass, so that a name such as {who} is not filled in again. */
+const filled = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+export const t = (sentence, values = {}) => filled(catalogue[sentence] || sentence, values);
+
+export const tn = (one, many, n, values = {}) => {
+  const form = new Intl.PluralRules(language).select(n) === "one" ? 0 : 1;
+  return filled(catalogue[one]?.[form] || [one, many][form], { n: number(n), ...values });
+};
+
+export const number = (value) => value.toLocaleString(language, { maximumFractionDigits: 1 }).replace("-", "−");
+
+/** Never rounds a chance to nothing, or to a certainty. */
+export function percent(share) {
+  const shown = (value) => value.toLocaleString(language, { style: "percent" });
+  if (share > 0 && share < 0.005) return `<${shown(0.01)}`;
+  return share < 1 && share >= 0.995 ? `>${shown(0.99)}` : shown(share);
+}
+
+export const listed = (names) => new Intl.ListFormat(language).format(names);
+
+export const realTime = (seconds) =>
+  new Date(seconds * 1000).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+
+export function duration(minutes) {
+  const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
+  if (!hours) return t("{minutes} min", { minutes: rest });
+  return rest ? t("{hours} h {minutes} min", { hours, minutes: rest }) : t("{hours} h", { hours: number(hours) });
+}
+
+/** The game's calendar has no time zone. */
+export const gameDate = (date) =>
+  new Date(`${date}Z`).toLocaleString(language, { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
+
+export function gameTime(clock) {
+  const time = new Date((clock % 1440) * 60_000).toISOString().slice(11, 16);
+  return t("Day {day}, {time}", { day: number(Math.floor(clock / 1440) + 1), time });
+}

@@ -1,0 +1,72 @@
+// Keeps a campaign's receipts, and checks each new one against the last in this browser.
+
+import { amend, recall } from "../kit/storage.js";
+import { fromHex, grewFrom, isSigned, readReceipt } from "./receipts.js";
+
+// The latest receipt fixes all that came before it, so the older ones are kept only for convenience.
+const KEPT = 100;
+const blank = () => ({ receipts: [], evidence: [], alarm: null });
+
+export class Witness {
+  #queue = Promise.resolve();
+  #unchecked = new Set();
+  signed = null;
+
+  constructor(api, campaign) {
+    Object.assign(this, { api, campaign, name: `receipts/${campaign}` });
+  }
+
+  get kept() {
+    return recall(this.name, blank());
+  }
+
+  /** The server has shown receipts that it has given no proof for. */
+  get behind() {
+    return this.#unchecked.size > 0;
+  }
+
+  /** One check at a time. A receipt that could not be checked is tried again with the next. */
+  see(receipt) {
+    return (this.#queue = this.#queue.then(async () => {
+      for (const text of this.#unchecked.add(receipt)) {
+        try {
+          await this.#check(text);
+          this.#unchecked.delete(text);
+        } catch {
+          return;
+        }
+      }
+    }));
+  }
+
+  async #check(text) {
+    const { receipts, alarm } = this.kept;
+    if (alarm || receipts.includes(text)) return;
+    const [shown, held] = [readReceipt(text), readReceipt(receipts.at(-1))];
+    if (!shown) return this.#raise("unsigned", [text]);
+    const [older, newer] = [held ?? shown, shown].sort((a, b) => a.size - b.size);
+    const answer = await this.api.get(`consistency?old=${older.size}&new=${newer.size}`).catch((refusal) => {
+      if (refusal.status !== 422) throw refusal;
+    });
+    if (!answer) return this.#raise("shorter", [held?.text, text]);
+    this.signed = await isSigned(shown, this.campaign, fromHex(answer.key));
+    if (this.signed === false) return this.#raise("unsigned", [text]);
+    if (!(await grewFrom(older, newer, answer.proof.map(fromHex)))) return this.#raise("changed", [held?.text, text]);
+    amend(this.name, blank(), (kept) => {
+      const bySize = (a, b) => a.split(".")[2] - b.split(".")[2];
+      kept.receipts = [...new Set([...kept.receipts, text])].sort(bySize).slice(-KEPT);
+    });
+  }
+
+  #raise(kind, receipts) {
+    amend(this.name, blank(), (kept) => (kept.alarm = { kind, receipts: receipts.filter(Boolean) }));
+  }
+
+  /** Goes on from the past that the server now shows. The receipts of the other one are kept for good. */
+  startAnew() {
+    amend(this.name, blank(), (kept) => {
+      kept.evidence = [...new Set([...kept.evidence, ...kept.receipts, ...(kept.alarm?.receipts ?? [])])];
+      Object.assign(kept, { receipts: [], alarm: null });
+    });
+  }
+}

@@ -1,0 +1,56 @@
+// The replay of one fight, open to anyone who may see the campaign.
+
+import { openDispute } from "../campaign/disputes.js";
+import { openCampaign } from "../campaign/frame.js";
+import { luck } from "../campaign/records.js";
+import { outcomeBadge } from "../games/words.js";
+import { h } from "../kit/dom.js";
+import { language, t } from "../kit/language.js";
+import { awaited, button, empty, named } from "../kit/parts.js";
+import { Witness } from "../link/witness.js";
+import { postButton } from "../table/posts.js";
+import { choices } from "./choices.js";
+import { fateButton } from "./fate.js";
+import { Stepper } from "./stepper.js";
+import { verdict } from "./verdict.js";
+
+export function open({ campaign, fight: number, token }) {
+  // A receipt that came with this page would prove nothing about the past, so only older ones are put to the audit.
+  const { evidence, receipts } = new Witness(null, campaign).kept;
+  const held = [...evidence.slice(-100), ...receipts.slice(-1)];
+  let stepper;
+  openCampaign(campaign, token, (session) => {
+    stepper ??= new Stepper(session);
+    const title = t("Fight {number}", { number });
+    const home = h("a", { href: `/c/${session.id}` }, "← ", named(session.campaign.name));
+    if (number < 1 || number > session.campaign.fights) return { title, content: h("div.shut", h("h1", title), empty(t("There is no such fight."), null, home)) };
+    const story = session.read(`story ${number}`, { fetch: (known) => fetchStory(session, number, known) });
+    const draw = (fight) => [
+      h(
+        "div.page-head",
+        h("div", h("p", home), h("h1", title, " ", outcomeBadge(fight.status))),
+        h(
+          "div.actions",
+          fight.combatants.map(({ id }) => session.sheet(id) && story.data?.some((step) => step.who === id && ["bad", "grave"].includes(step.tone)) && fateButton(session, session.sheet(id))),
+          postButton(session, fight),
+          session.you && button(t("Dispute this fight"), () => openDispute(session, number)),
+        ),
+      ),
+      h(
+        "div.column",
+        h("div.halves", verdict(session, fight, held), choices(session, fight, story.data ?? [])),
+        awaited(story, (steps) => stepper.draw(fight, steps)),
+        luck(session, `fights/${number}/luck`, fight.size),
+      ),
+    ];
+    return { title: `${title} · ${session.campaign.name}`, content: awaited(session.read(`fights/${number}`), draw) };
+  });
+}
+
+/** Only what is new is fetched, unless a rewind or a reveal may have changed how earlier steps are told. */
+async function fetchStory(session, number, known = []) {
+  const path = `fights/${number}/story?lang=${language}`;
+  if (!known.length || known.some(({ kind }) => kind === "withheld")) return session.api.all(path);
+  const fresh = await session.api.all(path, known.at(-1).n);
+  return fresh.some(({ kind }) => kind === "fight_rewound") ? session.api.all(path) : [...known, ...fresh];
+}

@@ -1,0 +1,75 @@
+// Entering characters: typed, or from a spreadsheet that is shown before anything is saved.
+
+import { download } from "../campaign/receipts.js";
+import { gameOf } from "../games/index.js";
+import { ask } from "../kit/dialog.js";
+import { h, show } from "../kit/dom.js";
+import { row, text, tick, whole } from "../kit/fields.js";
+import { language, listed, t, tn } from "../kit/language.js";
+import { explain, notify } from "../kit/notices.js";
+import { badge, english, grid, loading, named, note } from "../kit/parts.js";
+import { poolFigure } from "./party.js";
+
+export function addCharacter(session) {
+  const game = gameOf(session);
+  const fields = [
+    text("name", t("Name"), { required: true }),
+    game.sheetFields(session),
+    row(whole("infection_hours", t("Hours left, if bitten already"), { min: 1 })),
+    tick("npc", t("A non-player character")),
+  ];
+  ask(t("Add a character"), fields, { submit: t("Add"), send: (values) => session.write("characters", game.sheetFrom(values)) });
+}
+
+function upload(file) {
+  const body = new FormData();
+  body.append("file", file);
+  return body;
+}
+
+export function importCharacters(session) {
+  const preview = h("div.preview", { "aria-live": "polite" });
+  const tryOut = async ({ target }) => {
+    const [file] = target.files;
+    show(preview, file && loading());
+    if (!file) return;
+    const found = await session.api.ask("characters/import?dry_run=true", upload(file)).then((reply) => trial(session, reply), faults);
+    if (target.files[0] === file) show(preview, found);
+  };
+  const fields = [
+    text("file", t("A CSV or .xlsx file"), {
+      type: "file",
+      required: true,
+      accept: ".csv,.tsv,.txt,.xlsx",
+      onchange: tryOut,
+      // Otherwise a browser ignores the same file, chosen again after it was mended.
+      onclick: ({ target }) => (target.value = ""),
+      hint: t("One row for each character, with English, German or French headers. You see the result before anything is saved."),
+    }),
+    h("div.actions", download(session, t("Download a blank sheet"), `characters/template.csv?lang=${language}`, { class: "small" })),
+    preview,
+  ];
+  ask(t("Import a spreadsheet"), fields, {
+    submit: t("Import"),
+    wide: true,
+    send: ({ file }) => session.write("characters/import", upload(file)),
+    done: ({ items }) => notify(tn("{n} character imported.", "{n} characters imported.", items.length), "good"),
+  });
+}
+
+const trial = (session, { items, ignored, notes }) => [
+  note("good", tn("{n} character found. Nothing is saved yet.", "{n} characters found. Nothing is saved yet.", items.length)),
+  ignored.length > 0 && note("warn", named(t("Columns that are left out: {names}", { names: listed(ignored) }))),
+  notes.map((words) => h("p.hint", english(words))),
+  grid(
+    t("Party"),
+    [t("Name"), items[0].pool.name === "life" ? t("Life") : t("Stamina"), t("Sheet")],
+    items.map((sheet) => [[named(sheet.name), " ", sheet.npc && badge(t("NPC")), sheet.bitten && badge(t("Bitten"), "bad", "☣︎")], poolFigure(sheet.pool), gameOf(session).stats(session, sheet)]),
+  ),
+];
+
+function faults(refusal) {
+  const places = Object.entries(refusal.fields ?? {});
+  if (places.length < 2) return note("bad", explain(refusal));
+  return note("bad", h("p", t("Nothing was saved.")), h("ul", { lang: "en" }, places.map(([place, causes]) => h("li", h("b", place), ": ", causes.join(" ")))));
+}

@@ -1,0 +1,61 @@
+// A fight on the table: what it waits for, how the sides stand, and what has just happened.
+
+import { openDispute } from "../campaign/disputes.js";
+import { gameOf } from "../games/index.js";
+import { outcomeBadge, statusBadge } from "../games/words.js";
+import { h } from "../kit/dom.js";
+import { language, t } from "../kit/language.js";
+import { awaited, button, card, fold, named } from "../kit/parts.js";
+import { moderatorsTools } from "./moderating.js";
+import { biteBadge, poolBar, poolFigure } from "./party.js";
+import { postButton } from "./posts.js";
+import { replayAddress, stepList } from "./steps.js";
+import { waiting } from "./waiting.js";
+
+const LATEST_STEPS = 6;
+const CROWD = 12;
+
+export function fightCard(session, fight) {
+  const game = gameOf(session);
+  const open = fight.status === "open";
+  return card(
+    `fight ${fight.number}`,
+    [t("Fight {number}", fight), open && fight.round > 0 && h("span.muted", " · ", t("Round {round}", fight)), " ", outcomeBadge(fight.status)],
+    [postButton(session, fight, "small"), h("a.button.small", { href: replayAddress(session, fight.number) }, t("Replay"))],
+    open && waiting(session, fight),
+    h("div.halves", sides(session, fight), latest(session, fight)),
+    game.story(session, fight),
+    h("div.actions.tools", session.moderates ? moderatorsTools(session, fight) : session.you && button(t("Dispute this fight"), () => openDispute(session, fight.number))),
+  );
+}
+
+function sides(session, fight) {
+  const game = gameOf(session);
+  const line = (one) =>
+    h(
+      "li.fighter",
+      { key: one.id, class: one.status },
+      h("p.pool-line", h("b", named(game.fighterName(session, one))), poolFigure(one.pool)),
+      poolBar(one.pool),
+      h("p.badges", one.status === "able" && h("span.muted", game.briefly(session, one)), statusBadge(one.status), game.conditions(one), biteBadge(session, one.id)),
+    );
+  const side = (name, title) => {
+    const all = fight.combatants.filter((one) => one.side === name);
+    const shown = new Set(name === "enemies" ? all.filter(({ status }) => status === "able").slice(0, CROWD) : all);
+    const others = all.filter((one) => !shown.has(one));
+    return (
+      all.length > 0 &&
+      h("div.side", { key: name }, h("h3", title), h("ul.fighters", [...shown].map(line)), others.length > 0 && fold("others", `${t("The others")} (${others.length})`, h("ul.fighters", others.map(line))))
+    );
+  };
+  return h("div.column", game.foes(fight), side("party", t("Party")), side("opponents", t("Opponents")), side("enemies", t("Enemies")));
+}
+
+/** Read from the end of the log, so that it costs the same however long the campaign is. */
+function latest(session, fight) {
+  const draw = ({ items }) => {
+    const steps = items.filter((step) => step.fight === fight.number && !step.undone).slice(0, LATEST_STEPS).reverse();
+    return steps.length ? stepList(session, steps) : h("p.muted", t("The replay tells it all."));
+  };
+  return h("div.latest", h("h3", t("What just happened")), awaited(session.read(`story?lang=${language}&limit=40`), draw));
+}

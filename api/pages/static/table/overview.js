@@ -1,0 +1,56 @@
+// The table at a glance, and a player's own page.
+
+import { invite, reissue, showOwnLink } from "../campaign/members.js";
+import { webhookTrouble } from "../campaign/settings.js";
+import { h } from "../kit/dom.js";
+import { t, tn } from "../kit/language.js";
+import { button, card, empty, note } from "../kit/parts.js";
+import { sheetCard } from "./character.js";
+import { clock, infections, rolls } from "./clock.js";
+import { fightCard } from "./fight.js";
+import { isLiving, party } from "./party.js";
+import { setUpFight } from "./set-up.js";
+
+export function overview(session) {
+  const disputed = session.campaign.open_disputes.length;
+  return h(
+    "div.dashboard",
+    h("div.column", session.moderates && nextFight(session), session.fights.map((fight) => fightCard(session, fight)), party(session)),
+    h(
+      "div.column",
+      h("div.column", webhookTrouble(session), disputed > 0 && note("warn", h("a", { href: "#disputes" }, tn("{n} dispute waits for a decision", "{n} disputes wait for a decision", disputed)))),
+      infections(session),
+      clock(session),
+      session.you && rolls(session),
+      session.moderates && session.members.length === 1 && firstSteps(session),
+    ),
+  );
+}
+
+function nextFight(session) {
+  if (session.campaign.open_fights.length || !session.characters.some(isLiving)) return null;
+  return h("div.callout", h("p", t("All is quiet, for now.")), button(t("Set up a fight"), () => setUpFight(session), { class: "primary" }));
+}
+
+const firstSteps = (session) =>
+  card(
+    "first",
+    t("Only you so far"),
+    null,
+    h("p", t("That is enough to play. Players who get a link can make their own moves.")),
+    h("div.actions", button(t("Invite someone"), () => invite(session)), button(t("Keep your link"), () => showOwnLink(session))),
+  );
+
+export function ownPage(session) {
+  const own = session.fights.filter((fight) => fight.combatants.some(({ id }) => session.mine.includes(id)));
+  const sheets = session.mine.map((who) => sheetCard(session, session.sheet(who)));
+  const fights = (open) => own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));
+  return h(
+    "div.column.narrow",
+    fights(true),
+    sheets.length ? sheets : card("nobody", t("My page"), null, empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table."))),
+    fights(false),
+    rolls(session),
+    h("div.actions", button(t("Your link"), () => showOwnLink(session)), button(t("New link"), () => reissue(session, session.you))),
+  );
+}

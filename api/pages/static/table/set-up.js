@@ -1,0 +1,98 @@
+// Setting up a fight, with its odds beside it as the numbers change.
+
+import { gameOf } from "../games/index.js";
+import { ask } from "../kit/dialog.js";
+import { h, show } from "../kit/dom.js";
+import { several } from "../kit/fields.js";
+import { valuesOf } from "../kit/form.js";
+import { percent, t } from "../kit/language.js";
+import { explain } from "../kit/notices.js";
+import { button, note } from "../kit/parts.js";
+import { forecast } from "./odds.js";
+import { isLiving } from "./party.js";
+
+const SETTLE = 200;
+const CHANCES = [95, 80, 50];
+
+export const freeCharacters = (session) => session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight).map(({ id, name }) => [id, name]);
+
+export function setUpFight(session) {
+  const [game, free] = [gameOf(session), freeCharacters(session)];
+  const players = free.map(([id]) => id).filter((id) => !session.sheet(id).npc && session.sheet(id).status === "able");
+  const panel = h("div.odds", { role: "group", "aria-label": t("The odds") });
+  const odds = new Odds(session, panel, game.FOES);
+  const fields = h("div.halves", h("div.column", several("party", t("Party"), free, { value: players }), game.setUpFields(session, free)), panel);
+  const dialog = ask(t("Set up a fight"), fields, {
+    submit: t("Start the fight"),
+    wide: true,
+    send: (values) => session.write("fights", values),
+    done: () => document.querySelector(".prompt")?.focus(),
+    onchange: (element) => odds.follow(element),
+  });
+  odds.follow(dialog.querySelector("form"));
+}
+
+class Odds {
+  #asked = null;
+  #timer;
+  #known = new Map();
+  #most = 40;
+
+  constructor(session, panel, foes) {
+    Object.assign(this, { session, panel, foes });
+  }
+
+  get #count() {
+    return this.form.querySelector(`[name="${this.foes}.0.count"]:not(:disabled)`);
+  }
+
+  /** Waits until the numbers stand still, and never shows an answer to an earlier question as the present one. */
+  follow(form) {
+    this.form = form;
+    const setUp = valuesOf(form);
+    const asked = JSON.stringify(setUp);
+    if (asked === this.#asked) return;
+    this.#asked = asked;
+    clearTimeout(this.#timer);
+    this.#draw(this.#known.get(asked));
+    if (this.#known.has(asked)) return;
+    this.#timer = setTimeout(async () => {
+      const answer = await this.session.api.ask("forecast", setUp).then((data) => ({ data }), (error) => ({ error }));
+      if (answer.data) this.#known.set(asked, answer);
+      if (asked === this.#asked) this.#draw(answer);
+    }, SETTLE);
+  }
+
+  #resize(count) {
+    this.#count.value = count;
+    this.follow(this.form);
+  }
+
+  async #search(chance) {
+    const asked = this.#asked;
+    this.#draw();
+    const answer = await this.session.api.ask("forecast/size", { ...valuesOf(this.form), chance }).then((data) => ({ data }), (error) => ({ error }));
+    if (asked !== this.#asked) return;
+    if (answer.error) return this.#draw(answer);
+    this.#count.value = Math.max(answer.data.count, 1);
+    this.#asked = JSON.stringify(valuesOf(this.form));
+    this.#draw({ data: answer.data.forecast });
+  }
+
+  #draw({ data, error } = {}) {
+    const count = Number(this.#count?.value);
+    this.last = data ?? this.last;
+    this.#most = Math.max(this.#most, count || 0);
+    const slide = ({ target }) => this.#resize(target.value);
+    show(
+      this.panel,
+      h("h3", t("The odds")),
+      this.#count && [
+        h("label.slider", h("span.label", t("How many"), " · ", h("b", count)), h("input", { type: "range", min: 1, max: this.#most, oninput: slide })),
+        h("div.actions", h("span.muted", t("As many as give a win of")), CHANCES.map((chance) => button(percent(chance / 100), () => this.#search(chance), { class: "small" }))),
+      ],
+      h("div.answer", { class: !data && !error && "pending", "aria-live": "polite" }, error ? note("warn", error.status < 500 ? h("span", { lang: "en" }, error.message) : explain(error)) : this.last && forecast(this.last), !data && !error && h("p.loading", t("Playing it through…"))),
+    );
+    if (this.#count) this.panel.querySelector("[type=range]").value = count;
+  }
+}
