@@ -1,0 +1,98 @@
+"""The README's commands and the examples, run as a newcomer would run them."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from itertools import takewhile
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from tests.support.servers import RECKON, Reckon
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [block.splitlines() for block in re.findall(rf"```{language}\n(.*?)```", README, re.DOTALL)]
+
+
+@pytest.fixture
+def server(tmp_path):
+    with Reckon(tmp_path / "reckon-data", secret=None, host_token=None) as server:
+        yield server
+
+
+def run(server, line):
+    """In the folder that holds the server's data, with the installed `reckon` and the test's own port."""
+    words = shlex.split(line, comments=True)
+    if words[:3] == ["python3", "run.py", "reckon"]:
+        command = [RECKON, *words[3:]]
+    else:
+        command = [sys.executable, ROOT / words[1], server.url]
+    environ = {**server.environ, "PYTHONUTF8": "1"}
+    return subprocess.run(command, cwd=server.data.parent, env=environ, capture_output=True, encoding="utf-8")
+
+
+def test_a_newcomer_gets_from_nothing_to_a_verified_fight(server):
+    _, serving, (play, verify, replay) = blocks("sh")
+    assert serving == ["python3 run.py reckon serve"]
+    assert run(server, play).returncode == 0
+    server.stop()
+    verified, told = run(server, verify), run(server, replay)
+    assert (verified.returncode, told.returncode) == (0, 0)
+    assert all(line in verified.stdout for line in blocks("text")[0])
+    assert "13 ÷ 4 = 3.25" in told.stdout
+
+    proof = server.data.parent / "fight.jsonl"
+    lines = proof.read_bytes().split(b"\n")
+    index, event = next((i, json.loads(line)) for i, line in enumerate(lines) if b'"die_rolled"' in line)
+    lines[index] = lines[index].replace(
+        b'"face":%d' % event["data"]["face"], b'"face":%d' % (3 - event["data"]["face"])
+    )
+    proof.write_bytes(b"\n".join(lines))
+    caught = run(server, verify)
+    assert caught.returncode == 1
+    assert f"vent {event['n']}" in caught.stdout
+
+
+def test_the_example_bot_tells_a_campaign(server):
+    campaign = re.search(r"/c/(\w+)", run(server, "python3 examples/first_fight.py").stdout)[1]
+    command = [
+        sys.executable,
+        "-X",
+        "utf8",
+        ROOT / "examples/herald.py",
+        f"{server.url}/api/v1/campaigns/{campaign}",
+        "0",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as bot:
+        try:
+            assert any(line.startswith("Ana and Ben face 9 zombies.") for line in bot.stdout)
+        finally:
+            bot.kill()
+
+
+def test_every_address_that_the_demo_prints_answers():
+    with subprocess.Popen([RECKON, "demo", "--port", "0"], stdout=subprocess.PIPE, encoding="utf-8") as demo:
+        try:
+            tour = "".join(takewhile(lambda line: not line.startswith("Ctrl-C"), demo.stdout))
+            addresses = re.findall(r"http://127\.0\.0\.1:\S+", tour)
+            assert len(addresses) == 7
+            for address in addresses:
+                with urlopen(address, timeout=30) as reply:
+                    assert reply.status == 200
+        finally:
+            demo.terminate()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_in_the_manual_leads_somewhere(page):
+    text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = [target.split("#")[0] for target in re.findall(r"\]\((?!https?:)([^)]+)\)", text)]
+    assert [target for target in targets if not (page.parent / target).exists()] == []
