@@ -8,6 +8,7 @@ import pytest
 from tests.audit.forger import Forger
 from tests.audit.stories import Story, audited
 from tests.audit.tables import fought, play_round
+from tests.support.game import Game
 from tests.support.relay import check_our_beacon
 from tracker.audit import archive, examine
 from tracker.audit.cores import Doubt, examine_on_cores, shared_steps
@@ -74,6 +75,22 @@ def test_free_rolls_pass_from_one_chain_to_the_next():
         game.give("roll", dice="d6")
     assert [record.event.kind for record in game.records].count("chain_committed") == 3
     assert audited(game.file()).checks["dice"] == "proved"
+
+
+def test_the_longest_lines_that_the_rules_allow_are_audited():
+    game, name = Game("d20"), "🧟" * 100
+    items, weapon = {f"i{number:031}": 999 for number in range(100)}, "w" * 32
+    game.give("define_weapon", name=weapon, damage="1d6", ranged=True)
+    for item in items:
+        game.give("define_item", name=item, life=1)
+    weapons = [{"name": weapon, "ammo": 999}] * 30
+    game.give("import_characters", characters=[{"name": name, "weapons": weapons, "items": items}] * 1_000)
+    enemy = {"kind": "raider", "label": name, "weapons": weapons[:10], "items": dict(list(items.items())[:10])}
+    game.give("start_fight", party=[f"c{number + 1}" for number in range(200)], enemies=[{**enemy, "count": 1_000}])
+    game.give("rewind", to=game.state.size, reason="To write the whole fight in one event.")
+    file = game.file()
+    assert max(map(len, file.splitlines())) > 5_000_000
+    assert audited(file).checks["rules"] == "proved"
 
 
 def test_a_walk_ends_in_the_state_that_the_server_has(game):

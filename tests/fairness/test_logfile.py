@@ -54,7 +54,7 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
 
 
 def test_the_largest_honest_line_is_read():
-    line = event_line(2, 3, "fight_started", {"sheets": "x" * 2_500_000})
+    line = event_line(2, 3, "fight_started", {"sheets": "x" * 7_000_000})
     assert read(b"\n".join([HEADER, line, checkpoint_line(NOTE)]))[1] == [line]
 
 
@@ -96,7 +96,7 @@ def test_an_endless_gzip_bomb_is_refused_in_bounded_memory(filling, said):
     try:
         with pytest.raises(Unreadable, match=said):
             read(Pieces(chain([gzip.compress(HEADER + b"\n")], repeat(bomb))))
-        assert tracemalloc.get_traced_memory()[1] < 16 * 2**20
+        assert tracemalloc.get_traced_memory()[1] < 20 * 2**20
     finally:
         tracemalloc.stop()
 

@@ -11,7 +11,7 @@ from tracker.fairness.logfile import parse_line
 _COMMAND = b'"kind":"command_given","n":'
 _KIND = b'"kind":"'
 
-MAX_BATCH_BYTES = 24 * 2**20
+MAX_BATCH_BYTES = 32 * 2**20
 """Well over what one command can write. A longer run is cut there, and so fails without being held whole."""
 
 

@@ -25,7 +25,7 @@ from tracker.audit.ledger import NOTED
 from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.lines import Readable
-from tracker.fairness.logfile import MAX_BRACKETS, Header, parse_line
+from tracker.fairness.logfile import MAX_VALUES, Header, parse_line
 from tracker.rules import registry
 from tracker.rules.campaign.v1.campaign_events import CampaignCreated
 from tracker.rules.campaign.v1.dice_events import SecretDieRolled
@@ -157,7 +157,7 @@ class _Scout:
     def _records(self, lines: list[bytes]) -> list[Record]:
         wanted = [line for line in lines if kind_of(line) not in self._skipped]
         joined = b"[%b]" % b",".join(wanted)
-        events: list[Any] = json.loads(joined) if len(joined) < MAX_BRACKETS else list(map(parse_line, wanted))
+        events: list[Any] = json.loads(joined) if len(joined) < MAX_VALUES else list(map(parse_line, wanted))
         records: list[Record] = []
         for event in events:
             if "withheld" in event:

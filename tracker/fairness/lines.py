@@ -9,7 +9,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Protocol
 
-MAX_LINE = 4 * 2**20
+MAX_LINE = 8 * 2**20
+"""The longest that the rules allow is an import of a thousand d20 characters who each carry all that they can."""
 MAX_EXPANSION = 400
 """Logs shrink about tenfold under gzip, and a bomb a thousandfold."""
 

@@ -22,8 +22,8 @@ T = TypeVar("T")
 
 FORMAT = "reckon-log/1"
 MAX_NUMBER = 2**53 - 1
-MAX_BRACKETS = 250_000
-"""Lists and objects in one line. Each costs far more memory parsed than written."""
+MAX_VALUES = 1_000_000
+"""In one line, counted by its brackets and commas. Each costs far more memory parsed than written."""
 
 
 def header_line(
@@ -55,7 +55,7 @@ _decode = json.JSONDecoder(parse_float=_not_an_integer, parse_constant=_not_an_i
 
 def parse_line(line: bytes) -> dict[str, Any] | None:
     """The JSON object on a line from a stranger's file, or None if it holds anything else."""
-    if len(line) > MAX_BRACKETS and line.count(b"[") + line.count(b"{") > MAX_BRACKETS:
+    if len(line) > MAX_VALUES and sum(map(line.count, b"[{,")) > MAX_VALUES:
         return None
     try:
         value = _decode(line.decode())

@@ -1,0 +1,35 @@
+"""docs/protocol.md is what another verifier would be written from, so it must keep up with the rules."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.fairness.test_known_answers import KNOWN
+from tracker.fairness import beacon
+from tracker.rules import registry
+from tracker.rules.shapes import fields_of
+
+PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
+REFERENCE = PAGE[PAGE.index("## Every kind of event") :]
+
+
+@pytest.mark.parametrize("rules", registry.games())
+def test_every_event_and_command_is_listed_with_its_fields(rules):
+    book = registry.rulebook(rules)
+    for name, kind in (*book.events.items(), *book.logged.items()):
+        fields = {field.name for field in fields_of(kind)}
+        rows = re.findall(rf"^\| `{name}` \|(.*)", REFERENCE, re.MULTILINE)
+        assert any(fields <= {*re.findall(r"`(\w+)\??`", row)} for row in rows), name
+
+
+@pytest.mark.parametrize("rules", registry.games())
+def test_every_kind_of_discretion_is_explained(rules):
+    explained = PAGE[PAGE.index("### Discretion") : PAGE.index("### What it cannot show")]
+    for command in registry.rulebook(rules).logged.values():
+        assert command.choice is None or f"`{command.choice}`" in explained
+
+
+def test_its_constants_are_the_real_ones():
+    real = {beacon.CHAIN_HASH, beacon.QUICKNET.hex(), KNOWN["key"], KNOWN["campaign"], KNOWN["throws"][0]["key"]}
+    assert {*re.findall(r"`([0-9a-f]{32,})`", PAGE)} == real | {*KNOWN["links"][:2]}
