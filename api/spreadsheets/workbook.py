@@ -18,6 +18,8 @@ from tracker.rules.refusal import Refusal
 
 MAX_UNPACKED = 6 * 1024 * 1024
 MAX_PARTS = 1_000
+MAX_TAGS = 500_000
+"""Parsing costs by the tag, not by the byte. A cell has three or four."""
 MAX_VISITS = 1_500_000
 """Rows and cells looked at, empty ones included: one cell far away makes a reader walk all that lies between."""
 
@@ -39,7 +41,7 @@ def read_workbook(data: bytes) -> list[Grid]:
 
 def _unpacked(data: bytes) -> bytes:
     """The same archive uncompressed and with no pictures. Sizes are counted, since a header can lie."""
-    plain, room = io.BytesIO(), MAX_UNPACKED
+    plain, room, tags = io.BytesIO(), MAX_UNPACKED, 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(plain, "w") as copy:
         if "[Content_Types].xml" not in packed.namelist() or "xl/workbook.bin" in packed.namelist():
             raise unreadable("This is no .xlsx file. Save it as .xlsx or CSV; .ods, .numbers and .zip are not read.")
@@ -52,6 +54,8 @@ def _unpacked(data: bytes) -> bytes:
                 content = part.read(room + 1)
             if (room := room - len(content)) < 0:
                 raise too_large(f"An .xlsx file can unpack to {MAX_UNPACKED // 2**20} MB at most, pictures aside.")
+            if (tags := tags + content.count(b"<")) > MAX_TAGS:
+                raise too_large("This workbook has too many cells. Copy the characters to a new one.")
             if b"<!ENTITY" in content.replace(b"\0", b""):
                 raise unreadable(_DAMAGED)
             copy.writestr(name, content)

@@ -122,11 +122,12 @@ def bomb():
     [
         bomb,
         lambda: rewritten(workbook(ROWS), b'<row r="3"', b'<row r="999999999"'),
+        lambda: rewritten(workbook(ROWS), b"</sheetData>", b"<row>" + b"<c/>" * 600_000 + b"</row></sheetData>"),
         lambda: HEAD + ZOE * 1_001,
         lambda: HEAD + "1;" * 200_000,
         lambda: b"x" * 6_000_000,
     ],
-    ids=["zip bomb", "far row", "characters", "cells", "bytes"],
+    ids=["zip bomb", "far row", "tags", "characters", "cells", "bytes"],
 )
 def test_a_file_past_a_limit_is_refused(horde, make):
     assert refusal(horde, make(), 413)["code"] == "too_large"
