@@ -13,7 +13,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -24,7 +24,7 @@ from tracker.audit.fault import Fault
 from tracker.audit.ledger import NOTED
 from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
-from tracker.fairness.lines import Readable
+from tracker.fairness.lines import Readable, Unreadable
 from tracker.fairness.logfile import MAX_VALUES, Header, parse_line
 from tracker.rules import registry
 from tracker.rules.campaign.v1.campaign_events import CampaignCreated
@@ -53,12 +53,16 @@ def examine_on_cores(
 ) -> Examination:
     """Gives what `examine` gives. `opened` opens the file at its start, and `check_beacon` must pickle."""
     if cores > 1:
-        # The fold trusts a stranger's events, so it can fail in any way; so can a system that has no processes.
-        with opened() as stream, suppress(Exception):
-            shared = partial(shared_steps, cores=cores)
-            found = examine(stream, receipts, check_beacon=check_beacon, progress=progress, player=shared)
+        shared = partial(shared_steps, cores=cores)
+        try:
+            with opened() as stream:
+                found = examine(stream, receipts, check_beacon=check_beacon, progress=progress, player=shared)
             if found.fault is None or found.header.fight:
                 return found
+        except Unreadable:
+            raise
+        except Exception:
+            pass  # The fold trusts a stranger's events, so it can fail in any way; so can starting processes.
     with opened() as stream:
         return examine(stream, receipts, check_beacon=check_beacon, progress=progress)
 
