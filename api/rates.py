@@ -77,7 +77,8 @@ class Rates:
                 self.refused[kind] += 1
                 wait = max(math.ceil(self._limiter.get_window_stats(limit, kind, caller).reset_time - time.time()), 1)
                 message = f"Too many requests of this kind: the limit is {limit}. Try again in {wait} s."
-                raise ApiError(429, "rate_limited", message, headers={"Retry-After": str(wait)})
+                headers = {"Retry-After": str(wait), "Access-Control-Expose-Headers": "Retry-After"}
+                raise ApiError(429, "rate_limited", message, headers=headers)
 
 
 def _parsed(kind: Kind, text: str) -> list[RateLimitItem]:

@@ -43,6 +43,7 @@ class Runtime:
     def forget(self, campaign: str) -> None:
         """Drops what was made from a campaign that has been purged, and ends its live streams."""
         self.projections.forget(campaign)
+        self.service.campaigns.forget(campaign)
         self.memo.clear()
         self.news.tell(campaign)
 

@@ -94,6 +94,9 @@ class Keeper:
             head = self._log.head(campaign.id)
             if head is None or head.size < position.size:
                 return False
+        with suppress(KeyError):
+            if self._projectors.get(campaign.id)[0] == position:
+                return True  # This server took it from the log itself.
         return position == self._position_at(campaign, position.size)
 
     def _position_at(self, campaign: Campaign, size: int) -> Position:

@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
+from operator import is_not
 
 from projections import disputes, history
 from projections.documents import Document
-from projections.sheets import infections_document, sheet_document
+from projections.sheets import infected, infections_document, sheet_document
 from projections.views import show_fight
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.state import Campaign, Character, Fight
+from tracker.rules.campaign.v1.state import Campaign, Fight, in_order
+from tracker.rules.codec import Json
 from tracker.rules.events import Record, SheetEvent
 from tracker.rules.rulebook import Rulebook, evolve
 from tracker.store import Row
@@ -29,16 +32,16 @@ class Projector:
         self._notes = {kind: note for kind, event in book.events.items() if (note := history.note_for(event))}
         self._sheet_kinds = {kind for kind, event in book.events.items() if issubclass(event, SheetEvent)}
         self._unread = book.inert - self._notes.keys() - disputes.KINDS
+        self._infected = infected(campaign, campaign.characters)
 
     def take(self, rows: Sequence[Row], closed: Closed) -> list[Document]:
         """Folds whole commands, and returns every document that they have changed."""
         book, campaign, notes, unread = self.book, self.campaign, self._notes, self._unread
-        were = self._characters()
+        were = list(campaign.characters.values())
         documents: list[Document] = []
         fights: dict[int, Fight] = {}
         fight: Fight | None = None
-        # One call parses them all, at half the cost of a call for each.
-        records = map(book.record, json.loads(b"[%b]" % b",".join([row[2] for row in rows if row[1] not in unread])))
+        records = map(book.record, _parsed([line for _, kind, line in rows if kind not in unread]))
         for n, kind, _ in rows:
             if kind in unread:
                 campaign.size = n
@@ -56,16 +59,15 @@ class Projector:
                 documents += history.documents(notes[kind], record, history.Scene(book, campaign, fight, before))
             elif kind in disputes.KINDS:
                 documents.append(disputes.document(book, campaign, given, record))
+        # Characters are frozen, so the very same one is unchanged, but for a sheet that lies on a fight's board.
+        now = list(campaign.characters.values())
+        changed = {character.id for character in (*compress(now, map(is_not, now, were)), *now[len(were) :])}
         for fight in fights.values():
             documents += self._fight_documents(fight)
-        for who, (character, sheet) in self._characters().items():
-            if who not in were or were[who][0] is not character or were[who][1] is not sheet:
-                documents.append(sheet_document(book, campaign, who))
-        return [*documents, infections_document(campaign)]
-
-    def _characters(self) -> dict[str, tuple[Character, Sheet]]:
-        """Both are frozen, so whoever still has the very same two has not changed."""
-        return {who: (one, self.campaign.sheet(who)) for who, one in self.campaign.characters.items()}
+            changed.update(fight.board.sheets)
+        documents += [sheet_document(book, campaign, who) for who in in_order(changed)]
+        self._infected = infected(campaign, {*self._infected, *changed})
+        return [*documents, infections_document(campaign, self._infected)]
 
     def _fight_of(self, command: Record, recent: dict[int, Fight], closed: Closed) -> Fight | None:
         number = command.fight
@@ -82,3 +84,9 @@ class Projector:
         yield Document.of(FIGHTS, fight.number, shown)
         if fight.undone:
             yield Document.of(UNDONE, fight.number, {"fight": fight.number, "spans": shown["undone"]})
+
+
+def _parsed(lines: list[bytes]) -> Iterator[Json]:
+    """Fifty at a call is quicker than one, and than thousands, which keep the garbage collector busy."""
+    for start in range(0, len(lines), 50):
+        yield from json.loads(b"[%b]" % b",".join(lines[start : start + 50]))

@@ -1,11 +1,11 @@
 """Sheets and timers as documents. Each holds what everyone may know, and what those in on the secret know."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from projections.documents import Document
-from projections.views import ever_marked, show_infection, show_sheet
-from tracker.rules.campaign.v1.state import Campaign
+from projections.views import show_infection, show_sheet
+from tracker.rules.campaign.v1.state import Campaign, in_order
 from tracker.rules.codec import Json
 from tracker.rules.rulebook import Rulebook
 from tracker.visibility import Viewer
@@ -27,9 +27,18 @@ def sheet_document(book: Rulebook, campaign: Campaign, who: str) -> Document:
     return Document.of(SHEETS, key_of(who), _both_ways(who, partial(show_sheet, book, campaign)))
 
 
-def infections_document(campaign: Campaign) -> Document:
-    timers = (_both_ways(who, partial(show_infection, campaign)) for who in ever_marked(campaign))
-    return Document.of(INFECTIONS, 0, [timer for timer in timers if timer["public"] or timer.get("private")])
+def infected(campaign: Campaign, among: Iterable[str]) -> list[str]:
+    """Those with a timer in anyone's eyes."""
+    return in_order(
+        who
+        for who in among
+        if campaign.characters[who].marks
+        and (show_infection(campaign, who, secrets=True) or show_infection(campaign, who, secrets=False))
+    )
+
+
+def infections_document(campaign: Campaign, whose: Iterable[str]) -> Document:
+    return Document.of(INFECTIONS, 0, [_both_ways(who, partial(show_infection, campaign)) for who in whose])
 
 
 def as_seen_by(viewer: Viewer, both: Json) -> Json | None:

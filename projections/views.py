@@ -86,20 +86,14 @@ def show_infection(campaign: Campaign, who: str, *, secrets: bool) -> Json | Non
     }
 
 
-def ever_marked(campaign: Campaign) -> list[str]:
-    """The only characters who can have a timer. Who is among them may be a secret."""
-    return in_order(one.id for one in campaign.characters.values() if one.marks)
-
-
 def soonest_first(timers: Iterable[Json | None]) -> list[Json]:
     return sorted(filter(None, timers), key=lambda timer: timer["minutes_left"])
 
 
 def show_infections(campaign: Campaign, viewer: Viewer) -> list[Json]:
     """The living bitten that this viewer knows of."""
-    return soonest_first(
-        show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in ever_marked(campaign)
-    )
+    marked = in_order(one.id for one in campaign.characters.values() if one.marks)
+    return soonest_first(show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in marked)
 
 
 def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:

@@ -1,7 +1,7 @@
 """Loads campaigns, now or as of any event: from the cache or a snapshot, and the events since."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from eventsourcing.application import LRUCache
@@ -86,8 +86,12 @@ class Repository:
             with suppress(Unavailable):  # The command is safe already, and a missing snapshot costs only time.
                 self._snapshot(campaign.id, campaign.book, campaign.state)
 
-    def rebuild(self, campaign: str) -> None:
-        """Drops the snapshots and indexes, and makes them again from the events."""
+    def forget(self, campaign: str) -> None:
+        with suppress(KeyError):
+            self._cache.get(campaign, evict=True)
+
+    def rebuild(self, campaign: str, progress: Callable[[int], object] | None = None) -> None:
+        """Drops the snapshots and indexes, and makes them again from the events. `progress` is told each size."""
         self._store.drop_snapshots(campaign)
         self._store.reindex(campaign)
         book = self._rulebook(campaign)
@@ -98,6 +102,8 @@ class Repository:
                 fold(book, folded, batch)
                 self._snapshot(campaign, book, folded)
                 batch = []
+                if progress:
+                    progress(folded.size)
             batch.append(row)
 
     def _snapshot(self, campaign: str, book: Rulebook, folded: state.Campaign) -> None:

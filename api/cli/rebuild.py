@@ -44,7 +44,8 @@ def _show(progress: Callable[[int, int], None], before: int, total: int, done: i
 
 
 def _rebuild(service: Service, projections: Projections, campaign: str, progress: Callable[[int], None]) -> int:
-    service.campaigns.rebuild(campaign)
+    """There are two passes over the events, and each counts as half of the work."""
+    service.campaigns.rebuild(campaign, lambda size: progress(size // 2))
     latest = service.campaigns.get(campaign, even_offline=True)
-    projections.rebuild(latest, progress)
+    projections.rebuild(latest, lambda size: progress((latest.version + size) // 2))
     return latest.version

@@ -17,6 +17,8 @@ _SPOILT = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 class _File(Datastore):
     def connect(self) -> sqlite3.Connection:
+        if not self._path.exists():
+            raise Unavailable(f"{self._path} has been deleted.")  # SQLite would make an empty one, for all to read.
         connection = super().connect()
         # With a write-ahead log, NORMAL syncs no commit: a power cut may lose the last ones, but tears none.
         connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
@@ -26,16 +28,15 @@ class _File(Datastore):
 class SQLiteDocuments:
     def __init__(self, data: Path, installation: str) -> None:
         self._path, self._installation = data / FILE, installation
-        self._file = _File(self._path)
-        self._ready = False
-        self._preparing = Lock()
+        self._file: _File | None = None
+        self._lock = Lock()
 
     def read(self, campaign: str, selection: Selection) -> Found:
-        with self._opened():
-            return sql.read(self._file, campaign, selection)
+        with self._opened() as file:
+            return sql.read(file, campaign, selection)
 
     def advance(self, campaign: str, old: str | None, new: str, documents: Sequence[Document]) -> bool:
-        with self._opened(), self._file.writer() as session:
+        with self._opened() as file, file.writer() as session:
             if not session.execute(*sql.moving(self._installation, campaign, old, new)):
                 return False
             statement = f"INSERT INTO reckon_documents VALUES (?, ?, ?, ?) {sql.REPLACING}"
@@ -43,43 +44,47 @@ class SQLiteDocuments:
             return True
 
     def forget(self, campaign: str) -> None:
-        with self._opened(), self._file.writer(atomic=False) as session:
+        with self._opened() as file, file.writer(atomic=False) as session:
             if session.execute(sql.FORGET, (campaign,)):
                 session.query("PRAGMA wal_checkpoint(TRUNCATE)")  # A purged campaign's text must leave the disk.
 
     def close(self) -> None:
-        self._file.close()
+        if file := self._file:
+            file.close()
 
     @contextmanager
-    def _opened(self) -> Iterator[None]:
+    def _opened(self) -> Iterator[_File]:
+        """After any trouble the file is opened afresh, as it may have been deleted or spoilt under us."""
+        file = self._file
         try:
-            if not self._ready:
-                self._prepare()
-            yield
+            if file is None:
+                with self._lock:
+                    if (file := self._file) is None:
+                        self._prepare(file := _File(self._path))
+                        self._file = file
+            yield file
         except Unavailable as error:
-            self._ready = False
-            if getattr(error.__cause__, "sqlite_errorname", "").startswith(_SPOILT):
-                self._discard()
+            with self._lock:
+                if file and self._file in (file, None):
+                    self._file = None
+                    file.close()
+                    if getattr(error.__cause__, "sqlite_errorname", "").startswith(_SPOILT):
+                        self._delete()
             raise
 
-    def _prepare(self) -> None:
-        with self._preparing:
-            try:
-                if not self._path.exists():
-                    self._path.touch(mode=0o600)  # It holds secret bites.
-            except OSError as error:
-                raise Unavailable(f"Cannot make {self._path}: {error}") from error
-            self._file.query("PRAGMA journal_mode = WAL")
-            with self._file.writer() as session:
-                for statement in sql.SCHEMA:
-                    session.execute(statement.format(kind="", bytes="BLOB", clustered="WITHOUT ROWID"))
-                session.execute(sql.FORGET_BEFORE_RESTORE, (self._installation,))
-            self._ready = True
+    def _prepare(self, file: _File) -> None:
+        try:
+            if not self._path.exists():
+                self._path.touch(mode=0o600)  # It holds secret bites.
+        except OSError as error:
+            raise Unavailable(f"Cannot make {self._path}: {error}") from error
+        file.query("PRAGMA journal_mode = WAL")
+        with file.writer() as session:
+            for statement in sql.SCHEMA:
+                session.execute(statement.format(kind="", bytes="BLOB", clustered="WITHOUT ROWID"))
+            session.execute(sql.FORGET_BEFORE_RESTORE, (self._installation,))
 
-    def _discard(self) -> None:
-        with self._preparing:
-            spoilt, self._file = self._file, _File(self._path)
-            spoilt.close()
-            for ending in ("-wal", "-shm", ""):
-                with suppress(OSError):
-                    self._path.with_name(FILE + ending).unlink()
+    def _delete(self) -> None:
+        for ending in ("-wal", "-shm", ""):
+            with suppress(OSError):
+                self._path.with_name(FILE + ending).unlink()

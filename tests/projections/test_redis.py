@@ -95,7 +95,7 @@ def test_two_installations_share_a_redis_even_with_the_same_campaign(site, tmp_p
         assert ours.id == theirs.id
         assert [reached(one.site, one.id) for one in (ours, theirs)] == [one.game.state.size for one in (ours, theirs)]
     client = redis_server.client()
-    assert [client.ttl(key) > 0 for key in client.keys()] == [True, True]
+    assert [client.ttl(key) > 0 for key in client.scan_iter()] == [True, True]
 
 
 def test_a_purge_reaches_redis_once_it_is_back(site, redis_server):

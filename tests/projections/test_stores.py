@@ -59,6 +59,20 @@ def test_a_lost_or_spoilt_file_of_projections_is_made_again(plain_site, harm):
     assert reached(plain_site, stored.id) == stored.game.state.size
 
 
+def test_the_file_may_be_deleted_under_a_running_server(plain_site):
+    stored = Stored(plain_site).play(20)
+    stored.histories()
+    for file in plain_site.config.data.glob(f"{FILE}*"):
+        file.unlink()
+    stored.play(20)
+    with ThreadPoolExecutor(4) as pool:
+        for job in [pool.submit(stored.insist_on_right_reads) for _ in range(4)]:
+            job.result()
+    histories = stored.histories()
+    plain_site.restart()
+    assert stored.histories() == histories
+
+
 def test_sheets_are_read_and_commands_given_where_no_projection_can_be_kept(tmp_path):
     (tmp_path / FILE).mkdir()
     with Site(tmp_path) as site:
