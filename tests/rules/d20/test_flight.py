@@ -67,6 +67,15 @@ def test_a_climb_costs_2_either_way_and_has_no_parting_attack(face, status):
     assert (table["c1"]["status"], table["c1"]["endurance"]) == (status, 8)
 
 
+def test_an_escape_cites_the_line_that_decided_it():
+    assert Table().start({}, CRAWLER).do("flee", "c1")["escaped"].clause == "D13"
+    assert Table().start({}, climb=True).do("flee", "c1", 1)["escaped"].clause == "D14"
+    lured = Table().start([armed("pistol", ammo=1), {}])
+    lured.attack("c1", "e1", "pistol", MISS, lure=True)
+    assert lured.do("flee", "c2")["escaped"].clause == "D15"
+    assert Table().start({}).do("flee", "c1", 1)["escaped"].clause == "D16"
+
+
 def test_running_from_the_stunned_takes_no_test_but_the_usual_cost():
     table = Table().start([armed("hammer"), {}], foe("brute"))
     table.attack("c1", "e1", "hammer", 1, 1)

@@ -200,6 +200,23 @@ def test_a_hidden_character_rejoins_in_a_later_turn_and_is_not_waited_for():
     assert (table["c1"]["status"], table.waits) == ("able", ("action", ["c2"]))
 
 
+def test_someone_stunned_on_the_way_into_hiding_may_rejoin_and_is_still_stunned():
+    table = Table().start([{"reaction": "take"}, {}], foe("raider"))
+    table.do("flee", "c1", 11, 1, 1, then="hide")
+    table.advance()
+    table.advance(MISS)
+    table.do("rejoin", "c1")
+    assert (table["c1"]["status"], table["c1"]["stunned"]) == ("able", True)
+
+
+@pytest.mark.parametrize(
+    ("first", "who", "target", "field"), [("party", "c1", "e1", "target"), ("enemies", "e1", "c1", "who")]
+)
+def test_a_blow_across_a_distance_is_refused_in_the_name_of_the_enemy_who_stands_off(first, who, target, field):
+    refusal = Table().start({}, foe(distance=2), first=first).refusal("attack", who=who, target=target, weapon="fists")
+    assert (refusal.field, "e1 is at distance 2" in refusal.message) == (field, True)
+
+
 @pytest.mark.parametrize(("then", "outcome"), [("hide", "escaped"), ("leave", "escaped"), (None, "lost")])
 def test_the_fight_ends_when_nobody_in_the_party_is_able(then, outcome):
     table = Table().start([{}, {}])

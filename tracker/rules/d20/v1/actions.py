@@ -118,8 +118,9 @@ class Attack(Deed):
             raise Malformed("Only a character's attack with a firearm can be a lure (D17).", "lure")
         insist_on_opponent(board, self.who, self.target)
         if not in_range(board, self.who, self.target, weapon):
+            field, enemy = ("who", self.who) if side_of(self.who) == "enemies" else ("target", self.target)
             distance = board.distance(self.who, self.target)
-            raise NotNow(f"{self.target} is at distance {distance}, and a melee attack needs 0 (D5).", "target")
+            raise NotNow(f"{enemy} is at distance {distance}, and a melee attack needs 0 (D5).", field)
 
     def perform(self, play: Play[Field]) -> None:
         attack = AttackDeclared(

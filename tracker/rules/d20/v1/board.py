@@ -89,6 +89,8 @@ class Blow:
 class Flight:
     who: Id
     then: Departure
+    clause: Annotated[str, Matches("D1[3-6]", "a clause from D13 to D16")]
+    """The line of the rules that decides it."""
     stage: Literal["test", "parting", "leaving"] = "test"
 
 

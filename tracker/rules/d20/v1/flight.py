@@ -157,6 +157,6 @@ def _leave(play: Play[Field], flight: Flight, *, unpursued: bool = False) -> Non
             who=flight.who,
             status="hidden" if flight.then == "hide" else "fled",
             cause="unpursued" if unpursued else "flight",
-            clause="D16",
+            clause=flight.clause,
         )
     )

@@ -23,7 +23,7 @@ class FlightDeclared(Acted):
 
     def change(self, board: Field) -> None:
         stage: Literal["test", "leaving"] = "test" if self.way in ("climb", "test") else "leaving"
-        board.flight = Flight(who=self.who, then=self.then, stage=stage)
+        board.flight = Flight(who=self.who, then=self.then, clause=self.clause, stage=stage)
         super().change(board)
 
 
