@@ -21,6 +21,7 @@ MAX_EXCHANGE = 12
 
 _RULINGS = ("infection_ruled", "infection_ruled_in_secret")
 _BITES = ("bitten", "bite_checked")
+_DECISIONS = (CommandGiven.kind, "clock_advanced")
 _FRESH_STARTS = ("character_added", "character_returned")
 
 
@@ -90,7 +91,7 @@ class _Inquest:
             return say("{who} was bitten {where}.", who=name, where=self._where(cause))
         for earlier in past:
             fields = vars(earlier.event)
-            if earlier.event.kind in _FRESH_STARTS or fields["hours"] is None:
+            if earlier.event.kind in _FRESH_STARTS or fields.get("hours") is None:
                 break
             if earlier.event.kind in _BITES and fields.get("bitten", True):
                 self._explain(earlier)
@@ -125,8 +126,8 @@ class _Inquest:
         first = self._story.command_of(record.n)
         command = next(self._story.between(first - 1, first))
         if record.fight is None or command.command in ("ruling", "secret_ruling"):
-            batch = self._story.between(first, record.n)
-            self._keep(command, *(step for step in batch if step.kind == "clock_advanced"))
+            batch = self._story.between(first - 1, record.n)
+            self._keep(*(step for step in batch if step.kind in _DECISIONS and not step.bookkeeping))
             return
         narration, before = self._narration, [step for step in self._told(record.fight) if step.n < record.n]
         opened = next((step.n for step in reversed(before) if step.kind in narration.openings), first)
@@ -169,5 +170,4 @@ class _Inquest:
 
     def _keep(self, *steps: Step) -> None:
         for step in steps:
-            step.bookkeeping = False
             self._steps[step.n] = step

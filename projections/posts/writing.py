@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from projections.posts.media import Line, Style
 from projections.stories import Story
-from projections.telling.fights import OUTCOMES, answer_by, paused
+from projections.telling.fights import answer_by, paused
 from projections.telling.narration import Scene
 from projections.telling.phrases import Value, count, duration, game_time, joined, say, then
 from projections.telling.steps import Step
@@ -80,7 +80,7 @@ class Writer:
 
     def standing(self, fight: Fight) -> Iterator[Line]:
         rules, scene = self._campaign.book.rules, self.story.scene(fight)
-        yield self._line("heading", OUTCOMES[fight.outcome] if fight.outcome else say("How things stand"))
+        yield self._line("heading", say("How things stand"))
         combatants = rules.combatants(fight.board)
         enemies = [one for one in combatants if one.id not in fight.names and one.status == "able"]
         for one in (one for one in combatants if one.id in fight.names):

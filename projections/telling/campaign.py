@@ -50,7 +50,7 @@ def campaign_configured(event: table.CampaignConfigured, scene: Scene) -> Told:
 @tells(table.MemberSeated)
 def member_seated(event: table.MemberSeated, scene: Scene) -> Told:
     if event.role == "moderator":
-        return Told(say("{name} takes a moderator's seat.", name=event.name))
+        return Told(say("{name} takes a moderator's seat.", name=event.name), bookkeeping=event.name == "Moderator")
     if event.characters:
         return Told(say("{name} plays {characters}.", name=event.name, characters=scene.names(event.characters)))
     return Told(say("{name} has a seat at the table, with no character.", name=event.name))

@@ -7,7 +7,9 @@ from typing import BinaryIO
 _CALLS = {"say": ("gettext", 1), "count": ("ngettext", 2)}
 
 
-def phrases(source: BinaryIO, *_: object, options: object = None) -> Iterator[tuple[int, str, tuple[str, ...], list[str]]]:
+def phrases(
+    source: BinaryIO, *_: object, options: object = None
+) -> Iterator[tuple[int, str, tuple[str, ...], list[str]]]:
     calls = (node for node in ast.walk(ast.parse(source.read())) if isinstance(node, ast.Call))
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         if isinstance(call.func, ast.Name) and call.func.id in _CALLS:

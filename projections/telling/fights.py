@@ -11,7 +11,7 @@ from tracker.rules.campaign.v1.state import Pause
 NARRATION = Narration()
 tells = NARRATION.tells
 
-OUTCOMES = {
+_OUTCOMES = {
     "won": say("The party has won."),
     "lost": say("The party has lost."),
     "escaped": say("The party has got away."),
@@ -38,7 +38,7 @@ def fighter_left(event: frame.FighterLeft, scene: Scene) -> Told:
 @tells(frame.FightEnded)
 def fight_ended(event: frame.FightEnded, scene: Scene) -> Told:
     why = scene.narration.endings.get((event.outcome, event.cause))
-    return Told(then(why, OUTCOMES[event.outcome]), tone=_TONES.get(event.outcome, "plain"))
+    return Told(then(why, _OUTCOMES[event.outcome]), tone=_TONES.get(event.outcome, "plain"))
 
 
 @tells(frame.FightRewound)

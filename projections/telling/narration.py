@@ -127,6 +127,9 @@ class Scene:
             return value
         if isinstance(value, str):
             return self.narration.terms.get(value) or value
+        if isinstance(value, Mapping) and "name" in value:
+            rest = {name: one for name, one in value.items() if one and name != "name"}
+            return then(self.value(value["name"]), self.value(rest) if rest else None)
         if isinstance(value, Mapping) and value:
             return joined("", ("(", self.fields(value), ")"))
         if isinstance(value, list | tuple) and value:
