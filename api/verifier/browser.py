@@ -1,0 +1,75 @@
+"""What the page's worker calls in Pyodide. Text and JSON cross over, and no logic of the audit is here."""
+
+import io
+import json
+from collections.abc import Awaitable, Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from tracker.audit import Unreadable, examine
+from tracker.audit.report import explanation, headline
+from tracker.audit.verdict import CHECKS
+from tracker.audit.walk import Fault
+from tracker.fairness.receipts import pasted_text
+
+STEPS_AT_ONCE = 1_000
+
+Slicer = Callable[[int, int], Any]
+"""Gives the bytes of the player's file from one offset to another, as a JavaScript array."""
+
+
+class Dropped(io.RawIOBase):
+    """The player's file as a stream, so that a large one is never in memory."""
+
+    def __init__(self, slicer: Slicer) -> None:
+        self._slicer, self._offset = slicer, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        self._offset = offset + {io.SEEK_SET: 0, io.SEEK_CUR: self._offset}[whence]
+        return self._offset
+
+    def readinto(self, buffer: Any, /) -> int:
+        piece = self._slicer(self._offset, self._offset + len(buffer)).to_bytes()
+        buffer[: len(piece)] = piece
+        self._offset += len(piece)
+        return len(piece)
+
+
+async def verify(
+    slicer: Slicer, pasted: str, threads: list[Any], check: Callable[[str, str, str], Awaitable[bool]]
+) -> str:
+    """`check` is WebCrypto's Ed25519, on hex. A browser has no BLS, so the audit is given no check for the beacon."""
+    try:
+        found = examine(Dropped(slicer), [pasted, *(pasted_text(saved.to_bytes()) for saved in threads)])
+    except Unreadable as why:
+        return json.dumps({"unreadable": str(why)})
+    valid = {claim for claim in found.signatures() if await check(*(part.hex() for part in claim))}
+    verdict = found.verdict(lambda key, signature, message: (key, signature, message) in valid)
+    explained = {name: explanation(verdict, name) for name in CHECKS}
+    return json.dumps({"audit": verdict.as_json(), "headline": headline(verdict), "explained": explained})
+
+
+def story(slicer: Slicer, lang: str, fight: int) -> Iterator[str]:
+    """A fight's steps, some at a time. It stops before the first command that the rules would not give."""
+    from projections.telling.replay import replay  # Only now, so that the verdict comes sooner.
+
+    every = replay(io.BufferedReader(Dropped(slicer)), lang, fight, charted=False)
+    steps = (step.as_json() for step in every if not step.bookkeeping)
+    told: list[dict[str, Any]] = []
+    try:
+        while True:
+            told.extend(islice(steps, STEPS_AT_ONCE))
+            if len(told) < STEPS_AT_ONCE:
+                break
+            yield json.dumps({"steps": told, "more": True})
+            told = []
+    except Fault as fault:
+        yield json.dumps({"steps": told, "stopped": fault.problem.n})
+    else:
+        yield json.dumps({"steps": told})

@@ -1,0 +1,66 @@
+"""Puts the page, our Python sources and the Pyodide package into one file.
+
+Nothing is compressed again, dated or minified. So one release always builds the same bytes, two copies can be
+compared by their hash, and a sceptic can read the sources in the file itself.
+"""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+from string import Template
+
+from api.verifier import pyodide
+
+_HERE = Path(__file__).parent
+_ROOT = _HERE.parent.parent
+_BUNDLED = ("tracker/audit", "tracker/fairness", "tracker/rules", "projections/telling")
+# Pyodide's loader and the worker come from blobs that the page makes of its own content.
+_POLICY = (
+    "default-src 'none'; script-src {script} blob: 'wasm-unsafe-eval'; worker-src blob:; style-src {style}; "
+    "base-uri 'none'; form-action 'none'"
+)
+
+
+def build(package: bytes) -> bytes:
+    script, style = "\n".join(map(_part, ("words.js", "showing.js", "page.js"))), _part("style.css")
+    words = {path.stem: json.loads(_text(path)) for path in (_HERE / "page").glob("*.json")}
+    page = Template(_part("index.html")).substitute(
+        policy=_POLICY.format(script=_allowed(script), style=_allowed(style)),
+        script=script,
+        style=style,
+        worker=_part("worker.js"),
+        words=_embedded(words),
+        sources=_embedded(sources()),
+        package=b64encode(package).decode(),
+        release=version("dead-reckoning"),
+        pyodide=pyodide.VERSION,
+    )
+    return page.encode()
+
+
+def sources() -> dict[str, str]:
+    """Each file that the browser's Python is given, by its path."""
+    paths = [path for folder in _BUNDLED for kind in ("py", "po") for path in (_ROOT / folder).rglob(f"*.{kind}")]
+    paths += [_ROOT / "tracker/__init__.py", _ROOT / "projections/__init__.py"]
+    return {path.relative_to(_ROOT).as_posix(): _text(path) for path in paths} | {
+        "browser.py": _text(_HERE / "browser.py")
+    }
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _part(name: str) -> str:
+    return _text(_HERE / "page" / name)
+
+
+def _allowed(inline: str) -> str:
+    return f"'sha256-{b64encode(sha256(inline.encode()).digest()).decode()}'"
+
+
+def _embedded(value: object) -> str:
+    """JSON that cannot end the element that holds it."""
+    return json.dumps(value, indent=0, sort_keys=True).replace("<", "\\u003c")

@@ -1,0 +1,166 @@
+// Takes the player's files, asks the worker, and shows its answers.
+
+const MAX_THREAD = 32 * 2 ** 20;
+const given = { proof: null, threads: [] };
+let worker, verdict, status = [];
+let queue = Promise.resolve();
+let latest = 0;
+
+function ask(request, details) {
+  return new Promise((resolve, reject) => {
+    worker.onerror = (event) => reject(new Error(event.message));
+    worker.onmessage = ({ data }) => {
+      if ("progress" in data) byId("progress").value = data.progress;
+      else if ("error" in data) reject(new Error(data.error));
+      else resolve(data.answer);
+    };
+    worker.postMessage({ request, ...details });
+  });
+}
+
+const started = (async () => {
+  worker = new Worker(URL.createObjectURL(new Blob([byId("worker").textContent], { type: "text/javascript" })));
+  await ask("start", { tarball: byId("package").textContent, sources: byId("sources").textContent });
+})().then(
+  () => true,
+  (error) => {
+    const said = "This browser cannot run the checks, so nothing is proved. Save this file, and open it in a current browser.";
+    showStatus("unfit", said, error.message);
+    return false;
+  },
+);
+
+function showStatus(state, ...sentences) {
+  status = [state, ...sentences];
+  document.body.dataset.state = state;
+  byId("status").replaceChildren(...sentences.flatMap((sentence) => [say(sentence), " "]));
+  byId("progress").hidden = state !== "checking";
+}
+
+/** Jobs wait their turn. `current()` says whether the player has given other files or receipts since. */
+function inTurn(job) {
+  const mine = latest;
+  const current = () => mine === latest;
+  queue = queue
+    .then(async () => (await started) && current() && job(current))
+    .catch((error) => current() && showStatus("stuck", "The verifier itself went wrong. That accuses nobody.", error.message));
+}
+
+/** An old verdict must never stand beside new input. */
+function clear() {
+  latest++;
+  verdict = null;
+  byId("verdict").replaceChildren();
+  byId("fight").hidden = true;
+  if (given.proof && status[0] !== "unfit") showStatus("checking", "Checking…");
+}
+
+function check({ focus }) {
+  clear();
+  if (!given.proof) return;
+  byId("progress").removeAttribute("value");
+  inTurn(async (current) => {
+    if (given.threads.some((file) => file.size > MAX_THREAD)) {
+      return showStatus("stuck", "A saved thread can be 32 MB at most. Save it as text, or in parts.");
+    }
+    const answer = await ask("verify", { ...given, pasted: byId("receipts").value });
+    if (!current()) return;
+    if (answer.unreadable) return showStatus("stuck", answer.unreadable);
+    verdict = answer;
+    byId("verdict").replaceChildren(...verdictParts(verdict));
+    showStatus("checked", verdict.headline);
+    if (focus) byId("headline").focus();
+    offerFights(verdict.audit);
+  });
+}
+
+function offerFights(audit) {
+  const begun = audit.discretion.filter((choice) => choice.kind === "set_up").map((choice) => choice.fight);
+  const fights = audit.fight ? [audit.fight] : begun;
+  // A file that the campaign did not sign could tell any story.
+  if (audit.checks.log !== "proved" || !fights.length) return;
+  byId("fights").replaceChildren(...fights.map((number) => new Option(number)));
+  byId("fights").selectedIndex = fights.length - 1;
+  byId("which").hidden = Boolean(audit.fight);
+  byId("fight").hidden = false;
+  tell();
+}
+
+function tell(request = "tell") {
+  byId("more").disabled = true;
+  byId("fight").ariaBusy = "true";
+  inTurn(async (current) => {
+    if (request === "tell") byId("steps").replaceChildren();
+    byId("story-note").replaceChildren(say("Telling the fight…"));
+    const told = await ask(request, { proof: given.proof, lang: byId("lang").value, fight: Number(byId("fights").value) });
+    if (!current()) return;
+    byId("steps").append(...told.steps.map(stepRow));
+    byId("story-note").replaceChildren(told.stopped ? say(`The story stops here, because event ${told.stopped} is wrong.`) : "");
+    Object.assign(byId("more"), { hidden: !told.more, disabled: false });
+    byId("fight").ariaBusy = "false";
+  });
+}
+
+function takeProof(file) {
+  if (!file) return;
+  given.proof = file;
+  byId("proof-name").textContent = file.name;
+  check({ focus: true });
+}
+
+function takeThreads(files) {
+  given.threads = files;
+  byId("thread-names").textContent = files.map((file) => file.name).join(", ");
+  byId("forget-threads").hidden = !files.length;
+  check({ focus: false });
+}
+
+/** Empties the input, so that the same name can be picked again after a fresh download. */
+function picked(input) {
+  const files = [...input.files];
+  input.value = "";
+  return files;
+}
+
+let typing;
+byId("receipts").oninput = () => {
+  clear();
+  clearTimeout(typing);
+  typing = setTimeout(check, 400, { focus: false });
+};
+byId("pick-proof").onclick = () => byId("proof").click();
+byId("pick-threads").onclick = () => byId("threads").click();
+byId("proof").onchange = ({ target }) => takeProof(picked(target)[0]);
+byId("threads").onchange = ({ target }) => takeThreads([...given.threads, ...picked(target)]);
+byId("forget-threads").onclick = () => {
+  takeThreads([]);
+  byId("pick-threads").focus();
+};
+byId("fights").onchange = () => tell();
+byId("more").onclick = () => tell("more");
+byId("lang").onchange = () => {
+  sayFixedWords();
+  if (status.length) showStatus(...status);
+  if (verdict) byId("verdict").replaceChildren(...verdictParts(verdict));
+  if (!byId("fight").hidden) tell();
+};
+
+const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
+document.ondragover = (event) => {
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  document.body.dataset.over = byId("kept").contains(event.target) ? "kept" : "drop";
+};
+document.ondragleave = () => delete document.body.dataset.over;
+document.ondrop = (event) => {
+  delete document.body.dataset.over;
+  if (!carriesFiles(event)) return;
+  event.preventDefault();
+  const files = [...event.dataTransfer.files];
+  if (byId("kept").contains(event.target)) takeThreads([...given.threads, ...files]);
+  else takeProof(files[0]);
+};
+
+const spoken = navigator.languages.map((tag) => tag.slice(0, 2));
+byId("lang").value = spoken.find((lang) => lang === "en" || lang in catalogues) ?? "en";
+sayFixedWords();

@@ -1,0 +1,84 @@
+// Runs Python off the page's thread, so that a long audit leaves the page alive. It answers one request at a time.
+
+let browser, story;
+
+async function untar(base64) {
+  const binary = atob(base64);
+  const packed = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) packed[i] = binary.charCodeAt(i);
+  const tar = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const field = (at, length) => new TextDecoder().decode(new Uint8Array(tar, at, length)).split("\0")[0];
+  const files = new Map();
+  for (let at = 0; field(at, 100); ) {
+    const size = parseInt(field(at + 124, 12), 8);
+    files.set(field(at, 100).split("/").pop(), new Uint8Array(tar, at + 512, size));
+    at += 512 + Math.ceil(size / 512) * 512;
+  }
+  return files;
+}
+
+const fromHex = (hex) => Uint8Array.from(hex.match(/../g) ?? [], (pair) => parseInt(pair, 16));
+
+async function isSigned(key, signature, message) {
+  try {
+    const imported = await crypto.subtle.importKey("raw", fromHex(key), "Ed25519", false, ["verify"]);
+    return await crypto.subtle.verify("Ed25519", imported, fromHex(signature), fromHex(message));
+  } catch (error) {
+    if (error.name === "DataError") return false; // No key at all, so nothing is signed by it.
+    throw error;
+  }
+}
+
+function slicer(file) {
+  const reader = new FileReaderSync();
+  return (from, to) => {
+    postMessage({ progress: Math.min(from / file.size, 1) || 0 });
+    return new Uint8Array(reader.readAsArrayBuffer(file.slice(from, to)));
+  };
+}
+
+const requests = {
+  async start({ tarball, sources }) {
+    // Throws in a browser without Ed25519, which must give no verdict rather than call every signature false.
+    await crypto.subtle.generateKey("Ed25519", false, ["sign"]);
+    const files = await untar(tarball);
+    const load = (name) => import(URL.createObjectURL(new Blob([files.get(name)], { type: "text/javascript" })));
+    // Pyodide asks for its parts by URL, and gets them from the package. The page's policy allows no real request.
+    self.fetch = async (url) =>
+      new Response(files.get(String(url).split("/").pop()), { headers: { "Content-Type": "application/wasm" } });
+    // Browsers start no module worker from file://. Pyodide refuses the classic kind, which it knows by this function.
+    self.importScripts = undefined;
+    const { loadPyodide } = await load("pyodide.mjs");
+    const python = await loadPyodide({
+      indexURL: "file:///pyodide/",
+      lockFileContents: new TextDecoder().decode(files.get("pyodide-lock.json")),
+      createPyodideModule: (await load("pyodide.asm.mjs")).default,
+    });
+    for (const [path, text] of Object.entries(JSON.parse(sources))) {
+      python.FS.mkdirTree(`/home/pyodide/${path}`.replace(/\/[^/]*$/, ""));
+      python.FS.writeFile(`/home/pyodide/${path}`, text);
+    }
+    browser = python.pyimport("browser");
+  },
+
+  async verify({ proof, pasted, threads }) {
+    const saved = await Promise.all(threads.map(async (file) => new Uint8Array(await file.arrayBuffer())));
+    return JSON.parse(await browser.verify(slicer(proof), pasted.toWellFormed(), saved, isSigned));
+  },
+
+  tell({ proof, lang, fight }) {
+    story?.destroy();
+    story = browser.story(slicer(proof), lang, fight);
+    return requests.more();
+  },
+
+  more: () => JSON.parse(story.next().value),
+};
+
+onmessage = async ({ data }) => {
+  try {
+    postMessage({ answer: await requests[data.request](data) });
+  } catch (error) {
+    postMessage({ error: String(error?.message ?? error).trim().split("\n").pop() });
+  }
+};
