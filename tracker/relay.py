@@ -4,9 +4,10 @@ import json
 
 import urllib3
 
-from tracker.fairness.beacon import CHAIN_HASH, SIGNATURE_SIZE
+from tracker.fairness.beacon import CHAIN_HASH, PERIOD, SIGNATURE_SIZE
 
-_TIMEOUT = urllib3.Timeout(connect=2, read=2)
+PATIENCE = PERIOD + 1
+"""Seconds. A relay holds a request for the very next round until that round is out, and our clock may be fast."""
 _MAX_REPLY = 4_096
 _MAX_READS = 4
 
@@ -21,8 +22,8 @@ class RelayTrouble(Exception):
 
 class Relay:
     def __init__(self, url: str) -> None:
-        self._url = url
-        self._pool = urllib3.PoolManager(timeout=_TIMEOUT, retries=False, headers={"User-Agent": "dead-reckoning"})
+        self._url, timeout = url, urllib3.Timeout(connect=2, read=PATIENCE)
+        self._pool = urllib3.PoolManager(timeout=timeout, retries=False, headers={"User-Agent": "dead-reckoning"})
 
     def signature(self, beacon_round: int) -> str:
         try:
@@ -33,6 +34,8 @@ class Relay:
             raise RelayTrouble("down") from None
         if status != 200:
             raise RelayTrouble("early" if status in (404, 425) else "down")
+        if not body:  # What drand's relay answers a held request with, if it missed a round meanwhile.
+            raise RelayTrouble("early")
         try:
             reply = json.loads(body)
             signature = bytes.fromhex(reply["signature"])
@@ -43,8 +46,10 @@ class Relay:
         return signature.hex()
 
     def _get(self, url: str) -> tuple[int, bytes]:
-        reply = self._pool.request("GET", url, redirect=False, preload_content=False)
+        reply = self._pool.request("GET", url, redirect=False, preload_content=False, decode_content=False)
         try:
+            if reply.status != 200:  # An error page may be of any length.
+                return reply.status, b""
             # The timeout holds for each read, so their number is bounded too, against a relay that drips.
             body = b""
             for _ in range(_MAX_READS):

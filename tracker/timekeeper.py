@@ -6,10 +6,10 @@ Every server runs one. They need no agreement, since the rules accept each such 
 import logging
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 
 from tracker.campaign import Campaign
-from tracker.fairness.beacon import round_time
+from tracker.fairness.beacon import PERIOD, round_time
 from tracker.relay import Relay, RelayTrouble
 from tracker.rules.campaign.v1.fights import Beacon, TimeOut
 from tracker.rules.campaign.v1.state import Fight
@@ -30,6 +30,7 @@ class Timekeeper:
         self._service, self._relay = service, Relay(service.config.beacon_url)
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
+        self._troubled = False
 
     def start(self) -> None:
         # A thread each, so that a slow relay delays no deadline.
@@ -45,16 +46,22 @@ class Timekeeper:
     def pass_deadlines(self) -> None:
         for campaign, fight in self._due():
             if fight.due:
-                with suppress(Refusal):  # A player, or another server, was quicker.
+                with _on_its_own():
                     self._service.give(campaign, TimeOut(), "timeout", fight=fight.number)
 
     def fetch_rounds(self) -> None:
+        # A note also has to go when its fight was ended or rewound, or it would be shown for the next throw.
+        troubles: dict[str, str | None] = dict.fromkeys(self._service.store.noted(_TROUBLE))
         outage: str | None = None
         for campaign, fight in self._due():
             if fight.pause and fight.pause.round:
-                trouble = outage or self._bring(campaign, fight.number, fight.pause.round)
-                outage = trouble if trouble in ("down", "slow") else None
-                self._note(campaign.id, trouble)
+                with _on_its_own():
+                    trouble = outage or self._bring(campaign, fight.number, fight.pause.round)
+                    outage = trouble if trouble in ("down", "slow") else None
+                    troubles[campaign.id] = troubles.get(campaign.id) or trouble
+        for listed, trouble in troubles.items():
+            self._note(listed, trouble)
+        self._troubled = any(troubles.values())
 
     def trouble(self, campaign: str) -> str | None:
         """Why this campaign's throw is still waiting for the beacon: `late`, `down`, `slow` or `lying`."""
@@ -70,8 +77,6 @@ class Timekeeper:
             return "late" if self._service.now() > round_time(beacon_round) + _GRACE else None
         except Malformed:
             return "lying"
-        except Refusal:
-            pass  # The fight was ended or rewound meanwhile, or another server was quicker.
         return None
 
     def _note(self, campaign: str, trouble: str | None) -> None:
@@ -82,19 +87,27 @@ class Timekeeper:
     def _due(self) -> Iterator[tuple[Campaign, Fight]]:
         now = int(self._service.now())
         for listed in self._service.store.due(now):
-            try:
+            found = []
+            with _on_its_own():
                 campaign = self._service.campaigns.get(listed)
-            except (Refusal, Unavailable):
-                continue  # One campaign, purged or damaged, must not hold up the others.
-            for fight in campaign.state.fights.values():
-                if (due := attention_due(fight)) and due <= now:
+                found = [(campaign, fight) for fight in campaign.state.fights.values()]
+            for campaign, fight in found:
+                if (due := attention_due(fight)) and due <= now and not self._stopping.is_set():
                     yield campaign, fight
 
     def _repeat(self, chore: Callable[[], None]) -> None:
-        while not self._stopping.wait(TICK):
-            try:
+        # A relay in trouble is asked once a round, not at every tick.
+        while not self._stopping.wait(PERIOD if self._troubled and chore == self.fetch_rounds else TICK):
+            with _on_its_own():
                 chore()
-            except Unavailable:
-                continue  # Requests report it already, and what is due stays due.
-            except Exception:
-                log.exception("The timekeeper failed, and will try again.")
+
+
+@contextmanager
+def _on_its_own() -> Iterator[None]:
+    """What is due stays due, so one campaign that is busy, purged or damaged need not hold up the others."""
+    try:
+        yield
+    except (Refusal, Unavailable):
+        pass  # A player or another server was quicker; or the store is down, which requests report already.
+    except Exception:
+        log.exception("The timekeeper failed, and will try again.")
