@@ -16,8 +16,10 @@ COMMANDS = {
     "restore-access": "api.cli.access:restore_access",
     "luck": "api.cli.luck:luck",
     "odds": "api.cli.odds:odds",
+    "replay": "api.cli.replay:replay",
     "verifier": "api.cli.verifier:verifier",
     "verify": "api.cli.verify:verify",
+    "watch": "api.cli.watch:watch",
 }
 
 

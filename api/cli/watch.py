@@ -1,0 +1,103 @@
+"""`reckon watch`."""
+
+import os
+import sys
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NoReturn
+
+import click
+from platformdirs import user_data_path
+
+from api.cli.verify import text_of
+from api.watch.alarm import Alarm
+from api.watch.notebook import Illegible, Notebook
+from api.watch.remote import Refused, Remote, Trouble
+from api.watch.witness import Witness
+from tracker.audit import Unreadable
+
+_REMINDER = 3_600
+"""Seconds after which trouble that goes on is mentioned again."""
+
+
+@click.command()
+@click.argument("url")
+@click.option("--once", is_flag=True, help="Look once and exit, as from a scheduler.")
+@click.option(
+    "--interval",
+    type=click.FloatRange(0.1, 86_400),
+    default=10,
+    show_default=True,
+    metavar="SECONDS",
+    help="The time between looks.",
+)
+@click.option(
+    "--receipt",
+    "receipts",
+    multiple=True,
+    metavar="RECEIPT",
+    help="Also hold the campaign to a receipt, pasted text that holds some, or a saved thread's file. Repeatable.",
+)
+@click.option(
+    "--state",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where checkpoints and evidence are kept.  [default: in your user's data folder]",
+)
+def watch(url: str, once: bool, interval: float, receipts: tuple[str, ...], state: Path | None) -> None:
+    """Follow a campaign as a witness, and raise the alarm if its past changes or an audit fails.
+
+    URL is any page or API address of the campaign. If it is for members only, give your own link, or set
+    RECKON_TOKEN. Exits with 1 at an alarm, and with 2 if it could not check; without --once it outwaits an outage.
+    """
+    try:
+        remote = Remote.at(url, os.environ.get("RECKON_TOKEN"))
+    except ValueError as flaw:
+        raise click.BadParameter(f"{flaw}.", param_hint="URL") from None
+    try:
+        notebook = Notebook(state or user_data_path("dead-reckoning", appauthor=False) / "watch", remote.campaign)
+        witness = Witness(remote, notebook, [text_of(receipt) for receipt in receipts], _say)
+        _say(f"Watching campaign {remote.campaign} at {remote.site}. Checkpoints are kept in {notebook.folder}")
+        if once:
+            _say(f"Nothing is wrong up to event {witness.look().size:,}.")
+        else:
+            _follow(witness, interval)
+    except Alarm as alarm:
+        kept = (
+            f"The evidence is in {alarm.evidence}" if alarm.evidence else "Keep these lines: they could not be saved."
+        )
+        _stop(1, "\a" * sys.stderr.isatty() + f"ALARM: {alarm}\n{kept}")
+    except (Trouble, Illegible, Unreadable) as why:
+        _stop(2, f"Could not check. {why}")
+    except OSError as why:
+        _stop(2, f"Could not check. {why.filename or 'The disk'}: {why.strerror}.")
+    except KeyboardInterrupt:
+        _stop(2 if once else 0, "Stopped.")
+
+
+def _follow(witness: Witness, interval: float) -> NoReturn:
+    begun, trouble, said_at = False, "", 0.0
+    while True:
+        try:
+            size = witness.look().size
+        except Trouble as why:
+            if isinstance(why, Refused) and not begun:
+                raise
+            if str(why) != trouble or time.monotonic() > said_at + _REMINDER:
+                trouble, said_at = str(why), time.monotonic()
+                _say(f"Could not check, and will keep trying. {why}")
+        else:
+            if trouble or not begun:
+                _say(f"{'The server is back. ' * bool(trouble)}Nothing is wrong up to event {size:,}.")
+            begun, trouble = True, ""
+        time.sleep(interval)
+
+
+def _say(sentence: str) -> None:
+    click.echo(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC  {sentence}")
+
+
+def _stop(code: int, message: str) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(code)

@@ -1,0 +1,1 @@
+"""A witness: follows a campaign from outside, trusting nothing that the campaign's key has not signed."""
