@@ -1,5 +1,6 @@
 """Fights, as they stand and as they stood."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,10 @@ from api import replies
 from api.calls import Call
 from api.listing import Listed
 from api.responses import page
-from api.routing import Count, Routes
+from api.routes.story import Step
+from api.routing import MAX_PAGE, Count, Routes
+from projections.stories import Story
+from projections.telling.catalogue import Language
 from projections.views import show_fight
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.codec import Json
@@ -21,6 +25,11 @@ routes = Routes("fights")
 @dataclass(frozen=True, kw_only=True)
 class Moment:
     at: Count | None = None
+    lang: Language | None = None
+
+
+class ReplayedFight(replies.Fight):
+    steps = replies.several(Step, "With `lang`: the story so far, without its bookkeeping.", required=False)
 
 
 def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
@@ -50,11 +59,18 @@ def get_fight(call: Call, fight: int) -> Json:
     return _shown(call, [fight])[0]
 
 
-@routes.get("fights/{fight}/replay", query=Moment, gives=replies.Fight)
+@routes.get("fights/{fight}/replay", query=Moment, gives=ReplayedFight)
 def replay_fight(call: Call, fight: int) -> Json:
-    """A fight as it stood after event `at`. In the middle of a command it waits for nobody."""
-    campaign, at = call.campaign, call.query(Moment).at
-    then = call.service.campaigns.fight(campaign, fight, at)
+    """A fight as it stood after event `at`. In the middle of a command it waits for nobody.
+
+    With `lang`, it also has the last 1,000 steps up to there, each with its sum and clause. `story` pages through all.
+    """
+    campaign, moment = call.campaign, call.query(Moment)
+    then = call.service.campaigns.fight(campaign, fight, moment.at)
     following = call.service.store.rows(campaign.id, then.size, min(then.size + 1, campaign.version))
     midway = any(kind != CommandGiven.kind for _, kind, _ in following)
-    return {**show_fight(campaign.book, then, midway=midway), "receipt": campaign.receipt}
+    shown = {**show_fight(campaign.book, then, midway=midway), "receipt": campaign.receipt}
+    if moment.lang:
+        told = Story(call.service, campaign, call.viewer, moment.lang).of_fight(fight, through=then.size)
+        shown["steps"] = [step.as_json() for step in deque((one for one in told if not one.bookkeeping), MAX_PAGE)]
+    return shown

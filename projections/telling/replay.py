@@ -1,7 +1,7 @@
 """Tells a proof or an export, for `reckon replay` and for the verifier in a browser."""
 
 from collections.abc import Iterator
-from typing import BinaryIO
+from typing import Protocol
 
 from projections.telling.steps import Step
 from projections.telling.teller import Chart, Teller
@@ -12,15 +12,20 @@ from tracker.rules.campaign.v1.fight_events import FightRewound
 _REWOUND = f'"kind":"{FightRewound.kind}"'.encode()
 
 
-def replay(stream: BinaryIO, lang: str = "en", fight: int | None = None, *, charted: bool = True) -> Iterator[Step]:
+class Rereadable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+    def seek(self, offset: int, /) -> object: ...
+
+
+def replay(stream: Rereadable, lang: str = "en", fight: int | None = None, *, charted: bool = True) -> Iterator[Step]:
     """Yields only what the rules give. It checks no hash or signature: that takes an audit.
 
-    Raises `Unreadable`, or `Fault` at the first command with a wrong event. The stream must be able to seek, since
-    it is read twice: only the end of a file says which of its events were taken back.
+    Raises `Unreadable`, or `Fault` at the first command with a wrong event. The stream is read twice, since
+    only the end of a file says which of its events were taken back.
     """
-    start = stream.tell()
     undone = _undone(LogFile(stream))
-    stream.seek(start)
+    stream.seek(0)
 
     def is_undone(number: int, n: int) -> bool:
         return any(after < n <= through for after, through in undone.get(number, ()))

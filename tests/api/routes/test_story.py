@@ -68,6 +68,13 @@ def test_a_wrong_question_is_refused_by_name(site, path, status, field):
     assert field is None or field in response.get_json()["error"]["fields"]
 
 
+def test_a_replay_carries_the_story_so_far_if_it_is_given_a_language(site):
+    moderator, asked = dia_is_bitten(site)
+    assert "steps" not in moderator.get("fights/1/replay", at=asked)
+    steps = moderator.get("fights/1/replay", at=asked, lang="fr")["steps"]
+    assert steps[-1]["text"] == "Ana, Ben et Cem peuvent tenter de secourir Dia."
+
+
 def test_a_cursor_past_the_end_gives_an_empty_page(site):
     moderator, _ = dia_is_bitten(site)
     for path in ("story", "fights/1/story"):

@@ -206,3 +206,55 @@ def test_the_telling_stops_before_an_event_that_the_rules_do_not_give():
     with pytest.raises(Fault):
         said.extend(step.kind for step in replay(io.BytesIO(forged)))
     assert "rescue_attempted" in said and "bitten" not in said
+
+
+def after(game, command, **args):
+    """What one command is told as."""
+    size = game.state.size
+    game.give(command, **args)
+    return " ".join(step.text for step in told(game) if step.n > size and not step.bookkeeping)
+
+
+def test_rare_moments_of_the_horde_game():
+    game = dia_in_trouble()
+    assert after(game, "deadline", seconds=90) == "Players now have 1 minute and 30 seconds for each decision."
+    assert after(game, "ruling", character="c4", fate="dead", reason="A beam.") == (
+        "The moderator makes a ruling on Dia. Dia dies, by the moderator's ruling. "
+        "The attack comes to nothing: Dia has died."
+    )
+    game.give("end", reason="Enough.")
+    assert "Dia is back among the living" in after(game, "ruling", character="c4", fate="alive", reason="Not Dia.")
+    assert after(game, "ruling", character="c4", fate="retired", reason="Gone.").endswith("Dia leaves the story.")
+    game.give("ruling", character="c1", set={"armour": 1, "max_armour": 3}, reason="Dented.")
+    assert after(game, "repair", character="c1") == "Ana has their armour mended."
+
+
+def test_a_round_that_is_too_long_for_one_command_pauses_and_goes_on(monkeypatch):
+    monkeypatch.setattr("tracker.rules.campaign.v1.fight_play.MAX_EVENTS_A_COMMAND", 4)
+    game = Game(dice="table")
+    game.add("Ana", speed=1, attack=0, defence=8, max_stamina=20)
+    game.give("start_fight", party=["c1"], zombies=[{"count": 4}])
+    assert after(game, "advance").endswith("The round pauses, with 2 chances to come.")
+    assert after(game, "advance").startswith("Round 1 goes on.")
+
+
+def test_rare_moments_of_a_d20_fight():
+    game = shambler_fight(unarmed=True, reaction="counter", life=9)
+    crippling = after(game, "attack", who="c1", target="e1", weapon="axe", aim="legs", faces=[7, 2])
+    assert "Shambler 1 is crippled for the rest of the fight." in crippling
+    assert "The blow does not land: Shambler 1 is reeling." in after(game, "advance", faces=[5, 2, 1])
+    ruled = after(game, "enemy_ruling", enemy="e1", set={"label": "Old Tom"}, reason="It is him.")
+    assert ruled.endswith("The sheet changes for Old Tom 1.")
+    game = shambler_fight(reaction="take", max_life=9)
+    assert after(game, "flee", who="c1", faces=[8, 3, 9, 2]).endswith(
+        "Ana goes down. Ana escapes a bite. Nobody in the party is left standing. The party has lost."
+    )
+
+
+def test_d20_between_fights():
+    game = Game("d20")
+    game.add("Ana", life=50, items={"bandage": 1})
+    assert after(game, "effort", character="c1", cost=1, reason="A wall.").endswith("Ana loses 1 point of endurance.")
+    assert after(game, "use_item", character="c1", item="bandage") == "Ana uses a bandage. Ana regains 15 life points."
+    assert "Ana rests for 1 hour. Ana regains 1 point of endurance." in after(game, "rest", hours=1)
+    assert "Ana sleeps through the night." in after(game, "rest", night=True)
