@@ -12,7 +12,7 @@ from tracker.audit.verdict import CHECKS
 from tracker.audit.walk import Fault
 from tracker.fairness.receipts import pasted_text
 
-STEPS_AT_ONCE = 1_000
+STEPS_AT_ONCE = 500
 
 Slicer = Callable[[int, int], Any]
 """Gives the bytes of the player's file from one offset to another, as a JavaScript array."""

@@ -2,9 +2,10 @@
 
 const MAX_THREAD = 32 * 2 ** 20;
 const given = { proof: null, threads: [] };
-let worker, verdict, status = [];
+let worker, verdict, typing, status = [];
 let queue = Promise.resolve();
 let latest = 0;
+let latestStory = 0;
 
 function ask(request, details) {
   return new Promise((resolve, reject) => {
@@ -49,6 +50,7 @@ function inTurn(job) {
 /** An old verdict must never stand beside new input. */
 function clear() {
   latest++;
+  clearTimeout(typing);
   verdict = null;
   byId("verdict").replaceChildren();
   byId("fight").hidden = true;
@@ -87,13 +89,15 @@ function offerFights(audit) {
 }
 
 function tell(request = "tell") {
+  const mine = ++latestStory;
   byId("more").disabled = true;
   byId("fight").ariaBusy = "true";
   inTurn(async (current) => {
+    if (mine !== latestStory) return;
     if (request === "tell") byId("steps").replaceChildren();
     byId("story-note").replaceChildren(say("Telling the fight…"));
     const told = await ask(request, { proof: given.proof, lang: byId("lang").value, fight: Number(byId("fights").value) });
-    if (!current()) return;
+    if (!current() || mine !== latestStory) return;
     byId("steps").append(...told.steps.map(stepRow));
     byId("story-note").replaceChildren(told.stopped ? say(`The story stops here, because event ${told.stopped} is wrong.`) : "");
     Object.assign(byId("more"), { hidden: !told.more, disabled: false });
@@ -122,10 +126,8 @@ function picked(input) {
   return files;
 }
 
-let typing;
 byId("receipts").oninput = () => {
   clear();
-  clearTimeout(typing);
   typing = setTimeout(check, 400, { focus: false });
 };
 byId("pick-proof").onclick = () => byId("proof").click();

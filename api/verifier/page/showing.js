@@ -48,9 +48,12 @@ const problemRow = ({ message, recorded, expected }) => [
     ),
 ];
 
+// A moderator who posts for everyone makes hundreds of these, which must not bury the one ruling.
+const isMove = (choice) => ["move_for_player", "delegated_move"].includes(choice.kind);
+
 const choiceRow = (choice) => [
   element("p", "", element("strong", "", say(choice.kind.replaceAll("_", " "))), " ", choice.reason && typed(choice.reason)),
-  element("p", "", Object.assign(element("bdi", "", choice.what), { lang: "en" })),
+  choice.what !== choice.kind && element("p", "sum", Object.assign(element("bdi", "", choice.what), { lang: "en" })),
   choice.over_waiting_throw && element("p", "warning", say("It fell over a waiting throw.")),
   facts(say(`Event ${choice.n}`), element("bdi", "", choice.name ? `${choice.name} (${choice.by})` : choice.by), utc(choice.time)),
 ];
@@ -75,13 +78,13 @@ function verdictParts({ audit, headline, explained }) {
   const campaign = element("p", "hint", say("Campaign"), " ", element("code", "", audit.campaign), ". ");
   campaign.append(say("This must be the id in your campaign's link."));
   const checks = Object.entries(audit.checks).map(([check, answer]) => checkRow(check, answer, explained[check]));
-  const matching = audit.receipts.filter((reading) => reading.status === "matches").slice(-1);
+  const skip = Object.assign(element("a", "", say("The fight, step by step")), { href: "#fight" });
   return [
-    element("section", `summary ${overall}`, title, subject, campaign),
+    element("section", `summary ${overall}`, title, subject, campaign, element("p", "skip", skip)),
     element("ul", "checks", ...checks),
     part("problems", "What is wrong", audit.problems, problemRow),
-    part("receipts", "Your latest matching receipt", matching, (reading) => [say(reading.message)]),
-    part("choices", "What was chosen, not rolled", audit.discretion, choiceRow),
+    part("choices", "What was chosen, not rolled", audit.discretion.filter((choice) => !isMove(choice)), choiceRow),
+    part("choices", "Moves made for a player", audit.discretion.filter(isMove), choiceRow),
     part("throws", "What entered each throw", audit.throws, throwRow),
     part("limits", "What this audit cannot show", audit.limits, (limit) => [say(limit)]),
     audit.receipt &&
