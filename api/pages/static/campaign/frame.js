@@ -28,8 +28,7 @@ function sitAs(session, token) {
 
 function beside(session) {
   const seats = seatsOf(session.id);
-  const roles = { moderator: t("Moderator"), player: t("Player") };
-  const named = ({ name, role }) => (name === roles[role] ? name : `${name} · ${roles[role]}`);
+  const named = ({ name, role }) => (role === "player" || name === "Moderator" ? name : `${name} · ${t("Moderator")}`);
   const options = { ...Object.fromEntries(seats.map((seat) => [seat.member, named(seat)])), visitor: t("Visitor") };
   const choose = (member) => sitAs(session, seats.find((seat) => seat.member === member)?.token ?? "");
   return [

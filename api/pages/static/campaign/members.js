@@ -6,6 +6,7 @@ import { h } from "../kit/dom.js";
 import { choice, row, several, text } from "../kit/fields.js";
 import { listed, t } from "../kit/language.js";
 import { badge, button, card, named } from "../kit/parts.js";
+import { isLiving } from "../table/party.js";
 
 // Made here, since a server behind a proxy may not know the address that it is reached at.
 const linkWith = (session, token) => `${location.origin}/c/${session.id}#token=${token}`;
@@ -23,7 +24,7 @@ export const showOwnLink = (session) =>
   ]);
 
 function memberFields(session, member) {
-  const playable = session.characters.filter(({ id, status }) => ["able", "down"].includes(status) || member?.characters.includes(id));
+  const playable = session.characters.filter((sheet) => isLiving(sheet) || member?.characters.includes(sheet.id));
   return [
     row(
       text("name", t("Name"), { required: true, value: member?.name }),

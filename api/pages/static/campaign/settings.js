@@ -39,7 +39,7 @@ export function settings(session) {
         "settings",
         [
           row(text("name", t("Campaign's name"), { value: campaign.name, required: true }), text("date", t("The date in the game now"), { type: "datetime-local", value: campaign.date })),
-          oneOf("dice", t("Dice"), diceModes(), { value: campaign.dice, hint: t("If you also run this server, choose cut or beacon dice: then you cannot foresee a throw either.") }),
+          oneOf("dice", t("Dice"), diceModes(), { value: campaign.dice, hint: t("If you also run this server, choose cut or beacon dice: with sealed ones, you could foresee every throw.") }),
           gameOf(session).settingsFields(campaign.settings),
           waitField("settings.wait_seconds", campaign.settings.wait_seconds),
           tick("settings.secret_bites", t("Secret bites"), {

@@ -42,15 +42,20 @@ export function decisions(session, fight) {
       pass && moveButton(session, fight, pass, t("Stop waiting")),
     );
   }
-  const movers = [...new Set(legal.map(({ who }) => who).filter(Boolean))].map((who) =>
-    mover(session, fight, who, legal.filter((move) => move.who === who)),
-  );
+  // One combatant's moves at a time. When they have acted, the next one's take their place.
+  const ready = [...new Set(legal.map(({ who }) => who).filter(Boolean))];
+  const acting = ready.includes(session.picked.mover) ? session.picked.mover : ready[0];
+  const tab = (who) => button(named(called(session, fight, who)), () => session.pick("mover", who), { key: who, class: "small", "aria-pressed": String(who === acting) });
+  const movers = acting && [
+    ready.length > 1 && h("div.actions", { role: "group", "aria-label": t("Who acts") }, ready.map(tab)),
+    mover(session, fight, acting, legal.filter(({ who }) => who === acting)),
+  ];
   const advance = legal.find(({ action }) => action === "advance");
   if (!advance) return movers;
   if (fight.turn === "party") return [movers, h("div.moves", moveButton(session, fight, advance, t("End the party's turn")))];
   return [
     h("div.moves", moveButton(session, fight, advance, t("Let the enemies act"), { kind: "primary" })),
-    movers.length > 0 && fold("chosen", t("Choose an enemy's move yourself"), movers),
+    movers && fold("chosen", t("Choose an enemy's move yourself"), movers),
   ];
 }
 
@@ -83,7 +88,7 @@ function mover(session, fight, who, moves) {
     }[move.action]?.();
   });
   return h(
-    "div.mover.stacked",
+    "div.mover",
     { key: who, role: "group", "aria-label": called(session, fight, who) },
     h("div.mover-name", h("b", named(called(session, fight, who))), foes, allies),
     h("div.moves", buttons),
@@ -111,7 +116,7 @@ function flee(move, offer) {
     return h("p.muted.whole-row", why ?? move.refused);
   }
   const more = move.cost > 0 && t("costs {cost}", move);
-  return [offer(t("Flee"), { more }), move.may_hide && offer(t("Flee and hide"), { body: { then: "hide" }, more })];
+  return [offer(t("Flee"), { more }), move.may_hide && offer(t("Flee and hide"), { body: { then: "hide" }, odds: false, more: t("the same odds") })];
 }
 
 function improvise(session, fight, who) {

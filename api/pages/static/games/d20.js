@@ -77,7 +77,7 @@ export function gear(session, { weapons, items }) {
   const shots = ({ name, ammo }) => (entryOf(session, "weapons", name)?.ranged ? ` (${ammo})` : "");
   return [
     ...weapons.map((weapon) => nameOf(session, "weapons", weapon.name) + shots(weapon)),
-    ...held(items).map((name) => `${items[name]} × ${nameOf(session, "items", name)}`),
+    ...held(items).map((name) => `${items[name]}\u00a0×\u00a0${nameOf(session, "items", name)}`),
   ].join(", ");
 }
 

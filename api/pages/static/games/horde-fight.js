@@ -43,15 +43,16 @@ export function decisions(session, fight) {
     const round = fight.round + (fight.waiting.resumes ? 0 : 1);
     return h("div.moves", offer(t("Play round {round}", { round }), find("advance"), "primary"));
   }
+  const rescuer = (who) =>
+    h(
+      "div.rescuer",
+      { key: who, role: "group", "aria-label": nameIn(fight, who) },
+      h("b", named(nameIn(fight, who))),
+      offer(t("Step in"), find("rescue", who), "strong"),
+      offer(t("Stay back"), find("decline", who)),
+    );
   return [
-    [...new Set(legal.map(({ who }) => who).filter(Boolean))].map((who) =>
-      h(
-        "div.mover",
-        { key: who, role: "group", "aria-label": nameIn(fight, who) },
-        h("b.mover-name", named(nameIn(fight, who))),
-        h("div.moves", offer(t("Step in"), find("rescue", who), "strong"), offer(t("Stay back"), find("decline", who))),
-      ),
-    ),
+    h("div.rescuers", [...new Set(legal.map(({ who }) => who).filter(Boolean))].map(rescuer)),
     h("div.moves", offer(t("Nobody steps in"), find("pass"))),
   ];
 }

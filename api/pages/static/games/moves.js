@@ -19,8 +19,8 @@ function oddsOf(move) {
 }
 
 /** `body` is what the reader has picked beyond the move as it is listed; `more` is said beside its odds. */
-export function moveButton(session, fight, move, label, { body, kind, more } = {}) {
-  const small = [...oddsOf(move), more].filter(Boolean).join(" · ");
+export function moveButton(session, fight, move, label, { body, kind, more, odds = true } = {}) {
+  const small = [...(odds ? oddsOf(move) : []), more].filter(Boolean).join(" · ");
   const play = () => session.act(fight, move.action, { ...move.body, ...body });
   return deed([h("span", label), " ", small && h("small", small)], play, { class: `move ${kind ?? ""}`, key: label });
 }

@@ -5,6 +5,8 @@ import { keep, recall } from "./storage.js";
 export const LANGUAGES = { en: "English", de: "Deutsch", fr: "Français" };
 export let language = "en";
 let catalogue = {};
+// With the reader's region, which orders a date.
+let locale = "en";
 
 export async function chooseLanguage(chosen) {
   if (chosen) keep("language", chosen);
@@ -13,6 +15,7 @@ export async function chooseLanguage(chosen) {
   try {
     catalogue = wanted === "en" ? {} : await (await fetch(`/catalogues/${wanted}.json`)).json();
     document.documentElement.lang = language = wanted;
+    locale = navigator.languages.find((tag) => /^[a-z]{2}-[A-Z]{2}$/.test(tag) && tag.startsWith(wanted)) ?? wanted;
   } catch {
     // The page is still usable in the language that it has.
   }
@@ -28,19 +31,21 @@ export const tn = (one, many, n, values = {}) => {
   return filled(catalogue[one]?.[form] || [one, many][form], { n: number(n), ...values });
 };
 
-export const number = (value) => value.toLocaleString(language, { maximumFractionDigits: 1 }).replace("-", "−");
+export const number = (value) => value.toLocaleString(locale, { maximumFractionDigits: 1 }).replace("-", "−");
 
 /** Never rounds a chance to nothing, or to a certainty. */
 export function percent(share) {
-  const shown = (value) => value.toLocaleString(language, { style: "percent" });
+  const shown = (value) => value.toLocaleString(locale, { style: "percent" });
   if (share > 0 && share < 0.005) return `<${shown(0.01)}`;
   return share < 1 && share >= 0.995 ? `>${shown(0.99)}` : shown(share);
 }
 
-export const listed = (names) => new Intl.ListFormat(language).format(names);
+export const listed = (names) => new Intl.ListFormat(locale).format(names);
 
 export const realTime = (seconds) =>
-  new Date(seconds * 1000).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  new Date(seconds * 1000).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+
+export const timeOfDay = (seconds) => new Date(seconds * 1000).toLocaleTimeString(locale);
 
 export function duration(minutes) {
   const [hours, rest] = [Math.floor(minutes / 60), minutes % 60];
@@ -50,7 +55,7 @@ export function duration(minutes) {
 
 /** The game's calendar has no time zone. */
 export const gameDate = (date) =>
-  new Date(`${date}Z`).toLocaleString(language, { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
+  new Date(`${date}Z`).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
 
 export function gameTime(clock) {
   const time = new Date((clock % 1440) * 60_000).toISOString().slice(11, 16);

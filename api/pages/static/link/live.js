@@ -14,6 +14,7 @@ export async function follow(session) {
   document.addEventListener("visibilitychange", () => (document.hidden ? stream.abort() : session.refresh()));
   const isOver = () => [401, 403, 404].includes(session.trouble?.status);
   setInterval(() => session.live && !isOver() && session.refresh(), DOUBT);
+  setInterval(() => session.live && !isOver() && session.awaitsDice && session.refresh(), POLL);
   while (!isOver()) {
     let refused = false;
     if (!document.hidden && session.campaign && !session.trouble) {

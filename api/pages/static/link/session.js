@@ -41,6 +41,11 @@ export class Session {
     return this.you ? [...this.you.characters, ...this.you.delegated] : [];
   }
 
+  /** Then there can be news, or work to do, with no event: a relay's trouble, or a cut to send again. */
+  get awaitsDice() {
+    return this.fights.some(({ waiting }) => waiting?.for === "beacon" || (waiting?.for === "cut" && this.outbox));
+  }
+
   actsFor(who) {
     return this.moderates || this.mine.includes(who);
   }
@@ -78,7 +83,7 @@ export class Session {
   async #load() {
     const { api } = this;
     const campaign = await api.get("");
-    if (campaign.receipt === this.campaign?.receipt) return;
+    if (campaign.receipt === this.campaign?.receipt && !this.awaitsDice) return;
     const [characters, members, infections, fights, library] = await Promise.all([
       api.all("characters"),
       api.all("members"),

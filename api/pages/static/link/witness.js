@@ -41,7 +41,8 @@ export class Witness {
 
   async #check(text) {
     const { receipts, alarm } = this.kept;
-    if (alarm || receipts.includes(text)) return;
+    // An earlier receipt that is shown again is checked again: the server may have gone back to it.
+    if (alarm || receipts.at(-1) === text) return;
     const [shown, held] = [readReceipt(text), readReceipt(receipts.at(-1))];
     if (!shown) return this.#raise("unsigned", [text]);
     const [older, newer] = [held ?? shown, shown].sort((a, b) => a.size - b.size);

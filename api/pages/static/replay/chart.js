@@ -11,10 +11,12 @@ const STYLES = 6;
 /** Each character's points, the number of foes still standing, and how everyone stood at step `index` of `shown`. */
 function course(steps, shown, index) {
   const [lines, enemies, foes] = [new Map(), new Set(), []];
-  let [x, foesNow] = [0, 0];
+  let [place, commands, foesNow] = [0, 0, 0];
   for (const step of steps) {
     // What a hidden step changes is drawn at the shown step before it, which is the one that told of it.
-    if (shown[x + 1]?.n === step.n) x++;
+    if (shown[place + 1]?.n === step.n) place++;
+    // The set-up takes several steps to tell, but everyone is there from the start.
+    const x = (commands += step.command ? 1 : 0) > 1 ? place : 0;
     for (const one of step.changes) {
       if (one.side === "enemies") enemies[one.status === "able" ? "add" : "delete"](one.id);
       else {

@@ -10,12 +10,22 @@ import { eventLink } from "../table/steps.js";
 
 // With one person typing for all, these are most of the list, and would bury the rest.
 const ROUTINE = ["move_for_player", "delegated_move", "pass", "turn_skipped"];
+const AT_ODDS = ["set_up", "reinforce"];
+// Their own sentence says only that there was one.
+const SPELLED_OUT = ["set_up", "reinforce", "ruling", "enemy_ruling", "place"];
 
-export function choices(session, fight, steps) {
+function outcome(steps, command) {
+  const after = steps.slice(steps.indexOf(command) + 1, steps.indexOf(command) + 20);
+  const end = after.findIndex((step) => step.command);
+  return after.slice(0, end < 0 ? undefined : end).filter(({ bookkeeping, tone }) => !bookkeeping && tone !== "heading").slice(0, 4).map(({ text }) => text).join(" ");
+}
+
+export function choices(session, fight, steps, audit) {
   const chosen = steps.filter(({ choice }) => choice);
   const path = `fights/${fight.number}/odds`;
-  const version = chosen.filter(({ choice }) => ["set_up", "reinforce"].includes(choice)).length;
+  const version = chosen.filter(({ choice }) => AT_ODDS.includes(choice)).length;
   const odds = version ? session.read(path, { version, fetch: () => session.api.all(path) }) : {};
+  const overThrows = new Set(audit?.discretion.filter((one) => one.over_waiting_throw).map(({ n }) => n));
   const line = (step) => {
     const then = odds.data?.find(({ n }) => n === step.n);
     return h(
@@ -24,10 +34,13 @@ export function choices(session, fight, steps) {
       h(
         "div",
         h("p", h("b", choiceName(step.choice)), " · ", named(step.text), step.undone && [" ", badge(t("Rewound"), "plain", "↶")]),
+        SPELLED_OUT.includes(step.choice) && h("p", named(outcome(steps, step))),
+        overThrows.has(step.n) && badge(t("While a throw was waiting"), "warn", "!"),
         step.quote && quoted(step.quote),
         h("p.muted", realTime(step.at), " · ", eventLink(session, step)),
       ),
       then && button([h("b", percent(then.win.share)), " ", t("to win")], () => openDialog(t("The odds at that moment"), () => forecast(then)), { class: "small" }),
+      !then && odds.pending && AT_ODDS.includes(step.choice) && h("span.loading", t("Playing it through…")),
     );
   };
   const routine = chosen.filter(({ choice }) => ROUTINE.includes(choice));

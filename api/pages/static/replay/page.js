@@ -12,7 +12,7 @@ import { postButton } from "../table/posts.js";
 import { choices } from "./choices.js";
 import { fateButton } from "./fate.js";
 import { Stepper } from "./stepper.js";
-import { verdict } from "./verdict.js";
+import { readAudit, verdict } from "./verdict.js";
 
 export function open({ campaign, fight: number, token }) {
   // A receipt that came with this page would prove nothing about the past, so only older ones are put to the audit.
@@ -31,14 +31,14 @@ export function open({ campaign, fight: number, token }) {
         h("div", h("p", home), h("h1", title, " ", outcomeBadge(fight.status))),
         h(
           "div.actions",
-          fight.combatants.map(({ id }) => session.sheet(id) && story.data?.some((step) => step.who === id && ["bad", "grave"].includes(step.tone)) && fateButton(session, session.sheet(id))),
+          fight.combatants.map((one) => session.sheet(one.id) && cameToGrief(one, story.data ?? []) && fateButton(session, session.sheet(one.id))),
           postButton(session, fight),
           session.you && button(t("Dispute this fight"), () => openDispute(session, number)),
         ),
       ),
       h(
         "div.column",
-        h("div.halves", verdict(session, fight, held), choices(session, fight, story.data ?? [])),
+        h("div.halves", verdict(session, fight, held), choices(session, fight, story.data ?? [], readAudit(session, fight, held).data)),
         awaited(story, (steps) => stepper.draw(fight, steps)),
         luck(session, `fights/${number}/luck`, fight.size),
       ),
@@ -46,6 +46,9 @@ export function open({ campaign, fight: number, token }) {
     return { title: `${title} · ${session.campaign.name}`, content: awaited(session.read(`fights/${number}`), draw) };
   });
 }
+
+const cameToGrief = ({ id, status }, steps) =>
+  ["down", "dead"].includes(status) || steps.some(({ who, tone, undone }) => who === id && tone === "grave" && !undone);
 
 /** Only what is new is fetched, unless a rewind or a reveal may have changed how earlier steps are told. */
 async function fetchStory(session, number, known = []) {

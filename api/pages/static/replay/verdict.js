@@ -28,7 +28,7 @@ function meaning(check, { checks, witnessed }, fight) {
   return check === "dice" && fight.dice === "table" ? t("The faces were typed in.") : t("It could not be checked.");
 }
 
-const readAudit = (session, fight, held) => {
+export const readAudit = (session, fight, held) => {
   const receipt = [...held, ...(session.picked.pasted ?? [])];
   const path = `fights/${fight.number}/audit`;
   // A secret can be revealed long after its fight, and then there is more to check.

@@ -12,7 +12,7 @@ import { postButton } from "./posts.js";
 import { replayAddress, stepList } from "./steps.js";
 import { waiting } from "./waiting.js";
 
-const LATEST_STEPS = 6;
+const [FEWEST_STEPS, MOST_STEPS] = [6, 16];
 const CROWD = 12;
 
 export function fightCard(session, fight) {
@@ -54,8 +54,12 @@ function sides(session, fight) {
 /** Read from the end of the log, so that it costs the same however long the campaign is. */
 function latest(session, fight) {
   const draw = ({ items }) => {
-    const steps = items.filter((step) => step.fight === fight.number && !step.undone).slice(0, LATEST_STEPS).reverse();
+    const own = items.filter((step) => step.fight === fight.number && !step.undone);
+    const told = own.filter(({ bookkeeping }) => !bookkeeping);
+    const command = own.find((step) => step.command)?.n ?? 0;
+    const ofLastCommand = told.filter(({ n }) => n >= command).length;
+    const steps = told.slice(0, Math.min(Math.max(ofLastCommand, FEWEST_STEPS), MOST_STEPS)).reverse();
     return steps.length ? stepList(session, steps) : h("p.muted", t("The replay tells it all."));
   };
-  return h("div.latest", h("h3", t("What just happened")), awaited(session.read(`story?lang=${language}&limit=40`), draw));
+  return h("div.latest", h("h3", t("What just happened")), awaited(session.read(`story?lang=${language}&limit=60&bookkeeping=true`), draw));
 }

@@ -9,7 +9,7 @@ import { addCharacter, importCharacters } from "./entering.js";
 import { postButton } from "./posts.js";
 import { setUpFight } from "./set-up.js";
 
-export const isLiving = ({ status }) => status === "able" || status === "down";
+export const isLiving = ({ status }) => status !== "dead" && status !== "retired";
 
 /** Below 0, a dark bar grows from the right, towards death at minus the maximum. */
 export const poolBar = ({ value, full }) => (value < 0 ? bar(-value / full, "owed", "right") : bar(value / full, value * 3 <= full ? "bad" : value * 3 <= full * 2 ? "warn" : "good"));

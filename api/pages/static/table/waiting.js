@@ -5,7 +5,7 @@ import { purposeName } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { text } from "../kit/fields.js";
 import { form } from "../kit/form.js";
-import { listed, realTime, t } from "../kit/language.js";
+import { listed, realTime, t, timeOfDay } from "../kit/language.js";
 import { deed, named } from "../kit/parts.js";
 import { Refusal } from "../link/api.js";
 
@@ -43,7 +43,7 @@ export function waiting(session, fight) {
 
 function beaconTrouble({ trouble, round_time }) {
   if (trouble === "lying") return t("The beacon's relay gave a false signature. The throw keeps waiting.");
-  return trouble ? t("The beacon's relay does not answer in time. The throw keeps waiting.") : t("It is due at {time}.", { time: new Date(round_time * 1000).toLocaleTimeString(document.documentElement.lang) });
+  return trouble ? t("The beacon's relay does not answer in time. The throw keeps waiting.") : t("It is due at {time}.", { time: timeOfDay(round_time) });
 }
 
 function faces(session, fight) {
