@@ -1,5 +1,6 @@
 """`reckon watch`."""
 
+import math
 import os
 import sys
 import time
@@ -51,6 +52,8 @@ def watch(url: str, once: bool, interval: float, receipts: tuple[str, ...], stat
     URL is any page or API address of the campaign. If it is for members only, give your own link, or set
     RECKON_TOKEN. Exits with 1 at an alarm, and with 2 if it could not check; without --once it outwaits an outage.
     """
+    if math.isnan(interval):  # It passes every range check.
+        raise click.BadParameter("it must be a number.", param_hint="--interval")
     try:
         remote = Remote.at(url, os.environ.get("RECKON_TOKEN"))
     except ValueError as flaw:

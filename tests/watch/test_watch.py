@@ -269,6 +269,12 @@ def test_nonsense_from_the_server_is_no_alarm(watch, answer):
     assert result.exit_code == 2 and "Could not check" in result.stderr and "\x1b" not in result.output
 
 
+@pytest.mark.parametrize("interval", ["0", "nan", "inf"])
+def test_an_interval_that_is_no_time_is_refused(site, watch, interval):
+    refused = watch(f"{site.url}/c/{ID}", "--interval", interval)
+    assert refused.exit_code == 2 and "--interval" in refused.stderr
+
+
 def test_one_look_at_a_server_that_is_down_says_so(watch):
     down = watch(f"http://127.0.0.1:{free_port()}/c/{ID}")
     assert down.exit_code == 2 and "cannot be reached" in down.stderr
