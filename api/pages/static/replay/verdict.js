@@ -15,7 +15,7 @@ const answerBadge = (answer, before = "") =>
 export const checkBadges = (checks) => Object.entries(names()).map(([check, name]) => answerBadge(checks[check], `${name} · `));
 
 function meaning(check, { checks, witnessed }, fight) {
-  if (checks[check] === "failed") return check === "history" ? t("A receipt was signed for another past.") : t("See what is wrong, below.");
+  if (checks[check] === "failed") return check === "history" ? t("A receipt was signed for another past.") : t("See what is wrong, above.");
   if (checks[check] === "proved") {
     return {
       log: t("Whole, and signed by this campaign."),
