@@ -108,7 +108,7 @@ class Sheet(Reply):
 
     id = text("c1, c2, …")
     name = text()
-    status = text("`able`, `down`, `dead` or `retired`.")
+    status = text("`able`, `down`, `dead` or `retired`; during a d20 fight also `hidden` or `fled`.")
     npc = flag()
     pool = one(Pool)
     bitten = flag("As far as the reader may know.")

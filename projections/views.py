@@ -53,6 +53,14 @@ def _fields(book: Rulebook, sheet: Sheet) -> Json:
     return fields
 
 
+def _status(campaign: Campaign, who: str) -> str:
+    """An open fight knows more than the sheet: its owner may have fled, or be hidden."""
+    number = campaign.characters[who].fight
+    if number is not None and who in (board := campaign.fights[number].board).sheets:
+        return board.status(who)
+    return campaign.status(who)
+
+
 def show_sheet(book: Rulebook, campaign: Campaign, who: str, *, secrets: bool) -> Json:
     character = campaign.characters[who]
     mark = character.infection(secrets=secrets)
@@ -60,7 +68,7 @@ def show_sheet(book: Rulebook, campaign: Campaign, who: str, *, secrets: bool) -
         **_fields(book, campaign.sheet(who)),
         "id": who,
         "name": character.name,
-        "status": campaign.status(who),
+        "status": _status(campaign, who),
         "bitten": mark is not None,
         "deadline": mark.deadline if mark else None,
         "fight": character.fight,

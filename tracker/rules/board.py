@@ -70,6 +70,10 @@ class Board(Generic[S]):
     def put(self, who: str, sheet: S) -> None:
         self.sheets[who] = sheet
 
+    def status(self, who: str) -> str:
+        """Override this if a fight has statuses of its own, such as `hidden`."""
+        return self.sheet(who).status
+
 
 B = TypeVar("B", bound=Board[Any])
 

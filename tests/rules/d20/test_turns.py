@@ -2,9 +2,11 @@
 
 import pytest
 
+from projections.views import show_sheet
 from tests.rules.d20.table import MISS, Table, armed, foe
 from tracker.rules.d20.v1.bestiary import MAX_ENEMIES
 from tracker.rules.refusal import NotYours
+from tracker.rules.rulebook import evolve
 
 GUN = armed("pistol", ammo=9)
 
@@ -198,6 +200,24 @@ def test_a_hidden_character_rejoins_in_a_later_turn_and_is_not_waited_for():
     assert table.waits == ("action", ["c2"])
     table.do("rejoin", "c1")
     assert (table["c1"]["status"], table.waits) == ("able", ("action", ["c2"]))
+
+
+@pytest.mark.parametrize(("then", "status"), [("hide", "hidden"), ("leave", "fled")])
+def test_a_runners_own_sheet_says_where_they_are_until_the_fight_ends(then, status):
+    table = Table().start([{}, {}])
+    table.do("flee", "c1", 1, then=then)
+    assert table.sheet("c1")["status"] == status
+    table.do("end", reason="Night falls.")
+    assert table.sheet("c1")["status"] == "able"
+
+
+def test_a_sheet_can_be_shown_after_every_event_of_its_owners_arrival():
+    table, seen = Table().start({}), set()
+    state = table.book.blank()
+    for record in table.records:
+        evolve(state, record)
+        seen |= {show_sheet(table.book, state, who, secrets=True)["status"] for who in state.characters}
+    assert seen == {"able"}
 
 
 def test_someone_stunned_on_the_way_into_hiding_may_rejoin_and_is_still_stunned():

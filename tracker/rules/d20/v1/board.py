@@ -152,8 +152,9 @@ class Field(Board[Block]):
         return self.party if side == "party" else self.enemies
 
     def status(self, who: str) -> str:
-        status = self.sheet(who).status
-        return self.stances[who].away or status if status == "able" else status
+        # A newcomer's sheet is on the board a few events before their stance.
+        status, stance = self.sheet(who).status, self.stances.get(who)
+        return stance.away if stance and stance.away and status == "able" else status
 
     def is_able(self, who: str) -> bool:
         sheet = self.sheet(who)
