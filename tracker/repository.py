@@ -14,7 +14,7 @@ from tracker.rules.campaign.v1.state import Fight
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
-from tracker.rules.registry import rulebook
+from tracker.rules.registry import rulebook_of
 from tracker.rules.rulebook import Rulebook
 from tracker.store import Damaged, Row, Store, Unavailable
 
@@ -92,9 +92,9 @@ class Repository:
 
     def rebuild(self, campaign: str, progress: Callable[[int], object] | None = None) -> None:
         """Drops the snapshots and indexes, and makes them again from the events. `progress` is told each size."""
+        book = self._rulebook(campaign)  # First, so that a campaign under newer rules is left as it is.
         self._store.drop_snapshots(campaign)
         self._store.reindex(campaign)
-        book = self._rulebook(campaign)
         folded = book.blank()
         batch: list[Row] = []
         for row in self._store.rows(campaign):
@@ -123,7 +123,7 @@ class Repository:
         found = self._store.snapshot(campaign, n)
         snapshot = json.loads(found[1]) if found else {}
         if snapshot.get("format") == SNAPSHOT_FORMAT:
-            book = rulebook(snapshot["state"]["rules"], snapshot["state"]["version"])
+            book = rulebook_of(campaign, snapshot["state"]["rules"], snapshot["state"]["version"])
             folded = book.revive_state(snapshot["state"])
         else:
             book = self._rulebook(campaign)
@@ -138,7 +138,7 @@ class Repository:
 
     def _rulebook(self, campaign: str) -> Rulebook:
         created = self._created(campaign)
-        return rulebook(created["rules"], created["version"])
+        return rulebook_of(campaign, created["rules"], created["version"])
 
     def _created(self, campaign: str) -> Json:
         for _, _, line in self._store.rows(campaign, 1, 2):

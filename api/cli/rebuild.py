@@ -11,6 +11,7 @@ from api.cli.jobs import data_option, plain_errors, progress_bar
 from projections.reading import Projections
 from tracker.config import load_config
 from tracker.rules.refusal import NoSuch
+from tracker.rules.registry import NewerRules
 from tracker.service import Service
 from tracker.store import Damaged
 
@@ -31,7 +32,7 @@ def rebuild(data: Path) -> None:
                     campaigns += 1
                 except NoSuch:
                     pass  # It was purged meanwhile.
-                except Damaged as error:
+                except (Damaged, NewerRules) as error:
                     damage.append(str(error))
                 done += listed.size
     click.echo(f"Rebuilt {campaigns:,} campaign{'' if campaigns == 1 else 's'} ({events:,} events).")

@@ -19,6 +19,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import IO, Any
 
+from tracker.rules.registry import NewerRules, rulebook_of
 from tracker.store import log
 from tracker.store.database import EVENTS, OWNED, Database, Reader, Transaction
 from tracker.store.errors import Conflict, Damaged, StoreRefused
@@ -138,6 +139,7 @@ class Backup:
             indexes = Indexes(campaign)
             for start in range(1, size + 1, log.PAGE):
                 page = [self._event(n) for n in range(start, min(start + log.PAGE, size + 1))]
+                _insist_on_known_rules(campaign, page[:2])
                 transaction.insert(EVENTS, [(campaign, *row) for row in page])
                 indexes.add(page)
                 done += len(page)
@@ -159,6 +161,14 @@ class Backup:
         if not line.endswith(b"\n"):
             raise EOFError("it stops in the middle")
         return line[:-1]
+
+
+def _insist_on_known_rules(campaign: str, rows: list[Row]) -> None:
+    for created in (json.loads(line)["data"] for _, kind, line in rows if kind == "campaign_created"):
+        try:
+            rulebook_of(campaign, created["rules"], created["version"])
+        except NewerRules as refusal:
+            raise StoreRefused(f"Nothing was restored. {refusal}") from None
 
 
 def _typed(row: list[Any], types: tuple[Any, ...]) -> list[Any]:
