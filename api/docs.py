@@ -15,6 +15,8 @@ _OURS = Path(__file__).parent / "docs_page"
 _SWAGGER = Path(flask_swagger_ui.__file__).parent / "dist"
 # Swagger UI styles its elements inline, and draws its icons from data URLs.
 _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'"
+# Windows would take these from its registry, where they are often wrong.
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
 
 def docs(resources: Sequence[Routes]) -> Blueprint:
@@ -33,7 +35,8 @@ def docs(resources: Sequence[Routes]) -> Blueprint:
     @blueprint.get("/docs/", strict_slashes=False)
     @blueprint.get("/docs/<name>")
     def page(name: str = "index.html") -> Response:
-        response = send_from_directory(_OURS if name in ("index.html", "start.js") else _SWAGGER, name)
+        folder = _OURS if name in ("index.html", "start.js") else _SWAGGER
+        response = send_from_directory(folder, name, mimetype=_TYPES.get(Path(name).suffix))
         response.headers["Content-Security-Policy"] = _POLICY
         return response
 

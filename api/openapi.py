@@ -14,6 +14,7 @@ from api import replies
 from api.routing import NUMBERED, Route, Routes
 from api.schemas import schema_for
 from tracker.rules.codec import Json
+from tracker.rules.registry import GAMES, rulebook
 
 ABOUT = """\
 Run zombie-survival campaigns, and prove that their fights were fair.
@@ -26,7 +27,7 @@ may read its public side, unless it is for members only.
 
 **Receipts.** Every write answers with one. Keep them: they prove that the past has not been rewritten.
 
-**Rule sets.** Where a body has several forms, use the one titled with your campaign's `rules`.
+**Rule sets.** Where a body, a sheet or the settings have several forms, yours is titled with the campaign's `rules`.
 """
 _WHO = {
     "anyone": "Anyone may call it.",
@@ -40,7 +41,7 @@ _ERRORS = {
     401: "No valid token.",
     403: "Not yours to do.",
     404: "No such thing in the path.",
-    409: "Not allowed now.",
+    409: "Not allowed now; or, with the code `newer_rules`, the campaign needs a later release.",
     413: "Past a size limit.",
     422: "Malformed; `fields` says where.",
     429: "Too many requests; see `Retry-After`.",
@@ -63,7 +64,39 @@ def document(resources: Iterable[Routes]) -> Json:
     for resource in resources:
         for route in resource.routes:
             spec.path(route.address, operations={route.method.lower(): _operation(plugin, route)})
-    return spec.to_dict()
+    described = spec.to_dict()
+    _show_rule_sets(plugin, described["components"]["schemas"])
+    return described
+
+
+def _show_rule_sets(plugin: MarshmallowPlugin, components: Json) -> None:
+    """A sheet, a combatant and the settings each hold the fields of one rule set or another."""
+    sheets: list[Json] = []
+    settings: list[Json] = []
+    for book in (rulebook(*game) for game in GAMES):
+        for forms, cls, noun in ((sheets, book.rules.sheet, "Sheet"), (settings, book.rules.settings, "Settings")):
+            name = f"{book.rules.name.capitalize()}{noun}V{book.rules.version}"
+            components[name] = {**_as_shown(_described(plugin, schema_for(cls, book.codec))), "title": book.rules.name}
+            forms.append({"$ref": f"#/components/schemas/{name}"})
+    for name in components.keys() & _family(replies.Sheet, replies.Combatant):
+        components[name]["anyOf"] = sheets
+    for name in components.keys() & _family(replies.Campaign, replies.Fight):
+        components[name]["properties"]["settings"]["anyOf"] = settings
+
+
+def _family(*classes: type) -> set[str]:
+    return {name for cls in classes for name in (cls.__name__, *_family(*cls.__subclasses__()))}
+
+
+def _as_shown(taken: Json) -> Json:
+    """A request's schema as a reply's: defaults are filled in, and later releases may add fields."""
+    shown = {name: value for name, value in taken.items() if name != "default" and value is not False}
+    if "items" in shown:
+        shown["items"] = _as_shown(shown["items"])
+    if "properties" in shown:
+        shown["properties"] = {name: _as_shown(field) for name, field in shown["properties"].items()}
+        shown["required"] = [name for name, field in shown["properties"].items() if type(field.get("type")) is str]
+    return shown
 
 
 def _component_name(schema: Any) -> str | None:
@@ -97,7 +130,15 @@ def _operation(plugin: MarshmallowPlugin, route: Route) -> Json:
     }
     if route.bodies:
         operation["requestBody"] = {"required": True, **_json(_forms(plugin, route.bodies))}
-    return {**operation, **(route.extra or {})}
+    return _merged(operation, route.extra or {})
+
+
+def _merged(base: Json, extra: Json) -> Json:
+    """A copy at every depth, since apispec resolves schemas in place."""
+    added = {
+        name: _merged(base.get(name, {}), value) if isinstance(value, dict) else value for name, value in extra.items()
+    }
+    return {**base, **added}
 
 
 def _tag(route: Route) -> str:
@@ -110,11 +151,15 @@ def _part(name: str) -> Json:
     return {"name": name, "in": "path", "required": True, "schema": schema}
 
 
-def _forms(plugin: MarshmallowPlugin, bodies: Sequence[Schema]) -> Json:
+def _described(plugin: MarshmallowPlugin, schema: Schema) -> Json:
     assert plugin.converter
+    described: Json = plugin.converter.schema2jsonschema(schema)  # type: ignore[no-untyped-call]
+    return described
+
+
+def _forms(plugin: MarshmallowPlugin, bodies: Sequence[Schema]) -> Json:
     forms: dict[str, Json] = {}
     for body in bodies:
-        described = plugin.converter.schema2jsonschema(body)  # type: ignore[no-untyped-call]
-        form = {**described, "additionalProperties": False}
+        form = {**_described(plugin, body), "additionalProperties": False}
         forms.setdefault(json.dumps(form, sort_keys=True), {**form, "title": type(body).__name__})
     return {"anyOf": list(forms.values())} if len(forms) > 1 else {**form}

@@ -76,7 +76,10 @@ class Import(replies.Reply):
     gives=Import,
     status=201,
     costly=True,
-    extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
+    extra={
+        "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}},
+        "responses": {"200": {"description": "A dry run.", "content": {"application/json": {"schema": Import}}}},
+    },
 )
 def import_characters(call: Call) -> Response:
     """Enter all the characters of a CSV or .xlsx `file`, or none. Headers may be English, German or French.
