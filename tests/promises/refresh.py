@@ -1,0 +1,50 @@
+"""Records today's API, command line and Python names in surface/: `python -m tests.promises.refresh`.
+
+It takes additions only. If anything that was promised has been broken, it says what, and writes nothing.
+"""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from api.app import resources
+from api.openapi import document
+from tests.promises import command_line, http_breaks, python_names
+
+SURFACE = Path(__file__).parent / "surface"
+
+
+class Promise(NamedTuple):
+    file: str
+    describe: Callable
+    compare: Callable
+
+    def today(self):
+        return json.loads(json.dumps(self.describe()))
+
+    def recorded(self, folder=SURFACE):
+        return json.loads((folder / self.file).read_bytes())
+
+    def breaks(self, folder=SURFACE):
+        return list(self.compare(self.recorded(folder), self.today()))
+
+
+HTTP = Promise("openapi.json", lambda: document(resources()), http_breaks.breaks)
+COMMAND_LINE = Promise("command-line.json", command_line.describe, command_line.breaks)
+PYTHON = Promise("python.json", python_names.describe, python_names.breaks)
+PROMISES = (HTTP, COMMAND_LINE, PYTHON)
+
+
+def refresh(folder=SURFACE):
+    if broken := [found for one in PROMISES if (folder / one.file).exists() for found in one.breaks(folder)]:
+        sys.exit("\n".join(["Nothing was written, since these are no additions:", *broken]))
+    folder.mkdir(exist_ok=True)
+    for promise in PROMISES:
+        (folder / promise.file).write_bytes(json.dumps(promise.today(), indent=1, sort_keys=True).encode() + b"\n")
+    (folder / "help.txt").write_bytes(command_line.help_text().encode())
+
+
+if __name__ == "__main__":
+    refresh()

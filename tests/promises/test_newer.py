@@ -1,0 +1,133 @@
+"""What a later release wrote is refused by name, and left exactly as it was."""
+
+import gzip
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from api.app import resources
+from api.cli import reckon
+from tests.promises.golden import releases
+from tests.support.http import HOST_TOKEN
+from tests.support.skirmish import SeededSite, skirmish
+from tracker.config import SQLITE_FILE
+from tracker.rules import registry
+from tracker.rules.horde.v1 import RULES
+from tracker.store.database import OWNED
+
+NAMED = "version 99 of the horde rules"
+NEWER_RULES = (rb'("rules":"horde",.*?"version":)\d+', rb"\g<1>99", NAMED)
+
+
+@pytest.fixture
+def release():
+    return releases()[-1]
+
+
+def run(*arguments, **environ):
+    result = CliRunner().invoke(reckon, list(map(str, arguments)), env=environ, catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def edited(original, old, new, folder):
+    content, count = re.subn(old, new, gzip.decompress(original.read_bytes()))
+    assert count
+    (folder / original.name).write_bytes(gzip.compress(content, 1))
+    return folder / original.name
+
+
+@pytest.mark.parametrize("command", ["verify", "replay", "luck"])
+@pytest.mark.parametrize("log", ["horde-sealed", "horde-export"])
+@pytest.mark.parametrize(
+    ("old", "new", "named"), [(b"reckon-log/1", b"reckon-log/2", "reckon-log/2"), NEWER_RULES], ids=["log", "rules"]
+)
+def test_a_newer_file_is_unreadable_and_nobody_is_accused(release, tmp_path, command, log, old, new, named):
+    """The edit also spoils the file's signature, which says nothing in a format or a game that we don't know."""
+    file = edited(release.folder / f"{log}.jsonl.gz", old, new, tmp_path)
+    before = files_in(tmp_path)
+    code, said = run(command, file)
+    assert (code, named in said) == (2, True), said
+    assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [(b"reckon-backup/1", b"reckon-backup/2", "reckon-backup/2"), NEWER_RULES],
+    ids=["backup", "rules"],
+)
+def test_a_newer_backup_replaces_nothing(release, data, tmp_path, old, new, named):
+    backup = edited(release.backup, old, new, tmp_path)
+    before = files_in(tmp_path)
+    for target in (data, tmp_path / "empty"):
+        code, said = run("restore", backup, "--force", "--data", target)
+        assert (code, named in said) == (1, True), said
+    assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "serve --port 0",
+        "demo --port 0",
+        "rebuild",
+        "backup {folder}/backup",
+        "restore {backup} --force",
+        "restore-access abc --reason Lost.",
+        "campaigns list",
+        "campaigns purge abc --yes",
+    ],
+)
+def test_no_command_touches_a_newer_database(release, data, tmp_path, monkeypatch, command):
+    monkeypatch.setattr("api.server.start_logging", lambda _: None)
+    with closing(sqlite3.connect(data / SQLITE_FILE)) as database, database:
+        database.execute("UPDATE reckon_meta SET value = '2' WHERE name = 'format'")
+    before = files_in(tmp_path)
+    code, said = run(*(word.format(folder=tmp_path, backup=release.backup) for word in command.split()), "--data", data)
+    assert (code, "storage format 2" in said) == (1, True), said
+    assert files_in(tmp_path) == before
+
+
+@pytest.fixture(params=["from its events", "from a snapshot"])
+def downgraded(request, tmp_path, database_url, monkeypatch):
+    """A server that has lost a version of the horde rules, and the moderators of a campaign in each game."""
+    with monkeypatch.context() as later, SeededSite(tmp_path, database_url=database_url) as site:
+        later.setitem(registry.GAMES, ("horde", 99), registry.GAMES["horde", 1])
+        later.setattr(type(RULES), "version", 99)
+        if request.param == "from a snapshot":
+            later.setattr("tracker.repository.SNAPSHOT_EVERY", 5)
+        newer, known = skirmish(site, "horde")[0], skirmish(site, "d20")[0]
+    with SeededSite(tmp_path, seed=1, database_url=database_url) as site:
+        yield site, newer.through(site), known.through(site)
+
+
+def rows_of(site, campaign):
+    query = site.service.store.database.query
+    return {
+        name: sorted(query(f"SELECT * FROM {name} WHERE {owner} = ?", (campaign,))) for name, owner in OWNED.items()
+    }
+
+
+def test_a_campaign_under_newer_rules_says_so_on_every_route_and_holds_up_no_other(downgraded, tmp_path):
+    site, newer, known = downgraded
+    before = rows_of(site, newer.id)
+    for route in (route for resource in resources() for route in resource.routes if not route.path.startswith("/")):
+        path = route.path.format(fight=1, dispute=1, character="c1", member="m1")
+        response = newer.send(route.method, path)
+        error = response.get_json()["error"]
+        assert (response.status_code, error["code"], NAMED in error["message"]) == (409, "newer_rules", True), path
+    assert known.post("fights/1/advance")["turn"] == "enemies"
+    assert newer.id in [one["id"] for one in site.caller(HOST_TOKEN).items("host/campaigns")]
+
+    environ = {"RECKON_DATABASE_URL": site.config.database_url, "RECKON_SECRET": site.config.secret}
+    code, said = run("rebuild", "--data", tmp_path, **environ)
+    assert (code, NAMED in said, "Rebuilt" in said) == (1, True, True), said
+    code, said = run("restore-access", newer.id, "--reason", "Lost.", "--data", tmp_path, **environ)
+    assert (code, NAMED in said) == (1, True), said
+    assert rows_of(site, newer.id) == before
