@@ -1,0 +1,107 @@
+"""The wheel holds all of the product, and runs away from the checkout on a machine that knows only ASCII."""
+
+import ast
+import json
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PACKAGES = ("api", "projections", "tracker")
+POSIX_ONLY = {"fcntl", "grp", "posix", "pty", "pwd", "readline", "resource", "syslog", "termios", "tty"} | {
+    *(f"os.{name}" for name in ("fork", "getuid", "geteuid", "chown", "fchmod", "killpg", "nice", "setsid", "uname")),
+    *(f"signal.{name}" for name in ("SIGHUP", "SIGKILL", "SIGPIPE", "SIGQUIT", "SIGUSR1", "alarm", "setitimer")),
+    *("os.fdatasync", "os.sched_getaffinity", "os.O_NONBLOCK", "socket.AF_UNIX", "time.tzset"),
+}
+
+
+def sources():
+    found = (path for package in PACKAGES for path in (ROOT / package).rglob("*") if path.is_file())
+    return [path for path in found if "__pycache__" not in path.parts and not path.name.startswith(".")]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as wheel:
+        wheel.extractall(folder / "installed")
+    return folder / "installed"
+
+
+@pytest.fixture
+def reckon(installed, tmp_path):
+    """Starts the wheel's own entry point. With -S, Python never hears of the checkout's editable install."""
+    entry_points = next(installed.glob("*.dist-info/entry_points.txt")).read_text(encoding="utf-8")
+    module, function = re.search(r"reckon = (\S+):(\w+)", entry_points).groups()
+    path = os.pathsep.join([str(installed), sysconfig.get_path("purelib"), sysconfig.get_path("platlib")])
+    plain = {"PYTHONPATH": path, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    plain["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+
+    def start(*arguments, **environ):
+        command = [sys.executable, "-S", "-c", f"from {module} import {function}; {function}()", *arguments]
+        return subprocess.Popen(command, cwd=tmp_path, env=os.environ | plain | environ, stdout=subprocess.PIPE)
+
+    return start
+
+
+def said(process):
+    output, _ = process.communicate(timeout=120)
+    assert process.returncode == 0, output
+    return output
+
+
+def fetched(url):
+    with urlopen(url, timeout=60) as reply:
+        return reply.read()
+
+
+def test_the_wheel_holds_every_file_of_the_packages_and_nothing_else(installed):
+    held = {path.relative_to(installed) for path in installed.rglob("*") if path.is_file()}
+    ours = {path for path in held if not path.parts[0].endswith(".dist-info") and path.suffix != ".pyc"}
+    assert ours == {path.relative_to(ROOT) for path in sources()}
+    assert {".html", ".js", ".css", ".po", ".json"} <= {path.suffix for path in ours}
+
+
+def test_the_demo_serves_its_pages_and_a_proof_that_is_verified_and_told(reckon, tmp_path):
+    with reckon("demo", "--port", "0") as demo:
+        try:
+            proof = next(line for line in demo.stdout if line.strip().endswith(b"/proof")).decode().strip()
+            site = proof.partition("/api/")[0]
+            for page in ("/", "/api/v1/docs/"):
+                parts = re.findall(r'(?:src|href)="(/[^"]+)"', fetched(site + page).decode())
+                assert parts and all(fetched(site + part) for part in parts)
+            for language in ("de", "fr"):
+                assert len(json.loads(fetched(f"{site}/catalogues/{language}.json"))) > 1
+            assert b"reckon verifier" in fetched(f"{site}/verifier.html")
+            assert json.loads(fetched(f"{site}/api/v1/openapi.json"))["paths"]
+            (tmp_path / "fight.jsonl").write_bytes(fetched(proof))
+        finally:
+            demo.terminate()
+            demo.communicate(timeout=60)
+    assert re.search(rb"dice +proved", said(reckon("verify", "fight.jsonl")))
+    assert b"Runde 1" in said(reckon("replay", "fight.jsonl", "--lang", "de"))
+    on_windows = said(reckon("replay", "fight.jsonl", "--lang", "de", PYTHONIOENCODING="cp1252")).decode("cp1252")
+    assert "ü" in on_windows and "\\u" not in on_windows
+
+
+def test_nothing_needs_what_windows_lacks():
+    used = set()
+    for path in (path for path in sources() if path.suffix == ".py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case ast.Import(names):
+                    used |= {alias.name for alias in names}
+                case ast.ImportFrom(module, names):
+                    used |= {module, *(f"{module}.{alias.name}" for alias in names)}
+                case ast.Attribute(ast.Name(module), name):
+                    used.add(f"{module}.{name}")
+    assert "signal.SIGINT" in used
+    assert not used & POSIX_ONLY
