@@ -62,6 +62,11 @@ def test_a_proof_says_when_its_fight_has_no_outcome_yet():
     assert said(audited(begun().file(1)), "still open")
 
 
+def test_an_audit_that_stopped_early_does_not_call_a_finished_fight_open():
+    forger = Forger(fought(), 1)
+    assert not said(audited(forger.changed(forger.find("die_rolled"), face=0)), "still open")
+
+
 def test_one_fight_with_real_dice_leaves_an_exports_dice_unproved():
     game = fought(dice="table")
     game.give("configure", dice="sealed")

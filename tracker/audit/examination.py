@@ -103,7 +103,8 @@ class Examination:
             )
         if self.fault:
             yield f"The audit stopped at event {self.fault.n}. Later events were not checked, nor their choices listed."
-        yield from limits.of_the_file(self.header, self.seal.last, self.ledger, self.seal.withheld)
+        finished = whole and not self.fault
+        yield from limits.of_the_file(self.header, self.seal.last, self.ledger, self.seal.withheld, finished=finished)
         yield from limits.of_the_dice(self.ledger, beacon_checked=self.beacon_checked)
         yield from limits.of_the_history(history.witnessed, audited)
         yield from history.doubts()

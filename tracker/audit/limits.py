@@ -33,7 +33,8 @@ _MODES: dict[DiceMode, str] = {
 _LISTED = 10
 
 
-def of_the_file(header: Header, last: int, ledger: Ledger, pending: int) -> Iterator[str]:
+def of_the_file(header: Header, last: int, ledger: Ledger, pending: int, *, finished: bool) -> Iterator[str]:
+    """`finished` is false if the audit stopped early, and so cannot tell how the file ends."""
     yield _UNSIGNED
     if header.fight:
         yield (
@@ -41,7 +42,7 @@ def of_the_file(header: Header, last: int, ledger: Ledger, pending: int) -> Iter
             "and only hashes what belongs to other fights. The campaign's export checks those too."
         )
         yield f"This proof ends at event {last}, and cannot show that no rewind came later."
-        if ledger.open_fights:
+        if finished and ledger.open_fights:
             yield f"Fight {header.fight} is still open where this file ends, so it shows no outcome."
     else:
         yield f"This export ends at event {last}, and cannot show what came later, a rewind included."
