@@ -23,33 +23,64 @@ const pitch = () =>
   h(
     "section.pitch",
     h("h1", t("Every death can be checked.")),
-    h("p.lead", t("A campaign tracker for zombie-survival role-playing games. It does the sums, keeps the infection timers, and lets any player check that a fight was played by the rules.")),
+    h(
+      "p.lead",
+      t(
+        "A campaign tracker for zombie-survival role-playing games. It does the sums, keeps the infection timers, and lets any player check that a fight was played by the rules.",
+      ),
+    ),
     h(
       "dl.promises",
       [
-        [t("One click for each decision"), t("See the odds before you send the horde. Then run the fight, and copy a finished post to your forum.")],
+        [
+          t("One click for each decision"),
+          t("See the odds before you send the horde. Then run the fight, and copy a finished post to your forum."),
+        ],
         [t("Players only need a link"), t("No account and no app. Or play with nobody but you at the keyboard.")],
-        [t("Mistakes are mended, not erased"), t("Everyone can see each ruling and each rewind, and a replay shows every sum and every die.")],
+        [
+          t("Mistakes are mended, not erased"),
+          t("Everyone can see each ruling and each rewind, and a replay shows every sum and every die."),
+        ],
       ].map(([promise, meaning]) => h("div", h("dt", promise), h("dd", meaning))),
     ),
   );
 
 function known(redraw) {
   const forget = ({ id, name }) =>
-    ask(t("Forget {name}?", { name }), h("p", t("This browser forgets its tokens for the campaign. You will need a link to come back. The campaign itself stays.")), {
-      submit: t("Forget"),
-      danger: true,
-      send: () => forgetCampaign(id),
-      done: redraw,
-    });
+    ask(
+      t("Forget {name}?", { name }),
+      h(
+        "p",
+        t(
+          "This browser forgets its tokens for the campaign. You will need a link to come back. The campaign itself stays.",
+        ),
+      ),
+      {
+        submit: t("Forget"),
+        danger: true,
+        send: () => forgetCampaign(id),
+        done: redraw,
+      },
+    );
   const line = (one) =>
     h(
       "li.entry",
       { key: one.id },
-      h("div", h("a.entry-title", { href: `/c/${one.id}` }, named(one.name)), h("p.muted", GAMES[one.rules]?.title(), " · ", named(one.seats.map(({ name }) => name).join(", ") || t("Visitor")))),
+      h(
+        "div",
+        h("a.entry-title", { href: `/c/${one.id}` }, named(one.name)),
+        h(
+          "p.muted",
+          GAMES[one.rules]?.title(),
+          " · ",
+          named(one.seats.map(({ name }) => name).join(", ") || t("Visitor")),
+        ),
+      ),
       button(t("Forget"), () => forget(one), { class: "quiet small" }),
     );
-  return knownCampaigns().length > 0 && card("known", t("Your campaigns"), null, h("ul.entries", knownCampaigns().map(line)));
+  return (
+    knownCampaigns().length > 0 && card("known", t("Your campaigns"), null, h("ul.entries", knownCampaigns().map(line)))
+  );
 }
 
 async function create({ host, gentle, ...campaign }) {
@@ -74,10 +105,31 @@ const creation = (host) =>
       "creation",
       [
         row(text("name", t("Campaign's name"), { required: true }), text("moderator", t("Your name"))),
-        oneOf("rules", t("Rules"), Object.entries(GAMES).map(([name, game]) => [name, game.title(), game.about()]), { value: "horde" }),
-        h("div.for-horde", tick("gentle", t("A long campaign: only one hit in ten is a bite"), { value: true, hint: t("Otherwise every zombie's hit is a bite, and every bite kills.") })),
-        oneOf("dice", t("Dice"), diceModes(), { value: "sealed", hint: t("If you also run this server, choose cut or beacon dice: with sealed ones, you could foresee every throw.") }),
-        text("host", t("Host's token"), { type: "password", required: true, value: host, hint: t("Whoever runs this server has it. This browser does not keep it.") }),
+        oneOf(
+          "rules",
+          t("Rules"),
+          Object.entries(GAMES).map(([name, game]) => [name, game.title(), game.about()]),
+          { value: "horde" },
+        ),
+        h(
+          "div.for-horde",
+          tick("gentle", t("A long campaign: only one hit in ten is a bite"), {
+            value: true,
+            hint: t("Otherwise every zombie's hit is a bite, and every bite kills."),
+          }),
+        ),
+        oneOf("dice", t("Dice"), diceModes(), {
+          value: "sealed",
+          hint: t(
+            "If you also run this server, choose cut or beacon dice: with sealed ones, you could foresee every throw.",
+          ),
+        }),
+        text("host", t("Host's token"), {
+          type: "password",
+          required: true,
+          value: host,
+          hint: t("Whoever runs this server has it. This browser does not keep it."),
+        }),
       ],
       { submit: t("Create the campaign"), send: create },
     ),

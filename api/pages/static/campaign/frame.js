@@ -32,14 +32,26 @@ function beside(session) {
   const options = { ...Object.fromEntries(seats.map((seat) => [seat.member, named(seat)])), visitor: t("Visitor") };
   const choose = (member) => sitAs(session, seats.find((seat) => seat.member === member)?.token ?? "");
   return [
-    session.campaign && h("span.connection", { role: "status" }, session.trouble ? badge(t("Offline"), "bad", "✕") : session.live && badge(t("Live"), "good", "●")),
+    session.campaign &&
+      h(
+        "span.connection",
+        { role: "status" },
+        session.trouble ? badge(t("Offline"), "bad", "✕") : session.live && badge(t("Live"), "good", "●"),
+      ),
     seats.length > 0 && session.campaign && picker(t("Seat"), options, session.you?.id ?? "visitor", choose),
   ];
 }
 
 function shut(session) {
   const { trouble, campaign, token } = session;
-  const closed = (title, advice, ...actions) => ({ title, content: h("div.shut", h("h1", title), empty(advice, null, actions, h("a.button", { href: "/" }, t("To the front page")))) });
+  const closed = (title, advice, ...actions) => ({
+    title,
+    content: h(
+      "div.shut",
+      h("h1", title),
+      empty(advice, null, actions, h("a.button", { href: "/" }, t("To the front page"))),
+    ),
+  });
   if (trouble?.status === 404) return closed(t("No such campaign"), t("Check that the link is whole."));
   if ([401, 403].includes(trouble?.status)) {
     if (!token) return closed(t("For members only"), t("Ask the moderator for your own link."));
@@ -47,7 +59,9 @@ function shut(session) {
       forgetSeat(session.id, token);
       location.reload();
     };
-    const advice = t("It was revoked or replaced, or is not whole. Ask the moderator for a new one. If it was replaced without your asking, whoever holds the new one can act in your name.");
+    const advice = t(
+      "It was revoked or replaced, or is not whole. Ask the moderator for a new one. If it was replaced without your asking, whoever holds the new one can act in your name.",
+    );
     return closed(t("This link no longer works"), advice, button(t("Go on without it"), leave, { class: "primary" }));
   }
   return campaign ? null : { content: trouble ? failure(trouble, () => session.refresh()) : loading() };

@@ -13,13 +13,23 @@ const linkWith = (session, token) => `${location.origin}/c/${session.id}#token=$
 
 const showLink = (session, { name, token }) =>
   openDialog(t("The link for {name}", { name }), () => [
-    h("p", t("Send it privately. Whoever has it plays as this member, and it cannot be shown again; you can only replace it.")),
+    h(
+      "p",
+      t(
+        "Send it privately. Whoever has it plays as this member, and it cannot be shown again; you can only replace it.",
+      ),
+    ),
     copyable(t("Personal link"), linkWith(session, token)),
   ]);
 
 export const showOwnLink = (session) =>
   openDialog(t("Your link"), () => [
-    h("p", t("It is your only key to this campaign. Keep it somewhere safe, and use it to open this page on another device.")),
+    h(
+      "p",
+      t(
+        "It is your only key to this campaign. Keep it somewhere safe, and use it to open this page on another device.",
+      ),
+    ),
     copyable(t("Personal link"), linkWith(session, session.token)),
   ]);
 
@@ -28,10 +38,23 @@ function memberFields(session, member) {
   return [
     row(
       text("name", t("Name"), { required: true, value: member?.name }),
-      choice("role", t("Role"), [["player", t("Player")], ["moderator", t("Moderator")]], { value: member?.role }),
+      choice(
+        "role",
+        t("Role"),
+        [
+          ["player", t("Player")],
+          ["moderator", t("Moderator")],
+        ],
+        { value: member?.role },
+      ),
     ),
     playable.length > 0 &&
-      several("characters", t("Plays"), playable.map(({ id, name }) => [id, name]), { value: member?.characters, hint: t("A character has one player, and is taken from whoever had them.") }),
+      several(
+        "characters",
+        t("Plays"),
+        playable.map(({ id, name }) => [id, name]),
+        { value: member?.characters, hint: t("A character has one player, and is taken from whoever had them.") },
+      ),
   ];
 }
 
@@ -43,16 +66,21 @@ export const invite = (session) =>
   });
 
 export const reissue = (session, member) =>
-  ask(t("A new link for {name}", member), h("p", t("The old link stops working at once, and the log shows that it was replaced.")), {
-    submit: t("Make the link"),
-    send: () => session.write(`members/${member.id}/reissue`),
-    done: (reply) => showLink(session, reply),
-  });
+  ask(
+    t("A new link for {name}", member),
+    h("p", t("The old link stops working at once, and the log shows that it was replaced.")),
+    {
+      submit: t("Make the link"),
+      send: () => session.write(`members/${member.id}/reissue`),
+      done: (reply) => showLink(session, reply),
+    },
+  );
 
 function line(session, member) {
   const [path, self] = [`members/${member.id}`, member.id === session.you.id];
   const names = (ids) => listed(ids.map((id) => session.sheet(id).name));
-  const confirm = (title, consequence, action) => () => ask(title, h("p", consequence), { submit: title, danger: true, send: () => session.write(`${path}/${action}`) });
+  const confirm = (title, consequence, action) => () =>
+    ask(title, h("p", consequence), { submit: title, danger: true, send: () => session.write(`${path}/${action}`) });
   const edit = () => {
     const write = session.writerOn(() => session.members.find(({ id }) => id === member.id));
     ask(member.name, memberFields(session, member), { submit: t("Save"), send: (values) => write(path, values) });
@@ -63,9 +91,15 @@ function line(session, member) {
     { key: member.id },
     h(
       "div",
-      h("p.badges", h("b.entry-title", named(member.name)), member.role === "moderator" && badge(t("Moderator"), "accent"), !member.has_token && badge(t("Link revoked"), "bad", "✕")),
+      h(
+        "p.badges",
+        h("b.entry-title", named(member.name)),
+        member.role === "moderator" && badge(t("Moderator"), "accent"),
+        !member.has_token && badge(t("Link revoked"), "bad", "✕"),
+      ),
       member.characters.length > 0 && h("p.muted", named(t("Plays {names}", { names: names(member.characters) }))),
-      member.delegated.length > 0 && h("p.muted", named(t("Stands in for {names}", { names: names(member.delegated) }))),
+      member.delegated.length > 0 &&
+        h("p.muted", named(t("Stands in for {names}", { names: names(member.delegated) }))),
     ),
     h(
       "div.actions",
@@ -74,15 +108,40 @@ function line(session, member) {
       button(t("New link"), () => reissue(session, member), small),
       !self &&
         member.has_token && [
-          button(t("Revoke the link"), confirm(t("Revoke the link"), t("{name} can no longer act, until you make a new link.", member), "revoke"), small),
-          button(t("Hand over"), confirm(t("Hand over"), t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", member), "handover"), small),
+          button(
+            t("Revoke the link"),
+            confirm(t("Revoke the link"), t("{name} can no longer act, until you make a new link.", member), "revoke"),
+            small,
+          ),
+          button(
+            t("Hand over"),
+            confirm(
+              t("Hand over"),
+              t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", member),
+              "handover",
+            ),
+            small,
+          ),
         ],
     ),
   );
 }
 
 export const members = (session) => [
-  card("members", t("Members"), button(t("Invite someone"), () => invite(session), { class: "primary" }), h("ul.entries", session.members.map((member) => line(session, member)))),
+  card(
+    "members",
+    t("Members"),
+    button(t("Invite someone"), () => invite(session), { class: "primary" }),
+    h(
+      "ul.entries",
+      session.members.map((member) => line(session, member)),
+    ),
+  ),
   !session.campaign.members_only &&
-    card("public", t("For onlookers"), null, copyable(t("Anyone with this link can watch, but not act"), `${location.origin}/c/${session.id}`, 2)),
+    card(
+      "public",
+      t("For onlookers"),
+      null,
+      copyable(t("Anyone with this link can watch, but not act"), `${location.origin}/c/${session.id}`, 2),
+    ),
 ];

@@ -44,13 +44,28 @@ function page(session) {
   const { campaign } = session;
   const [tabs, wanted] = [tabsOf(session), location.hash.slice(1)];
   const sheet = session.sheet(wanted);
-  const [chosen, , draw] = sheet ? [wanted, , () => characterPage(session, sheet)] : (tabs.find(([name]) => name === wanted) ?? tabs[0]);
+  const [chosen, , draw] = sheet
+    ? [wanted, , () => characterPage(session, sheet)]
+    : (tabs.find(([name]) => name === wanted) ?? tabs[0]);
   const awaited = session.fights.some(({ waiting }) => waiting?.who.some((who) => session.mine.includes(who)));
   return {
     title: awaited ? `● ${t("Your move")} · ${campaign.name}` : campaign.name,
     content: [
-      h("div.page-head", h("h1", named(campaign.name)), h("p.muted", t("Rules: {rules} · Dice: {dice}", { rules: gameOf(session).title(), dice: diceName(campaign.dice) }))),
-      h("nav.tabs", { "aria-label": t("Campaign") }, tabs.map(([name, label]) => h("a", { key: name, href: `#${name}`, "aria-current": name === chosen && "page" }, label))),
+      h(
+        "div.page-head",
+        h("h1", named(campaign.name)),
+        h(
+          "p.muted",
+          t("Rules: {rules} · Dice: {dice}", { rules: gameOf(session).title(), dice: diceName(campaign.dice) }),
+        ),
+      ),
+      h(
+        "nav.tabs",
+        { "aria-label": t("Campaign") },
+        tabs.map(([name, label]) =>
+          h("a", { key: name, href: `#${name}`, "aria-current": name === chosen && "page" }, label),
+        ),
+      ),
       h("div.column", { key: chosen }, draw(session)),
     ],
   };

@@ -9,7 +9,9 @@ import { eventLink } from "../table/steps.js";
 
 export function saveReceipts(session) {
   const { evidence, receipts, alarm } = session.witness.kept;
-  const sent = (session.outbox?.kept.sent ?? []).map(({ at, path, body, receipt }) => JSON.stringify({ at, path, body, receipt }));
+  const sent = (session.outbox?.kept.sent ?? []).map(({ at, path, body, receipt }) =>
+    JSON.stringify({ at, path, body, receipt }),
+  );
   const lines = [...new Set([...evidence, ...receipts, ...(alarm?.receipts ?? [])]), ...sent, ""];
   save(new Blob([lines.join("\n")], { type: "text/plain" }), `receipts-${session.id.slice(0, 8)}.txt`);
 }
@@ -28,7 +30,9 @@ export const download = (session, label, path, options) =>
 
 export const verifierLink = (kind) => h("a.button", { class: kind, href: "/verifier.html" }, t("Offline verifier"));
 export const verifierAdvice = () =>
-  t("The verifier is one file that checks a proof on your own computer. A copy from this server is only as good as this server: if you doubt it, get one elsewhere.");
+  t(
+    "The verifier is one file that checks a proof on your own computer. A copy from this server is only as good as this server: if you doubt it, get one elsewhere.",
+  );
 
 export function receipts(session) {
   const latest = readReceipt(session.witness.kept.receipts.at(-1));
@@ -38,9 +42,18 @@ export function receipts(session) {
       "receipts",
       t("Your receipts"),
       button(t("Save them all"), () => saveReceipts(session)),
-      h("p", t("A receipt is the campaign's signature on its whole past. This browser keeps them, checks that each continues the last, and warns you if one does not.")),
-      latest ? copyable(t("The latest, up to event {n}", { n: number(latest.size) }), latest.text) : !session.witness.kept.alarm && loading(),
-      latest && session.witness.signed === null && h("p.hint", t("The receipts' signatures have not been checked here. The offline verifier does that.")),
+      h(
+        "p",
+        t(
+          "A receipt is the campaign's signature on its whole past. This browser keeps them, checks that each continues the last, and warns you if one does not.",
+        ),
+      ),
+      latest
+        ? copyable(t("The latest, up to event {n}", { n: number(latest.size) }), latest.text)
+        : !session.witness.kept.alarm && loading(),
+      latest &&
+        session.witness.signed === null &&
+        h("p.hint", t("The receipts' signatures have not been checked here. The offline verifier does that.")),
     ),
     session.outbox && sent(session),
     card(
@@ -63,8 +76,18 @@ function sent(session) {
   const line = ({ at, command, path, n, used }) => [
     realTime(at),
     h("code", command),
-    [n ? eventLink(session, { n, fight: path.match(/^fights\/(\d+)/)?.[1] }) : t("Not seen in the log yet"), used && [" · ", t("The throw used your bytes ✓")]],
+    [
+      n ? eventLink(session, { n, fight: path.match(/^fights\/(\d+)/)?.[1] }) : t("Not seen in the log yet"),
+      used && [" · ", t("The throw used your bytes ✓")],
+    ],
   ];
   const latest = session.outbox.kept.sent.slice(-30).reverse();
-  return card("sent", t("What you sent"), null, latest.length ? grid(t("What you sent"), [t("When"), t("Command"), t("In the log")], latest.map(line)) : empty(t("Nothing yet")));
+  return card(
+    "sent",
+    t("What you sent"),
+    null,
+    latest.length
+      ? grid(t("What you sent"), [t("When"), t("Command"), t("In the log")], latest.map(line))
+      : empty(t("Nothing yet")),
+  );
 }

@@ -30,20 +30,38 @@ export function fights(session) {
       h(
         "div",
         h("a.entry-title", { href: replayAddress(session, fight.number) }, t("Fight {number}", fight)),
-        h("p.muted", named(t("{party} against {foes}", { party: listed(party.map(({ name }) => name)), foes })), " · ", tn("{n} round", "{n} rounds", fight.round)),
+        h(
+          "p.muted",
+          named(t("{party} against {foes}", { party: listed(party.map(({ name }) => name)), foes })),
+          " · ",
+          tn("{n} round", "{n} rounds", fight.round),
+        ),
       ),
       outcomeBadge(fight.status),
     );
   };
   const none = () => empty(t("No fights yet"), t("Each fight gets a replay that anyone can step through."));
-  return card("fights", t("Fights"), null, paged(session, "fights?order=newest&limit=20", "after", (items) => (items.length ? h("ul.entries", items.map(line)) : none())));
+  return card(
+    "fights",
+    t("Fights"),
+    null,
+    paged(session, "fights?order=newest&limit=20", "after", (items) =>
+      items.length ? h("ul.entries", items.map(line)) : none(),
+    ),
+  );
 }
 
 export const log = (session) =>
-  card("log", t("The log, newest first"), null, paged(session, `story?lang=${language}&limit=100`, "before", (steps) => stepList(session, steps)));
+  card(
+    "log",
+    t("The log, newest first"),
+    null,
+    paged(session, `story?lang=${language}&limit=100`, "before", (steps) => stepList(session, steps)),
+  );
 
 export function luck(session, path, version) {
-  const figure = ({ count, actual, expected }) => (count ? t("{actual} of {count}, expected {expected}", { actual, count, expected: number(expected) }) : "–");
+  const figure = ({ count, actual, expected }) =>
+    count ? t("{actual} of {count}, expected {expected}", { actual, count, expected: number(expected) }) : "–";
   const line = ({ name, rolls, targeted, unusual }) => [
     named(name),
     figure(rolls),
@@ -54,8 +72,17 @@ export function luck(session, path, version) {
   const report = ({ characters }) =>
     characters.length
       ? [
-          grid(t("Luck"), [t("Name"), t("Rolls that succeeded"), t("Picked as the target"), t("Chance of such luck"), t("Verdict")], characters.map(line)),
-          h("p.hint", t("The chance is how often fair dice give someone in a group of this size luck at least as odd, good or bad. Below 5% it is called unusual, which fair dice also manage up to one time in twenty. Only the audit proves anything.")),
+          grid(
+            t("Luck"),
+            [t("Name"), t("Rolls that succeeded"), t("Picked as the target"), t("Chance of such luck"), t("Verdict")],
+            characters.map(line),
+          ),
+          h(
+            "p.hint",
+            t(
+              "The chance is how often fair dice give someone in a group of this size luck at least as odd, good or bad. Below 5% it is called unusual, which fair dice also manage up to one time in twenty. Only the audit proves anything.",
+            ),
+          ),
         ]
       : empty(t("No dice have fallen yet"));
   return card("luck", t("Do the dice hate me?"), null, awaited(session.read(path, { version }), report));

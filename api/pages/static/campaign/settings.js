@@ -10,17 +10,24 @@ import { notify } from "../kit/notices.js";
 import { awaited, badge, card, deed, english, note } from "../kit/parts.js";
 
 const HOUR = 3_600;
-// Deliveries go on without any event, so their state is read again by the clock.
-const WEBHOOK_FRESH = 5_000;
+const WEBHOOK_AGAIN = 3_000;
+let webhookTimer;
 
 export function waitField(name, now) {
-  const limits = [...new Set([0, 60, 300, HOUR, 12 * HOUR, 24 * HOUR, 48 * HOUR, 72 * HOUR, 168 * HOUR, now])].sort((a, b) => a - b);
+  const limits = [...new Set([0, 60, 300, HOUR, 12 * HOUR, 24 * HOUR, 48 * HOUR, 72 * HOUR, 168 * HOUR, now])].sort(
+    (a, b) => a - b,
+  );
   const words = (seconds) => (seconds % 60 ? `${seconds} s` : seconds ? duration(seconds / 60) : t("No limit"));
-  return choice(name, t("Time for each decision"), limits.map((seconds) => [seconds, words(seconds)]), {
-    value: now,
-    "data-number": true,
-    hint: t("Real time. When it runs out, the player stays back, dodges or does nothing."),
-  });
+  return choice(
+    name,
+    t("Time for each decision"),
+    limits.map((seconds) => [seconds, words(seconds)]),
+    {
+      value: now,
+      "data-number": true,
+      hint: t("Real time. When it runs out, the player stays back, dodges or does nothing."),
+    },
+  );
 }
 
 export function settings(session) {
@@ -38,29 +45,65 @@ export function settings(session) {
       form(
         "settings",
         [
-          row(text("name", t("Campaign's name"), { value: campaign.name, required: true }), text("date", t("The date in the game now"), { type: "datetime-local", value: campaign.date })),
-          oneOf("dice", t("Dice"), diceModes(), { value: campaign.dice, hint: t("If you also run this server, choose cut or beacon dice: with sealed ones, you could foresee every throw.") }),
+          row(
+            text("name", t("Campaign's name"), { value: campaign.name, required: true }),
+            text("date", t("The date in the game now"), { type: "datetime-local", value: campaign.date }),
+          ),
+          oneOf("dice", t("Dice"), diceModes(), {
+            value: campaign.dice,
+            hint: t(
+              "If you also run this server, choose cut or beacon dice: with sealed ones, you could foresee every throw.",
+            ),
+          }),
           gameOf(session).settingsFields(campaign.settings),
           waitField("settings.wait_seconds", campaign.settings.wait_seconds),
           tick("settings.secret_bites", t("Secret bites"), {
             value: campaign.settings.secret_bites,
-            hint: t("Only you and the character's player learn of a bite. It needs a bite die above 1, and no real dice."),
+            hint: t(
+              "Only you and the character's player learn of a bite. It needs a bite die above 1, and no real dice.",
+            ),
           }),
-          tick("members_only", t("For members only"), { value: campaign.members_only, hint: t("Otherwise anyone who has the campaign's link can watch.") }),
+          tick("members_only", t("For members only"), {
+            value: campaign.members_only,
+            hint: t("Otherwise anyone who has the campaign's link can watch."),
+          }),
         ],
         { submit: t("Save"), send },
       ),
     ),
-    card("webhook", "Discord", null, awaited(readWebhook(session), (hook) => webhook(session, hook))),
+    card(
+      "webhook",
+      "Discord",
+      null,
+      awaited(readWebhook(session), (hook) => webhook(session, hook)),
+    ),
   ];
 }
 
-const readWebhook = (session) => session.read("webhook", { version: `${session.picked.webhook} ${Math.floor(Date.now() / WEBHOOK_FRESH)}` });
+/** Deliveries go on without any event, so while some are due their state is read again by the clock. */
+function readWebhook(session) {
+  const fetch = async () => {
+    const hook = await session.api.get("webhook");
+    clearTimeout(webhookTimer);
+    if (hook.state === "retrying" || (hook.state === "ok" && (hook.behind || !hook.delivered_at))) {
+      webhookTimer = setTimeout(() => session.pick("webhook", Date.now()), WEBHOOK_AGAIN);
+    }
+    return hook;
+  };
+  return session.read("webhook", { version: `${session.campaign.size} ${session.picked.webhook}`, fetch });
+}
 
 const failed = ({ failure, state }) =>
   note(
     "bad",
-    h("p", state === "stopped" ? t("Posting to Discord has stopped. Connect a webhook again.") : t("Posting to Discord is failing, and will be tried again."), " ", english(failure?.message)),
+    h(
+      "p",
+      state === "stopped"
+        ? t("Posting to Discord has stopped. Connect a webhook again.")
+        : t("Posting to Discord is failing, and will be tried again."),
+      " ",
+      english(failure?.message),
+    ),
     failure && h("p.muted", realTime(failure.at)),
   );
 
@@ -87,10 +130,21 @@ function webhook(session, hook) {
     form(
       "webhook",
       [
-        text("url", t("Webhook address"), { type: "url", required: true, hint: t("In Discord: Edit Channel, Integrations, Webhooks. It is a secret, and is never shown again.") }),
-        row(choice("lang", t("Language"), Object.entries(LANGUAGES), { value: hook.connected ? hook.lang : language }), text("thread_id", t("Thread's id, if any"))),
+        text("url", t("Webhook address"), {
+          type: "url",
+          required: true,
+          hint: t("In Discord: Edit Channel, Integrations, Webhooks. It is a secret, and is never shown again."),
+        }),
+        row(
+          choice("lang", t("Language"), Object.entries(LANGUAGES), { value: hook.connected ? hook.lang : language }),
+          text("thread_id", t("Thread's id, if any")),
+        ),
       ],
-      { submit: t("Connect"), send: (values) => session.api.write("webhook", values).then(changed), others: hook.connected && deed(t("Disconnect"), disconnect) },
+      {
+        submit: t("Connect"),
+        send: (values) => session.api.write("webhook", values).then(changed),
+        others: hook.connected && deed(t("Disconnect"), disconnect),
+      },
     ),
   ];
 }

@@ -17,11 +17,20 @@ export const foes = () => null;
 /** What stands under the decisions: here, the place. */
 export function story(session, { place, smoke }) {
   const traits = [
-    ...placeTraits().filter(([name]) => place[name]).map(([, words]) => words),
+    ...placeTraits()
+      .filter(([name]) => place[name])
+      .map(([, words]) => words),
     place.flee_modifier !== 0 && `${t("Modifier to flight")} ${place.flee_modifier}`,
     smoke.party > 0 && `${smoke.party} × ${t("Smoke")}`,
   ].filter(Boolean);
-  return (place.description || traits.length > 0) && h("p.place", h("i", named(place.description)), traits.map((words) => badge(words)));
+  return (
+    (place.description || traits.length > 0) &&
+    h(
+      "p.place",
+      h("i", named(place.description)),
+      traits.map((words) => badge(words)),
+    )
+  );
 }
 
 export const placeFields = (place) => [
@@ -45,14 +54,25 @@ export function decisions(session, fight) {
   // One combatant's moves at a time. When they have acted, the next one's take their place.
   const ready = [...new Set(legal.map(({ who }) => who).filter(Boolean))];
   const acting = ready.includes(session.picked.mover) ? session.picked.mover : ready[0];
-  const tab = (who) => button(named(called(session, fight, who)), () => session.pick("mover", who), { key: who, class: "small", "aria-pressed": String(who === acting) });
+  const tab = (who) =>
+    button(named(called(session, fight, who)), () => session.pick("mover", who), {
+      key: who,
+      class: "small",
+      "aria-pressed": String(who === acting),
+    });
   const movers = acting && [
     ready.length > 1 && h("div.actions", { role: "group", "aria-label": t("Who acts") }, ready.map(tab)),
-    mover(session, fight, acting, legal.filter(({ who }) => who === acting)),
+    mover(
+      session,
+      fight,
+      acting,
+      legal.filter(({ who }) => who === acting),
+    ),
   ];
   const advance = legal.find(({ action }) => action === "advance");
   if (!advance) return movers;
-  if (fight.turn === "party") return [movers, h("div.moves", moveButton(session, fight, advance, t("End the party's turn")))];
+  if (fight.turn === "party")
+    return [movers, h("div.moves", moveButton(session, fight, advance, t("End the party's turn")))];
   return [
     h("div.moves", moveButton(session, fight, advance, t("Let the enemies act"), { kind: "primary" })),
     movers && fold("chosen", t("Choose an enemy's move yourself"), movers),
@@ -64,11 +84,17 @@ function mover(session, fight, who, moves) {
   const aim = (name, label, among, usual) => {
     const targets = [...new Set(among.flatMap((move) => move.targets ?? []))];
     const chosen = [session.picked[`${name} ${who}`], usual, targets[0]].find((one) => targets.includes(one));
-    const names = Object.fromEntries(targets.map((id) => [id, `${called(session, fight, id)} (${fighter(fight, id).life})`]));
+    const names = Object.fromEntries(
+      targets.map((id) => [id, `${called(session, fight, id)} (${fighter(fight, id).life})`]),
+    );
     return [chosen, targets.length > 1 && picker(label, names, chosen, (id) => session.pick(`${name} ${who}`, id))];
   };
   const helps = (move) => move.action === "use" && !entryOf(session, "items", move.body.item).revives;
-  const [foe, foes] = aim("foe", t("Target"), moves.filter(({ action }) => action !== "use"));
+  const [foe, foes] = aim(
+    "foe",
+    t("Target"),
+    moves.filter(({ action }) => action !== "use"),
+  );
   const [ally, allies] = aim("ally", t("Items on"), moves.filter(helps), who);
   const buttons = moves.map((move) => {
     const offer = (label, options) => moveButton(session, fight, move, label, options);
@@ -100,7 +126,9 @@ function attack(session, move, target, offer) {
   const options = { body: { target }, more: move.damage, kind: "strong" };
   return [
     offer(move.body.aim ? t("{weapon}, at the legs", { weapon }) : weapon, options),
-    move.may_lure && !move.body.aim && offer(t("{weapon}, as a lure", { weapon }), { ...options, body: { target, lure: true } }),
+    move.may_lure &&
+      !move.body.aim &&
+      offer(t("{weapon}, as a lure", { weapon }), { ...options, body: { target, lure: true } }),
   ];
 }
 
@@ -116,7 +144,10 @@ function flee(move, offer) {
     return h("p.muted.whole-row", why ?? move.refused);
   }
   const more = move.cost > 0 && t("costs {cost}", move);
-  return [offer(t("Flee"), { more }), move.may_hide && offer(t("Flee and hide"), { body: { then: "hide" }, odds: false, more: t("the same odds") })];
+  return [
+    offer(t("Flee"), { more }),
+    move.may_hide && offer(t("Flee and hide"), { body: { then: "hide" }, odds: false, more: t("the same odds") }),
+  ];
 }
 
 function improvise(session, fight, who) {
@@ -125,13 +156,20 @@ function improvise(session, fight, who) {
     text("text", t("What happens"), { required: true }),
     row(whole("cost", t("Cost in endurance"), { value: 0 }), whole("test", t("Roll a d20 at or under"))),
   ];
-  ask(t("Improvise"), fields, { submit: t("Improvise"), send: (values) => write(`fights/${fight.number}/improvise`, { who, ...values }) });
+  ask(t("Improvise"), fields, {
+    submit: t("Improvise"),
+    send: (values) => write(`fights/${fight.number}/improvise`, { who, ...values }),
+  });
 }
 
 export function fightTools(session, fight, write) {
   const enemies = fight.combatants.filter(({ side, status }) => side === "enemies" && status === "able");
   const ruling = () => [
-    choice("enemy", t("Who"), enemies.map((one) => [one.id, fighterName(session, one)])),
+    choice(
+      "enemy",
+      t("Who"),
+      enemies.map((one) => [one.id, fighterName(session, one)]),
+    ),
     row(whole("set.life", t("Life now")), whole("set.distance", t("Distance"))),
     tick("stun", t("Stunned")),
     tick("drive_off", t("Driven off")),
@@ -145,6 +183,8 @@ export function fightTools(session, fight, write) {
         send: (values) => send({ ...values, place: { description: "", ...values.place } }),
       });
     }),
-    button(t("Ruling on an enemy"), () => ask(t("Ruling on an enemy"), ruling(), { submit: t("Save"), send: write("enemy_ruling") })),
+    button(t("Ruling on an enemy"), () =>
+      ask(t("Ruling on an enemy"), ruling(), { submit: t("Save"), send: write("enemy_ruling") }),
+    ),
   ];
 }

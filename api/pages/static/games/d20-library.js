@@ -23,7 +23,12 @@ const shelves = () => ({
   enemies: {
     title: t("Enemies"),
     add: t("Add an enemy"),
-    numbers: { max_life: t("Life"), max_endurance: t("Endurance"), combat: t("Combat"), flee_cost: t("Cost of fleeing it") },
+    numbers: {
+      max_life: t("Life"),
+      max_endurance: t("Endurance"),
+      combat: t("Combat"),
+      flee_cost: t("Cost of fleeing it"),
+    },
     traits: {
       bites: t("Bites"),
       intelligent: t("Intelligent"),
@@ -49,7 +54,11 @@ export const library = (session) =>
             ? button(named(nameOf(session, shelf, entry.name)), () => define(session, shelf, entry), { class: "link" })
             : named(nameOf(session, shelf, entry.name)),
           ...Object.keys(numbers).map((name) => (entry[name] ? number(entry[name]) : "–")),
-          [entry.damage, entry.weapons && gear(session, entry), ...Object.keys(traits).map((name) => entry[name] && traits[name])]
+          [
+            entry.damage,
+            entry.weapons && gear(session, entry),
+            ...Object.keys(traits).map((name) => entry[name] && traits[name]),
+          ]
             .filter(Boolean)
             .join(" · "),
         ]),
@@ -59,7 +68,11 @@ export const library = (session) =>
 
 /** The API wants a key of plain letters, which nobody should have to make up. */
 function keyFor(label, taken) {
-  const letters = label.normalize("NFD").toLowerCase().replace(/\p{M}/gu, "").replace(/[^a-z0-9]+/g, "_");
+  const letters = label
+    .normalize("NFD")
+    .toLowerCase()
+    .replace(/\p{M}/gu, "")
+    .replace(/[^a-z0-9]+/g, "_");
   const stem = letters.replace(/^[^a-z]+|_$/g, "").slice(0, 26) || "entry";
   let key = stem;
   for (let n = 2; taken.some(({ name }) => name === key); n++) key = `${stem}_${n}`;

@@ -43,7 +43,8 @@ export function nameOf(session, shelf, name) {
   return entry?.custom === false ? standard(shelf)[name] : (entry?.label ?? name);
 }
 
-export const optionsOf = (session, shelf) => session.library[shelf].map(({ name }) => [name, nameOf(session, shelf, name)]);
+export const optionsOf = (session, shelf) =>
+  session.library[shelf].map(({ name }) => [name, nameOf(session, shelf, name)]);
 
 export const fighterName = (session, { id, name, kind, label }) =>
   kind ? `${label ?? nameOf(session, "enemies", kind)} ${id.slice(1)}` : name;

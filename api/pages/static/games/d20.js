@@ -16,14 +16,33 @@ export const about = () => t("Two sides take turns, with one action each: attack
 
 export const settingsFields = (now) => [
   row(
-    choice("settings.difficulty", t("Difficulty"), [["normal", t("Normal")], ["easy", t("Easy")]], { value: now.difficulty }),
-    choice("settings.detail", t("Dodging"), [["precise", t("Precise: half damage is possible")], ["simple", t("Simple: all or nothing")]], {
-      value: now.detail,
-    }),
+    choice(
+      "settings.difficulty",
+      t("Difficulty"),
+      [
+        ["normal", t("Normal")],
+        ["easy", t("Easy")],
+      ],
+      { value: now.difficulty },
+    ),
+    choice(
+      "settings.detail",
+      t("Dodging"),
+      [
+        ["precise", t("Precise: half damage is possible")],
+        ["simple", t("Simple: all or nothing")],
+      ],
+      {
+        value: now.detail,
+      },
+    ),
   ),
   row(
     whole("settings.reach", t("Melee attacks on one character a turn"), { value: now.reach, hint: t("0: no limit.") }),
-    whole("settings.bite_die", t("Bite die"), { value: now.bite_die, hint: t("A grave wound bites on a 1. 0: no bites.") }),
+    whole("settings.bite_die", t("Bite die"), {
+      value: now.bite_die,
+      hint: t("A grave wound bites on a 1. 0: no bites."),
+    }),
     whole("settings.infection_base_hours", t("Hours left after a bite"), { value: now.infection_base_hours, min: 1 }),
   ),
 ];
@@ -58,7 +77,12 @@ export function sheetFields(session, sheet) {
   const now = row(stat("life", t("Life now")), stat("endurance", t("Endurance now")));
   return [
     sheet && now,
-    row(stat("max_life", t("Full life"), 100), stat("max_endurance", t("Full endurance"), 10), stat("combat", t("Combat"), 12), stat("climbing", t("Climbing"), 10)),
+    row(
+      stat("max_life", t("Full life"), 100),
+      stat("max_endurance", t("Full endurance"), 10),
+      stat("combat", t("Combat"), 12),
+      stat("climbing", t("Climbing"), 10),
+    ),
     tick(`${prefix}unarmed`, t("Trained in unarmed combat"), { value: sheet?.unarmed }),
     gearFields(session, prefix, sheet),
     !sheet && fold("wounds", t("Old wounds"), now),
@@ -114,13 +138,24 @@ export function characterTools(session, sheet) {
   const send = (what) => (values) => session.write(`characters/${sheet.id}/${what}`, values);
   const near = session.characters.filter(({ fight, status }) => !fight && ["able", "down"].includes(status));
   const use = () => [
-    choice("item", t("Item"), held(sheet.items).map((name) => [name, nameOf(session, "items", name)])),
-    choice("target", t("On whom"), near.map(({ id, name }) => [id, name]), { value: sheet.id }),
+    choice(
+      "item",
+      t("Item"),
+      held(sheet.items).map((name) => [name, nameOf(session, "items", name)]),
+    ),
+    choice(
+      "target",
+      t("On whom"),
+      near.map(({ id, name }) => [id, name]),
+      { value: sheet.id },
+    ),
   ];
   const effort = () => [whole("cost", t("Cost in endurance"), { value: 1, min: 1, required: true }), reason()];
   return [
-    held(sheet.items).length > 0 && button(t("Use an item"), () => ask(t("Use an item"), use(), { submit: t("Use"), send: send("use") })),
-    session.moderates && button(t("Effort"), () => ask(t("Effort"), effort(), { submit: t("Save"), send: send("effort") })),
+    held(sheet.items).length > 0 &&
+      button(t("Use an item"), () => ask(t("Use an item"), use(), { submit: t("Use"), send: send("use") })),
+    session.moderates &&
+      button(t("Effort"), () => ask(t("Effort"), effort(), { submit: t("Save"), send: send("effort") })),
   ];
 }
 
@@ -147,7 +182,11 @@ const enemyGroups = (session, groups, least) =>
 
 export const setUpFields = (session) => [
   enemyGroups(session, [{ count: 5 }], 1),
-  choice("first", t("Who goes first"), [["", t("By the rules")], ["party", t("Party")], ["enemies", t("Enemies")]]),
+  choice("first", t("Who goes first"), [
+    ["", t("By the rules")],
+    ["party", t("Party")],
+    ["enemies", t("Enemies")],
+  ]),
   fold("place", t("The place"), placeFields({})),
 ];
 

@@ -18,7 +18,11 @@ const marks = (left, killed) =>
     "div.marks",
     { "aria-hidden": "true" },
     Array.from({ length: left + killed }, (_, index) =>
-      svg("svg", { viewBox: "0 0 12 12" }, index < left ? svg("circle", { cx: 6, cy: 6, r: 4.5 }) : svg("path", { d: "M3 3l6 6M9 3l-6 6" })),
+      svg(
+        "svg",
+        { viewBox: "0 0 12 12" },
+        index < left ? svg("circle", { cx: 6, cy: 6, r: 4.5 }) : svg("path", { d: "M3 3l6 6M9 3l-6 6" }),
+      ),
     ),
   );
 
@@ -29,14 +33,22 @@ export const foes = (fight) =>
     h("p.horde-count", h("b", number(fight.zombies)), " ", tn("zombie left", "zombies left", fight.zombies)),
     marks(fight.zombies, fight.killed),
     (fight.groups ?? []).map((group) =>
-      h("p.muted", `${group.count} × `, named(group.name ?? t("Zombie")), " · ", t("attack {attack}, stamina {stamina}", group)),
+      h(
+        "p.muted",
+        `${group.count} × `,
+        named(group.name ?? t("Zombie")),
+        " · ",
+        t("attack {attack}, stamina {stamina}", group),
+      ),
     ),
     fight.zombie_defence > 0 && h("p.muted", `${t("The horde's defence")} · ${fight.zombie_defence}`),
     fight.standoff && badge(t("Standoff"), "warn"),
   );
 
 export function decisions(session, fight) {
-  const legal = fight.moves.filter((move) => !move.refused && (move.who ? session.actsFor(move.who) : session.moderates));
+  const legal = fight.moves.filter(
+    (move) => !move.refused && (move.who ? session.actsFor(move.who) : session.moderates),
+  );
   const find = (action, who = null) => legal.find((move) => move.action === action && move.who === who);
   const offer = (label, move, kind) => move && moveButton(session, fight, move, label, { kind });
   if (fight.waiting.for === "advance") {
@@ -60,10 +72,21 @@ export function decisions(session, fight) {
 export const fightTools = (session, fight, write) => [
   fight.waiting.for === "advance" &&
     button(t("Withdraw someone"), () =>
-      ask(t("Withdraw someone"), [choice("who", t("Who"), fight.combatants.map(({ id, name }) => [id, name])), reason()], {
-        submit: t("Withdraw"),
-        send: write("withdraw"),
-      }),
+      ask(
+        t("Withdraw someone"),
+        [
+          choice(
+            "who",
+            t("Who"),
+            fight.combatants.map(({ id, name }) => [id, name]),
+          ),
+          reason(),
+        ],
+        {
+          submit: t("Withdraw"),
+          send: write("withdraw"),
+        },
+      ),
     ),
 ];
 
@@ -77,7 +100,11 @@ export function story(session, fight) {
     "story",
     t("Tell the story"),
     Object.entries(fight.story).map(([side, tale]) =>
-      h("p.muted", `${sides[side]} · `, t("Released so far: {may_hit} to attack, {may_kill} of them to kill. Claims beyond that miss.", tale)),
+      h(
+        "p.muted",
+        `${sides[side]} · `,
+        t("Released so far: {may_hit} to attack, {may_kill} of them to kill. Claims beyond that miss.", tale),
+      ),
     ),
     session.moderates &&
       form(

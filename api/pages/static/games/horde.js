@@ -20,12 +20,17 @@ export const settingsFields = (now) => [
       hint: t("1: every hit bites. 0: none does. 10 suits long campaigns."),
     }),
     whole("settings.infection_base_hours", t("Hours left after a bite"), { value: now.infection_base_hours, min: 1 }),
-    whole("settings.infection_hours_per_stamina", t("More hours for each point of stamina"), { value: now.infection_hours_per_stamina }),
+    whole("settings.infection_hours_per_stamina", t("More hours for each point of stamina"), {
+      value: now.infection_hours_per_stamina,
+    }),
   ),
   choice(
     "settings.defence_recovery",
     t("Worn defence returns"),
-    [["after_fight", t("After the fight")], ["after_rest", t("After a night's rest")]],
+    [
+      ["after_fight", t("After the fight")],
+      ["after_rest", t("After a night's rest")],
+    ],
     { value: now.defence_recovery },
   ),
   tick("settings.target_fallen", t("Zombies also go for those who are down"), { value: now.target_fallen }),
@@ -36,11 +41,19 @@ export function sheetFields(session, sheet) {
   const stat = (name, label, more) => whole(sheet ? `set.${name}` : name, label, { value: sheet?.[name], ...more });
   const stamina = stat("stamina", t("Stamina now"), { min: null });
   const full = stat("max_stamina", t("Full stamina"), { required: true, min: 1 });
-  const stats = [["speed", t("Speed")], ["attack", t("Attack")], ["defence", t("Defence")]].map(([name, label]) =>
-    stat(name, label, { required: true }),
-  );
-  const rest = [stat("max_defence", t("Unworn defence")), stat("armour", t("Armour")), stat("max_armour", t("Unbroken armour"))];
-  const breaks = tick(sheet ? "set.armour_breaks" : "armour_breaks", t("The armour can break"), { value: sheet?.armour_breaks });
+  const stats = [
+    ["speed", t("Speed")],
+    ["attack", t("Attack")],
+    ["defence", t("Defence")],
+  ].map(([name, label]) => stat(name, label, { required: true }));
+  const rest = [
+    stat("max_defence", t("Unworn defence")),
+    stat("armour", t("Armour")),
+    stat("max_armour", t("Unbroken armour")),
+  ];
+  const breaks = tick(sheet ? "set.armour_breaks" : "armour_breaks", t("The armour can break"), {
+    value: sheet?.armour_breaks,
+  });
   if (sheet) return [row(stamina, full, stats, rest), breaks];
   return [row(stats, full), fold("wounds", t("Armour and old wounds"), row(stamina, rest), breaks)];
 }
@@ -48,7 +61,10 @@ export function sheetFields(session, sheet) {
 export const sheetFrom = (values) => values;
 
 /** The API takes a defence or an armour that is set alone for the stat itself, so both of a pair are sent. */
-export const SET_TOGETHER = [["defence", "max_defence"], ["armour", "max_armour"]];
+export const SET_TOGETHER = [
+  ["defence", "max_defence"],
+  ["armour", "max_armour"],
+];
 
 const worn = (now, full) => (now < full ? h("span.worn", now, h("small", ` / ${full}`)) : number(now));
 
@@ -70,7 +86,11 @@ export const ordersFields = (sheet) =>
     choice(
       "rescue",
       t("When an ally needs rescuing"),
-      [["ask", t("Ask me")], ["auto", t("Step in at once")], ["never", t("Never ask me")]],
+      [
+        ["ask", t("Ask me")],
+        ["auto", t("Step in at once")],
+        ["never", t("Never ask me")],
+      ],
       { value: sheet.rescue },
     ),
     whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard }),
@@ -81,15 +101,22 @@ export const characterTools = (session, sheet) => [
     !sheet.fight &&
     sheet.armour < sheet.max_armour &&
     button(t("Repair armour"), () =>
-      ask(t("Repair armour"), [whole("points", t("Points"), { value: sheet.max_armour - sheet.armour, min: 1 }), text("reason", t("Reason"))], {
-        submit: t("Repair armour"),
-        send: (values) => session.write(`characters/${sheet.id}/repair`, values),
-      }),
+      ask(
+        t("Repair armour"),
+        [whole("points", t("Points"), { value: sheet.max_armour - sheet.armour, min: 1 }), text("reason", t("Reason"))],
+        {
+          submit: t("Repair armour"),
+          send: (values) => session.write(`characters/${sheet.id}/repair`, values),
+        },
+      ),
     ),
 ];
 
 export const restFields = () =>
-  whole("hours", t("Hours"), { value: 8, hint: t("A night's rest gives back a quarter of full stamina, and all worn defence.") });
+  whole("hours", t("Hours"), {
+    value: 8,
+    hint: t("A night's rest gives back a quarter of full stamina, and all worn defence."),
+  });
 
 /** The list whose first group the odds' slider sizes. */
 export const FOES = "zombies";
@@ -110,11 +137,20 @@ const zombieGroups = (groups, least) =>
 
 export function setUpFields(session, free) {
   const against = ({ target }) => {
-    for (const part of target.form.querySelectorAll("[data-against]")) part.hidden = part.disabled = part.dataset.against !== target.value;
+    for (const part of target.form.querySelectorAll("[data-against]"))
+      part.hidden = part.disabled = part.dataset.against !== target.value;
     target.form.dispatchEvent(new Event("input"));
   };
   return [
-    choice("", t("Against"), [["zombies", t("Zombies")], ["opponents", t("Other people")]], { onchange: against }),
+    choice(
+      "",
+      t("Against"),
+      [
+        ["zombies", t("Zombies")],
+        ["opponents", t("Other people")],
+      ],
+      { onchange: against },
+    ),
     h(
       "fieldset",
       { "data-against": "zombies" },
@@ -124,7 +160,11 @@ export function setUpFields(session, free) {
         hint: t("This makes zombies tougher. More stamina does not: every 4 points of strike kill one (H3)."),
       }),
     ),
-    h("fieldset", { "data-against": "opponents", hidden: true, disabled: true }, several("opponents", t("Opponents"), free)),
+    h(
+      "fieldset",
+      { "data-against": "opponents", hidden: true, disabled: true },
+      several("opponents", t("Opponents"), free),
+    ),
   ];
 }
 

@@ -32,7 +32,11 @@ export function copyButton(label, text, options) {
 export const copyable = (label, text, rows = 3) =>
   h(
     "div.copyable",
-    h("label", h("span.label", label), h("textarea", { readonly: true, rows, onfocus: ({ target }) => target.select() }, text)),
+    h(
+      "label",
+      h("span.label", label),
+      h("textarea", { readonly: true, rows, onfocus: ({ target }) => target.select() }, text),
+    ),
     copyButton(t("Copy"), text, { class: "primary" }),
   );
 

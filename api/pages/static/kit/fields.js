@@ -8,7 +8,8 @@ const notes = (hint) => [hint && h("p.hint", hint), h("p.fault", { "data-own": t
 const field = (label, control, hint, kind = "") =>
   h("div.field", { key: control.name, class: kind }, h("label", h("span.label", label), control), notes(hint));
 
-export const text = (name, label, { hint, ...more } = {}) => field(label, h("input", { name, type: "text", ...more }), hint);
+export const text = (name, label, { hint, ...more } = {}) =>
+  field(label, h("input", { name, type: "text", ...more }), hint);
 
 export const whole = (name, label, { hint, ...more } = {}) =>
   field(label, h("input", { name, type: "number", step: 1, min: 0, ...more }), hint, "narrow");
@@ -23,12 +24,21 @@ export const reason = (hint = t("Everyone sees it, and the audit lists it.")) =>
 export const choice = (name, label, options, { hint, value, ...more } = {}) =>
   field(
     label,
-    h("select", { name, ...more }, options.map(([one, words]) => h("option", { value: one, key: one, selected: one === value }, words))),
+    h(
+      "select",
+      { name, ...more },
+      options.map(([one, words]) => h("option", { value: one, key: one, selected: one === value }, words)),
+    ),
     hint,
   );
 
 export const tick = (name, label, { hint, value } = {}) =>
-  h("div.field.whole-row", { key: name }, h("label.tick", h("input", { name, type: "checkbox", checked: !!value }), label), notes(hint));
+  h(
+    "div.field.whole-row",
+    { key: name },
+    h("label.tick", h("input", { name, type: "checkbox", checked: !!value }), label),
+    notes(hint),
+  );
 
 const group = (label, kind, items, hint) =>
   h("fieldset.field.whole-row", h("legend.label", label), h("div", { class: kind }, items), notes(hint));
@@ -38,7 +48,11 @@ export const several = (name, label, options, { hint, value = [] } = {}) =>
     label,
     "chips",
     options.map(([one, words]) =>
-      h("label.chip", h("input", { name, type: "checkbox", value: one, checked: value.includes(one), "data-several": true }), words),
+      h(
+        "label.chip",
+        h("input", { name, type: "checkbox", value: one, checked: value.includes(one), "data-several": true }),
+        words,
+      ),
     ),
     hint,
   );
@@ -49,7 +63,11 @@ export const oneOf = (name, label, options, { hint, value } = {}) =>
     label,
     "options",
     options.map(([one, words, meaning]) =>
-      h("label.option", h("input", { name, type: "radio", value: one, checked: one === value }), h("span", h("b", words), h("small", meaning))),
+      h(
+        "label.option",
+        h("input", { name, type: "radio", value: one, checked: one === value }),
+        h("span", h("b", words), h("small", meaning)),
+      ),
     ),
     hint,
   );
@@ -74,7 +92,11 @@ export function repeated(name, label, items, draw, { add, least = 0 }) {
       more.focus();
       renumber();
     };
-    const item = h("div.repeat", row(draw(`${name}.0`, values)), button("×", remove, { class: "quiet", "aria-label": t("Remove") }));
+    const item = h(
+      "div.repeat",
+      row(draw(`${name}.0`, values)),
+      button("×", remove, { class: "quiet", "aria-label": t("Remove") }),
+    );
     list.append(item);
     renumber();
     return item;

@@ -24,7 +24,11 @@ export function form(key, fields, { submit, send, others, danger, onchange, inli
     "form.form",
     { key, class: inline && "inline", onsubmit, oninput, autocomplete: "off" },
     fields,
-    h("div.actions", h("button", { type: "submit", class: danger ? "danger" : inline ? "" : "primary" }, submit), others),
+    h(
+      "div.actions",
+      h("button", { type: "submit", class: danger ? "danger" : inline ? "" : "primary" }, submit),
+      others,
+    ),
     h("div.refusal", { role: "alert", "data-own": true }),
   );
   element.querySelectorAll(".field").forEach((field, index) => {
@@ -49,7 +53,8 @@ export function valuesOf(element) {
     } else if (control.type === "checkbox") within()[last] = control.checked;
     else if (control.type === "file") within()[last] = control.files[0];
     else if (control.value !== "" && (control.type !== "radio" || control.checked)) {
-      within()[last] = control.type === "number" || control.hasAttribute("data-number") ? Number(control.value) : control.value;
+      within()[last] =
+        control.type === "number" || control.hasAttribute("data-number") ? Number(control.value) : control.value;
     }
   }
   return values;
@@ -69,7 +74,10 @@ function mark(element, refusal) {
       controls.find(({ name }) => name.startsWith(`${path}.`) || path.startsWith(`${name}.`));
     if (!control) continue;
     control.setAttribute("aria-invalid", "true");
-    control.closest(".field")?.querySelector(".fault").replaceChildren(h("span", { lang: "en" }, causes.join(" ")));
+    control
+      .closest(".field")
+      ?.querySelector(".fault")
+      .replaceChildren(h("span", { lang: "en" }, causes.join(" ")));
     control.closest("details")?.setAttribute("open", "");
     control.focus();
   }

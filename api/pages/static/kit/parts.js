@@ -42,7 +42,12 @@ export const badge = (text, tone = "plain", sign = "") =>
   h("span.badge", { class: tone }, sign && h("span", { "aria-hidden": "true" }, sign, " "), text);
 
 export const empty = (title, advice, ...actions) =>
-  h("div.empty", h("p.empty-title", title), advice && h("p", advice), actions.some(Boolean) && h("div.actions", actions));
+  h(
+    "div.empty",
+    h("p.empty-title", title),
+    advice && h("p", advice),
+    actions.some(Boolean) && h("div.actions", actions),
+  );
 
 export const loading = () => h("p.loading", { role: "status" }, t("Loading…"));
 
@@ -50,7 +55,8 @@ export const failure = (refusal, retry) =>
   h("div.note.bad", { role: "alert" }, h("p", explain(refusal)), retry && button(t("Try again"), retry));
 
 /** Something that is read from the server: its loading state, its failure, or itself. */
-export const awaited = ({ data, error, retry }, draw) => (error ? failure(error, retry) : data ? draw(data) : loading());
+export const awaited = ({ data, error, retry }, draw) =>
+  error ? failure(error, retry) : data ? draw(data) : loading();
 
 export const note = (tone, ...content) => h("div.note", { class: tone }, content);
 
@@ -69,8 +75,23 @@ export const grid = (label, heads, rows) =>
     { tabindex: 0, role: "group", "aria-label": label },
     h(
       "table",
-      h("thead", h("tr", heads.map((head) => h("th", { scope: "col" }, head)))),
-      h("tbody", rows.map(([first, ...cells]) => h("tr", h("th", { scope: "row" }, first), cells.map((cell) => h("td", null, cell))))),
+      h(
+        "thead",
+        h(
+          "tr",
+          heads.map((head) => h("th", { scope: "col" }, head)),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map(([first, ...cells]) =>
+          h(
+            "tr",
+            h("th", { scope: "row" }, first),
+            cells.map((cell) => h("td", null, cell)),
+          ),
+        ),
+      ),
     ),
   );
 

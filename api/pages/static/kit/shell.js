@@ -20,7 +20,12 @@ export function showPage({ title, redraw, beside }, ...content) {
     h(
       "header.masthead",
       h("a.skip", { href: "#content", onclick: skip }, t("Skip to the content")),
-      h("a.brand", { href: "/" }, h("img", { src: "/static/mark.svg", alt: "", width: 26, height: 26 }), "Dead Reckoning"),
+      h(
+        "a.brand",
+        { href: "/" },
+        h("img", { src: "/static/mark.svg", alt: "", width: 26, height: 26 }),
+        "Dead Reckoning",
+      ),
       h("div.beside", beside),
     ),
     h("main.page", { id: "content", key: "content", tabindex: -1, "data-refuge": true }, content),
@@ -44,7 +49,9 @@ export function picker(label, options, chosen, choose) {
     h(
       "select",
       { onchange: (event) => choose(event.target.value) },
-      Object.entries(options).map(([value, text]) => h("option", { value, key: value, selected: value === chosen }, text)),
+      Object.entries(options).map(([value, text]) =>
+        h("option", { value, key: value, selected: value === chosen }, text),
+      ),
     ),
   );
 }

@@ -47,7 +47,9 @@ export class Api {
   async all(path, after) {
     const items = [];
     do {
-      const page = await this.get(`${path}${path.includes("?") ? "&" : "?"}limit=1000${after ? `&after=${after}` : ""}`);
+      const page = await this.get(
+        `${path}${path.includes("?") ? "&" : "?"}limit=1000${after ? `&after=${after}` : ""}`,
+      );
       items.push(...page.items);
       after = page.next;
     } while (after);
@@ -64,7 +66,10 @@ export class Api {
 
   /** Until a write is answered, every try is the very same request under the same key, also after another click. */
   async write(path, body, expect) {
-    const same = JSON.stringify([path, body instanceof FormData ? [...body].map(([, part]) => [part.name, part.size]) : body]);
+    const same = JSON.stringify([
+      path,
+      body instanceof FormData ? [...body].map(([, part]) => [part.name, part.size]) : body,
+    ]);
     const sent = this.#unanswered.get(same) ?? { key: randomHex(16), body: expect ? { ...body, expect } : body };
     this.#unanswered.set(same, sent);
     for (let tries = 0; ; tries++) {

@@ -15,7 +15,8 @@ export async function follow(session) {
   const isOver = () => [401, 403, 404].includes(session.trouble?.status);
   setInterval(() => session.live && !isOver() && session.refresh(), DOUBT);
   setInterval(() => session.live && !isOver() && session.awaitsDice && session.refresh(), POLL);
-  while (!isOver()) {
+  for (;;) {
+    while (isOver()) await pause(POLL);
     let refused = false;
     if (!document.hidden && session.campaign && !session.trouble) {
       stream = new AbortController();
@@ -37,6 +38,7 @@ async function listen(session, signal) {
   for (let part = await reader.read(), rest = ""; !part.done; part = await reader.read()) {
     const lines = (rest + part.value).split("\n");
     rest = lines.pop();
-    if (lines.some((line) => line.startsWith("id:") && Number(line.slice(3)) > session.campaign.size)) session.refresh();
+    if (lines.some((line) => line.startsWith("id:") && Number(line.slice(3)) > session.campaign.size))
+      session.refresh();
   }
 }

@@ -8,8 +8,17 @@ import { Tree } from "./tree.js";
 const KEPT = 500;
 const TELLING = ["command_given", "dice_awaited", "throw_opened"];
 // Where a command's name is not the end of its path.
-const COMMANDS = { orders: "give_orders", rolls: "roll", disputes: "open_dispute", comments: "discuss_dispute", reissue: "reissue_token" };
-const plain = (value) => JSON.stringify(value ?? null).normalize().replace(/\s|\\[nrt]/g, "");
+const COMMANDS = {
+  orders: "give_orders",
+  rolls: "roll",
+  disputes: "open_dispute",
+  comments: "discuss_dispute",
+  reissue: "reissue_token",
+};
+const plain = (value) =>
+  JSON.stringify(value ?? null)
+    .normalize()
+    .replace(/\s|\\[nrt]/g, "");
 
 export class Outbox {
   /** What was done before this browser first held the token, at `size` events, is not questioned. */
@@ -52,8 +61,10 @@ export class Outbox {
     const { read } = this.kept;
     if (!receipt || receipt.size <= read) return;
     const [tree, telling] = [await this.#treeAt(read), []];
-    for (let more = true; more && tree.size < receipt.size; ) {
-      const { items } = await this.api.get(`events?after=${tree.size}&limit=${Math.min(receipt.size - tree.size, 1000)}`);
+    for (let more = true; more && tree.size < receipt.size;) {
+      const { items } = await this.api.get(
+        `events?after=${tree.size}&limit=${Math.min(receipt.size - tree.size, 1000)}`,
+      );
       for (const event of items) await tree.add(event);
       telling.push(...items.filter(({ kind }) => TELLING.includes(kind)));
       more = items.length > 0;
@@ -68,7 +79,8 @@ export class Outbox {
 
   /** The server's word is enough here: with any other start, the same events could not reach the receipt's root. */
   async #treeAt(size) {
-    if (Number.isInteger(Math.log2(size))) return new Tree(size, [fromHex((await this.api.get(`checkpoint?size=${size}`)).root)]);
+    if (Number.isInteger(Math.log2(size)))
+      return new Tree(size, [fromHex((await this.api.get(`checkpoint?size=${size}`)).root)]);
     // The proof for one more event names the last subtree, then that event's leaf, then the others.
     const { proof } = await this.api.get(`consistency?old=${size}&new=${size + 1}`);
     return new Tree(size, [proof[0], ...proof.slice(2)].reverse().map(fromHex));
@@ -99,7 +111,8 @@ export class Outbox {
     this.#amend((kept) => {
       const entry = kept.sent.findLast(({ path, body }) => path === `fights/${fight}/cut` && body.throw === number);
       const known = kept.findings.some((one) => one.what === "other_cut" && one.fight === fight);
-      if (entry?.used === false && !known) kept.findings.push({ what: "other_cut", fight, n: Number(entry.receipt.split(".")[2]) });
+      if (entry?.used === false && !known)
+        kept.findings.push({ what: "other_cut", fight, n: Number(entry.receipt.split(".")[2]) });
     });
   }
 

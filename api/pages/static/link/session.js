@@ -4,7 +4,7 @@ import { language } from "../kit/language.js";
 import { Api, Refusal } from "./api.js";
 import { Outbox } from "./outbox.js";
 import { readReceipt } from "./receipts.js";
-import { remember } from "./seats.js";
+import { remember, useToken } from "./seats.js";
 import { Witness } from "./witness.js";
 
 export class Session {
@@ -66,18 +66,20 @@ export class Session {
   /** Resolves once the page shows all that had happened when it was called. */
   refresh() {
     return (this.#refreshed = this.#queued ??=
-      this.#refreshed.then(async () => {
-        this.#queued = null;
-        try {
-          await this.#load();
-          this.trouble = null;
-        } catch (refusal) {
-          if (!(refusal instanceof Refusal)) reportError(refusal);
-          else this.trouble = refusal;
-        }
-        this.draw();
-        if (!this.trouble) this.#watched = this.#watched.then(() => this.#watch()).catch(reportError);
-      }));
+      this.#refreshed
+        .then(async () => {
+          this.#queued = null;
+          try {
+            await this.#load();
+            this.trouble = null;
+          } catch (refusal) {
+            if (!(refusal instanceof Refusal)) reportError(refusal);
+            else this.trouble = refusal;
+          }
+          this.draw();
+          if (!this.trouble) this.#watched = this.#watched.then(() => this.#watch()).catch(reportError);
+        })
+        .catch(reportError));
   }
 
   async #load() {
@@ -94,7 +96,8 @@ export class Session {
     if (!fights.length && campaign.fights) fights.push(await api.get(`fights/${campaign.fights}`));
     Object.assign(this, { campaign, characters, members, infections, fights, library });
     remember(campaign, this.token);
-    this.outbox = this.you?.role === "player" ? (this.outbox ?? new Outbox(api, this.id, this.you.id, campaign.size)) : null;
+    this.outbox =
+      this.you?.role === "player" ? (this.outbox ?? new Outbox(api, this.id, this.you.id, campaign.size)) : null;
   }
 
   /** What the page does unasked: it checks the past and, for a player, the moves in their name, and cuts. */
@@ -104,7 +107,8 @@ export class Session {
     try {
       if (outbox && !this.witness.kept.alarm) {
         await outbox.review(readReceipt(campaign.receipt), this.mine);
-        for (const fight of fights) if (fight.waiting?.for === "cut" && fight.size <= campaign.size) await this.#cut(outbox, fight);
+        for (const fight of fights)
+          if (fight.waiting?.for === "cut" && fight.size <= campaign.size) await this.#cut(outbox, fight);
       }
     } catch (refusal) {
       // Another player cut first, or the server is away. The next refresh tries again.
@@ -130,14 +134,25 @@ export class Session {
     this.#writing = true;
     try {
       const send = () => this.api.write(path, body, body instanceof FormData ? null : expect);
-      const reply = await (this.outbox ? this.outbox.sending(path, body, send) : send());
-      if (reply.token && reply.id === this.you.id) this.token = this.api.token = reply.token;
+      let sending = this.outbox ? this.outbox.sending(path, body, send) : send();
+      if (path === `members/${this.you.id}/reissue`) sending = this.#adoptToken(sending);
+      const reply = await sending;
       if (reply.receipt) this.witness.see(reply.receipt);
       return reply;
     } finally {
       await this.refresh();
       this.#writing = false;
     }
+  }
+
+  /** The feed may tell of the new token before the answer brings it, so no refresh starts until then. */
+  #adoptToken(sending) {
+    const adopted = sending.then((reply) => {
+      useToken(this.id, (this.token = this.api.token = reply.token));
+      return reply;
+    });
+    this.#refreshed = Promise.allSettled([this.#refreshed, adopted]);
+    return adopted;
   }
 
   /** A move in a fight, as it stood when its button was drawn. */
@@ -172,7 +187,10 @@ export class Session {
     if (reading.version !== version && !reading.pending) {
       Object.assign(reading, { version, pending: true });
       fetch(reading.data)
-        .then((data) => ({ data, error: null }), (error) => ({ error }))
+        .then(
+          (data) => ({ data, error: null }),
+          (error) => ({ error }),
+        )
         .then((result) => {
           Object.assign(reading, result, { pending: false });
           this.draw();

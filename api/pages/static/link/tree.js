@@ -10,8 +10,11 @@ export class Tree {
 
   /** Events come as their canonical bytes, which JSON.stringify gives back. */
   async add(event) {
-    let node = event.withheld ? fromHex(event.withheld) : await sha256([0], new TextEncoder().encode(JSON.stringify(event)));
-    for (let carries = this.size++; carries % 2; carries = (carries - 1) / 2) node = await sha256([1], this.roots.pop() ?? [], node);
+    let node = event.withheld
+      ? fromHex(event.withheld)
+      : await sha256([0], new TextEncoder().encode(JSON.stringify(event)));
+    for (let carries = this.size++; carries % 2; carries = (carries - 1) / 2)
+      node = await sha256([1], this.roots.pop() ?? [], node);
     this.roots.push(node);
   }
 

@@ -40,24 +40,37 @@ export function chart(steps, shown, index, scrubber, present) {
   const bottom = -most(lines.map(({ points }) => most(points.map(([, value]) => -value))));
   const [last, mostFoes] = [Math.max(shown.length - 1, 1), most(foes.map(([, count]) => count))];
   const [across, down] = [(x) => (100 * x) / last, (value) => (100 * (top - value)) / (top - bottom)];
-  const stairs = (points, scale) => `${points.map(([x, value], at) => (at ? `H${across(x)}V${scale(value)}` : `M${across(x)} ${scale(value)}`)).join("")}H100`;
-  const rounds = shown.flatMap((step, x) => (step.round > 0 && step.round !== shown[x - 1]?.round ? [[x, step.round]] : []));
+  const stairs = (points, scale) =>
+    `${points.map(([x, value], at) => (at ? `H${across(x)}V${scale(value)}` : `M${across(x)} ${scale(value)}`)).join("")}H100`;
+  const rounds = shown.flatMap((step, x) =>
+    step.round > 0 && step.round !== shown[x - 1]?.round ? [[x, step.round]] : [],
+  );
   const labelled = rounds.filter(([x], at) => at % Math.ceil(rounds.length / 8) === 0 && x < last);
   const pool = poolName(lines[0]?.first.pool);
   const swatch = (...shape) => svg("svg.swatch", { "aria-hidden": "true" }, shape);
-  const level = (value) => [svg("line.level", { x1: 0, x2: "100%", y1: `${down(value)}%`, y2: `${down(value)}%` }), svg("text.level-label", { x: -6, y: `${down(value)}%` }, number(value))];
+  const level = (value) => [
+    svg("line.level", { x1: 0, x2: "100%", y1: `${down(value)}%`, y2: `${down(value)}%` }),
+    svg("text.level-label", { x: -6, y: `${down(value)}%` }, number(value)),
+  ];
   return [
     h(
       "div.plot",
       svg(
         "svg.chart",
-        { role: "img", "aria-label": t("{pool} over the course of the fight. The figures at this step are listed below.", { pool }) },
+        {
+          role: "img",
+          "aria-label": t("{pool} over the course of the fight. The figures at this step are listed below.", { pool }),
+        },
         [...new Set([top, Math.round(top / 2), 0, bottom || 0])].map(level),
-        labelled.map(([x, round]) => [svg("line.round", { x1: `${across(x)}%`, x2: `${across(x)}%`, y1: -16, y2: "100%" }), svg("text.round-label", { x: `${across(x)}%`, dx: 4, y: -6 }, t("R{round}", { round }))]),
+        labelled.map(([x, round]) => [
+          svg("line.round", { x1: `${across(x)}%`, x2: `${across(x)}%`, y1: -16, y2: "100%" }),
+          svg("text.round-label", { x: `${across(x)}%`, dx: 4, y: -6 }, t("R{round}", { round })),
+        ]),
         svg(
           "svg.lines",
           { viewBox: "0 0 100 100", preserveAspectRatio: "none" },
-          mostFoes > 0 && svg("path.foes", { d: `${stairs(foes, (count) => down((count / mostFoes) * top))}V${down(0)}H0Z` }),
+          mostFoes > 0 &&
+            svg("path.foes", { d: `${stairs(foes, (count) => down((count / mostFoes) * top))}V${down(0)}H0Z` }),
           lines.map(({ points }, at) => svg("path.line", { class: `series-${at % STYLES}`, d: stairs(points, down) })),
         ),
         svg("line.cursor", { x1: `${across(index)}%`, x2: `${across(index)}%`, y1: 0, y2: "100%" }),
@@ -68,9 +81,21 @@ export function chart(steps, shown, index, scrubber, present) {
       "ul.legend",
       { "aria-label": pool },
       lines.map(({ now, first }, at) =>
-        h("li", { key: first.id }, swatch(svg("line.line", { class: `series-${at % STYLES}`, x1: 0, x2: 26, y1: 6, y2: 6 })), named((now ?? first).name), now && now.status !== "gone" ? [poolFigure(now), statusBadge(now.status)] : "–"),
+        h(
+          "li",
+          { key: first.id },
+          swatch(svg("line.line", { class: `series-${at % STYLES}`, x1: 0, x2: 26, y1: 6, y2: 6 })),
+          named((now ?? first).name),
+          now && now.status !== "gone" ? [poolFigure(now), statusBadge(now.status)] : "–",
+        ),
       ),
-      mostFoes > 0 && h("li", swatch(svg("rect.foes", { width: 26, height: 12 })), t("Enemies"), poolFigure({ value: foesNow, full: mostFoes })),
+      mostFoes > 0 &&
+        h(
+          "li",
+          swatch(svg("rect.foes", { width: 26, height: 12 })),
+          t("Enemies"),
+          poolFigure({ value: foesNow, full: mostFoes }),
+        ),
     ),
     present,
   ];

@@ -17,7 +17,12 @@ const SPELLED_OUT = ["set_up", "reinforce", "ruling", "enemy_ruling", "place"];
 function outcome(steps, command) {
   const after = steps.slice(steps.indexOf(command) + 1, steps.indexOf(command) + 20);
   const end = after.findIndex((step) => step.command);
-  return after.slice(0, end < 0 ? undefined : end).filter(({ bookkeeping, tone }) => !bookkeeping && tone !== "heading").slice(0, 4).map(({ text }) => text).join(" ");
+  return after
+    .slice(0, end < 0 ? undefined : end)
+    .filter(({ bookkeeping, tone }) => !bookkeeping && tone !== "heading")
+    .slice(0, 4)
+    .map(({ text }) => text)
+    .join(" ");
 }
 
 export function choices(session, fight, steps, audit) {
@@ -33,13 +38,24 @@ export function choices(session, fight, steps, audit) {
       { key: step.n, class: step.undone && "undone" },
       h(
         "div",
-        h("p", h("b", choiceName(step.choice)), " · ", named(step.text), step.undone && [" ", badge(t("Rewound"), "plain", "↶")]),
+        h(
+          "p",
+          h("b", choiceName(step.choice)),
+          " · ",
+          named(step.text),
+          step.undone && [" ", badge(t("Rewound"), "plain", "↶")],
+        ),
         SPELLED_OUT.includes(step.choice) && h("p", named(outcome(steps, step))),
         overThrows.has(step.n) && badge(t("While a throw was waiting"), "warn", "!"),
         step.quote && quoted(step.quote),
         h("p.muted", realTime(step.at), " · ", eventLink(session, step)),
       ),
-      then && button([h("b", percent(then.win.share)), " ", t("to win")], () => openDialog(t("The odds at that moment"), () => forecast(then)), { class: "small" }),
+      then &&
+        button(
+          [h("b", percent(then.win.share)), " ", t("to win")],
+          () => openDialog(t("The odds at that moment"), () => forecast(then)),
+          { class: "small" },
+        ),
       !then && odds.pending && AT_ODDS.includes(step.choice) && h("span.loading", t("Playing it through…")),
     );
   };
@@ -51,6 +67,11 @@ export function choices(session, fight, steps, audit) {
     h("p.muted", t("No audit can judge these. They are listed so that you can.")),
     odds.error && failure(odds.error, odds.retry),
     h("ol.entries", chosen.filter(({ choice }) => !ROUTINE.includes(choice)).map(line)),
-    routine.length > 0 && fold("routine", `${t("Passes, and moves made for players")} (${routine.length})`, h("ol.entries", routine.map(line))),
+    routine.length > 0 &&
+      fold(
+        "routine",
+        `${t("Passes, and moves made for players")} (${routine.length})`,
+        h("ol.entries", routine.map(line)),
+      ),
   );
 }

@@ -7,11 +7,23 @@ import { deed, named } from "../kit/parts.js";
 import { stepList } from "../table/steps.js";
 
 export function fateButton(session, sheet) {
-  const question = sheet.status === "dead" ? t("Why did {name} die?", sheet) : sheet.bitten ? t("Why is {name} infected?", sheet) : sheet.status === "down" && t("Why is {name} down?", sheet);
+  const question =
+    sheet.status === "dead"
+      ? t("Why did {name} die?", sheet)
+      : sheet.bitten
+        ? t("Why is {name} infected?", sheet)
+        : sheet.status === "down" && t("Why is {name} down?", sheet);
   const answer = async () => {
     const fate = await session.api.get(`characters/${sheet.id}/fate?lang=${language}`);
     const onclick = (close) => (event) => event.target.closest("a") && close();
-    openDialog(named(fate.question), (close) => [h("p.lead", named(fate.summary)), h("div.fate", { onclick: onclick(close) }, stepList(session, fate.items))], { wide: true });
+    openDialog(
+      named(fate.question),
+      (close) => [
+        h("p.lead", named(fate.summary)),
+        h("div.fate", { onclick: onclick(close) }, stepList(session, fate.items)),
+      ],
+      { wide: true },
+    );
   };
   return question && deed(named(question), answer, { class: "strong", key: `fate ${sheet.id}` });
 }

@@ -3,6 +3,7 @@
 import { openDispute } from "../campaign/disputes.js";
 import { openCampaign } from "../campaign/frame.js";
 import { luck } from "../campaign/records.js";
+import { gameOf } from "../games/index.js";
 import { outcomeBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
@@ -23,7 +24,8 @@ export function open({ campaign, fight: number, token }) {
     stepper ??= new Stepper(session);
     const title = t("Fight {number}", { number });
     const home = h("a", { href: `/c/${session.id}` }, "← ", named(session.campaign.name));
-    if (number < 1 || number > session.campaign.fights) return { title, content: h("div.shut", h("h1", title), empty(t("There is no such fight."), null, home)) };
+    if (number < 1 || number > session.campaign.fights)
+      return { title, content: h("div.shut", h("h1", title), empty(t("There is no such fight."), null, home)) };
     const story = session.read(`story ${number}`, { fetch: (known) => fetchStory(session, number, known) });
     const draw = (fight) => [
       h(
@@ -31,20 +33,34 @@ export function open({ campaign, fight: number, token }) {
         h("div", h("p", home), h("h1", title, " ", outcomeBadge(fight.status))),
         h(
           "div.actions",
-          fight.combatants.map((one) => session.sheet(one.id) && cameToGrief(one, story.data ?? []) && fateButton(session, session.sheet(one.id))),
+          fight.combatants.map(
+            (one) =>
+              session.sheet(one.id) && cameToGrief(one, story.data ?? []) && fateButton(session, session.sheet(one.id)),
+          ),
           postButton(session, fight),
           session.you && button(t("Dispute this fight"), () => openDispute(session, number)),
         ),
       ),
       h(
         "div.column",
-        h("div.halves", verdict(session, fight, held), choices(session, fight, story.data ?? [], readAudit(session, fight, held).data)),
+        h(
+          "div.halves",
+          verdict(session, fight, held),
+          choices(session, fight, story.data ?? [], readAudit(session, fight, held).data),
+        ),
         awaited(story, (steps) => stepper.draw(fight, steps)),
+        fight.story && narration(session, fight),
         luck(session, `fights/${number}/luck`, fight.size),
       ),
     ];
     return { title: `${title} · ${session.campaign.name}`, content: awaited(session.read(`fights/${number}`), draw) };
   });
+}
+
+/** A horde fight can be narrated long after it has left the dashboard. */
+function narration(session, fight) {
+  const telling = gameOf(session).story(session, fight);
+  return telling && h("section.card", { key: "narration" }, telling);
 }
 
 const cameToGrief = ({ id, status }, steps) =>

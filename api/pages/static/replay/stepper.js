@@ -30,7 +30,13 @@ export class Stepper {
       session.draw();
     });
     addEventListener("keydown", (event) => {
-      if (!KEYS[event.key] || event.altKey || event.metaKey || event.target.closest("input, select, textarea, dialog, .scroller")) return;
+      if (
+        !KEYS[event.key] ||
+        event.altKey ||
+        event.metaKey ||
+        event.target.closest("input, select, textarea, dialog, .scroller")
+      )
+        return;
       this.#go(this.#index + KEYS[event.key]);
     });
   }
@@ -84,21 +90,50 @@ export class Stepper {
           move("⇥", t("Last step"), shown.length - 1),
         ],
         this.n && found < 0 && note("warn", t("Event {n} is not part of this fight.", this)),
-        chart(steps, shown, index, h("input.scrubber", { type: "range", min: 0, max: shown.length - 1, "aria-label": t("Scrub through the fight"), "aria-valuetext": step.text, oninput: ({ target }) => this.#go(Number(target.value)) }), [
-          h("div.present", { class: step.tone, role: "status" }, stepBody(step)),
-          h(
-            "div.actions",
-            copyButton(t("Copy the link to event {n}", step), location.origin + replayAddress(session, fight.number, step.n), small),
-            session.you && button(t("Dispute this event"), () => openDispute(session, fight.number, step.n), small),
-            session.moderates && deed(t("Rewind"), () => rewind(session, fight, step.n), small),
-          ),
-        ]),
+        chart(
+          steps,
+          shown,
+          index,
+          h("input.scrubber", {
+            type: "range",
+            min: 0,
+            max: shown.length - 1,
+            "aria-label": t("Scrub through the fight"),
+            "aria-valuetext": step.text,
+            oninput: ({ target }) => this.#go(Number(target.value)),
+          }),
+          [
+            h("div.present", { class: step.tone, role: "status" }, stepBody(step)),
+            h(
+              "div.actions",
+              copyButton(
+                t("Copy the link to event {n}", step),
+                location.origin + replayAddress(session, fight.number, step.n),
+                small,
+              ),
+              session.you && button(t("Dispute this event"), () => openDispute(session, fight.number, step.n), small),
+              session.moderates && deed(t("Rewind"), () => rewind(session, fight, step.n), small),
+            ),
+          ],
+        ),
       ),
       card(
         "script",
         t("Every step"),
-        h("label.tick", h("input", { type: "checkbox", onchange: ({ target }) => this.#showEverything(target.checked) }), t("With the bookkeeping")),
-        h("ol.steps", { tabindex: 0, "aria-label": t("Every step") }, shown.slice(from, index + WINDOW).map((one, at) => stepLine(session, one, { "aria-current": one === step && "step", onclick: onclick(from + at) }))),
+        h(
+          "label.tick",
+          h("input", { type: "checkbox", onchange: ({ target }) => this.#showEverything(target.checked) }),
+          t("With the bookkeeping"),
+        ),
+        h(
+          "ol.steps",
+          { tabindex: 0, "aria-label": t("Every step") },
+          shown
+            .slice(from, index + WINDOW)
+            .map((one, at) =>
+              stepLine(session, one, { "aria-current": one === step && "step", onclick: onclick(from + at) }),
+            ),
+        ),
       ),
     );
   }
@@ -113,7 +148,8 @@ export class Stepper {
     const [scrubber, line] = [document.querySelector(".scrubber"), document.querySelector(".script [aria-current]")];
     if (!line) return;
     scrubber.value = this.#index;
-    if (this.settled !== line) line.parentNode.scrollTop = line.offsetTop - (line.parentNode.clientHeight - line.clientHeight) / 2;
+    if (this.settled !== line)
+      line.parentNode.scrollTop = line.offsetTop - (line.parentNode.clientHeight - line.clientHeight) / 2;
     this.settled = line;
     if (this.#arrived) document.querySelector(".stage").scrollIntoView({ block: "start" });
     this.#arrived = false;

@@ -27,42 +27,91 @@ export function sheetCard(session, sheet) {
     `sheet ${sheet.id}`,
     named(sheet.name),
     [h("span.muted", playedBy(session, sheet)), statusBadge(sheet.status), biteBadge(session, sheet.id)],
-    secret && note("bad", h("p", h("b", t("A secret.")), " ", named(t("{name} has been bitten, and has {time} left. Only the moderators and this character's player know.", { name: sheet.name, time: duration(secret.minutes_left) })))),
+    secret &&
+      note(
+        "bad",
+        h(
+          "p",
+          h("b", t("A secret.")),
+          " ",
+          named(
+            t("{name} has been bitten, and has {time} left. Only the moderators and this character's player know.", {
+              name: sheet.name,
+              time: duration(secret.minutes_left),
+            }),
+          ),
+        ),
+      ),
     pool(sheet.pool),
     game.stats(session, sheet),
     h(
       "div.actions",
       fateButton(session, sheet),
       session.moderates && button(t("Ruling"), () => rule(session, sheet)),
-      session.moderates && isLiving(sheet) && (secret || !sheet.bitten) && button(t("Secret ruling"), () => ruleInSecret(session, sheet)),
+      session.moderates &&
+        isLiving(sheet) &&
+        (secret || !sheet.bitten) &&
+        button(t("Secret ruling"), () => ruleInSecret(session, sheet)),
       acts && game.characterTools(session, sheet),
-      acts && (owns || sheet.delegate) && session.members.length > 1 && button(t("Delegate"), () => delegate(session, sheet, owns)),
-      owns && (secret || session.moderates || session.campaign.settings.secret_bites) && button(t("Reveal secrets"), () => reveal(session, sheet)),
+      acts &&
+        (owns || sheet.delegate) &&
+        session.members.length > 1 &&
+        button(t("Delegate"), () => delegate(session, sheet, owns)),
+      owns &&
+        (secret || session.moderates || session.campaign.settings.secret_bites) &&
+        button(t("Reveal secrets"), () => reveal(session, sheet)),
       location.hash !== `#${sheet.id}` && h("a.button", { href: `#${sheet.id}` }, t("History")),
     ),
-    acts && [h("h3", t("Standing orders")), form(`orders ${sheet.id}`, game.ordersFields(sheet), { submit: t("Save the orders"), send: giveOrders, inline: true })],
+    acts && [
+      h("h3", t("Standing orders")),
+      form(`orders ${sheet.id}`, game.ordersFields(sheet), {
+        submit: t("Save the orders"),
+        send: giveOrders,
+        inline: true,
+      }),
+    ],
   );
 }
 
 function delegate(session, sheet, owns) {
-  const others = session.members.filter(({ role, characters, has_token }) => owns && role === "player" && has_token && !characters.includes(sheet.id));
-  const field = choice("to", t("Who may play them as well"), [["", t("Nobody")], ...others.map(({ id, name }) => [id, name])], {
-    value: sheet.delegate,
-    hint: t("For a holiday, say. A delegate does not learn their secrets."),
+  const others = session.members.filter(
+    ({ role, characters, has_token }) => owns && role === "player" && has_token && !characters.includes(sheet.id),
+  );
+  const field = choice(
+    "to",
+    t("Who may play them as well"),
+    [["", t("Nobody")], ...others.map(({ id, name }) => [id, name])],
+    {
+      value: sheet.delegate,
+      hint: t("For a holiday, say. A delegate does not learn their secrets."),
+    },
+  );
+  ask(t("Delegate"), field, {
+    submit: t("Save"),
+    send: (values) => session.write(`characters/${sheet.id}/delegate`, values),
   });
-  ask(t("Delegate"), field, { submit: t("Save"), send: (values) => session.write(`characters/${sheet.id}/delegate`, values) });
 }
 
 const reveal = (session, sheet) =>
-  ask(t("Reveal secrets"), h("p", t("Everyone will see all of {name}'s secret bite checks and rulings so far. That cannot be taken back.", sheet)), {
-    submit: t("Reveal secrets"),
-    danger: true,
-    send: () => session.write(`characters/${sheet.id}/reveal`),
-  });
+  ask(
+    t("Reveal secrets"),
+    h(
+      "p",
+      t("Everyone will see all of {name}'s secret bite checks and rulings so far. That cannot be taken back.", sheet),
+    ),
+    {
+      submit: t("Reveal secrets"),
+      danger: true,
+      send: () => session.write(`characters/${sheet.id}/reveal`),
+    },
+  );
 
 function told(session, entry) {
   const name = session.sheet(entry.target ?? entry.by)?.name;
-  const change = () => [`${poolName(entry.pool)} ${number(entry.before)} → ${number(entry.after)} `, statusBadge(entry.status)];
+  const change = () => [
+    `${poolName(entry.pool)} ${number(entry.before)} → ${number(entry.after)} `,
+    statusBadge(entry.status),
+  ];
   const words = {
     added: () => t("Joined the campaign"),
     fight: () => t("Entered fight {fight}", entry),
@@ -70,13 +119,16 @@ function told(session, entry) {
     outcome: () => [t("Fight {number}", { number: entry.fight }), " ", outcomeBadge(entry.outcome)],
     wound: change,
     healed: change,
-    rescue: () => (entry.saved ? t("Rescued {name}", { name }) : t("Stepped in for {name}, and became the target", { name })),
-    rescued: () => (entry.saved ? t("Was rescued by {name}", { name }) : t("{name} stepped in, and became the target", { name })),
+    rescue: () =>
+      entry.saved ? t("Rescued {name}", { name }) : t("Stepped in for {name}, and became the target", { name }),
+    rescued: () =>
+      entry.saved ? t("Was rescued by {name}", { name }) : t("{name} stepped in, and became the target", { name }),
     bite: () => t("Bitten · {time}", { time: duration(entry.hours * 60) }),
     infection: () => (entry.hours ? t("Infection set to {time}", { time: duration(entry.hours * 60) }) : t("Cured")),
     ruling: () => t("Ruling"),
     secret_ruling: () => t("Secret ruling"),
-    death: () => ({ infection: t("Died of the infection"), ruling: t("Died by a ruling") })[entry.cause] ?? t("Died of wounds"),
+    death: () =>
+      ({ infection: t("Died of the infection"), ruling: t("Died by a ruling") })[entry.cause] ?? t("Died of wounds"),
     retired: () => t("Retired"),
     returned: () => t("Came back"),
   }[entry.what];
@@ -88,8 +140,30 @@ function history(session, sheet) {
     h(
       "li.entry",
       { key: entry.n, class: entry.undone && "undone" },
-      h("div", h("p", h("bdi", told(session, entry)), " ", entry.undone && badge(t("Rewound"), "plain", "↶"), entry.secret && badge(t("Secret"), "warn")), entry.reason && quoted(entry.reason)),
-      h("span.muted", entry.date ? gameDate(entry.date) : gameTime(entry.clock), " · ", eventLink(session, entry, `#${entry.n}`)),
+      h(
+        "div",
+        h(
+          "p",
+          h("bdi", told(session, entry)),
+          " ",
+          entry.undone && badge(t("Rewound"), "plain", "↶"),
+          entry.secret && badge(t("Secret"), "warn"),
+        ),
+        entry.reason && quoted(entry.reason),
+      ),
+      h(
+        "span.muted",
+        entry.date ? gameDate(entry.date) : gameTime(entry.clock),
+        " · ",
+        eventLink(session, entry, `#${entry.n}`),
+      ),
     );
-  return card("history", t("History"), null, paged(session, `characters/${sheet.id}/history?order=newest&limit=30`, "after", (items) => h("ol.entries", items.map(line))));
+  return card(
+    "history",
+    t("History"),
+    null,
+    paged(session, `characters/${sheet.id}/history?order=newest&limit=30`, "after", (items) =>
+      h("ol.entries", items.map(line)),
+    ),
+  );
 }

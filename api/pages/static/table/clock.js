@@ -17,13 +17,27 @@ export function infections(session) {
     return h(
       "li.timer",
       { key: one.character, class: tone },
-      h("p.pool-line", h("a", { href: `#${one.character}` }, named(one.name)), h("b.timer-left", duration(one.minutes_left))),
+      h(
+        "p.pool-line",
+        h("a", { href: `#${one.character}` }, named(one.name)),
+        h("b.timer-left", duration(one.minutes_left)),
+      ),
       bar(one.minutes_left / FULL_BAR, tone),
-      h("p.badges", h("span.muted", one.date ? gameDate(one.date) : gameTime(one.deadline)), tone === "bad" && badge(t("Urgent"), "bad", "!"), one.secret && badge(t("Secret"), "warn")),
+      h(
+        "p.badges",
+        h("span.muted", one.date ? gameDate(one.date) : gameTime(one.deadline)),
+        tone === "bad" && badge(t("Urgent"), "bad", "!"),
+        one.secret && badge(t("Secret"), "warn"),
+      ),
     );
   };
   const none = h("p.muted", session.moderates ? t("Nobody is bitten.") : t("Nobody is bitten, as far as you know."));
-  return card("infections", t("Infections"), null, session.infections.length ? h("ol.timers", session.infections.map(line)) : none);
+  return card(
+    "infections",
+    t("Infections"),
+    null,
+    session.infections.length ? h("ol.timers", session.infections.map(line)) : none,
+  );
 }
 
 /** Time cannot be taken back, so the dialog says whom it would kill. */
@@ -32,20 +46,42 @@ function passTime(session, title, path, fields) {
   const warning = h("p.fault", { role: "status" });
   const warn = (element) => {
     const { hours = 0, minutes = 0, night } = valuesOf(element);
-    const dying = session.infections.filter(({ minutes_left }) => minutes_left <= (hours || (night ? 8 : 0)) * 60 + minutes);
-    warning.textContent = dying.length ? t("That reaches the deadline of {names}.", { names: listed(dying.map(({ name }) => name)) }) : "";
+    const dying = session.infections.filter(
+      ({ minutes_left }) => minutes_left <= (hours || (night ? 8 : 0)) * 60 + minutes,
+    );
+    warning.textContent = dying.length
+      ? t("That reaches the deadline of {names}.", { names: listed(dying.map(({ name }) => name)) })
+      : "";
   };
-  warn(ask(title, [fields, warning], { submit: title, send: (values) => write(path, values), onchange: warn }).querySelector("form"));
+  warn(
+    ask(title, [fields, warning], {
+      submit: title,
+      send: (values) => write(path, values),
+      onchange: warn,
+    }).querySelector("form"),
+  );
 }
 
 export function clock(session) {
   const { date, clock: now, size } = session.campaign;
-  const wait = (hours) => passTime(session, t("Let time pass"), "clock/advance", row(whole("hours", t("Hours"), { value: hours }), whole("minutes", t("Minutes"), { value: 0 })));
-  const anHour = () => (session.infections[0]?.minutes_left <= 60 ? wait(1) : session.write("clock/advance", { hours: 1 }, size));
+  const wait = (hours) =>
+    passTime(
+      session,
+      t("Let time pass"),
+      "clock/advance",
+      row(whole("hours", t("Hours"), { value: hours }), whole("minutes", t("Minutes"), { value: 0 })),
+    );
+  const anHour = () =>
+    session.infections[0]?.minutes_left <= 60 ? wait(1) : session.write("clock/advance", { hours: 1 }, size);
   const resting = session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight);
   const rest = () =>
     passTime(session, t("Rest"), "rest", [
-      several("characters", t("Who"), resting.map(({ id, name }) => [id, name]), { value: resting.map(({ id }) => id) }),
+      several(
+        "characters",
+        t("Who"),
+        resting.map(({ id, name }) => [id, name]),
+        { value: resting.map(({ id }) => id) },
+      ),
       gameOf(session).restFields(),
     ]);
   const small = { class: "small" };
@@ -54,7 +90,13 @@ export function clock(session) {
     t("Clock"),
     null,
     h("p.clock-face", date ? gameDate(date) : gameTime(now)),
-    session.moderates && h("div.actions", deed(`+${duration(60)}`, anHour, small), button(t("Let time pass"), () => wait(4), small), resting.length > 0 && button(t("Rest"), rest, small)),
+    session.moderates &&
+      h(
+        "div.actions",
+        deed(`+${duration(60)}`, anHour, small),
+        button(t("Let time pass"), () => wait(4), small),
+        resting.length > 0 && button(t("Rest"), rest, small),
+      ),
   );
 }
 
@@ -65,7 +107,15 @@ export function rolls(session) {
     "rolls",
     t("Free roll"),
     null,
-    form("roll", row(text("dice", t("Dice"), { required: true, value: last?.dice ?? "1d20" }), text("reason", t("What for"))), { submit: t("Roll"), send, inline: true }),
-    h("p.rolled", { role: "status" }, last && [h("span.sum", `${last.dice} → ${last.faces.join(", ")}`), " ", h("b", `= ${number(last.total)}`)]),
+    form(
+      "roll",
+      row(text("dice", t("Dice"), { required: true, value: last?.dice ?? "1d20" }), text("reason", t("What for"))),
+      { submit: t("Roll"), send, inline: true },
+    ),
+    h(
+      "p.rolled",
+      { role: "status" },
+      last && [h("span.sum", `${last.dice} → ${last.faces.join(", ")}`), " ", h("b", `= ${number(last.total)}`)],
+    ),
   );
 }

@@ -18,7 +18,10 @@ export function addCharacter(session) {
     row(whole("infection_hours", t("Hours left, if bitten already"), { min: 1 })),
     tick("npc", t("A non-player character")),
   ];
-  ask(t("Add a character"), fields, { submit: t("Add"), send: (values) => session.write("characters", game.sheetFrom(values)) });
+  ask(t("Add a character"), fields, {
+    submit: t("Add"),
+    send: (values) => session.write("characters", game.sheetFrom(values)),
+  });
 }
 
 function upload(file) {
@@ -33,7 +36,9 @@ export function importCharacters(session) {
     const [file] = target.files;
     show(preview, file && loading());
     if (!file) return;
-    const found = await session.api.ask("characters/import?dry_run=true", upload(file)).then((reply) => trial(session, reply), faults);
+    const found = await session.api
+      .ask("characters/import?dry_run=true", upload(file))
+      .then((reply) => trial(session, reply), faults);
     if (target.files[0] === file) show(preview, found);
   };
   const fields = [
@@ -44,9 +49,14 @@ export function importCharacters(session) {
       onchange: tryOut,
       // Otherwise a browser ignores the same file, chosen again after it was mended.
       onclick: ({ target }) => (target.value = ""),
-      hint: t("One row for each character, with English, German or French headers. You see the result before anything is saved."),
+      hint: t(
+        "One row for each character, with English, German or French headers. You see the result before anything is saved.",
+      ),
     }),
-    h("div.actions", download(session, t("Download a blank sheet"), `characters/template.csv?lang=${language}`, { class: "small" })),
+    h(
+      "div.actions",
+      download(session, t("Download a blank sheet"), `characters/template.csv?lang=${language}`, { class: "small" }),
+    ),
     preview,
   ];
   ask(t("Import a spreadsheet"), fields, {
@@ -58,18 +68,33 @@ export function importCharacters(session) {
 }
 
 const trial = (session, { items, ignored, notes }) => [
-  note("good", tn("{n} character found. Nothing is saved yet.", "{n} characters found. Nothing is saved yet.", items.length)),
+  note(
+    "good",
+    tn("{n} character found. Nothing is saved yet.", "{n} characters found. Nothing is saved yet.", items.length),
+  ),
   ignored.length > 0 && note("warn", named(t("Columns that are left out: {names}", { names: listed(ignored) }))),
   notes.map((words) => h("p.hint", english(words))),
   grid(
     t("Party"),
     [t("Name"), items[0].pool.name === "life" ? t("Life") : t("Stamina"), t("Sheet")],
-    items.map((sheet) => [[named(sheet.name), " ", sheet.npc && badge(t("NPC")), sheet.bitten && badge(t("Bitten"), "bad", "☣︎")], poolFigure(sheet.pool), gameOf(session).stats(session, sheet)]),
+    items.map((sheet) => [
+      [named(sheet.name), " ", sheet.npc && badge(t("NPC")), sheet.bitten && badge(t("Bitten"), "bad", "☣︎")],
+      poolFigure(sheet.pool),
+      gameOf(session).stats(session, sheet),
+    ]),
   ),
 ];
 
 function faults(refusal) {
   const places = Object.entries(refusal.fields ?? {});
   if (places.length < 2) return note("bad", explain(refusal));
-  return note("bad", h("p", t("Nothing was saved.")), h("ul", { lang: "en" }, places.map(([place, causes]) => h("li", h("b", place), ": ", causes.join(" ")))));
+  return note(
+    "bad",
+    h("p", t("Nothing was saved.")),
+    h(
+      "ul",
+      { lang: "en" },
+      places.map(([place, causes]) => h("li", h("b", place), ": ", causes.join(" "))),
+    ),
+  );
 }

@@ -20,12 +20,25 @@ export function fightCard(session, fight) {
   const open = fight.status === "open";
   return card(
     `fight ${fight.number}`,
-    [t("Fight {number}", fight), open && fight.round > 0 && h("span.muted", " · ", t("Round {round}", fight)), " ", outcomeBadge(fight.status)],
-    [postButton(session, fight, "small"), h("a.button.small", { href: replayAddress(session, fight.number) }, t("Replay"))],
+    [
+      t("Fight {number}", fight),
+      open && fight.round > 0 && h("span.muted", " · ", t("Round {round}", fight)),
+      " ",
+      outcomeBadge(fight.status),
+    ],
+    [
+      postButton(session, fight, "small"),
+      h("a.button.small", { href: replayAddress(session, fight.number) }, t("Replay")),
+    ],
     open && waiting(session, fight),
     h("div.halves", sides(session, fight), latest(session, fight)),
     game.story(session, fight),
-    h("div.actions.tools", session.moderates ? moderatorsTools(session, fight) : session.you && button(t("Dispute this fight"), () => openDispute(session, fight.number))),
+    h(
+      "div.actions.tools",
+      session.moderates
+        ? moderatorsTools(session, fight)
+        : session.you && button(t("Dispute this fight"), () => openDispute(session, fight.number)),
+    ),
   );
 }
 
@@ -37,7 +50,13 @@ function sides(session, fight) {
       { key: one.id, class: one.status },
       h("p.pool-line", h("b", named(game.fighterName(session, one))), poolFigure(one.pool)),
       poolBar(one.pool),
-      h("p.badges", one.status === "able" && h("span.muted", game.briefly(session, one)), statusBadge(one.status), game.conditions(one), biteBadge(session, one.id)),
+      h(
+        "p.badges",
+        one.status === "able" && h("span.muted", game.briefly(session, one)),
+        statusBadge(one.status),
+        game.conditions(one),
+        biteBadge(session, one.id),
+      ),
     );
   const side = (name, title) => {
     const all = fight.combatants.filter((one) => one.side === name);
@@ -45,10 +64,23 @@ function sides(session, fight) {
     const others = all.filter((one) => !shown.has(one));
     return (
       all.length > 0 &&
-      h("div.side", { key: name }, h("h3", title), h("ul.fighters", [...shown].map(line)), others.length > 0 && fold("others", `${t("The others")} (${others.length})`, h("ul.fighters", others.map(line))))
+      h(
+        "div.side",
+        { key: name },
+        h("h3", title),
+        h("ul.fighters", [...shown].map(line)),
+        others.length > 0 &&
+          fold("others", `${t("The others")} (${others.length})`, h("ul.fighters", others.map(line))),
+      )
     );
   };
-  return h("div.column", game.foes(fight), side("party", t("Party")), side("opponents", t("Opponents")), side("enemies", t("Enemies")));
+  return h(
+    "div.column",
+    game.foes(fight),
+    side("party", t("Party")),
+    side("opponents", t("Opponents")),
+    side("enemies", t("Enemies")),
+  );
 }
 
 /** Read from the end of the log, so that it costs the same however long the campaign is. */
@@ -61,5 +93,9 @@ function latest(session, fight) {
     const steps = told.slice(0, Math.min(Math.max(ofLastCommand, FEWEST_STEPS), MOST_STEPS)).reverse();
     return steps.length ? stepList(session, steps) : h("p.muted", t("The replay tells it all."));
   };
-  return h("div.latest", h("h3", t("What just happened")), awaited(session.read(`story?lang=${language}&limit=60&bookkeeping=true`), draw));
+  return h(
+    "div.latest",
+    h("h3", t("What just happened")),
+    awaited(session.read(`story?lang=${language}&limit=60&bookkeeping=true`), draw),
+  );
 }

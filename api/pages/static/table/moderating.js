@@ -17,10 +17,15 @@ export function moderatorsTools(session, fight) {
     const send = session.writerOn(() => session.fights.find(({ number }) => number === fight.number)?.size);
     return (values) => send(`fights/${fight.number}/${action}`, values);
   };
-  const offer = (title, action, fields, options) => button(title, () => ask(title, fields(), { submit: title, send: write(action), ...options }), { key: action });
+  const offer = (title, action, fields, options) =>
+    button(title, () => ask(title, fields(), { submit: title, send: write(action), ...options }), { key: action });
   const newcomers = () => {
     const free = freeCharacters(session);
-    return [game.reinforceFields(session, fight, free), free.length > 0 && several("party", t("Joining the party"), free), reason()];
+    return [
+      game.reinforceFields(session, fight, free),
+      free.length > 0 && several("party", t("Joining the party"), free),
+      reason(),
+    ];
   };
   const playable = fight.moves.length > 0;
   return [
@@ -38,7 +43,9 @@ export function moderatorsTools(session, fight) {
 export async function rewind(session, fight, n = Infinity) {
   const steps = await session.api.all(`fights/${fight.number}/story?lang=${language}`);
   const commands = steps.flatMap((step, index) =>
-    step.command && index > 0 && !step.undone && !NO_DECISION.includes(step.command) ? [{ ...step, to: steps[index - 1].n, led: steps.slice(index, index + 12).find((one) => !one.bookkeeping) }] : [],
+    step.command && index > 0 && !step.undone && !NO_DECISION.includes(step.command)
+      ? [{ ...step, to: steps[index - 1].n, led: steps.slice(index, index + 12).find((one) => !one.bookkeeping) }]
+      : [],
   );
   const options = commands.reverse().map((one) => [one.to, `#${one.n} · ${(one.led ?? one).text}`]);
   const fields = [

@@ -4,17 +4,37 @@ import { h } from "../kit/dom.js";
 import { number, percent, t } from "../kit/language.js";
 import { bar, grid, named } from "../kit/parts.js";
 
-export const interval = ({ win, runs }) => t("between {low} and {high}, from {runs} runs", { low: percent(win.low), high: percent(win.high), runs: number(runs) });
+const interval = ({ win, runs }) =>
+  t("between {low} and {high}, from {runs} runs", {
+    low: percent(win.low),
+    high: percent(win.high),
+    runs: number(runs),
+  });
 
 export function forecast(odds) {
   const { win, runs } = odds;
-  const others = [[t("Lost"), odds.lost], [t("Escaped"), odds.escaped], [t("Undecided"), odds.undecided]].filter(([, count]) => count > 0);
+  const others = [
+    [t("Lost"), odds.lost],
+    [t("Escaped"), odds.escaped],
+    [t("Undecided"), odds.undecided],
+  ].filter(([, count]) => count > 0);
   return h(
     "div.forecast",
     h("p.odds-figure", h("b", percent(win.share)), " ", t("to win")),
     bar(win.share, win.share >= 0.75 ? "good" : win.share >= 0.4 ? "warn" : "bad"),
     h("p.muted", [interval(odds), ...others.map(([words, count]) => `${words} ${percent(count / runs)}`)].join(" · ")),
-    grid(t("The odds"), [t("Name"), t("Down"), t("Bitten"), t("Dead")], odds.characters.map(({ name, down, bitten, dead }) => [named(name), ...[down, bitten, dead].map(({ share }) => percent(share))])),
-    h("details.fold", h("summary", t("How the runs were played")), h("p.hint", { lang: "en" }, odds.tactics, " ", odds.note)),
+    grid(
+      t("The odds"),
+      [t("Name"), t("Down"), t("Bitten"), t("Dead")],
+      odds.characters.map(({ name, down, bitten, dead }) => [
+        named(name),
+        ...[down, bitten, dead].map(({ share }) => percent(share)),
+      ]),
+    ),
+    h(
+      "details.fold",
+      h("summary", t("How the runs were played")),
+      h("p.hint", { lang: "en" }, odds.tactics, " ", odds.note),
+    ),
   );
 }

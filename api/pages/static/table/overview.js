@@ -15,10 +15,27 @@ export function overview(session) {
   const disputed = session.campaign.open_disputes.length;
   return h(
     "div.dashboard",
-    h("div.column", session.moderates && nextFight(session), session.fights.map((fight) => fightCard(session, fight)), party(session)),
     h(
       "div.column",
-      h("div.column", webhookTrouble(session), disputed > 0 && note("warn", h("a", { href: "#disputes" }, tn("{n} dispute waits for a decision", "{n} disputes wait for a decision", disputed)))),
+      session.moderates && nextFight(session),
+      session.fights.map((fight) => fightCard(session, fight)),
+      party(session),
+    ),
+    h(
+      "div.column",
+      h(
+        "div.column",
+        webhookTrouble(session),
+        disputed > 0 &&
+          note(
+            "warn",
+            h(
+              "a",
+              { href: "#disputes" },
+              tn("{n} dispute waits for a decision", "{n} disputes wait for a decision", disputed),
+            ),
+          ),
+      ),
       infections(session),
       clock(session),
       session.you && rolls(session),
@@ -29,7 +46,11 @@ export function overview(session) {
 
 function nextFight(session) {
   if (session.campaign.open_fights.length || !session.characters.some(isLiving)) return null;
-  return h("div.callout", h("p", t("All is quiet, for now.")), button(t("Set up a fight"), () => setUpFight(session), { class: "primary" }));
+  return h(
+    "div.callout",
+    h("p", t("All is quiet, for now.")),
+    button(t("Set up a fight"), () => setUpFight(session), { class: "primary" }),
+  );
 }
 
 const firstSteps = (session) =>
@@ -38,19 +59,35 @@ const firstSteps = (session) =>
     t("Only you so far"),
     null,
     h("p", t("That is enough to play. Players who get a link can make their own moves.")),
-    h("div.actions", button(t("Invite someone"), () => invite(session)), button(t("Keep your link"), () => showOwnLink(session))),
+    h(
+      "div.actions",
+      button(t("Invite someone"), () => invite(session)),
+      button(t("Keep your link"), () => showOwnLink(session)),
+    ),
   );
 
 export function ownPage(session) {
   const own = session.fights.filter((fight) => fight.combatants.some(({ id }) => session.mine.includes(id)));
   const sheets = session.mine.map((who) => sheetCard(session, session.sheet(who)));
-  const fights = (open) => own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));
+  const fights = (open) =>
+    own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));
   return h(
     "div.column.narrow",
     fights(true),
-    sheets.length ? sheets : card("nobody", t("My page"), null, empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table."))),
+    sheets.length
+      ? sheets
+      : card(
+          "nobody",
+          t("My page"),
+          null,
+          empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table.")),
+        ),
     fights(false),
     rolls(session),
-    h("div.actions", button(t("Your link"), () => showOwnLink(session)), button(t("New link"), () => reissue(session, session.you))),
+    h(
+      "div.actions",
+      button(t("Your link"), () => showOwnLink(session)),
+      button(t("New link"), () => reissue(session, session.you)),
+    ),
   );
 }

@@ -12,21 +12,31 @@ import { setUpFight } from "./set-up.js";
 export const isLiving = ({ status }) => status !== "dead" && status !== "retired";
 
 /** Below 0, a dark bar grows from the right, towards death at minus the maximum. */
-export const poolBar = ({ value, full }) => (value < 0 ? bar(-value / full, "owed", "right") : bar(value / full, value * 3 <= full ? "bad" : value * 3 <= full * 2 ? "warn" : "good"));
+export const poolBar = ({ value, full }) =>
+  value < 0
+    ? bar(-value / full, "owed", "right")
+    : bar(value / full, value * 3 <= full ? "bad" : value * 3 <= full * 2 ? "warn" : "good");
 
-export const poolFigure = ({ value, full }) => h("span.figure", h("b", number(value)), h("small", ` / ${number(full)}`));
+export const poolFigure = ({ value, full }) =>
+  h("span.figure", h("b", number(value)), h("small", ` / ${number(full)}`));
 
-export const pool = (one) => h("div.pool", h("p.pool-line", h("span.muted", poolName(one.name)), poolFigure(one)), poolBar(one));
+export const pool = (one) =>
+  h("div.pool", h("p.pool-line", h("span.muted", poolName(one.name)), poolFigure(one)), poolBar(one));
 
 export function biteBadge(session, who) {
   const infection = session.infections.find(({ character }) => character === who);
   const time = infection && duration(infection.minutes_left);
-  return infection && badge(infection.secret ? t("Secretly bitten · {time}", { time }) : t("Bitten · {time}", { time }), "bad", "☣︎");
+  return (
+    infection &&
+    badge(infection.secret ? t("Secretly bitten · {time}", { time }) : t("Bitten · {time}", { time }), "bad", "☣︎")
+  );
 }
 
 export function playedBy(session, sheet) {
   const player = session.members.find(({ characters }) => characters.includes(sheet.id));
-  const names = [sheet.npc ? t("NPC") : player?.name, sheet.delegate && session.memberName(sheet.delegate)].filter(Boolean);
+  const names = [sheet.npc ? t("NPC") : player?.name, sheet.delegate && session.memberName(sheet.delegate)].filter(
+    Boolean,
+  );
   return named(names.join(" → "));
 }
 
@@ -34,18 +44,33 @@ const tile = (session, sheet) =>
   h(
     "li.tile",
     { key: sheet.id, class: sheet.status },
-    h("div.tile-head", h("h3", h("a", { href: `#${sheet.id}` }, named(sheet.name))), h("span.muted", playedBy(session, sheet))),
+    h(
+      "div.tile-head",
+      h("h3", h("a", { href: `#${sheet.id}` }, named(sheet.name))),
+      h("span.muted", playedBy(session, sheet)),
+    ),
     pool(sheet.pool),
     gameOf(session).stats(session, sheet),
     h("p.badges", statusBadge(sheet.status), biteBadge(session, sheet.id)),
   );
 
 export function party(session) {
-  const tiles = (sheets) => sheets.length > 0 && h("ul.tiles", sheets.map((sheet) => tile(session, sheet)));
+  const tiles = (sheets) =>
+    sheets.length > 0 &&
+    h(
+      "ul.tiles",
+      sheets.map((sheet) => tile(session, sheet)),
+    );
   const [living, gone] = [session.characters.filter(isLiving), session.characters.filter((sheet) => !isLiving(sheet))];
-  const entering = (kind) => session.moderates && [button(t("Add a character"), () => addCharacter(session), { class: kind }), button(t("Import a spreadsheet"), () => importCharacters(session), { class: kind })];
+  const entering = (kind) =>
+    session.moderates && [
+      button(t("Add a character"), () => addCharacter(session), { class: kind }),
+      button(t("Import a spreadsheet"), () => importCharacters(session), { class: kind }),
+    ];
   if (!session.characters.length) {
-    const advice = session.moderates ? t("Type them in, or bring the spreadsheet that you already have, with its wounds and infections.") : t("The moderator has not entered any.");
+    const advice = session.moderates
+      ? t("Type them in, or bring the spreadsheet that you already have, with its wounds and infections.")
+      : t("The moderator has not entered any.");
     return card("party", t("Party"), null, empty(t("No characters yet"), advice, entering("primary")));
   }
   const free = living.some(({ fight }) => !fight) && session.campaign.open_fights.length > 0;
@@ -55,6 +80,11 @@ export function party(session) {
     [entering("small"), postButton(session, null, "small")],
     tiles(living),
     gone.length > 0 && fold("gone", `${t("Dead and retired")} (${gone.length})`, tiles(gone)),
-    session.moderates && free && h("div.actions", button(t("Set up another fight"), () => setUpFight(session), { class: "small" })),
+    session.moderates &&
+      free &&
+      h(
+        "div.actions",
+        button(t("Set up another fight"), () => setUpFight(session), { class: "small" }),
+      ),
   );
 }

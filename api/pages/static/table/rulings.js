@@ -6,7 +6,10 @@ import { choice, reason, row, text, tick, whole } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { isLiving } from "./party.js";
 
-const infectionFields = () => [row(whole("infection_hours", t("Hours until the infection kills"), { min: 1 })), tick("cure", t("Cure the infection"))];
+const infectionFields = () => [
+  row(whole("infection_hours", t("Hours until the infection kills"), { min: 1 })),
+  tick("cure", t("Cure the infection")),
+];
 
 const sorted = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value);
 const differs = (one, other) => JSON.stringify(one, sorted) !== JSON.stringify(other, sorted);
@@ -14,8 +17,19 @@ const differs = (one, other) => JSON.stringify(one, sorted) !== JSON.stringify(o
 export function rule(session, sheet) {
   const game = gameOf(session);
   const write = session.writerOn(() => session.sheet(sheet.id));
-  const fates = isLiving(sheet) ? [["", t("Unchanged")], ["dead", t("Dead")], ["retired", t("Retired")]] : [["alive", t("Back in the game")]];
-  const fields = [reason(), game.sheetFields(session, sheet), infectionFields(), row(text("name", t("Name"), { value: sheet.name }), choice("fate", t("Fate"), fates))];
+  const fates = isLiving(sheet)
+    ? [
+        ["", t("Unchanged")],
+        ["dead", t("Dead")],
+        ["retired", t("Retired")],
+      ]
+    : [["alive", t("Back in the game")]];
+  const fields = [
+    reason(),
+    game.sheetFields(session, sheet),
+    infectionFields(),
+    row(text("name", t("Name"), { value: sheet.name }), choice("fate", t("Fate"), fates)),
+  ];
   // Only what the moderator changed is sent, so that the log shows what the ruling was.
   const send = ({ set, name, ...rest }) => {
     const typed = game.sheetFrom(set);
@@ -29,8 +43,12 @@ export function rule(session, sheet) {
 
 export function ruleInSecret(session, sheet) {
   const write = session.writerOn(() => session.sheet(sheet.id));
-  ask(t("Secret ruling on {name}", sheet), [reason(t("The group sees only that there was a ruling, until it is revealed.")), infectionFields()], {
-    submit: t("Make the ruling"),
-    send: (values) => write("rulings/secret", { character: sheet.id, ...values }),
-  });
+  ask(
+    t("Secret ruling on {name}", sheet),
+    [reason(t("The group sees only that there was a ruling, until it is revealed.")), infectionFields()],
+    {
+      submit: t("Make the ruling"),
+      send: (values) => write("rulings/secret", { character: sheet.id, ...values }),
+    },
+  );
 }

@@ -14,14 +14,19 @@ import { isLiving } from "./party.js";
 const SETTLE = 200;
 const CHANCES = [95, 80, 50];
 
-export const freeCharacters = (session) => session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight).map(({ id, name }) => [id, name]);
+export const freeCharacters = (session) =>
+  session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight).map(({ id, name }) => [id, name]);
 
 export function setUpFight(session) {
   const [game, free] = [gameOf(session), freeCharacters(session)];
   const players = free.map(([id]) => id).filter((id) => !session.sheet(id).npc && session.sheet(id).status === "able");
   const panel = h("div.odds", { role: "group", "aria-label": t("The odds") });
   const odds = new Odds(session, panel, game.FOES);
-  const fields = h("div.halves", h("div.column", several("party", t("Party"), free, { value: players }), game.setUpFields(session, free)), panel);
+  const fields = h(
+    "div.halves",
+    h("div.column", several("party", t("Party"), free, { value: players }), game.setUpFields(session, free)),
+    panel,
+  );
   const dialog = ask(t("Set up a fight"), fields, {
     submit: t("Start the fight"),
     wide: true,
@@ -57,7 +62,10 @@ class Odds {
     this.#draw(this.#known.get(asked));
     if (this.#known.has(asked)) return;
     this.#timer = setTimeout(async () => {
-      const answer = await this.session.api.ask("forecast", setUp).then((data) => ({ data }), (error) => ({ error }));
+      const answer = await this.session.api.ask("forecast", setUp).then(
+        (data) => ({ data }),
+        (error) => ({ error }),
+      );
       if (answer.data) this.#known.set(asked, answer);
       if (asked === this.#asked) this.#draw(answer);
     }, SETTLE);
@@ -71,7 +79,10 @@ class Odds {
   async #search(chance) {
     const asked = this.#asked;
     this.#draw();
-    const answer = await this.session.api.ask("forecast/size", { ...valuesOf(this.form), chance }).then((data) => ({ data }), (error) => ({ error }));
+    const answer = await this.session.api.ask("forecast/size", { ...valuesOf(this.form), chance }).then(
+      (data) => ({ data }),
+      (error) => ({ error }),
+    );
     if (asked !== this.#asked) return;
     if (answer.error) return this.#draw(answer);
     this.#count.value = Math.max(answer.data.count, 1);
@@ -88,10 +99,25 @@ class Odds {
       this.panel,
       h("h3", t("The odds")),
       this.#count && [
-        h("label.slider", h("span.label", t("How many"), " · ", h("b", count)), h("input", { type: "range", min: 1, max: this.#most, oninput: slide })),
-        h("div.actions", h("span.muted", t("As many as give a win of")), CHANCES.map((chance) => button(percent(chance / 100), () => this.#search(chance), { class: "small" }))),
+        h(
+          "label.slider",
+          h("span.label", t("How many"), " · ", h("b", count)),
+          h("input", { type: "range", min: 1, max: this.#most, oninput: slide }),
+        ),
+        h(
+          "div.actions",
+          h("span.muted", t("As many as give a win of")),
+          CHANCES.map((chance) => button(percent(chance / 100), () => this.#search(chance), { class: "small" })),
+        ),
       ],
-      h("div.answer", { class: !data && !error && "pending", "aria-live": "polite" }, error ? note("warn", error.status < 500 ? h("span", { lang: "en" }, error.message) : explain(error)) : this.last && forecast(this.last), !data && !error && h("p.loading", t("Playing it through…"))),
+      h(
+        "div.answer",
+        { class: !data && !error && "pending", "aria-live": "polite" },
+        error
+          ? note("warn", error.status < 500 ? h("span", { lang: "en" }, error.message) : explain(error))
+          : this.last && forecast(this.last),
+        !data && !error && h("p.loading", t("Playing it through…")),
+      ),
     );
     if (this.#count) this.panel.querySelector("[type=range]").value = count;
   }

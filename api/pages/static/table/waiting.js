@@ -15,15 +15,27 @@ const MOST_NAMES = 8;
 export function waiting(session, fight) {
   const { waiting: wait } = fight;
   const game = gameOf(session);
-  const name = (who) => game.fighterName(session, fight.combatants.find(({ id }) => id === who));
+  const name = (who) =>
+    game.fighterName(
+      session,
+      fight.combatants.find(({ id }) => id === who),
+    );
   const names = listed([...wait.who.slice(0, MOST_NAMES).map(name), ...(wait.who.length > MOST_NAMES ? ["…"] : [])]);
   const [question, detail] = {
     advance: () => [session.moderates ? t("Ready for the next round.") : t("Waiting for the moderator.")],
-    rescue: () => [t("{name} is about to lose {attack} stamina. Who steps in?", { name: name(wait.target), attack: wait.attack }), t("Whoever tries and fails becomes the target.")],
+    rescue: () => [
+      t("{name} is about to lose {attack} stamina. Who steps in?", { name: name(wait.target), attack: wait.attack }),
+      t("Whoever tries and fails becomes the target."),
+    ],
     action: () => [fight.turn === "party" ? t("The party's turn.") : t("The enemies' turn.")],
     reaction: () => [t("{attacker} hits {name}. How do they react?", { attacker: name(wait.attacker), name: names })],
     faces: () => [t("Roll a d{sides}: {purpose}", { sides: wait.sides, purpose: purposeName(wait.purpose) })],
-    cut: () => [t("Waiting for a player to cut the dice."), session.outbox ? t("This page does that by itself.") : t("Any player's open page does that by itself. A moderator cannot.")],
+    cut: () => [
+      t("Waiting for a player to cut the dice."),
+      session.outbox
+        ? t("This page does that by itself.")
+        : t("Any player's open page does that by itself. A moderator cannot."),
+    ],
     beacon: () => [t("Waiting for round {round} of the public beacon.", wait), beaconTrouble(wait)],
   }[wait.for]();
   const mine = wait.who.some((who) => session.mine.includes(who));
@@ -35,21 +47,37 @@ export function waiting(session, fight) {
       { role: "status" },
       mine && h("p.eyebrow", t("Your move")),
       h("p.question-text", named(question)),
-      h("p.muted", named([detail, names && t("Waiting for {names}.", { names }), wait.due && t("Until {time}.", { time: realTime(wait.due) })].filter(Boolean).join(" "))),
+      h(
+        "p.muted",
+        named(
+          [
+            detail,
+            names && t("Waiting for {names}.", { names }),
+            wait.due && t("Until {time}.", { time: realTime(wait.due) }),
+          ]
+            .filter(Boolean)
+            .join(" "),
+        ),
+      ),
     ),
-    wait.for === "faces" ? session.actsFor(wait.who[0]) && faces(session, fight) : fight.moves.length > 0 && game.decisions(session, fight),
+    wait.for === "faces"
+      ? session.actsFor(wait.who[0]) && faces(session, fight)
+      : fight.moves.length > 0 && game.decisions(session, fight),
   );
 }
 
 function beaconTrouble({ trouble, round_time }) {
   if (trouble === "lying") return t("The beacon's relay gave a false signature. The throw keeps waiting.");
-  return trouble ? t("The beacon's relay does not answer in time. The throw keeps waiting.") : t("It is due at {time}.", { time: timeOfDay(round_time) });
+  return trouble
+    ? t("The beacon's relay does not answer in time. The throw keeps waiting.")
+    : t("It is due at {time}.", { time: timeOfDay(round_time) });
 }
 
 function faces(session, fight) {
   const { sides } = fight.waiting;
   const send = ({ faces: typed }) => {
-    if (!/^[\s,;]*\d[\d\s,;]*$/.test(typed)) throw new Refusal(422, { fields: { faces: [t("Type numbers, with spaces between them.")] } });
+    if (!/^[\s,;]*\d[\d\s,;]*$/.test(typed))
+      throw new Refusal(422, { fields: { faces: [t("Type numbers, with spaces between them.")] } });
     return session.act(fight, "faces", { faces: typed.match(/\d+/g).map(Number) });
   };
   return [
@@ -57,8 +85,17 @@ function faces(session, fight) {
       h(
         "div.faces",
         { role: "group", "aria-label": t("The face that you rolled") },
-        Array.from({ length: sides }, (_, index) => deed(index + 1, () => session.act(fight, "faces", { faces: [index + 1] }), { key: index })),
+        Array.from({ length: sides }, (_, index) =>
+          deed(index + 1, () => session.act(fight, "faces", { faces: [index + 1] }), { key: index }),
+        ),
       ),
-    form(`faces ${fight.number}`, text("faces", t("Or type several faces, in the order in which they fall"), { required: true, placeholder: "3 7 10" }), { submit: t("Enter"), send, inline: true }),
+    form(
+      `faces ${fight.number}`,
+      text("faces", t("Or type several faces, in the order in which they fall"), {
+        required: true,
+        placeholder: "3 7 10",
+      }),
+      { submit: t("Enter"), send, inline: true },
+    ),
   ];
 }
