@@ -41,7 +41,7 @@ def test_every_choice_is_listed_with_who_when_and_why(fight):
         ("m1", None if fight else "Moderator", game.now)
     }
     assert "count 8" in choices[0].what
-    assert "for Ana (set [stamina 30]" in choices[1].what
+    assert choices[1].what == "ruling for Ana (cure no, set [stamina 30])"
     assert all(game.records[choice.n - 1].event.discretion == choice.kind for choice in choices)
 
 
