@@ -14,6 +14,7 @@ from urllib.request import Request, urlopen
 
 CAMPAIGN = sys.argv[1].rstrip("/")
 HEADERS = {"Authorization": f"Bearer {token}"} if (token := os.environ.get("RECKON_TOKEN")) else {}
+sys.stdout.reconfigure(encoding="utf-8")  # Whatever the locale: names and sums need more than ASCII.
 
 
 def say(text):

@@ -1,6 +1,7 @@
 """The wheel holds all of the product, and runs away from the checkout on a machine that knows only ASCII."""
 
 import ast
+import errno
 import json
 import os
 import re
@@ -9,9 +10,13 @@ import sys
 import sysconfig
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.request import urlopen
 
 import pytest
+
+from api.cli import output
+from tests.support.http import Site
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("api", "projections", "tracker")
@@ -53,9 +58,9 @@ def reckon(installed, tmp_path):
 
 
 def said(process):
-    output, _ = process.communicate(timeout=120)
-    assert process.returncode == 0, output
-    return output
+    written, _ = process.communicate(timeout=120)
+    assert process.returncode == 0, written
+    return written
 
 
 def fetched(url):
@@ -87,9 +92,29 @@ def test_the_demo_serves_its_pages_and_a_proof_that_is_verified_and_told(reckon,
             demo.terminate()
             demo.communicate(timeout=60)
     assert re.search(rb"dice +proved", said(reckon("verify", "fight.jsonl")))
-    assert b"Runde 1" in said(reckon("replay", "fight.jsonl", "--lang", "de"))
+    assert "Würfel" in said(reckon("replay", "fight.jsonl", "--lang", "de")).decode()
     on_windows = said(reckon("replay", "fight.jsonl", "--lang", "de", PYTHONIOENCODING="cp1252")).decode("cp1252")
     assert "ü" in on_windows and "\\u" not in on_windows
+
+
+def test_a_secret_and_a_reason_mean_the_same_in_every_locale(reckon, tmp_path):
+    with Site(tmp_path / "Räume", secret="Schlüssel") as site:
+        moderator = site.campaign(name="Straße")
+        arguments = ("restore-access", moderator.id, "--reason", "Gerät weg.", "--data", "Räume")
+        assert "Straße" in said(reckon(*arguments, RECKON_SECRET="Schlüssel")).decode()
+        assert "Gerät weg." in moderator.with_token(None).download("export").decode()
+
+
+@pytest.mark.parametrize("number", [errno.EPIPE, errno.EINVAL], ids=["on POSIX", "on Windows"])
+def test_a_pager_that_is_closed_early_is_no_error(tmp_path, monkeypatch, number):
+    def closed(_):
+        raise OSError(number, os.strerror(number))
+
+    with (tmp_path / "pipe").open("wb") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", SimpleNamespace(encoding="ascii", write=closed, fileno=pipe.fileno))
+        output.write(["proved"])
+        pipe.write(b"What Python flushes as it exits.")
+    assert (tmp_path / "pipe").read_bytes() == b""
 
 
 def test_nothing_needs_what_windows_lacks():

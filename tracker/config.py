@@ -76,12 +76,17 @@ def read_settings(environ: Mapping[str, str]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for name in Config.__dataclass_fields__.keys() - {"data"}:
         variable = f"RECKON_{name.upper()}"
-        if text := environ.get(variable, "").strip():
+        if text := as_typed(environ.get(variable, "")).strip():
             try:
                 settings[name] = _parse(name, text)
             except ValueError as error:
                 raise ConfigError(f"{variable} {error}.") from None
     return settings
+
+
+def as_typed(text: str) -> str:
+    """Reads as UTF-8 what an ASCII locale could not, in a variable or an argument."""
+    return text.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
 def _parse(name: str, text: str) -> object:

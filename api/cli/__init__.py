@@ -1,6 +1,7 @@
 """The `reckon` command. Each subcommand is imported only when it is run, so that `verify` starts at once."""
 
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -45,5 +46,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal's encoding lacks must not end the program.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # ASCII that nobody asked for only means that no locale is set, as in a container or a cron job.
+            unset = stream.encoding == "ascii" and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if unset else None, errors="backslashreplace")
     reckon()

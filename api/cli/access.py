@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from api.cli.jobs import data_option, plain_errors
-from tracker.config import load_config
+from tracker.config import as_typed, load_config
 from tracker.rules.campaign.v1.members import RestoreAccess
-from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.campaign.v1.roster import in_order
 from tracker.service import Service
 
 
@@ -24,7 +24,7 @@ def restore_access(campaign: str, reason: str, member: str | None, data: Path) -
         found = service.campaigns.get(campaign)
         members = found.state.members
         member = member or next(one for one in in_order(members) if members[one].role == "moderator")
-        command = found.book.codec.load(RestoreAccess, {"member": member, "reason": reason})
+        command = found.book.codec.load(RestoreAccess, {"member": member, "reason": as_typed(reason)})
         token = service.token_issued(service.give(found, command, "host"))
         click.echo(f"The new token of {members[member].name} ({member}) in {found.state.name}:\n  {token}")
         click.echo(f"Their link:\n  {service.config.public_url or 'http://127.0.0.1:8000'}/c/{found.id}#token={token}")

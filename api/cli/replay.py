@@ -1,6 +1,5 @@
 """`reckon replay`. Like `verify`, it imports neither the web framework nor the store."""
 
-import os
 import shutil
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from typing import BinaryIO, NoReturn, cast
 
 import click
 
+from api.cli.output import write
 from projections.telling import replay as telling
 from projections.telling.campaign import answers
 from projections.telling.catalogue import LANGUAGES, Catalogue, catalogue, one_line
@@ -102,15 +102,10 @@ def _verdict(verdict: Verdict, words: Catalogue) -> Iterator[str]:
 
 
 def _write(lines: Iterator[str]) -> None:
-    """A console that cannot show a name, or a pager that is closed early, must not change the exit code."""
     encoding, text = sys.stdout.encoding or "utf-8", "".join(f"{line}\n" for line in lines)
     if not encoding.lower().startswith("utf"):
         text = "".join(sign if sign.encode(encoding, "ignore") else _PLAINER.get(sign, sign) for sign in text)
-    try:
-        sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    write([text])
 
 
 def _give_up(message: str) -> NoReturn:

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import NoReturn
 
 import click
 
+from api.cli.output import write
 from tracker.audit import Examination, Unreadable, examine
 from tracker.audit.report import report
 from tracker.fairness.receipts import pasted_text
@@ -45,7 +46,7 @@ def verify(file: str, receipts: tuple[str, ...], as_json: bool, cores: int | Non
         _give_up(str(why), as_json)
     except OSError as why:
         _give_up(f"Cannot read {click.format_filename(why.filename or file)}: {why.strerror}.", as_json)
-    _write(chain(verdict.json_pieces(), "\n") if as_json else (f"{line}\n" for line in report(verdict)))
+    write(chain(verdict.json_pieces(), "\n") if as_json else (f"{line}\n" for line in report(verdict)))
     sys.exit(0 if verdict.ok else 1)
 
 
@@ -96,17 +97,6 @@ def _progress() -> Iterator[Callable[[int], object] | None]:
 
     with tqdm(desc="Auditing", unit=" events", unit_scale=True, delay=0.5, leave=False) as bar:
         yield lambda read: bar.update(read - bar.n)
-
-
-def _write(pieces: Iterable[str]) -> None:
-    """A console that cannot show a name, or a pager that is closed early, must not change the exit code."""
-    encoding = sys.stdout.encoding or "utf-8"
-    try:
-        for piece in pieces:
-            sys.stdout.write(piece.encode(encoding, "backslashreplace").decode(encoding))
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _give_up(message: str, as_json: bool) -> NoReturn:
