@@ -53,6 +53,11 @@ _KEY = {
     "description": "Makes it safe to send this write again.",
     "schema": {"type": "string", "pattern": "^[!-~]{1,200}$"},
 }
+# With made-up values for these, the docs page's every example would be refused.
+_ENVELOPE = {
+    "expect": {"description": "The `size` that you last saw; a 409 if it has moved on.", "examples": [None]},
+    "faces": {"description": "With real dice: their faces, in the order that they are called for.", "examples": [None]},
+}
 
 
 def document(resources: Iterable[Routes]) -> Json:
@@ -161,5 +166,6 @@ def _forms(plugin: MarshmallowPlugin, bodies: Sequence[Schema]) -> Json:
     forms: dict[str, Json] = {}
     for body in bodies:
         form = {**_described(plugin, body), "additionalProperties": False}
+        form["properties"] = {name: {**field, **_ENVELOPE.get(name, {})} for name, field in form["properties"].items()}
         forms.setdefault(json.dumps(form, sort_keys=True), {**form, "title": type(body).__name__})
     return {"anyOf": list(forms.values())} if len(forms) > 1 else {**form}

@@ -45,7 +45,7 @@ def test_an_old_database_keeps_its_keys_and_receipts_and_plays_on_with_the_same_
 
 
 def test_an_old_database_is_the_same_after_a_rebuild(release, data):
-    succeeds("rebuild", "--data", data)
+    succeeds("rebuild", "--all", "--data", data)
     with Reopened(data) as site:
         answers_as_it_did(site, release)
 

@@ -12,6 +12,7 @@ import pytest
 from tests.promises import command_line, http_breaks, python_names
 from tests.promises.refresh import COMMAND_LINE, HTTP, PROMISES, PYTHON, SURFACE, refresh
 from tests.support.http import Site
+from tests.support.skirmish import GAMES, skirmish
 
 GONE = object()
 CAMPAIGN = "/api/v1/campaigns/{campaign}"
@@ -31,6 +32,24 @@ def test_the_addresses_outside_the_document_still_answer(tmp_path):
             with site.app.test_client().get(path) as response:
                 assert response.status_code == 200, path
         assert site.caller().get("openapi.json") == HTTP.today()
+
+
+@pytest.mark.parametrize("rules", GAMES)
+def test_the_document_names_every_field_of_a_games_sheet_and_settings(tmp_path, rules):
+    schemas = HTTP.today()["components"]["schemas"]
+
+    def fields(schema):
+        forms = [schemas[form["$ref"].rpartition("/")[2]] for form in schema["anyOf"]]
+        return {*schema.get("properties", ()), *next(form for form in forms if form["title"] == rules)["required"]}
+
+    with Site(tmp_path) as site:
+        moderator, _ = skirmish(site, rules)
+        assert fields(schemas["Sheet"]) == moderator.items("characters")[0].keys()
+        assert fields(schemas["Fight"]["properties"]["settings"]) == moderator.get("fights/1")["settings"].keys()
+
+
+def test_what_a_route_adds_to_its_entry_takes_nothing_away():
+    assert {"200", "201", "422"} < HTTP.today()["paths"][f"{CAMPAIGN}/characters/import"]["post"]["responses"].keys()
 
 
 def test_the_manual_still_names_the_public_names():
