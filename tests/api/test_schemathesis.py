@@ -15,6 +15,7 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
+from api.routes import feed
 from tests.support.d20_player import D20Player
 from tests.support.horde_player import HordePlayer
 from tests.support.http import HOST_TOKEN, Site
@@ -38,11 +39,12 @@ def mid_fight(site, rules):
 
 
 @pytest.mark.parametrize("rules", PLAYERS)
-def test_every_reply_is_in_the_document(tmp_path, rules):
+def test_every_reply_is_in_the_document(tmp_path, monkeypatch, rules):
+    monkeypatch.setattr(feed, "LIFETIME", 0.01)
     # No generated address may be called: no webhook's host is allowed, and the beacon is a closed local port.
     isolated = {"webhook_hosts": (), "beacon_url": f"http://127.0.0.1:{free_port()}", "rate_costly": "off"}
-    with Site(tmp_path, **isolated) as site:
-        site.runtime.stop()  # So that a live feed ends, rather than waits.
+    # The test client never closes a stream, so each keeps its place.
+    with Site(tmp_path, threads=1000, **isolated) as site:
         document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", site.app)
         statuses, failures = Counter(), []
         for operation in document.get_all_operations():

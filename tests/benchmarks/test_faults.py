@@ -9,6 +9,7 @@ from benchmarks.faults import __main__ as script
 from benchmarks.faults import drills
 from benchmarks.faults.client import Broken, Client
 from benchmarks.faults.load import set_table, settle
+from tracker.store.postgres import CONNECTION_PATIENCE
 
 SET_UP = 4
 
@@ -22,7 +23,8 @@ def test_a_killed_server_loses_nothing_that_it_acknowledged(database_url):
 
 
 def test_play_goes_on_by_itself_after_postgresql_comes_back(own_postgres):
-    assert drills.postgres_outages(own_postgres, seconds=0.3).refused > 0
+    # A shorter outage is waited out, and no client sees it.
+    assert drills.postgres_outages(own_postgres, seconds=CONNECTION_PATIENCE * 2).refused > 0
 
 
 def test_nothing_that_befalls_redis_stops_a_command():
