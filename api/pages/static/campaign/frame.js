@@ -28,7 +28,8 @@ function sitAs(session, token) {
 
 function beside(session) {
   const seats = seatsOf(session.id);
-  const named = ({ name, role }) => (role === "player" || name === "Moderator" ? name : `${name} · ${t("Moderator")}`);
+  const named = ({ name, role }) =>
+    role === "player" ? name : name === "Moderator" ? t("Moderator") : `${name} · ${t("Moderator")}`;
   const options = { ...Object.fromEntries(seats.map((seat) => [seat.member, named(seat)])), visitor: t("Visitor") };
   const choose = (member) => sitAs(session, seats.find((seat) => seat.member === member)?.token ?? "");
   return [

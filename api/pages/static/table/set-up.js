@@ -37,9 +37,16 @@ export function setUpFight(session) {
   odds.follow(dialog.querySelector("form"));
 }
 
+const settled = (asking) =>
+  asking.then(
+    (data) => ({ data }),
+    (error) => ({ error }),
+  );
+
 class Odds {
   #asked = null;
   #timer;
+  #turn = Promise.resolve();
   #known = new Map();
   #most = 40;
 
@@ -59,16 +66,20 @@ class Odds {
     if (asked === this.#asked) return;
     this.#asked = asked;
     clearTimeout(this.#timer);
+    const { party = [], opponents } = setUp;
+    const lacksSide = !party.length || opponents?.length === 0 || opponents?.some((who) => party.includes(who));
+    if (lacksSide || form.querySelector("input:invalid")) return this.#draw({ incomplete: true });
     this.#draw(this.#known.get(asked));
     if (this.#known.has(asked)) return;
-    this.#timer = setTimeout(async () => {
-      const answer = await this.session.api.ask("forecast", setUp).then(
-        (data) => ({ data }),
-        (error) => ({ error }),
-      );
-      if (answer.data) this.#known.set(asked, answer);
-      if (asked === this.#asked) this.#draw(answer);
-    }, SETTLE);
+    // A forecast is heavy work for the server, so one waits for another, and is dropped if it is out of date by then.
+    this.#timer = setTimeout(() => (this.#turn = this.#turn.then(() => this.#ask(asked, setUp))), SETTLE);
+  }
+
+  async #ask(asked, setUp) {
+    if (asked !== this.#asked || !this.form.isConnected) return;
+    const answer = await settled(this.session.api.ask("forecast", setUp));
+    if (answer.data) this.#known.set(asked, answer);
+    if (asked === this.#asked) this.#draw(answer);
   }
 
   #resize(count) {
@@ -79,10 +90,7 @@ class Odds {
   async #search(chance) {
     const asked = this.#asked;
     this.#draw();
-    const answer = await this.session.api.ask("forecast/size", { ...valuesOf(this.form), chance }).then(
-      (data) => ({ data }),
-      (error) => ({ error }),
-    );
+    const answer = await settled(this.session.api.ask("forecast/size", { ...valuesOf(this.form), chance }));
     if (asked !== this.#asked) return;
     if (answer.error) return this.#draw(answer);
     this.#count.value = Math.max(answer.data.count, 1);
@@ -90,7 +98,7 @@ class Odds {
     this.#draw({ data: answer.data.forecast });
   }
 
-  #draw({ data, error } = {}) {
+  #draw({ data, error, incomplete } = {}) {
     const count = Number(this.#count?.value);
     this.last = data ?? this.last;
     this.#most = Math.max(this.#most, count || 0);
@@ -110,14 +118,16 @@ class Odds {
           CHANCES.map((chance) => button(percent(chance / 100), () => this.#search(chance), { class: "small" })),
         ),
       ],
-      h(
-        "div.answer",
-        { class: !data && !error && "pending", "aria-live": "polite" },
-        error
-          ? note("warn", error.status < 500 ? h("span", { lang: "en" }, error.message) : explain(error))
-          : this.last && forecast(this.last),
-        !data && !error && h("p.loading", t("Playing it through…")),
-      ),
+      incomplete
+        ? h("p.muted", t("Fill in both sides, with nobody on both, to see the odds."))
+        : h(
+            "div.answer",
+            { class: !data && !error && "pending", "aria-live": "polite" },
+            error
+              ? note("warn", error.status < 500 ? h("span", { lang: "en" }, error.message) : explain(error))
+              : this.last && forecast(this.last),
+            !data && !error && h("p.loading", t("Playing it through…")),
+          ),
     );
     if (this.#count) this.panel.querySelector("[type=range]").value = count;
   }

@@ -1,0 +1,144 @@
+"""The real server on a loopback port, with seeded dice, and browsers that look at it."""
+
+import threading
+from contextlib import ExitStack
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from api.http_server import HttpServer
+from tests.support.skirmish import SeededSite
+
+PHONE = {"width": 360, "height": 740}
+SHEETS = [("Ana", 6, 7, 5, 16), ("Ben", 4, 6, 6, 24), ("Cem", 5, 4, 8, 20), ("Dia", 7, 8, 4, 12)]
+PATIENCE = 60_000
+
+expect.set_options(timeout=PATIENCE)
+
+
+class Stage:
+    """At its end, it insists that no page logged an error but for the refusals that the test has `allowed`."""
+
+    def __init__(self, browser, data, **config):
+        self._browser, self._data, self._stack = browser, data, ExitStack()
+        self.errors, self.allowed = [], []
+        self.site = self.another_site(**config)
+        self._server = HttpServer(lambda *call: self.site.app(*call), "127.0.0.1", 0, threads=16, max_body=2**23)
+        self.url = f"http://127.0.0.1:{self._server.port}"
+        self._thread, self._contexts = threading.Thread(target=self._server.run), []
+
+    def another_site(self, **config):
+        """Given the same commands, it has the same campaigns, down to their signatures."""
+        folder = self._data / str(len(list(self._data.iterdir())))
+        folder.mkdir()
+        site = self._stack.enter_context(SeededSite(folder, **config))
+        site.runtime.start()
+        return site
+
+    def __enter__(self):
+        self._thread.start()
+        return self
+
+    def __exit__(self, failure, *_):
+        errors = [error for error in self.errors if not any(allowed in error for allowed in self.allowed)]
+        for context in self._contexts:
+            context.close()
+        self._server.stop()
+        self._thread.join()
+        self.site.runtime.stop()
+        self._server.finish()
+        self._stack.close()
+        assert failure or not errors, errors
+
+    def browser(self, **options):
+        """A page in a browser that has kept nothing yet."""
+        usual = {"locale": "en-GB", "permissions": ["clipboard-read", "clipboard-write"]}
+        context = self._browser.new_context(**{**usual, **options})
+        context.set_default_timeout(PATIENCE)
+        context.on("console", lambda said: said.type == "error" and self.errors.append(f"{said.text} {said.location}"))
+        context.on("weberror", lambda raised: self.errors.append(str(raised.error.stack)))
+        self._contexts.append(context)
+        return context.new_page()
+
+    def link(self, caller, path=""):
+        return f"{self.url}/c/{caller.id}{path}" + (f"#token={caller.token}" if caller.token else "")
+
+    def visit(self, caller, path="", **options):
+        page = self.browser(**options)
+        page.goto(self.link(caller, path))
+        expect(page.locator("h1")).to_be_visible()
+        return page
+
+    def horde(self, zombies=None, **fields):
+        """The moderator of four survivors, who may be in a fight."""
+        moderator = self.site.campaign(**fields)
+        for sheet in SHEETS:
+            moderator.post(
+                "characters", dict(zip(("name", "speed", "attack", "defence", "max_stamina"), sheet, strict=True))
+            )
+        if zombies:
+            moderator.post("fights", {"party": ["c1", "c2", "c3", "c4"], "zombies": [{"count": zombies}]})
+        return moderator
+
+
+def button(within, name):
+    """By the start of its name, since a move's name goes on with its odds."""
+    exactly = within.get_by_role("button", name=name, exact=True)
+    return exactly.or_(within.locator(f'button.move[data-key="{name}"]')).first
+
+
+def tab(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def submit(page, opener, fields=None, *, stays=False):
+    """Opens a dialog, fills it in and sends it."""
+    if opener:
+        button(page, opener).click()
+    dialog = page.locator(f'dialog[aria-labelledby="{page.get_by_role("dialog").get_attribute("aria-labelledby")}"]')
+    for label, value in (fields or {}).items():
+        control = dialog.get_by_role("combobox", name=label).or_(dialog.get_by_label(label, exact=True)).first
+        if isinstance(value, bool):
+            control.set_checked(value)
+        elif control.evaluate("control => control.tagName") == "SELECT":
+            control.select_option(label=value)
+        else:
+            control.fill(str(value))
+    dialog.locator("[type=submit]").click()
+    if not stays:
+        expect(dialog).to_have_count(0)
+    return dialog
+
+
+def play(page, move):
+    """Clicks a move, and waits until the page has taken in its result."""
+    with page.expect_response(lambda reply: "/story?" in reply.url):
+        move.click()
+
+
+def clipboard(page):
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def flaws(page):
+    """What axe-core calls serious or critical, and any sideways scroll."""
+    expect(page.locator(".loading")).to_have_count(0)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate(
+        """async () => {
+            const scope = document.querySelector("dialog") ?? document;
+            const { violations } = await axe.run(scope, { resultTypes: ["violations"] });
+            const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+            return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+        }"""
+    )
+    return found + too_wide(page)
+
+
+def too_wide(page):
+    return page.evaluate(
+        """[document.documentElement, ...document.querySelectorAll("dialog")]
+            .filter((box) => box.scrollWidth > box.clientWidth)
+            .map((box) => `${box.tagName} scrolls sideways at ${location.hash}: ${box.scrollWidth}`)"""
+    )
