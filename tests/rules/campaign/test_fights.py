@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.party import DIA_FAILS, PARTY, SET_UP, dia_in_trouble, party
-from tracker.fairness.dice import THROWS
+from tracker.fairness.dice import THROWS, follows
 from tracker.rules.refusal import Malformed, NoSuch, NotNow, NotYours
 from tracker.rules.shapes import changed
 
@@ -146,3 +146,52 @@ def test_a_failed_rescue_opens_a_wait_with_a_deadline_of_its_own():
     assert game.shown()["waiting"]["due"] == game.now + 3_600
     game.give("deadline", seconds=0)
     assert game.shown()["waiting"]["due"] is None
+
+
+def test_a_new_time_limit_starts_the_present_wait_anew():
+    game = dia_in_trouble(settings={"wait_seconds": 3_600})
+    game.now += 100
+    game.give("deadline", seconds=60)
+    assert game.shown()["waiting"]["due"] == game.now + 60
+
+
+def test_a_throw_that_waits_for_the_beacon_takes_no_cut():
+    game = party(dice="beacon")
+    game.give("add_member", name="Ana's player", characters=["c1"])
+    game.give("start_fight", **SET_UP)
+    game.give("advance")
+    with pytest.raises(NotNow, match="not waiting for a cut"):
+        game.give("cut", cut=CUT, by="m2")
+
+
+def test_a_step_that_stops_between_two_dice_keeps_the_first():
+    game = party(dice="table")
+    game.give("start_fight", party=["c1", "c2"], zombies=[{"count": 9, "attack": 5}, {"count": 9, "attack": 3}])
+    game.give("advance", faces=[10])
+    opened = next(event for event in game.give("faces", faces=[2]) if event.kind == "chance_opened")
+    assert (opened.attacker_face, opened.attack, opened.target) == (10, 3, "c2")
+
+
+def test_faces_left_over_are_counted():
+    game = party(dice="table")
+    game.give("start_fight", **SET_UP)
+    with pytest.raises(Malformed, match=r"1 left over: this called for 4\."):
+        game.give("advance", faces=[*DIA_FAILS, 1])
+
+
+def test_a_proof_runs_from_the_fights_first_command_to_its_outcome_whatever_is_told_later():
+    game = dia_in_trouble()
+    assert (game.fight().first, game.fight().settled) == (game.events_of(1)[0].n, game.state.size)
+    game.give("end", reason="Dawn.")
+    ended = game.state.size
+    game.give("narrate", text="What a night.")
+    assert (game.fight().settled, game.fight().size) == (ended, game.state.size)
+
+
+def test_each_fight_has_an_anchor_of_its_own():
+    game = party()
+    for who in ("c1", "c2"):
+        game.give("start_fight", party=[who], zombies=[{"count": 9}])
+        throw = next(event for event in game.give("advance") if event.kind == "throw_opened")
+        assert follows(bytes.fromhex(throw.link), bytes.fromhex(game.fight().chain.anchor))
+    assert game.fight(1).chain.anchor != game.fight(2).chain.anchor

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.party import dia_in_trouble
-from tracker.rules.refusal import Malformed, NotNow, NotYours
+from tracker.rules.refusal import Malformed, NoSuch, NotNow, NotYours
 
 
 @pytest.fixture
@@ -88,3 +88,54 @@ def test_only_the_host_restores_access_and_only_to_a_moderator(game):
 def test_a_member_plays_characters_that_exist(game):
     with pytest.raises(Malformed, match="characters: There is no character c9"):
         game.give("add_member", name="Lost", characters=["c9"])
+
+
+def test_the_host_gives_a_moderator_a_new_token(game):
+    before = game.state.members["m1"].digest
+    game.give("restore_access", member="m1", reason="Lost.", by="host")
+    assert game.state.members["m1"].digest not in (before, None)
+    assert logged(game).discretion == "access_restored"
+
+
+def test_a_token_reissued_by_somebody_else_is_a_choice(game):
+    for by, discretion in [("m2", None), ("m1", "token_reissued")]:
+        game.give("reissue_token", member="m2", by=by)
+        assert logged(game).discretion == discretion
+
+
+def test_a_revoked_member_gives_no_command(game):
+    game.give("revoke_token", member="m2")
+    with pytest.raises(NotYours, match="Only a member"):
+        game.give("roll", dice="d6", by="m2")
+
+
+def test_handing_over_swaps_the_roles_and_needs_an_heir_with_a_token(game):
+    game.give("revoke_token", member="m3")
+    for member in ("m1", "m3"):
+        with pytest.raises(NotNow, match="another member who has a token"):
+            game.give("hand_over", member=member)
+    game.give("hand_over", member="m2")
+    assert [member.role for member in game.state.members.values()] == ["player", "moderator", "player"]
+
+
+def test_a_delegate_stays_through_a_change_of_name_and_goes_with_the_character(game):
+    game.give("delegate", character="c1", to="m3", by="m2")
+    game.give("change_member", member="m2", name="Paula")
+    member = game.state.members["m2"]
+    assert (member.name, member.characters, game.state.characters["c1"].delegate) == ("Paula", ("c1",), "m3")
+    game.give("change_member", member="m2", characters=[])
+    assert game.state.characters["c1"].delegate is None
+
+
+def test_a_delegate_may_step_down(game):
+    game.give("delegate", character="c1", to="m3")
+    game.give("delegate", character="c1", by="m3")
+    assert game.state.characters["c1"].delegate is None
+
+
+def test_nobody_who_does_not_exist_is_delegated_to_revoked_or_revealed(game):
+    with pytest.raises(Malformed, match=r"^to: There is no member m9"):
+        game.give("delegate", character="c1", to="m9")
+    for command, args in [("revoke_token", {"member": "m9"}), ("reveal", {"character": "c9"})]:
+        with pytest.raises(NoSuch):
+            game.give(command, **args)

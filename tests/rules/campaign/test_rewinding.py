@@ -219,3 +219,38 @@ def test_a_waiting_throw_is_not_moved_and_a_restored_one_never_gets_a_round_that
     game.give("end", reason="The relay is down.")
     rewind(game, waiting)
     assert game.shown()["waiting"]["round"] == round_for(game.now)
+
+
+def test_a_restored_wait_gets_its_whole_time_again():
+    game = dia_in_trouble(settings={"wait_seconds": 3_600})
+    window = game.state.size
+    game.now += 100
+    rewind(game, window)
+    assert game.shown()["waiting"]["due"] == game.now + 3_600
+
+
+def test_a_rewind_to_a_wait_on_the_moderator_leaves_no_deadline():
+    game = party(dice="table", settings={"wait_seconds": 3_600})
+    game.give("start_fight", **SET_UP)
+    start = game.state.size
+    game.give("advance", faces=DIA_FAILS)
+    assert rewind(game, start)[0].restored.due is None
+
+
+def test_someone_withdrawn_does_not_return_over_a_later_ruling():
+    game, window = dia_bitten()
+    game.give("withdraw", who="c1", reason="Runs.")
+    game.give("ruling", character="c1", set={"attack": 9}, reason="Finds an axe.")
+    with pytest.raises(NotNow, match="Ana's sheet has changed"):
+        rewind(game, window)
+
+
+def test_a_second_stay_in_the_fight_is_undone_for_someone_who_has_left_again():
+    game, _ = dia_bitten()
+    game.give("withdraw", who="c1", reason="Runs.")
+    without_ana = game.state.size
+    game.give("reinforce", party=["c1"], reason="Returns.")
+    game.give("ruling", character="c1", set={"stamina": 2}, reason="Glass.")
+    game.give("withdraw", who="c1", reason="Runs again.")
+    rewind(game, without_ana)
+    assert game.sheet("c1")["stamina"] == 16

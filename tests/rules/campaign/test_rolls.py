@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.game import Game
 from tracker.audit import audit
-from tracker.fairness.dice import THROWS
+from tracker.fairness.dice import THROWS, follows
 from tracker.fairness.lines import Joined
 from tracker.keys import check_ed25519
 from tracker.rules.campaign.v1.rolls import parse_dice
@@ -53,3 +53,12 @@ def test_each_anchor_is_logged_before_the_chain_ahead_of_it_begins():
     assert (third.kind, throw.throw) == ("chain_committed", 1)
     assert [chain.anchor for chain in game.state.chains] == [second, third.anchor]
     assert audit(Joined(game.file().splitlines()), check_signature=check_ed25519).checks["dice"] == "proved"
+
+
+def test_a_free_roll_takes_the_first_chain_and_numbers_its_dice_from_1():
+    game = Game()
+    first, second = game.state.chains
+    throw, *dice, _ = game.give("roll", dice="d6+d8")
+    assert follows(bytes.fromhex(throw.link), bytes.fromhex(first.anchor))
+    assert [die.label for die in dice] == ["roll/1", "roll/2"]
+    assert game.state.chains[1:] == (second,)

@@ -117,3 +117,33 @@ def test_a_timer_that_everyone_can_see_is_not_stopped_in_secret():
     rule(game, "c1", infection_hours=5)
     with pytest.raises(NotNow, match="rule on it openly"):
         game.give("secret_ruling", character="c1", cure=True, reason="A serum.")
+
+
+def test_a_new_name_shows_on_the_sheet_and_in_the_fight():
+    game = dia_in_trouble()
+    rule(game, "c1", name="Anna")
+    assert game.sheet("c1")["name"] == game.shown()["combatants"][0]["name"] == "Anna"
+
+
+def test_only_the_dead_and_the_retired_come_back():
+    game = party()
+    with pytest.raises(NotNow, match="neither dead nor retired"):
+        rule(game, "c1", fate="alive")
+    rule(game, "c1", fate="retired")
+    rule(game, "c1", fate="alive")
+    assert game.sheet("c1")["status"] == "able"
+
+
+def test_someone_who_dies_as_they_retire_is_dead():
+    game = party()
+    rule(game, "c1", fate="retired", set={"stamina": -16})
+    assert game.sheet("c1")["status"] == "dead"
+
+
+def test_nobody_retires_or_comes_back_in_the_middle_of_a_fight():
+    game = dia_in_trouble()
+    with pytest.raises(NotNow, match="still open"):
+        rule(game, "c1", fate="retired")
+    rule(game, "c1", fate="dead")
+    with pytest.raises(NotNow, match="in an open fight"):
+        rule(game, "c1", fate="alive")
