@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from projections.luck import Ledger, Tally
 from projections.tails import expected, two_sided
-from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.codec import Json
 
 UNUSUAL = 0.05

@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from itertools import compress
-from operator import is_not
 
 from projections import disputes, history
 from projections.documents import Document
@@ -11,7 +9,8 @@ from projections.sheets import infected, infections_document, sheet_document
 from projections.views import show_fight
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.state import Campaign, Fight, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Campaign, Fight
 from tracker.rules.codec import Json
 from tracker.rules.events import Record, SheetEvent
 from tracker.rules.rulebook import Rulebook, evolve
@@ -32,12 +31,12 @@ class Projector:
         self._notes = {kind: note for kind, event in book.events.items() if (note := history.note_for(event))}
         self._sheet_kinds = {kind for kind, event in book.events.items() if issubclass(event, SheetEvent)}
         self._unread = book.inert - self._notes.keys() - disputes.KINDS
-        self._infected = infected(campaign, campaign.characters)
+        self._infected = infected(campaign, (one.id for one in campaign.characters.in_play()))
 
     def take(self, rows: Sequence[Row], closed: Closed) -> list[Document]:
         """Folds whole commands, and returns every document that they have changed."""
         book, campaign, notes, unread = self.book, self.campaign, self._notes, self._unread
-        were = list(campaign.characters.values())
+        were = campaign.characters.copy()
         documents: list[Document] = []
         fights: dict[int, Fight] = {}
         fight: Fight | None = None
@@ -59,9 +58,7 @@ class Projector:
                 documents += history.documents(notes[kind], record, history.Scene(book, campaign, fight, before))
             elif kind in disputes.KINDS:
                 documents.append(disputes.document(book, campaign, given, record))
-        # Characters are frozen, so the very same one is unchanged, but for a sheet that lies on a fight's board.
-        now = list(campaign.characters.values())
-        changed = {character.id for character in (*compress(now, map(is_not, now, were)), *now[len(were) :])}
+        changed = campaign.characters.changed_since(were)
         for fight in fights.values():
             documents += self._fight_documents(fight)
             changed.update(fight.board.sheets)

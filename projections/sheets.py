@@ -5,7 +5,8 @@ from functools import partial
 
 from projections.documents import Document
 from projections.views import show_infection, show_sheet
-from tracker.rules.campaign.v1.state import Campaign, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.codec import Json
 from tracker.rules.rulebook import Rulebook
 from tracker.visibility import Viewer

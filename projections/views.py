@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from tracker.fairness.beacon import round_time
 from tracker.rules.board import Combatant, Sheet
 from tracker.rules.campaign.v1.fight_play import used_up
-from tracker.rules.campaign.v1.state import Campaign, Fight, Member, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Campaign, Fight, Member
 from tracker.rules.codec import Json
 from tracker.rules.commands import Move
 from tracker.rules.rulebook import Rulebook
@@ -42,7 +43,7 @@ def show_member(campaign: Campaign, member: Member) -> Json:
         "name": member.name,
         "role": member.role,
         "characters": list(member.characters),
-        "delegated": in_order(one.id for one in campaign.characters.values() if one.delegate == member.id),
+        "delegated": in_order(one.id for one in campaign.characters.in_play() if one.delegate == member.id),
         "has_token": member.digest is not None,
     }
 
@@ -100,7 +101,7 @@ def soonest_first(timers: Iterable[Json | None]) -> list[Json]:
 
 def show_infections(campaign: Campaign, viewer: Viewer) -> list[Json]:
     """The living bitten that this viewer knows of."""
-    marked = in_order(one.id for one in campaign.characters.values() if one.marks)
+    marked = in_order(one.id for one in campaign.characters.in_play() if one.marks)
     return soonest_first(show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in marked)
 
 

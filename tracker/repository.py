@@ -19,7 +19,7 @@ from tracker.rules.rulebook import Rulebook
 from tracker.store import Damaged, Row, Store, Unavailable
 
 SNAPSHOT_EVERY = 1_000
-SNAPSHOT_FORMAT = 1
+SNAPSHOT_FORMAT = 2
 """Raise it when the state's fields change: snapshots in another format are passed over."""
 CAMPAIGNS_KEPT = 500
 

@@ -18,9 +18,10 @@ from tracker.store import Damaged
 
 @click.command()
 @data_option
+@click.option("--all", "everything", is_flag=True, help="The snapshots and indexes too. It takes twice as long.")
 @plain_errors()
-def rebuild(data: Path) -> None:
-    """Drop the projections, snapshots and indexes, and make them again from the events. Safe while serving."""
+def rebuild(data: Path, everything: bool) -> None:
+    """Drop the projections, and make them again from the events. Safe while serving."""
     campaigns = events = 0
     damage = []
     with closing(Service(load_config(data, create=False))) as service, closing(Projections(service)) as projections:
@@ -28,7 +29,8 @@ def rebuild(data: Path) -> None:
         with progress_bar("Rebuilding") as progress:
             for listed in service.store.every_campaign():
                 try:
-                    events += _rebuild(service, projections, listed.id, partial(_show, progress, done, total))
+                    show = partial(_show, progress, done, total)
+                    events += _rebuild(service, projections, listed.id, show, everything)
                     campaigns += 1
                 except NoSuch:
                     pass  # It was purged meanwhile.
@@ -44,9 +46,12 @@ def _show(progress: Callable[[int, int], None], before: int, total: int, done: i
     progress(min(before + done, total), total)
 
 
-def _rebuild(service: Service, projections: Projections, campaign: str, progress: Callable[[int], None]) -> int:
-    """There are two passes over the events, and each counts as half of the work."""
-    service.campaigns.rebuild(campaign, lambda size: progress(size // 2))
+def _rebuild(
+    service: Service, projections: Projections, campaign: str, progress: Callable[[int], None], everything: bool
+) -> int:
+    """With `everything` there are two passes over the events, and each counts as half of the work."""
+    if everything:
+        service.campaigns.rebuild(campaign, lambda size: progress(size // 2))
     latest = service.campaigns.get(campaign, even_offline=True)
-    projections.rebuild(latest, lambda size: progress((latest.version + size) // 2))
+    projections.rebuild(latest, lambda size: progress((latest.version + size) // 2 if everything else size))
     return latest.version

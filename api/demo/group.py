@@ -3,7 +3,7 @@
 from typing import Any
 
 from tracker.rules.campaign.v1.configuring import CreateCampaign
-from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.commands import Action, Command
 from tracker.rules.registry import rulebook
 from tracker.service import Done, Service
@@ -36,7 +36,7 @@ class Group:
 
     def able(self) -> list[str]:
         state = self.campaign.state
-        return [who for who in in_order(state.characters) if state.status(who) == "able"]
+        return in_order(one.id for one in state.characters.in_play() if state.status(one.id) == "able")
 
     def play_out(self) -> None:
         """Plays the latest fight to its end, by the forecast's tactics."""

@@ -8,7 +8,7 @@ from api.routing import Routes
 from api.schemas import schema_for, validated
 from projections.views import show_member
 from tracker.rules.campaign.v1.configuring import CreateCampaign
-from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
 from tracker.rules.registry import games, rulebook

@@ -13,7 +13,7 @@ from api.responses import page, reply
 from api.routing import MAX_PAGE, Count, Handler, PageSize, Routes
 from projections.sheets import key_of
 from projections.views import show_infections, show_sheet
-from tracker.rules.campaign.v1.state import Campaign, in_order
+from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 from tracker.rules.values import CharacterId
@@ -103,7 +103,8 @@ def list_characters(call: Call) -> Json:
     """Every character's sheet, the dead and retired included. With `at`, as they were after that event."""
     asked = call.query(Roster)
     state, size = _state(call, asked.at), min(asked.limit, MAX_PAGE)
-    rest = in_order(state.characters)[key_of(asked.after) if asked.after else 0 :]
+    after = key_of(asked.after) if asked.after else 0
+    rest = [f"c{number}" for number in range(after + 1, min(after + size + 1, len(state.characters)) + 1)]
     return page(_sheets(call, state, rest[:size]), rest[size - 1] if len(rest) > size else None)
 
 

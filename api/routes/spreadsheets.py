@@ -21,7 +21,8 @@ from api.spreadsheets.vocabulary import Language
 from projections.views import show_sheet
 from tracker.dealer import ServerDealer
 from tracker.rules.campaign.v1.characters import ImportCharacters
-from tracker.rules.campaign.v1.state import Campaign, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.campaign.v1.table import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal

@@ -14,7 +14,8 @@ from tracker.campaign import Campaign
 from tracker.files import checkpoint_at
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.v1 import state
-from tracker.rules.campaign.v1.state import Fight, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Fight
 from tracker.rules.refusal import Malformed
 from tracker.service import Service
 from tracker.visibility import Viewer

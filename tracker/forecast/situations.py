@@ -9,6 +9,7 @@ from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.dealer import Dealer
 from tracker.rules.campaign.v1.dice_events import DiceAwaited, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.v1.fights import Reinforce, StartFight
+from tracker.rules.campaign.v1.roster import Roster
 from tracker.rules.campaign.v1.state import Campaign, Fight, Member
 from tracker.rules.campaign.v1.table import Order
 from tracker.rules.codec import Json
@@ -27,16 +28,17 @@ def proposed(book: Rulebook, campaign: Campaign, start: Command) -> Situation:
     But a character who is in another fight may take part, with their sheet as it stands.
     """
     assert isinstance(start, StartFight)
-    named = {who for roster in start.rosters().values() for who in roster} & campaign.characters.keys()
+    named = {who for roster in start.rosters().values() for who in roster if who in campaign.characters}
+    characters = Roster()
+    for who in named:
+        characters[who] = changed(campaign.characters[who], sheet=campaign.sheet(who), fight=None, marks=())
     scratch = changed(
         book.blank(),
         dice="table",
         settings=changed(campaign.settings, secret_bites=False),
         library=campaign.library,
         members={"m1": Member(id="m1", name="m1", role="moderator", digest="")},
-        characters={
-            who: changed(campaign.characters[who], sheet=campaign.sheet(who), fight=None, marks=()) for who in named
-        },
+        characters=characters,
     )
     # With real dice and no faces, the fight stops at its first die and never turns to a dealer.
     started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Dealer, None))

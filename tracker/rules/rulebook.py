@@ -24,7 +24,8 @@ from tracker.rules.campaign.v1 import (
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.dealer import Dealer
 from tracker.rules.campaign.v1.execute import carry_out, fight_of
-from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.campaign.v1.roster import Roster
+from tracker.rules.campaign.v1.state import Campaign, Character, Fight
 from tracker.rules.campaign.v1.table import Order
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Command
@@ -142,7 +143,10 @@ class Rulebook:
 
     def dump_state(self, campaign: Campaign) -> Json:
         state = self.codec.dump(campaign)
-        return {**state, "fights": list(state["fights"].values())}
+        characters = campaign.characters.dump(self.codec.dump)
+        return {**state, "fights": list(state["fights"].values()), "characters": characters}
 
     def revive_state(self, state: Json) -> Campaign:
-        return self.codec.revive(Campaign, {**state, "fights": {one["number"]: one for one in state["fights"]}})
+        fights = {one["number"]: one for one in state["fights"]}
+        characters = Roster.revive(state["characters"], self.codec.converter("revive", Character))
+        return self.codec.revive(Campaign, {**state, "fights": fights, "characters": characters})

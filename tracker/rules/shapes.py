@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from tracker.rules.values import Internal, Limit, Some
+from tracker.rules.values import Internal, Limit, Opaque, Some
 
 T = TypeVar("T")
 Form = Literal["int", "bool", "str", "choice", "tuple", "list", "dict", "object", "some", "any"]
@@ -37,7 +37,7 @@ class Field:
 def shape_of(hint: Any) -> Shape:
     origin, args = get_origin(hint), get_args(hint)
     if origin is Annotated:
-        return _marked(shape_of(args[0]), args[1:])
+        return Shape("any") if Opaque in args else _marked(shape_of(args[0]), args[1:])
     if origin in (Union, types.UnionType):
         (inner,) = (arg for arg in args if arg is not type(None))
         return dataclasses.replace(shape_of(inner), optional=True)

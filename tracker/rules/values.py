@@ -90,6 +90,10 @@ class Internal:
     """Marks a field that no request may carry: the server or the rules fill it in."""
 
 
+class Opaque:
+    """Marks a field that the codec passes on as it is, for its owner to convert."""
+
+
 Name = Annotated[str, Typed(100)]
 Reason = Annotated[str, Typed(1_000, lines=True)]
 Story = Annotated[str, Typed(10_000, lines=True)]

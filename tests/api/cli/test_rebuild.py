@@ -10,7 +10,7 @@ from tests.projections.stored import Stored, documents_of, reached
 from tests.support.http import HOST_TOKEN, SECRET, Site
 
 
-def rebuild(site):
+def rebuild(site, *options):
     config = site.config
     settings = {
         "SECRET": SECRET,
@@ -19,7 +19,7 @@ def rebuild(site):
         "REDIS_URL": config.redis_url,
     }
     environment = {f"RECKON_{name}": value for name, value in settings.items()}
-    return CliRunner().invoke(reckon, ["rebuild", "--data", str(config.data)], env=environment)
+    return CliRunner().invoke(reckon, ["rebuild", "--data", str(config.data), *options], env=environment)
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -34,7 +34,7 @@ def test_a_rebuild_mends_documents_and_indexes_while_the_server_answers(tmp_path
         documents_of(site).advance(stored.id, held, held, [Document("sheets", 99, b"{}")])
         site.service.store.database.execute("DELETE FROM reckon_spans WHERE fight = 1")
         with ThreadPoolExecutor(1) as pool:
-            job = pool.submit(rebuild, site)
+            job = pool.submit(rebuild, site, "--all")
             while not job.done():
                 assert stored.histories() == histories
         size = stored.game.state.size + offline.game.state.size

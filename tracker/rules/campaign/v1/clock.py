@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.v1.infection_events import ClockAdvanced
+from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.campaign.v1.sheet_events import CharacterDied
-from tracker.rules.campaign.v1.state import in_order
 from tracker.rules.campaign.v1.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow
@@ -21,7 +21,7 @@ def pass_time(table: Table, minutes: int) -> None:
     if after > MAX_CLOCK:
         raise NotNow("The clock stops at 1,000 years.")
     dying = []
-    for who in in_order(one.id for one in campaign.characters.values() if one.marks):
+    for who in in_order(one.id for one in campaign.characters.in_play() if one.marks):
         character = campaign.characters[who]
         mark = character.infection(secrets=True)
         if mark and mark.deadline and mark.deadline <= after and campaign.status(who) not in ("dead", "retired"):

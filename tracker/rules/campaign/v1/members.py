@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.v1.campaign_events import CharacterDelegated, MemberSeated, TokenIssued, TokenRevoked
-from tracker.rules.campaign.v1.state import Member, Role, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Member, Role
 from tracker.rules.campaign.v1.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.refusal import NotNow, NotYours

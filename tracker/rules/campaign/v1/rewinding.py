@@ -8,7 +8,8 @@ from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.dice_events import DiceRemembered, Die, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.v1.fight_events import FightEnded, FightRewound
 from tracker.rules.campaign.v1.fight_play import insist_on_room
-from tracker.rules.campaign.v1.state import Fight, Span, die_key, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Fight, Span, die_key
 from tracker.rules.campaign.v1.table import Table
 from tracker.rules.commands import Action
 from tracker.rules.events import Record

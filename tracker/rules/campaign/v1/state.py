@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.campaign.v1.roster import Roster
 from tracker.rules.play import Outcome
 from tracker.rules.shapes import changed
+from tracker.rules.values import Opaque
 
 DiceMode = Literal["sealed", "table", "cut", "beacon"]
 Role = Literal["moderator", "player"]
@@ -175,7 +177,7 @@ class Campaign:
     calendar: str | None = None
     """The date and time at which the clock stood at 0."""
     members: dict[str, Member] = field(default_factory=dict)
-    characters: dict[str, Character] = field(default_factory=dict)
+    characters: Annotated[Roster, Opaque] = field(default_factory=Roster)
     fights: dict[int, Fight] = field(default_factory=dict)
     """The open ones."""
     fights_started: int = 0
@@ -202,9 +204,4 @@ class Campaign:
     def copy(self, clone: Callable[[Fight], Fight], only: int | None = None) -> "Campaign":
         """A copy that events may change. With `only`, the other fights are shared; 0 shares them all."""
         fights = {n: clone(fight) if only in (None, n) else fight for n, fight in self.fights.items()}
-        return changed(self, members=dict(self.members), characters=dict(self.characters), fights=fights)
-
-
-def in_order(ids: Any) -> list[str]:
-    """`c2` before `c10`, whatever order a snapshot has left them in."""
-    return sorted(ids, key=lambda one: (len(one), one))
+        return changed(self, members=dict(self.members), characters=self.characters.copy(), fights=fights)

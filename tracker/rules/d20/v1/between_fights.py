@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.v1.clock import pass_time
-from tracker.rules.campaign.v1.state import Character, in_order
+from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.v1.state import Character
 from tracker.rules.campaign.v1.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.d20.v1.actions import status_needed
@@ -134,7 +135,7 @@ class Rest(Command):
         # Those whose infection ran out during the rest don't wake from it.
         rested = tuple(
             who
-            for who in self.characters or in_order(campaign.characters)
+            for who in self.characters or in_order(one.id for one in campaign.characters.in_play())
             if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down")
         )
         table.emit(Rested(characters=rested, hours=hours, night=self.night))

@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 from tracker.rules.campaign.v1.characters import MAX_CHARACTERS
 from tracker.rules.campaign.v1.clock import pass_time
-from tracker.rules.campaign.v1.state import in_order
+from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.campaign.v1.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.horde.v1.board import HordeBoard
@@ -52,7 +52,7 @@ class Rest(Command):
         named = [table.at_rest(who, "characters").id for who in self.characters or ()]
         if self.hours:
             pass_time(table, self.hours * 60)
-        for who in named or in_order(campaign.characters):
+        for who in named or in_order(one.id for one in campaign.characters.in_play()):
             if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down"):
                 sleep(table, who)
 
