@@ -8,6 +8,9 @@ import { t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, english, fold, note } from "../kit/parts.js";
 import { eventLink } from "../table/steps.js";
 
+/** A proof goes on to this browser's receipt, unless that would add more events than this. */
+const LONGEST_REACH = 20_000;
+
 const names = () => ({ log: t("Log"), rules: t("Rules"), dice: t("Dice"), history: t("The past") });
 const answerBadge = (answer, before = "") =>
   ({
@@ -101,10 +104,8 @@ export function verdict(session, fight, held) {
       ),
     ),
   ];
-  const through = Math.max(
-    fight.size,
-    ...held.slice(-1).map((receipt) => Math.min(receipt.split(".")[2], session.campaign.size)),
-  );
+  const reach = Math.min(held.at(-1)?.split(".")[2] ?? 0, session.campaign.size);
+  const through = reach > fight.size && reach - fight.size <= LONGEST_REACH ? `?through=${reach}` : "";
   const small = { class: "small" };
   return card(
     "verdict",
@@ -113,7 +114,7 @@ export function verdict(session, fight, held) {
     awaited(readAudit(session, fight, held), draw),
     h(
       "div.actions",
-      download(session, t("Download the proof"), `fights/${fight.number}/proof?through=${through}`, small),
+      download(session, t("Download the proof"), `fights/${fight.number}/proof${through}`, small),
       verifierLink("small"),
       button(t("Check receipts"), paste, small),
     ),
