@@ -12,13 +12,13 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import age, in_process, memory, over_http, scale
+from benchmarks import age, dashboard, in_process, memory, over_http, scale
 from benchmarks.age import Installation
 from benchmarks.figures import HEADER, Figure
 from benchmarks.playing import SHEETS, grow, service_in
 from tracker.config import SQLITE_FILE
 
-PARTS = ("http", "postgres", "append", "fold", "audit", "rebuild", "age", "memory", "scale")
+PARTS = ("http", "postgres", "append", "fold", "audit", "rebuild", "age", "memory", "scale", "pages")
 YOUNG = 1_000
 
 
@@ -71,7 +71,7 @@ def measure(parts: set[str], effort: Effort, kept: Path | None) -> Iterator[Figu
         yield from over_http.on_sqlite(effort.seconds)
     if "postgres" in parts:
         yield from over_http.on_postgres(effort.seconds)
-    for rules in SHEETS if parts - {"http", "postgres", "scale"} else ():
+    for rules in SHEETS if parts - {"http", "postgres", "scale", "pages"} else ():
         with TemporaryDirectory() as scratch:
             yield from _long_campaign(rules, parts, effort, kept or Path(scratch, "played"), Path(scratch))
     if "scale" in parts:
@@ -79,6 +79,9 @@ def measure(parts: set[str], effort: Effort, kept: Path | None) -> Iterator[Figu
             yield from scale.large_fights(Path(scratch), max(effort.samples // 20, 1))
             yield from scale.many_campaigns(effort.campaigns, effort.samples * 10)
             yield from scale.one_fight(Path(scratch))
+    if "pages" in parts:
+        with TemporaryDirectory() as scratch:
+            yield dashboard.opening(Path(scratch), effort.campaigns * 20, max(effort.samples // 40, 1))
 
 
 @click.command()
