@@ -112,6 +112,8 @@ def judge(forger, fight, forgery, receipt):
     limit = excuse(forger, fight, forgery, verdict)
     if limit is None:
         return f"HOLE: {'proof' if fight else 'export'}, {forgery.how}, {sort_of(event)} {field_of(forgery.path)}"
+    if forged.startswith(forger.honest[: forger.honest.rindex(b'{"checkpoint"')]):
+        return f"limit: {limit}"  # The last command was given once more, which changes nothing that the receipt covers.
     history = audited(forged, receipt).checks["history"]
     # Withholding changes no hash, and a shorter file may be an older one. Every other change contradicts the receipt.
     harmless = forgery.how == "event withheld" or verdict.last < forger.first + len(forger.events) - 1

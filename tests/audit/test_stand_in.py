@@ -33,3 +33,12 @@ def test_a_secret_ruling_after_a_reveal_is_a_secret_again():
     game.give("reveal", character="c1")
     game.give("secret_ruling", character="c1", infection_hours=5, reason="A scratch.")
     assert proved(game).pending == 1
+
+
+def test_someone_whom_a_rewind_brings_back_with_orders_that_they_gave_outside():
+    game = begun()
+    start = game.state.size
+    game.give("withdraw", who="c1", reason="Runs.")
+    game.give("give_orders", character="c1", rescue="auto", by="m2")
+    game.give("rewind", to=start, reason="A slip.")
+    proved(game)
