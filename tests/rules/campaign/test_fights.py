@@ -195,3 +195,20 @@ def test_each_fight_has_an_anchor_of_its_own():
         throw = next(event for event in game.give("advance") if event.kind == "throw_opened")
         assert follows(bytes.fromhex(throw.link), bytes.fromhex(game.fight().chain.anchor))
     assert game.fight(1).chain.anchor != game.fight(2).chain.anchor
+
+
+def test_no_deadline_runs_while_a_die_is_awaited():
+    game = dia_in_trouble(settings={"wait_seconds": 3_600})
+    game.give("rescue", who="c3")
+    assert (game.shown()["waiting"]["for"], game.fight().due) == ("faces", None)
+
+
+def test_orders_that_say_nothing_are_refused():
+    with pytest.raises(Malformed, match="at least one of: rescue"):
+        party().give("give_orders", character="c1")
+
+
+def test_an_empty_list_of_faces_is_logged_as_none():
+    game = party(dice="table")
+    game.give("start_fight", faces=[], **SET_UP)
+    assert game.events_of(1)[0].event.faces is None

@@ -139,3 +139,13 @@ def test_nobody_who_does_not_exist_is_delegated_to_revoked_or_revealed(game):
     for command, args in [("revoke_token", {"member": "m9"}), ("reveal", {"character": "c9"})]:
         with pytest.raises(NoSuch):
             game.give(command, **args)
+
+
+def test_a_stranger_gives_no_command(game):
+    with pytest.raises(NotYours, match="Only a member"):
+        game.give("roll", dice="d6", by="m9")
+
+
+def test_a_member_who_takes_on_a_character_is_seated_once(game):
+    events = game.give("change_member", member="m2", characters=["c2"])
+    assert [(event.member, event.characters) for event in events] == [("m3", ()), ("m2", ("c2",))]

@@ -254,3 +254,24 @@ def test_a_second_stay_in_the_fight_is_undone_for_someone_who_has_left_again():
     game.give("withdraw", who="c1", reason="Runs again.")
     rewind(game, without_ana)
     assert game.sheet("c1")["stamina"] == 16
+
+
+def test_two_rewinds_undo_two_stretches_and_nothing_between_them():
+    game, window = dia_bitten()
+    rewind(game, window)
+    game.give("decline", who="c1")
+    declined = game.state.size
+    game.give("decline", who="c2")
+    last = game.state.size
+    rewind(game, declined)
+    undone = [game.fight().is_undone(n) for n in (window, window + 1, declined, declined + 1, last, last + 1)]
+    assert undone == [False, True, False, True, True, False]
+
+
+def test_a_fight_that_waits_for_typed_faces_may_be_rewound_to_where_it_stands():
+    game = party(dice="table")
+    game.give("start_fight", **SET_UP)
+    game.give("advance")
+    before = standing(game)
+    rewind(game, game.state.size)
+    assert standing(game) == before

@@ -147,3 +147,8 @@ def test_nobody_retires_or_comes_back_in_the_middle_of_a_fight():
     rule(game, "c1", fate="dead")
     with pytest.raises(NotNow, match="in an open fight"):
         rule(game, "c1", fate="alive")
+
+
+def test_a_ruling_on_nobody_names_its_field():
+    with pytest.raises(Malformed, match=r"^character: There is no character c9"):
+        rule(party(), "c9", cure=True)
