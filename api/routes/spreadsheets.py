@@ -13,11 +13,13 @@ from api.calls import Call
 from api.responses import HEADERS, page, reply
 from api.routing import Count, Routes
 from api.schemas import from_query
-from api.spreadsheets.cells import quoted
 from api.spreadsheets.exporting import as_csv, event_rows, sheet_rows, template_rows
+from api.spreadsheets.faults import quoted
 from api.spreadsheets.importing import read_roster
 from api.spreadsheets.roster import MAX_NOTES, Roster
 from api.spreadsheets.vocabulary import Language
+from projections.telling.catalogue import Catalogue, catalogue
+from projections.telling.phrases import say
 from projections.views import show_sheet
 from tracker.dealer import ServerDealer
 from tracker.rules.campaign.v1.characters import ImportCharacters
@@ -42,6 +44,7 @@ class Upload:
     dry_run: bool = False
     worksheet: Annotated[str, Typed(100)] | None = None
     expect: Count | None = None
+    lang: Language = "en"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,11 +88,11 @@ class Import(replies.Reply):
 def import_characters(call: Call) -> Response:
     """Enter all the characters of a CSV or .xlsx `file`, or none. Headers may be English, German or French.
 
-    A `dry_run` records nothing, and answers 200 with the same body.
+    A `dry_run` records nothing, and answers 200 with the same body. `lang` is for the notes and the faulty cells.
     """
     data, asked = _uploaded(call)
-    campaign = call.campaign
-    roster = read_roster(campaign.book, campaign.state, data, asked.worksheet)
+    campaign, language = call.campaign, catalogue(asked.lang)
+    roster = read_roster(campaign.book, campaign.state, data, asked.worksheet, language)
     command = ImportCharacters(characters=tuple(roster.characters))
     try:
         if asked.dry_run:
@@ -100,7 +103,7 @@ def import_characters(call: Call) -> Response:
             state = campaign.state
     except Refusal as refusal:
         raise roster.located(refusal) from None
-    shown = {**_report(call, roster, state), "dry_run": asked.dry_run, "receipt": campaign.receipt}
+    shown = {**_report(call, roster, state, language), "dry_run": asked.dry_run, "receipt": campaign.receipt}
     return reply(shown, 200 if asked.dry_run else 201)
 
 
@@ -123,13 +126,14 @@ def _uploaded(call: Call) -> tuple[bytes, Upload]:
     return files[0].read(), from_query(Upload, options)
 
 
-def _report(call: Call, roster: Roster, state: Campaign) -> Json:
+def _report(call: Call, roster: Roster, state: Campaign, language: Catalogue) -> Json:
     """`state` is the campaign just after the import, so the newcomers are its last characters."""
     everyone = in_order(state.characters)
     old, new = everyone[: -len(roster.characters)], everyone[-len(roster.characters) :]
     seen, twice = {state.characters[who].name.casefold() for who in old}, []
     for name in (state.characters[who].name for who in new):
-        twice += [f"There is more than one {quoted(name)}."] if name.casefold() in seen else []
+        if name.casefold() in seen:
+            twice.append(language.words(say("There is more than one {name}.", name=quoted(name))))
         seen.add(name.casefold())
     columns = roster.columns()
     return {

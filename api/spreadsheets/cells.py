@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
+from api.spreadsheets.faults import Unfit, quoted, thousands
 from api.spreadsheets.vocabulary import NO, VALUES, YES, key_of, spellings
-from tracker.rules.refusal import Malformed
+from projections.telling.phrases import say
 
 # A spreadsheet runs what begins like this as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -40,15 +41,11 @@ def says_nothing(text: str) -> bool:
     return text.lower() in _NOTHING
 
 
-def quoted(text: str) -> str:
-    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
-
-
 def as_text(text: str) -> str:
     if _ERROR.fullmatch(text):
-        raise Malformed(f"{quoted(text)} is a formula's error.")
+        raise Unfit(say("{text} is a formula's error.", text=quoted(text)))
     if "\ufffd" in text:
-        raise Malformed(f"{quoted(text)} has lost a letter. Mend it, and save the file as CSV UTF-8.")
+        raise Unfit(say("{text} has lost a letter. Mend it, and save the file as CSV UTF-8.", text=quoted(text)))
     return unicodedata.normalize("NFC", re.sub(r"[\r\n\t]+", " ", text).replace("\xa0", " "))
 
 
@@ -56,13 +53,16 @@ def as_number(text: str) -> int:
     bare = unicodedata.normalize("NFKC", text[:100]).lstrip("'").replace("−", "-").replace("–", "-")
     bare = re.sub(r"(?<=[0-9])[ '’](?=[0-9]{3}(?![0-9]))", "", bare)
     if text.startswith("="):
-        raise Malformed(
-            f"{quoted(text)} is a formula with no saved result. Open the file in a spreadsheet and save it."
+        raise Unfit(
+            say(
+                "{text} is a formula with no saved result. Open the file in a spreadsheet and save it.",
+                text=quoted(text),
+            )
         )
     if _GROUPED.fullmatch(bare):
-        raise Malformed(f"{quoted(text)} could be read in two ways. Write it with no point or comma.")
+        raise Unfit(say("{text} could be read in two ways. Write it with no point or comma.", text=quoted(text)))
     if not _NUMBER.fullmatch(bare) or (number := Decimal(bare.replace(",", "."))) != int(number):
-        raise Malformed(f"{quoted(text)} is not a whole number.")
+        raise Unfit(say("{text} is not a whole number.", text=quoted(text)))
     return int(number)
 
 
@@ -76,14 +76,14 @@ def as_flag(text: str) -> bool:
         return True
     if key in _NO or text[0] in "☐":
         return False
-    raise Malformed(f"{quoted(text)} is neither yes nor no.")
+    raise Unfit(say("{text} is neither yes nor no.", text=quoted(text)))
 
 
 def as_choice(text: str, choices: Sequence[str]) -> str:
     for choice in choices:
         if key_of(text) in spellings(choice, VALUES):
             return choice
-    raise Malformed(f"{quoted(text)} is not one of: {', '.join(choices)}.")
+    raise Unfit(say("{text} is not one of: {choices}.", text=quoted(text), choices=", ".join(choices)))
 
 
 class Gear:
@@ -97,7 +97,7 @@ class Gear:
     def listed(self, text: str, *, times: bool) -> list[tuple[str, int | None]]:
         """Reads `axe, pistol (6)`. With `times`, also `2 bandages` and `bandage x2`."""
         if len(text) > MAX_LIST:
-            raise Malformed(f"Must be at most {MAX_LIST:,} characters long.")
+            raise Unfit(say("Must be at most {most} characters long.", most=thousands(MAX_LIST)))
         parts = (" ".join(part.split()) for part in re.split(r"[,;/+&|\r\n]", text))
         return [self._one(part[:200], times=times) for part in parts if part]
 
@@ -108,10 +108,9 @@ class Gear:
             return name, int(found[1] or found[2] or found[5])
         if (found := _COUNT_AFTER.fullmatch(text)) and (name := self._named(found[1])):
             return name, int(found[2] or found[3])
-        example = "bandage (2), smoke" if times else "axe, pistol (6)"
-        raise Malformed(
-            f"{quoted(text)} is not in the campaign's library. Add it first, or write a list like “{example}”."
-        )
+        unknown = say("{text} is not in the campaign's library. Add it first, or write a list like {example}.")
+        example = say("“bandage (2), smoke”") if times else say("“axe, pistol (6)”")
+        raise Unfit(unknown.given(text=quoted(text), example=example))
 
     def _named(self, text: str) -> str | None:
         if text in self.entries:

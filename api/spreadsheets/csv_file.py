@@ -8,7 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from api.spreadsheets.grid import Grid, unreadable
+from api.spreadsheets.faults import Unfit
+from api.spreadsheets.grid import Grid
+from projections.telling.phrases import say
 
 SEPARATORS = ",;\t|"
 _SAMPLE = 64 * 1024
@@ -36,7 +38,7 @@ def read_csv(data: bytes, score: Callable[[Grid], int]) -> Grid:
     text = _decoded(data).lstrip("\ufeff").rstrip("\x1a\0")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise unreadable(f"This is neither a CSV nor an .xlsx file: line {line} holds a NUL byte.")
+        raise Unfit(say("This is neither a CSV nor an .xlsx file: line {line} holds a NUL byte.", line=line))
     if declared := _DECLARED.match(text):
         text = "\n" + text[declared.end() :]
     separator = max(SEPARATORS, key=lambda one: score(_sample(text, one)))
@@ -57,7 +59,7 @@ def _decoded(data: bytes) -> str:
         return data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         if encoding:
-            raise unreadable("This is neither a CSV nor an .xlsx file, or it is cut short.") from None
+            raise Unfit(say("This is neither a CSV nor an .xlsx file, or it is cut short.")) from None
     # Lines that were added with another program may be UTF-8 among the others.
     lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
     texts = [_as_utf8(line) for line in lines]
@@ -104,4 +106,4 @@ def _forgiving(text: str, separator: str, row: int) -> Grid:
         if not any("\n" in cell or "\r" in cell for cells in rows for cell in cells):
             _fill(grid, iter(rows))
             return grid
-    raise unreadable(f"From row {row} on, a quotation mark is not closed, or a cell is far too long.")
+    raise Unfit(say("From row {row} on, a quotation mark is not closed, or a cell is far too long.", row=row))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter
 
-from api.responses import ApiError
-from tracker.rules.refusal import Malformed
+from api.spreadsheets.faults import TooLarge, thousands
+from projections.telling.phrases import say
 
 MAX_CELLS = 100_000
 MAX_COLUMNS = 16_384
@@ -42,9 +42,8 @@ class Grid:
         if text := text.strip(_BLANKS):
             self.size += 1
             if self.size > MAX_CELLS or column > MAX_COLUMNS:
-                raise too_large(
-                    f"A spreadsheet can have {MAX_CELLS:,} filled cells in {MAX_COLUMNS:,} columns at most."
-                )
+                limit = say("A spreadsheet can have {cells} filled cells in {columns} columns at most.")
+                raise TooLarge(limit.given(cells=thousands(MAX_CELLS), columns=thousands(MAX_COLUMNS)))
             self.lines.setdefault(row, {})[column] = Cell(row, column, text)
 
     def turn(self) -> "Grid":
@@ -59,11 +58,3 @@ class Grid:
         """An empty one where there is none."""
         row, column = (place, line) if self.turned else (line, place)
         return self.lines[line].get(place) or Cell(row, column, "")
-
-
-def too_large(message: str) -> ApiError:
-    return ApiError(413, "too_large", message)
-
-
-def unreadable(message: str) -> Malformed:
-    return Malformed(message, "file")

@@ -8,9 +8,11 @@ from openpyxl.utils import get_column_letter
 
 from api.responses import ApiError
 from api.spreadsheets import cells
-from api.spreadsheets.grid import too_large
+from api.spreadsheets.faults import TooLarge, Unfit, quoted, thousands
 from api.spreadsheets.headers import MAX_HEADERS, Header, Lexicon
 from api.spreadsheets.vocabulary import FIELDS, GONE, HOURS, TOTAL, UNITS, key_of
+from projections.telling.catalogue import Catalogue
+from projections.telling.phrases import Phrase, Series, Value, joined, say
 from tracker.rules.campaign.v1.characters import MAX_IMPORT, AddCharacter
 from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.refusal import Malformed, Refusal
@@ -20,7 +22,9 @@ from tracker.rules.shapes import Field, fields_of
 MAX_PROBLEMS = 50
 MAX_NOTES = 50
 _TOTAL, _GONE = TOTAL.keys(), GONE.keys()
+_LIFE = {"stamina", "life"}
 _DECORATION = {"", *UNITS.keys(), *HOURS.keys()}
+_OF = re.compile(r"/| (?:of|von|sur) ")
 _REMARK = re.compile(r"[#*†(]|//|.{2,30}: |.{60}")
 
 
@@ -37,8 +41,11 @@ def entry_fields(book: Rulebook) -> dict[str, Field]:
 
 
 class Roster:
-    def __init__(self, book: Rulebook, campaign: Campaign, lexicon: Lexicon, header: Header) -> None:
+    def __init__(
+        self, book: Rulebook, campaign: Campaign, lexicon: Lexicon, header: Header, language: Catalogue
+    ) -> None:
         self._book, self._campaign, self._lexicon, self._header = book, campaign, lexicon, header
+        self._words = language.words
         self._grid, self._fields = header.grid, entry_fields(book)
         self._gear = {part: cells.Gear(found) for part, found in book.rules.catalogue(campaign.library).items()}
         self._problems: dict[str, list[str]] = {}
@@ -58,10 +65,11 @@ class Roster:
             if not self._passes_over(line):
                 self._read_character(line)
             if len(self.characters) > MAX_IMPORT:
-                raise too_large(f"At most {MAX_IMPORT:,} characters can be imported at once.")
+                raise TooLarge(say("At most {most} characters can be imported at once.", most=thousands(MAX_IMPORT)))
         self._insist_on_no_problem()
         if not self.characters:
-            raise Malformed(f"There is no character after the header, in {self._line(self._header.line)}.", "file")
+            raise Unfit(say("There is no character after the header, in {line}.", line=self._line(self._header.line)))
+        self._note_lone_pools()
 
     def located(self, refusal: Refusal) -> Exception:
         """A refusal of the whole import, which names `characters.3.stamina`, in terms of the file."""
@@ -85,23 +93,27 @@ class Roster:
         for place, cell in sorted(header.cells.items())[:MAX_HEADERS]:
             if place not in header.meanings:
                 if (field := self._lexicon.resembles(cell.text)) and field not in dict(header.meanings.values()):
-                    self._problem(
-                        header.line, place, f"Is this {_titles(field)}? Correct it, or rename it to have it left out."
-                    )
+                    slip = say("Is this {titles}? Correct it, or rename it to have it left out.", titles=_titles(field))
+                    self._problem(header.line, place, slip)
             elif (field := header.field_at(place)) in self.places:
-                self._problem(header.line, place, f"{cells.quoted(self._title(self.places[field]))} is {field} too.")
+                title = quoted(self._title(self.places[field]))
+                self._problem(header.line, place, say("{title} is {field} too.", title=title, field=field))
             else:
                 self.places[field] = place
         for name, field in self._fields.items():
             if field.required and not self._gives(name):
-                message = f"There is no column for {name}, such as {_titles(name.removeprefix('max_'))}."
-                self._problems.setdefault(self._line(header.line), []).append(message)
-        for pool in sorted(self._lexicon.pools):
-            if self._holds_both(pool) and not self._fields[f"max_{pool}"].required and not self._fields[pool].required:
-                title = cells.quoted(self._title(self.places[pool]))
-                self._note(
-                    f"{title} is taken as the maximum too. For wounds, write 60/100, or add a column max_{pool}."
-                )
+                titles = _titles(name.removeprefix("max_"))
+                missing = say("There is no column for {field}, such as {titles}.", field=name, titles=titles)
+                self._problem_at(self._line(header.line), missing)
+
+    def _note_lone_pools(self) -> None:
+        """A wounded character's life, written with no maximum, would become the maximum for good."""
+        for pool in sorted(self._lexicon.pools & _LIFE):
+            if self._holds_both(pool):
+                place = self.places[pool]
+                if not any(_OF.search(self._grid.cell(line, place).text) for line in self._lines):
+                    note = say("{title} is taken as the maximum too. For someone who is hurt, write 12/16.")
+                    self._note(note.given(title=quoted(self._title(place))))
 
     def _holds_both(self, pool: str) -> bool:
         return pool in self._lexicon.pools and pool in self.places and self._header.stands_alone(self.places[pool])
@@ -117,16 +129,16 @@ class Roster:
         if len(read) > 1 and all(key_of(text) == key_of(self._title(self.places[f])) for f, text in read.items()):
             return True
         if all(key_of(cell.text) in _DECORATION for cell in row.values()):
-            why = "it holds no character"
+            why = say("it holds no character")
         elif key_of(name or first) in _TOTAL and self._lines and "status" not in read:
-            why = "it is a total"
+            why = say("it is a total")
         elif not read or (len(row) == 1 and len(self.places) > 1 and self._is_remark(line, first)):
-            why = "it holds no character"
+            why = say("it holds no character")
         elif key_of(read.get("status", "")) in _GONE:
-            why = f"{cells.quoted(name or '')} is {cells.quoted(read['status'])}"
+            why = say("{name} is {status}", name=quoted(name or ""), status=quoted(read["status"]))
         else:
             return False
-        self._note(f"Left out {self._line(line)}: {why}.")
+        self._note(say("Left out {line}: {why}.", line=self._line(line), why=why))
         return True
 
     def _is_remark(self, line: int, text: str) -> bool:
@@ -138,7 +150,7 @@ class Roster:
         known = len(self._problems)
         width = self._grid.widths.get(self._header.line)
         if width and (last := max(self._grid.lines[line])) > width:
-            self._problem(line, last, "This row has more cells than the header. Is a separator outside quotes?")
+            self._problem(line, last, say("This row has more cells than the header. Is a separator outside quotes?"))
             return
         values: dict[str, Any] = {}
         for field, place in self.places.items():
@@ -146,12 +158,14 @@ class Roster:
             try:
                 if text and (field == "name" or not cells.says_nothing(text)):
                     values |= self._values(field, text)
-            except Malformed as refusal:
-                self._problem(line, place, refusal.message)
+            except Unfit as unfit:
+                self._problem(line, place, unfit.why)
         if len(self._problems) == known:
             try:
                 self.characters.append(self._command(values))
                 self._lines.append(line)
+            except Unfit as unfit:
+                self._fault(line, unfit.field, unfit.why)
             except Refusal as refusal:
                 self._fault(line, (refusal.field or "name").split(".")[0], refusal.message)
 
@@ -187,11 +201,13 @@ class Roster:
         if values.get("infection_hours") == 0 and not bitten:
             del values["infection_hours"]
         if bitten is not None and bitten != ("infection_hours" in values):
-            raise Malformed("The bitten, and only they, need their hours left in a column infection_hours.", "bitten")
+            raise Unfit(
+                say("The bitten, and only they, need their hours left in a column “Infection hours”."), "bitten"
+            )
         if ammo := values.pop("ammo", 0):
             ranged = [one for one in values.get("weapons", ()) if self._gear["weapons"].entries[one["name"]]["ranged"]]
             if len(ranged) != 1 or ranged[0]["ammo"] not in (0, ammo):
-                raise Malformed("Which weapon is it for? Write it beside the weapon, as in “pistol (6)”.", "ammo")
+                raise Unfit(say("Which weapon is it for? Write it beside the weapon, as in “pistol (6)”."), "ammo")
             ranged[0]["ammo"] = ammo
         for pool in self._lexicon.pools:
             if self._fields[pool].required and f"max_{pool}" in values:
@@ -204,39 +220,46 @@ class Roster:
     def _title(self, place: int) -> str:
         return " ".join(self._grid.cell(self._header.line, place).text.split())[:60]
 
-    def _line(self, line: int) -> str:
-        return f"column {get_column_letter(line)}" if self._grid.turned else f"row {line}"
+    def _line(self, line: int) -> Phrase:
+        if self._grid.turned:
+            return say("column {letter}", letter=get_column_letter(line))
+        return say("row {row}", row=line)
 
-    def _note(self, note: str) -> None:
+    def _note(self, note: Phrase) -> None:
         if len(self.notes) < MAX_NOTES:
-            self.notes.append(note)
+            self.notes.append(self._words(note))
 
-    def _fault(self, line: int, field: str, message: str) -> None:
+    def _fault(self, line: int, field: str, message: Value) -> None:
         """For a field that the rules refuse. It may have come from the other column of its pool."""
         related = (field, field.removeprefix("max_"), f"max_{field}", "name")
         self._problem(line, next(self.places[one] for one in related if one in self.places), message)
 
-    def _problem(self, line: int, place: int, message: str) -> None:
+    def _problem(self, line: int, place: int, message: Value) -> None:
         cell, title = self._grid.cell(line, place), self._title(place)
-        where = f"row {cell.row}, column {cell.letter}" + (f" ({title})" if title else "")
-        self._problems.setdefault(where, []).append(message)
+        where = say("row {row}, column {letter}", row=cell.row, letter=cell.letter)
+        self._problem_at(joined(" ", (where, f"({title})" if title else None)), message)
+
+    def _problem_at(self, where: Value, message: Value) -> None:
+        self._problems.setdefault(self._words(where), []).append(self._words(message))
 
     def _insist_on_no_problem(self) -> None:
         if self._problems:
             raise self._error()
 
     def _error(self) -> ApiError:
-        told = [f"{where}: {message}" for where, messages in self._problems.items() for message in messages]
-        more = f" And {len(told) - 3} more." if len(told) > 3 else ""
-        return ApiError(422, "malformed", f"Nothing was imported. In {' In '.join(told[:3])}{more}", self._problems)
+        told = [say("In {where}: {what}", where=at, what=one) for at, found in self._problems.items() for one in found]
+        more = say("And {n} more.", n=len(told) - 3) if len(told) > 3 else None
+        message = joined(" ", (say("Nothing was imported."), *told[:3], more))
+        return ApiError(422, "malformed", self._words(message), self._problems)
 
 
 def _current_and_full(text: str) -> list[str]:
-    """`12/16` is 12 left of 16."""
-    return text.split("/") if text.count("/") == 1 and not text.startswith(("=", "#")) else [text]
+    """`12/16` is 12 left of 16, and so is `12 von 16`."""
+    parts = _OF.split(text, maxsplit=2)
+    return parts if len(parts) == 2 and not text.startswith(("=", "#")) else [text]
 
 
-def _titles(field: str) -> str:
+def _titles(field: str) -> Series:
     words = FIELDS.get(field)
     titles = dict.fromkeys((words.first("en"), words.first("de"), words.first("fr")) if words else (field,))
-    return " or ".join(map(cells.quoted, titles))
+    return joined(say(" or "), map(quoted, titles))

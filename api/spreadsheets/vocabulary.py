@@ -56,7 +56,7 @@ FIELDS = {
     "speed": Words("Speed, Spd", "Geschwindigkeit, Geschw., Schnelligkeit, Tempo", "Vitesse, Rapidité"),
     "attack": Words("Attack, Attack power, Atk", "Angriff, Angriffskraft, Angriffswert", "Attaque, Force d'attaque"),
     "defence": Words("Defence, Defense, Def", "Verteidigung, Verteidigungskraft, Verteidigungswert, Abwehr", "Défense"),
-    "stamina": Words("Stamina", "Durchhaltevermögen, Ausdauer", "Endurance"),
+    "stamina": Words("Stamina", "Durchhaltevermögen, Ausdauer", "Résistance, Endurance"),
     "armour": Words("Armour, Armor", "Rüstung, Panzerung", "Armure"),
     "armour_breaks": Words("Armour breaks, Armor breaks", "Rüstung bricht, Rüstung zerbricht", "Armure fragile"),
     "rescue": Words("Rescue", "Rettung, Retten", "Sauvetage, Secours"),

@@ -12,9 +12,9 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
-from api.responses import ApiError
-from api.spreadsheets.grid import MAX_CELLS, Grid, too_large, unreadable
-from tracker.rules.refusal import Refusal
+from api.spreadsheets.faults import TooLarge, Unfit, thousands
+from api.spreadsheets.grid import MAX_CELLS, Grid
+from projections.telling.phrases import say
 
 MAX_UNPACKED = 6 * 1024 * 1024
 MAX_PARTS = 1_000
@@ -24,7 +24,7 @@ MAX_VISITS = 1_500_000
 """Rows and cells looked at, empty ones included: one cell far away makes a reader walk all that lies between."""
 
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})[\"']")
-_DAMAGED = "This .xlsx file is damaged. Open it, and save it again as .xlsx or CSV."
+_DAMAGED = say("This .xlsx file is damaged. Open it, and save it again as .xlsx or CSV.")
 
 
 def read_workbook(data: bytes) -> list[Grid]:
@@ -33,10 +33,10 @@ def read_workbook(data: bytes) -> list[Grid]:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", module="openpyxl")  # Of styles and extensions, which we don't read.
             return list(_Reader(_unpacked(data)).grids())
-    except (ApiError, Refusal):
+    except Unfit:
         raise
     except Exception as error:  # A damaged file can make zipfile and openpyxl raise nearly anything.
-        raise unreadable(_DAMAGED) from error
+        raise Unfit(_DAMAGED) from error
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -44,20 +44,22 @@ def _unpacked(data: bytes) -> bytes:
     plain, room, tags = io.BytesIO(), MAX_UNPACKED, 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(plain, "w") as copy:
         if "[Content_Types].xml" not in packed.namelist() or "xl/workbook.bin" in packed.namelist():
-            raise unreadable("This is no .xlsx file. Save it as .xlsx or CSV; .ods, .numbers and .zip are not read.")
+            raise Unfit(say("This is no .xlsx file. Save it as .xlsx or CSV; .ods, .numbers and .zip are not read."))
         if len(packed.namelist()) > MAX_PARTS:
-            raise too_large(f"An .xlsx file can have {MAX_PARTS:,} parts at most.")
+            raise TooLarge(say("An .xlsx file can have {most} parts at most.", most=thousands(MAX_PARTS)))
         for name in dict.fromkeys(name for name in packed.namelist() if not name.startswith("xl/media/")):
             if packed.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise unreadable(_DAMAGED)
+                raise Unfit(_DAMAGED)
             with packed.open(name) as part:
                 content = part.read(room + 1)
             if (room := room - len(content)) < 0:
-                raise too_large(f"An .xlsx file can unpack to {MAX_UNPACKED // 2**20} MB at most, pictures aside.")
+                raise TooLarge(
+                    say("An .xlsx file can unpack to {most} MB at most, pictures aside.", most=MAX_UNPACKED // 2**20)
+                )
             if (tags := tags + content.count(b"<")) > MAX_TAGS:
-                raise too_large("This workbook has too many cells. Copy the characters to a new one.")
+                raise TooLarge(say("This workbook has too many cells. Copy the characters to a new one."))
             if b"<!ENTITY" in content.replace(b"\0", b""):
-                raise unreadable(_DAMAGED)
+                raise Unfit(_DAMAGED)
             copy.writestr(name, content)
     return plain.getvalue()
 
@@ -104,7 +106,7 @@ class _Reader:
         for row in sheet.iter_rows():
             self._visits += 1 + len(row)
             if self._visits > MAX_VISITS:
-                raise too_large("This workbook's cells lie too far apart. Copy the characters to a new one.")
+                raise TooLarge(say("This workbook's cells lie too far apart. Copy the characters to a new one."))
             yield from (cell for cell in row if hasattr(cell, "row"))
 
 

@@ -1,0 +1,31 @@
+"""What is wrong with a file, in sentences that have no language yet: the moderator who must mend it chooses one."""
+
+from api.responses import ApiError
+from projections.telling.catalogue import Catalogue
+from projections.telling.phrases import Phrase, say
+from tracker.rules.refusal import Malformed
+
+
+class Unfit(Exception):
+    """A cell, or the whole file, cannot be read."""
+
+    def __init__(self, why: Phrase, field: str = "file") -> None:
+        super().__init__(why.english)
+        self.why, self.field = why, field
+
+    def refusal(self, language: Catalogue) -> Exception:
+        return Malformed(language.words(self.why), self.field)
+
+
+class TooLarge(Unfit):
+    def refusal(self, language: Catalogue) -> Exception:
+        return ApiError(413, "too_large", language.words(self.why))
+
+
+def quoted(text: str) -> Phrase:
+    return say("“{text}”", text=f"{text[:40]}…" if len(text) > 40 else text)
+
+
+def thousands(number: int) -> Phrase:
+    """For limits, which lie between a thousand and a million."""
+    return say("{thousands},{units}", thousands=number // 1000, units=f"{number % 1000:03}")
