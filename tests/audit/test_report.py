@@ -176,3 +176,34 @@ def test_an_event_of_another_fight_cannot_be_slipped_into_a_commands_batch():
     forger = Forger(GAME, 1)
     wound = {**forger.events[forger.find("stamina_changed")], "fight": 2, "n": GAME.state.size + 1}
     assert failure(audited(forger.signed([*forger.events, wound]))).n == wound["n"]
+
+
+def test_the_headline_counts_what_is_pending():
+    game = begun()
+    game.give("secret_ruling", character="c1", infection_hours=5, reason="A scratch.")
+    assert headline(audited(game.file(1, member=None))).endswith("; 1 withheld event is still pending.")
+
+
+def test_faces_typed_for_a_player_are_part_of_the_choice():
+    game = begun(dice="table")
+    game.give("advance", faces=[1])
+    game.give("faces", faces=[1])
+    assert audited(game.file(1)).discretion[-1].what == "faces for Ana (faces 1)"
+
+
+def test_a_receipt_for_the_part_before_a_forgery_does_not_prove_the_whole_history():
+    forger = Forger(GAME, 1)
+    forged = forger.changed(forger.find("stamina_changed"), after=-7)
+    before = forger.events[forger.find("command_given", command="advance")]["n"] - 1
+    verdict = audited(forged, GAME.checkpoint(before).receipt())
+    assert (verdict.checks["history"], verdict.witnessed) == ("unproved", before)
+
+
+def test_a_signed_line_with_the_wrong_number_fails_log():
+    forger = Forger(GAME, 1)
+    assert audited(forger.replaced(4, {**forger.events[4], "n": 999})).checks["log"] == "failed"
+
+
+def test_a_proof_whose_start_is_missing_says_so():
+    forger = Forger(GAME, 1)
+    assert 'the rules give "fight_started"' in failure(audited(forger.dropped(forger.find("fight_started")))).message

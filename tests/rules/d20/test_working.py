@@ -103,3 +103,28 @@ def test_nobody_and_nothing_unknown_comes_into_a_fight():
     assert table.refusal("attack", who="c1", target="e9", weapon="fists").field == "target"
     for command, whom in (("ruling", {"character": "c1"}), ("enemy_ruling", {"enemy": "e1"})):
         assert table.refusal(command, reason="Loot.", set=armed("lance"), **whom).field.startswith("set.weapons")
+
+
+def test_the_last_blow_and_the_end_cite_their_clauses():
+    events = Table().start({}, foe(life=1)).attack("c1", "e1", "fists", 5, 4)
+    assert (events["damage_rolled"].clause, events["fight_ended"].clause) == ("D5", "D20")
+
+
+def test_a_clean_flight_and_a_climb_are_told_as_such():
+    assert Table().start([{}, {}]).do("flee", "c1", 1)["escaped"].cause == "flight"
+    assert Table().start([{}, {}], climb=True).do("flee", "c1", 10)["climb_rolled"].result == "clean"
+
+
+def test_someone_ruled_dead_at_full_life_has_no_action():
+    table = Table().start([{}, {}])
+    assert "life_changed" not in table.do("ruling", character="c1", fate="dead", reason="The roof falls.")
+    assert table.waits == ("action", ["c2"])
+
+
+def test_a_ruling_on_an_enemys_endurance_is_recorded_once():
+    assert [*Table().start({}, foe("raider")).rule("e1", endurance=1)] == ["enemy_ruled", "endurance_changed"]
+
+
+def test_a_few_identical_enemies_each_have_their_own_moves():
+    table = Table().start({}, foe(count=2), first="enemies")
+    assert {move["who"] for move in table.shown()["moves"] if move["action"] == "attack"} == {"e1", "e2"}

@@ -55,3 +55,9 @@ def test_kills_that_have_been_told_cannot_be_released_again():
 def test_a_reinforcement_of_opponents_names_its_field():
     with not_now("opponents"):
         Table(ANA, BEN).duel().give("reinforce", opponents=["c2"], reason="Again.")
+
+
+@pytest.mark.parametrize(("stamina", "guard"), [(1, 7), (0, 2)])
+def test_defence_counts_down_to_the_last_point_of_stamina(stamina, guard):
+    table = Table(someone(defence=5, armour=2, stamina=stamina), someone()).meet(1)
+    assert table.shown()["combatants"][0]["guard"] == guard
