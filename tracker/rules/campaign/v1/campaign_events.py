@@ -38,10 +38,14 @@ class CommandGiven(Event):
         if self.role is None:
             return
         delegated = self.discretion == "delegated_move"
-        own = () if delegated or self.actor not in campaign.characters else (self.actor,)
+        character = campaign.characters.get(self.actor or "")
+        own = (character.id,) if character and not delegated else ()
         campaign.members[self.by] = Member(id=self.by, name=self.by, role=self.role, characters=own, digest="")
-        if self.actor in campaign.characters:
-            campaign.update(self.actor, delegate=self.by if delegated else None)
+        if character:
+            campaign.update(character.id, delegate=self.by if delegated else None)
+            if self.role == "moderator" and character.fight is None:
+                # A story can be told for someone who has left, and been made an NPC since where the proof can't see.
+                campaign.update(character.id, sheet=changed(character.sheet, npc=self.discretion is None))
 
 
 @dataclass(frozen=True, kw_only=True)
