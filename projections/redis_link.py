@@ -5,10 +5,12 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import Any
 
-from redis import Redis, RedisError
+from redis import ConnectionPool, Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.client import PubSub
+from redis.connection import parse_url
 from redis.retry import Retry
 
 from tracker.config import ConfigError
@@ -21,17 +23,19 @@ REST = 2.0
 log = logging.getLogger(__name__)
 
 
+def _options(url: str) -> dict[str, Any]:
+    given: dict[str, Any] = dict(parse_url(url))  # type: ignore[no-untyped-call]
+    patience = {"socket_timeout": TIMEOUT, "socket_connect_timeout": TIMEOUT, "retry": Retry(NoBackoff(), 0)}
+    keepalive = {} if url.startswith("unix:") else {"socket_keepalive": True}  # A Unix socket's class refuses it.
+    # `from_url` lets a URL overrule everything, and one copied from another program may ask for text replies.
+    return {**patience, **keepalive, **given, "decode_responses": False}
+
+
 class RedisLink:
     def __init__(self, url: str, installation: str) -> None:
         try:
-            self.client = Redis.from_url(
-                url,
-                socket_keepalive=True,
-                socket_timeout=TIMEOUT,
-                socket_connect_timeout=TIMEOUT,
-                retry=Retry(NoBackoff(), 0),
-            )
-            pool = self.client.connection_pool
+            pool = ConnectionPool(**_options(url))
+            self.client = Redis.from_pool(pool)
             pool.connection_class(**pool.connection_kwargs)  # It connects to nothing, but checks the URL's options.
         except (ValueError, TypeError):
             raise ConfigError("RECKON_REDIS_URL is malformed, or has an option that Redis doesn't know.") from None

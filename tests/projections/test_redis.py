@@ -9,7 +9,7 @@ from tests.projections.stored import Stored, reached
 from tests.projections.test_keeper import purge
 from tests.support.http import Site
 from tests.support.party import seated
-from tests.support.servers import wait_for
+from tests.support.servers import Redis, wait_for
 from tracker.config import ConfigError
 from tracker.store import Unavailable
 
@@ -114,3 +114,17 @@ def test_a_malformed_url_is_named_without_its_password(url):
     with pytest.raises(ConfigError, match="RECKON_REDIS_URL") as refusal:
         redis_link.RedisLink(url, "one")
     assert "hunter2" not in str(refusal.value)
+
+
+class RedisOnASocket(Redis):
+    def command(self):
+        return [*super().command(), "--unixsocket", "redis.sock"]
+
+
+def test_a_unix_socket_and_a_url_that_asks_for_text_serve_like_any_other(tmp_path):
+    with RedisOnASocket() as server:
+        for url in (f"unix://{server.directory / 'redis.sock'}", f"{server.url}?decode_responses=true"):
+            with Site(tmp_path, redis_url=url) as site:
+                moderator = seated(site.campaign())
+                assert len(moderator.items("characters")) == 4
+                assert reached(site, moderator.id) == moderator.get()["size"]
