@@ -48,7 +48,7 @@ def _fight(call: Call, done: Done) -> Json:
 
 def _sheets(call: Call, done: Done) -> Json:
     book, state = done.campaign.book, done.campaign.state
-    viewer = Viewer(state, call.member)
+    viewer = Viewer(state, state.members[call.by])
     whose = [added.who for added in _made(done, CharacterAdded)] or [str(_given(done).actor)]
     return page([show_sheet(book, state, who, secrets=viewer.knows_secrets_of(who)) for who in whose])
 

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -55,8 +56,16 @@ class Call:
             if self._token:
                 raise NotYours("The host's token creates campaigns. Within one, use a member's.")
             raise _unknown("This needs a member's token.")
-        if who == "moderator" and not self.viewer.moderates:
+        if who == "moderator" and not self.viewer.moderates and not self._is_a_repeat():
             raise NotYours("Only a moderator can do that.")
+
+    def _is_a_repeat(self) -> bool:
+        """Whoever has handed the campaign over is a player by now, and is still owed that write's first result."""
+        with suppress(ApiError, Malformed, RecursionError):
+            if self.request.method == "POST" and (once := self.once()):
+                first = self.service.store.recall(self.campaign.id, self.by, once.key)
+                return first is not None and first.digest == once.digest
+        return False
 
     @cached_property
     def viewer(self) -> Viewer:
@@ -70,7 +79,8 @@ class Call:
     @property
     def site(self) -> str:
         """Where links to this server begin, with no slash at the end."""
-        return self.runtime.config.public_url or self.request.url_root.rstrip("/")
+        # Werkzeug gives no host for a name that it finds invalid, such as a container's with an underscore.
+        return self.runtime.config.public_url or (self.request.url_root.rstrip("/") if self.request.host else "")
 
     def query(self, cls: type[T]) -> T:
         if not self.request.query_string:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from marshmallow import Schema, ValidationError, fields
@@ -58,6 +59,16 @@ class _List(_Strict, fields.List[Any]):
 
 class _Dict(_Strict, fields.Dict):
     json_type, wanted = dict, "an object"
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super()._deserialize(value, *args, **kwargs)
+        except ValidationError as error:
+            if not isinstance(error.messages, dict):
+                raise
+            # marshmallow files an entry's faults under "key" and "value", which are no part of its path.
+            entries = error.messages.items()
+            raise ValidationError({name: one.get("key") or one["value"] for name, one in entries}) from None
 
 
 class _Nested(_Strict, fields.Nested):
@@ -150,7 +161,7 @@ def validated(schema: Schema, data: Mapping[str, Any]) -> Json:
     try:
         loaded: Json = schema.load(data)
     except ValidationError as error:
-        faults = dict(zip(range(MAX_FAULTS_SHOWN), _faults(error.messages, ""), strict=False)).values()
+        faults = list(islice(_faults(error.messages, ""), MAX_FAULTS_SHOWN))
         message = " ".join(f"{path}: {' '.join(causes)}" for path, causes in faults)
         raise ApiError(422, Malformed.code, message, dict(faults)) from None
     return loaded
@@ -161,10 +172,7 @@ def _faults(messages: Any, path: str) -> Iterator[tuple[str, list[str]]]:
         yield path, list(messages)
         return
     for name, inner in messages.items():
-        # marshmallow files the faults of a dict's entry under "key" and "value".
-        entry = isinstance(inner, dict) and inner.keys() <= {"key", "value"}
-        for part in inner.values() if entry else [inner]:
-            yield from _faults(part, f"{path}.{str(name)[:60]}".removeprefix("."))
+        yield from _faults(inner, f"{path}.{str(name)[:60]}".removeprefix("."))
 
 
 def from_query(cls: type[T], query: Mapping[str, list[str]]) -> T:

@@ -1,10 +1,8 @@
 """Keeps one store's documents up with the log, and trusts that store no further than the log bears it out."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
-from weakref import WeakValueDictionary
 
 from eventsourcing.application import LRUCache
 
@@ -15,6 +13,7 @@ from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.refusal import NoSuch
 from tracker.service import Service
 from tracker.store import Damaged, Row, Unavailable
+from tracker.turns import Turns
 
 STRIDE = 4_000
 """Events folded for each write. It bounds the memory that catching up takes, and the time that a write does."""
@@ -33,8 +32,7 @@ class Keeper:
     def __init__(self, service: Service, documents: DocumentStore) -> None:
         self._log, self._campaigns, self.documents = service.store, service.campaigns, documents
         self._projectors: LRUCache[str, tuple[Position, Projector]] = LRUCache(PROJECTORS_KEPT)
-        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        self._turns_lock = threading.Lock()
+        self._turns = Turns()
 
     def read(self, campaign: Campaign, selection: Selection) -> list[bytes]:
         """Documents that have reached the campaign's size, or gone past it, however far behind they were."""
@@ -47,24 +45,20 @@ class Keeper:
         raise Unavailable("The projections are lost as fast as they are made.")
 
     def glance(self, campaign: Campaign, selection: Selection) -> list[bytes] | None:
-        """Documents at exactly the campaign's size, or None if those cannot be had at once."""
+        """Documents at exactly the campaign's size, or None or `Unavailable` if those cannot be had at once."""
         here = str(_position_of(campaign))
         held, bodies = self.documents.read(campaign.id, selection)
         if held != here:
             position = Position.parse(held or "")
             if campaign.version - (position.size if position else 0) > NEAR:
                 return None
-            with self._turn(campaign.id, 0) as ours:
-                if not ours:
-                    return None
+            with self._turns.at(campaign.id, 0):
                 self._fold(campaign, self._standing(campaign, held), None)
             held, bodies = self.documents.read(campaign.id, selection)
         return bodies if held == here else None
 
     def catch_up(self, campaign: Campaign, progress: Progress | None = None) -> None:
-        with self._turn(campaign.id, PATIENCE) as ours:
-            if not ours:
-                raise Unavailable("The projections are still catching up.")
+        with self._turns.at(campaign.id, PATIENCE):
             setbacks, furthest = 0, -1
             while setbacks < TRIES:
                 position = self._standing(campaign, self.documents.read(campaign.id, NOTHING).position)
@@ -141,18 +135,6 @@ class Keeper:
         with suppress(KeyError):
             return self._projectors.get(campaign, evict=True)
         return None
-
-    @contextmanager
-    def _turn(self, campaign: str, patience: float) -> Iterator[bool]:
-        """Spares this server's threads the same work. Between servers, the compare-and-set decides."""
-        with self._turns_lock:
-            lock = self._turns.setdefault(campaign, threading.Lock())
-        ours = lock.acquire(timeout=patience)
-        try:
-            yield ours
-        finally:
-            if ours:
-                lock.release()
 
 
 def _position_of(campaign: Campaign) -> Position:

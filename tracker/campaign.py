@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
 from tracker.rules.campaign.v1 import state
 from tracker.rules.campaign.v1.state import Member
 from tracker.rules.events import Record
+from tracker.rules.refusal import NotNow
 from tracker.rules.rulebook import Result, Rulebook, evolve
 from tracker.store import NODE_HEIGHT, Entry, Row
 
@@ -47,6 +49,9 @@ class Campaign:
 
     def after(self, result: Result) -> "Pending":
         entries = [Entry(self.id, one.n, one.event.kind, self.book.line(one)) for one in result.records]
+        if any(len(entry.line) >= MAX_LINE for entry in entries):
+            # No verifier would read the campaign's files ever again. A line may also be saved with a CR.
+            raise NotNow(f"That would make an event of more than {MAX_LINE // 2**20} MB, which is too long to audit.")
         frontier = self.frontier.copy()
         nodes = frontier.extend([leaf_hash(entry.line) for entry in entries], NODE_HEIGHT)
         return Pending(Campaign(self.signer, self.book, result.campaign, frontier), entries, nodes)

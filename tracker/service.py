@@ -1,14 +1,13 @@
 """Takes a command from its caller to the store: once, in order, and all of it or nothing."""
 
+import json
 import logging
 import random
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
-from weakref import WeakValueDictionary
 
 from tracker.campaign import Campaign, records
 from tracker.config import Config
@@ -22,11 +21,13 @@ from tracker.rules.campaign.v1.configuring import CreateCampaign
 from tracker.rules.campaign.v1.execute import fight_of
 from tracker.rules.campaign.v1.state import Fight
 from tracker.rules.campaign.v1.table import Order
+from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.registry import rulebook
-from tracker.store import Batch, Conflict, Key, Unavailable, open_store
+from tracker.store import Batch, Conflict, Key, Remembered, Unavailable, open_store
+from tracker.turns import Turns
 
 PATIENCE = 10.0
 """Seconds that a command waits for its turn in a busy campaign."""
@@ -73,8 +74,7 @@ class Service:
         self.after_commit: list[Callable[[Done], None]] = []
         """Called in the command's own thread, so they must only take note and return."""
         self.after_conflict: list[Callable[[], None]] = []
-        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
-        self._turns_lock = threading.Lock()
+        self._turns = Turns()
 
     def close(self) -> None:
         self.store.close()
@@ -106,7 +106,7 @@ class Service:
         """Raises a `Refusal`, or `Unavailable`. If another server gets there first, it is decided afresh."""
         key = Key(campaign.id, by, *once) if once else None
         give_up, pause = time.monotonic() + PATIENCE, 0.001
-        with self._turn(campaign.id):
+        with self._turns.at(campaign.id, PATIENCE):  # A queue here is cheaper than a race in the database.
             latest = self.campaigns.cached(campaign.id)
             campaign = latest if latest and latest.version > campaign.version else campaign
             while True:
@@ -125,22 +125,23 @@ class Service:
                 pause = min(pause * 2, 0.02)
                 campaign = self.campaigns.get(campaign.id)
 
+    def do_once(self, campaign: Campaign, by: str, once: Once | None, write: Callable[[], Json]) -> Json:
+        """For a write that makes no event, so that its reply has to be kept. Two that race must be harmless."""
+        if once is None:
+            return write()
+        key = Key(campaign.id, by, *once)
+        if self._first_use(key) is None:
+            with suppress(Conflict):
+                self.store.keep_reply(key, json.dumps(reply := write()))
+                return reply
+            self._first_use(key)  # Whoever won the race may have asked for something else.
+        kept: Json = json.loads(self.store.kept_reply(key) or "{}")
+        return kept
+
     def token_issued(self, done: Done) -> str | None:
         """The token that a command issued, if it did. It is derived again, never stored."""
         issued = (record.event for record in done.records if isinstance(record.event, TokenIssued))
         return next((self.keyring.token(done.campaign.id, one.nonce) for one in issued), None)
-
-    @contextmanager
-    def _turn(self, campaign: str) -> Iterator[None]:
-        """This server's commands for one campaign queue here, rather than race in the database."""
-        with self._turns_lock:
-            lock = self._turns.setdefault(campaign, threading.Lock())
-        if not lock.acquire(timeout=PATIENCE):
-            raise Unavailable("The campaign is too busy. Nothing was recorded; try again.")
-        try:
-            yield
-        finally:
-            lock.release()
 
     def _insist_on_size(self, campaign: Campaign, order: Order, expect: int) -> None:
         size, number = campaign.version, fight_of(campaign.state, order)
@@ -161,13 +162,17 @@ class Service:
         self._tell(self.after_commit, done)
         return done
 
+    def _first_use(self, key: Key) -> Remembered | None:
+        first = self.store.recall(key.scope, key.caller, key.key)
+        if first and first.digest != key.digest:
+            raise KeyReused("It was already used for another request.", "Idempotency-Key")
+        return first
+
     def _recall(self, key: Key | None) -> Done | None:
         """The first result is worked out again from the log, so no reply has to be stored."""
-        first = self.store.recall(key.scope, key.caller, key.key) if key else None
-        if key is None or first is None:
+        first = self._first_use(key) if key else None
+        if first is None:
             return None
-        if first.digest != key.digest:
-            raise KeyReused("It was already used for another request.", "Idempotency-Key")
         campaign = self.campaigns.at(self.campaigns.get(first.campaign), first.last)
         made = list(records(campaign.book, self.store.rows(campaign.id, first.first - 1, first.last)))
         return Done(campaign, made, self.campaigns.fight(campaign, made[0].fight) if made[0].fight else None)

@@ -1,10 +1,12 @@
 """Creating a campaign, and what it is made of."""
 
+from dataclasses import dataclass
+
 from api import replies
 from api.answers import campaign_for, invitation
 from api.calls import Call
 from api.responses import page
-from api.routing import Routes
+from api.routing import MAX_PAGE, PageSize, Routes
 from api.schemas import schema_for, validated
 from projections.views import show_member
 from tracker.rules.campaign.v1.configuring import CreateCampaign
@@ -12,6 +14,7 @@ from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
 from tracker.rules.registry import games, rulebook
+from tracker.rules.values import MemberId
 
 routes = Routes("campaigns")
 
@@ -40,11 +43,19 @@ def get_campaign(call: Call) -> Json:
     return campaign_for(call.campaign, call.member.id if call.member else None)
 
 
-@routes.get("members", gives=replies.page_of(replies.Member))
+@dataclass(frozen=True, kw_only=True)
+class Seats:
+    after: MemberId | None = None
+    limit: PageSize = MAX_PAGE
+
+
+@routes.get("members", query=Seats, gives=replies.page_of(replies.Member))
 def list_members(call: Call) -> Json:
-    """Its moderators and players, all on one page."""
-    state = call.campaign.state
-    return page([show_member(state, state.members[member]) for member in in_order(state.members)])
+    """Its moderators and players, in the order in which they were invited."""
+    asked, state = call.query(Seats), call.campaign.state
+    rest = in_order(state.members)[int(asked.after[1:]) if asked.after else 0 :]
+    shown = rest[: asked.limit]
+    return page([show_member(state, state.members[one]) for one in shown], shown[-1] if rest != shown else None)
 
 
 @routes.get("library", gives=replies.Library)

@@ -1,7 +1,6 @@
 """The log itself, a page at a time."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from flask import Response
 
@@ -11,6 +10,9 @@ from api.responses import reply
 from api.routing import Paging, Routes
 from tracker.rules.refusal import NoSuch
 from tracker.store import Row
+
+MAX_PAGE_BYTES = 4 * 2**20
+"""A page ends early once it is this long: one import or rewind can take megabytes."""
 
 routes = Routes("events")
 
@@ -34,6 +36,12 @@ def list_fight_events(call: Call, fight: int) -> Response:
 
 def _page(call: Call, rows: Iterator[Row], size: int) -> Response:
     """Sends the stored bytes as they are, so that they can be hashed."""
-    shown = list(islice(rows, size))
-    following = b"%d" % shown[-1][0] if next(rows, None) else b"null"
-    return reply(b'{"items":[%b],"next":%b}' % (b",".join(map(call.viewer.line, shown)), following))
+    lines: list[bytes] = []
+    length, last, following = 0, 0, b"null"
+    for row in rows:
+        if len(lines) == size or length >= MAX_PAGE_BYTES:
+            following = b"%d" % last
+            break
+        lines.append(call.viewer.line(row))  # Measured as shown, or a page's end could give a secret away.
+        length, last = length + len(lines[-1]), row[0]
+    return reply(b'{"items":[%b],"next":%b}' % (b",".join(lines), following))

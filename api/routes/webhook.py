@@ -1,6 +1,7 @@
 """A campaign's Discord webhook. Its URL goes in, and never comes out again."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -14,6 +15,7 @@ from projections.discord.webhook import read
 from projections.telling.catalogue import Language
 from tracker.rules.codec import Json
 from tracker.rules.values import Matches, Typed
+from tracker.service import Once
 
 routes = Routes("webhook")
 
@@ -57,15 +59,20 @@ def connect_webhook(call: Call) -> Json:
     body = call.body(ConnectWebhook)
     address = address_of(body.url, call.runtime.config.webhook_hosts)
     address = address._replace(thread=body.thread_id or address.thread)
-    webhook = call.runtime.courier.connect(call.campaign, address, body.lang, call.site)
-    return {**_shown(call, webhook), "receipt": call.campaign.receipt}
+    return _write(call, call.once(), lambda: call.runtime.courier.connect(call.campaign, address, body.lang, call.site))
 
 
 @routes.add("DELETE", "webhook", who="moderator", gives=with_receipt(Webhook))
 def disconnect_webhook(call: Call) -> Json:
     """Forget the webhook, and the posts that were waiting for it."""
-    call.runtime.courier.disconnect(call.campaign.id)
-    return {**_shown(call, None), "receipt": call.campaign.receipt}
+    return _write(call, call.once({}), lambda: call.runtime.courier.disconnect(call.campaign.id))
+
+
+def _write(call: Call, once: Once | None, change: Callable[[], Kept | None]) -> Json:
+    def write() -> Json:
+        return {**_shown(call, change()), "receipt": call.campaign.receipt}
+
+    return call.service.do_once(call.campaign, call.by, once, write)
 
 
 def _shown(call: Call, webhook: Kept | None) -> Json:

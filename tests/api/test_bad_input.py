@@ -49,12 +49,20 @@ def moderator(tmp_path_factory):
         ("rulings", {"character": "c9", "cure": True, "reason": "Why not."}, "character"),
         ("rulings/secret", {"character": "c9", "cure": True, "reason": "Why not."}, "character"),
         ("settings", {"settings": {"die": 1}}, "settings.die"),
+        ("settings", {"settings": {"value": 1}}, "settings.value"),
     ],
 )
 def test_a_malformed_field_is_named(moderator, path, body, field):
     error = moderator.refuses(path, body, 422)
     assert list(error["fields"]) == [field]
     assert field in error["message"]
+
+
+@pytest.mark.parametrize(("item", "count"), [("rope", -1), ("key", -1), ("value", "1"), ("Rope", 1)])
+def test_a_faulty_item_is_named_whatever_it_is_called(tmp_path, item, count):
+    with Site(tmp_path) as site:
+        error = site.campaign("d20").refuses("characters", {"name": "Ana", "items": {item: count}}, 422)
+    assert list(error["fields"]) == [f"items.{item}"]
 
 
 def test_every_field_at_fault_is_named_at_once_up_to_twenty(moderator):

@@ -161,3 +161,59 @@ def test_snapshots_give_the_same_campaign_as_the_events_at_every_size(site, monk
     for size, then in states.items():
         loaded = site.service.campaigns.at(now, size)
         assert (loaded.state, loaded.receipt) == (then.state, then.receipt)
+
+
+@pytest.mark.parametrize(("path", "body"), [("members/m2/handover", {}), ("members/m1", {"role": "player"})])
+def test_a_moderator_who_steps_down_can_repeat_that_and_nothing_else(moderator, path, body):
+    moderator.invite("The heir", role="moderator")
+    first = moderator.post(path, body, **key("k"))
+    assert moderator.post(path, body, **key("k")) == first
+    moderator.refuses(path, body, 403, **key("another"))
+    moderator.refuses("members/m2/revoke", {}, 403, **key("k"))
+    moderator.refuses("clock/advance", b"{", 403, **key("k"))
+    assert moderator.send("GET", "webhook", **key("k")).status_code == 403
+
+
+def test_the_webhooks_writes_are_done_once_too_and_share_the_callers_keys(site, moderator):
+    hook = {"url": "https://discord.com/api/webhooks/1/not-a-real-one"}  # Nothing is sent: no courier is running.
+    first = moderator.post("webhook", hook, **key("on"))
+    gone = moderator.send("DELETE", "webhook", **key("off")).get_json()
+    moderator.post("rolls", {"dice": "d6"}, **key("roll"))
+    site.restart()
+    assert moderator.post("webhook", hook, **key("on")) == first
+    assert (first["connected"], moderator.get("webhook")["connected"]) == (True, False)
+    moderator.post("webhook", hook)
+    assert moderator.send("DELETE", "webhook", **key("off")).get_json() == gone
+    assert moderator.get("webhook")["connected"]
+    for path, body, used in [
+        ("webhook", {**hook, "lang": "de"}, "on"),
+        ("webhook", hook, "off"),
+        ("webhook", hook, "roll"),
+        ("rolls", {"dice": "d6"}, "on"),
+    ]:
+        assert moderator.refuses(path, body, 422, **key(used))["code"] == "key_reused"
+
+
+def test_members_are_paged_like_any_list(moderator):
+    for _ in range(10):
+        moderator.invite("A player")
+    assert moderator.get("members", after="m2", limit=2)["next"] == "m4"
+    assert [one["id"] for one in moderator.items("members", limit=3)] == [f"m{n}" for n in range(1, 12)]
+    assert moderator.get("members", limit=11)["next"] is moderator.get("members", after="m99")["next"] is None
+
+
+def test_a_page_of_long_events_ends_early_and_loses_none(moderator, monkeypatch):
+    every = moderator.items("events")
+    monkeypatch.setattr("api.routes.events.MAX_PAGE_BYTES", 500)
+    assert moderator.get("events")["next"] < 5
+    assert moderator.items("events") == every
+
+
+def test_an_event_that_no_verifier_would_read_is_not_written(moderator, monkeypatch):
+    monkeypatch.setattr("tracker.campaign.MAX_LINE", 900)
+    assert "too long to audit" in moderator.refuses("fights/1/end", {"reason": "Dawn." * 200}, 409)["message"]
+
+
+def test_a_link_is_relative_where_the_servers_name_is_unusable(moderator):
+    link = moderator.post("members", {"name": "A player"}, environ_overrides={"HTTP_HOST": ""})["link"]
+    assert link.startswith(f"/c/{moderator.id}#token=")

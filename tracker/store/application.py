@@ -18,7 +18,7 @@ from tracker.store import log, tree
 from tracker.store.database import OWNED, Database, connect, meta
 from tracker.store.errors import Conflict, Damaged, StoreRefused
 from tracker.store.indexes import Indexes
-from tracker.store.records import Entry, Head, Listing, Remembered, Row
+from tracker.store.records import Entry, Head, Key, Listing, Remembered, Row
 
 
 class CanonicalMapper(Mapper[str]):
@@ -98,6 +98,18 @@ class Store(Application[str]):
             (scope, caller, key),
         )
         return Remembered(*found[0]) if found else None
+
+    def keep_reply(self, key: Key, reply: str) -> None:
+        """Uses up a key for a write that made no event in the campaign `key.scope`. `Conflict` if it is taken."""
+        of_campaign = "FROM reckon_campaigns WHERE id = ?"
+        with self.database.transaction() as transaction:
+            transaction.execute(f"INSERT INTO reckon_keys SELECT ?, ?, ?, ?, id, 0, 0 {of_campaign}", (*key, key.scope))
+            transaction.execute(
+                f"INSERT INTO reckon_notes SELECT ?, id, ? {of_campaign}", (_reply_note(key), reply, key.scope)
+            )
+
+    def kept_reply(self, key: Key) -> str | None:
+        return self.note(key.scope, _reply_note(key))
 
     # What can be made again from it
 
@@ -207,6 +219,10 @@ class Store(Application[str]):
         """The campaigns that have a note of this name."""
         found = self.database.query("SELECT campaign FROM reckon_notes WHERE name = ? ORDER BY campaign", (name,))
         return [campaign for (campaign,) in found]
+
+
+def _reply_note(key: Key) -> str:
+    return f"reply {key.caller} {key.key}"
 
 
 def open_store(data: Path, database_url: str | None, fingerprint: str) -> Store:
