@@ -32,7 +32,7 @@ def replay(stream: Rereadable, lang: str = "en", fight: int | None = None, *, ch
 
     teller: Teller | None = None
     charts: dict[int, Chart] = {}
-    for book, record, campaign, board, _ in walk(LogFile(stream)):
+    for book, record, campaign, board in walk(LogFile(stream)):
         if fight in (None, record.fight):
             teller = teller or Teller(book, lang, is_undone)
             step = teller.tell(record, campaign, board)

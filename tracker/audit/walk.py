@@ -23,7 +23,6 @@ class Moment(NamedTuple):
     campaign: Campaign
     """In a fight's proof, a stand-in that knows only that fight's characters."""
     fight: Fight | None
-    ends_command: bool
 
 
 def walk(file: LogFile) -> Iterator[Moment]:
@@ -44,6 +43,6 @@ def walk(file: LogFile) -> Iterator[Moment]:
             if header.fight:
                 record.event.assume(campaign)
             fight = evolve(campaign, record, fight)
-            yield Moment(book, record, campaign, fight, record is records[-1])
+            yield Moment(book, record, campaign, fight)
         if fight and fight.outcome:
             archive.keep(fight, [])
