@@ -109,3 +109,13 @@ def test_a_rewind_over_a_waiting_throw_is_named_as_that(site, rules, dice):
     verdict = player.get("fights/1/audit")
     assert [choice["kind"] for choice in verdict["discretion"] if choice["over_waiting_throw"]] == ["rewind"]
     assert any("fell over a waiting throw" in limit for limit in verdict["limits"])
+
+
+def test_time_that_passes_while_a_throw_waits_is_not_taken_from_the_bitten(site):
+    moderator, player = skirmish(site, dice="cut", settings={"bite_die": 2})
+    while not (timers := moderator.items("infections")):
+        until(moderator, "cut")
+        moderator.post("clock/advance", {"hours": 5})
+        player.post("fights/1/cut", {"cut": "5a" * 16})
+    bite = next(event["data"] for event in moderator.items("events") if event["n"] == timers[0]["event"])
+    assert timers[0]["minutes_left"] == bite["hours"] * 60
