@@ -100,15 +100,16 @@ class _Inquest:
         return say("{who} is infected by the moderator's ruling, not by the dice.", who=name)
 
     def _fall(self, before: int, *, ended: bool = False) -> Value:
-        """The last loss in full, and the losses before it since the pool was last full."""
+        """The last loss in full, the latest before it since the pool was last full, and always the one that felled."""
         name, losses = self._character.name, list[Record]()
         for record in self._past(before, f"{self._pool.name}_changed", *_FRESH_STARTS):
             fields = vars(record.event)
             if record.event.kind in _FRESH_STARTS:
                 break
-            if fields["after"] < fields["before"]:
+            stood = fields["before"] > 0
+            if fields["after"] < fields["before"] and (stood or len(losses) <= MAX_WOUNDS):
                 losses.append(record)
-            if len(losses) > MAX_WOUNDS or fields["before"] >= self._pool.full:
+            if (stood and len(losses) > MAX_WOUNDS) or fields["before"] >= self._pool.full:
                 break
         if not losses:
             return say("{who} is down, and no blow in the log led there.", who=name)

@@ -155,7 +155,19 @@ def test_every_fate_is_short_stands_and_agrees_with_the_sheet(site, rules, seed)
         for member in ("m1", None):
             for sheet in stored.game.sheets(member):
                 fate = stored.caller(member).get(f"characters/{sheet['id']}/fate")
-                infected = sheet["bitten"] and sheet["status"] in ("able", "down")
-                assert fate["fate"] == ("bitten" if infected else sheet["status"].replace("able", "well"))
+                status = "well" if sheet["status"] in ("able", "hidden", "fled") else sheet["status"]
+                assert fate["fate"] == ("bitten" if sheet["bitten"] and status in ("well", "down") else status)
                 assert len(fate["items"]) <= 40 and not any(step["undone"] for step in fate["items"])
                 assert fate["items"] or fate["fate"] in ("well", "down")
+
+
+def test_a_death_by_many_blows_still_shows_the_one_that_felled(site):
+    moderator = site.campaign(dice="table", settings={"bite_die": 0})
+    for name, stamina in (("Björn", 3), ("Ana", 24)):
+        sheet = {"speed": 1, "attack": 1, "defence": 0, "stamina": stamina, "max_stamina": 24, "rescue": "never"}
+        moderator.post("characters", {"name": name, **sheet})
+    moderator.post("fights", {"party": ["c1", "c2"], "zombies": [{"count": 7}]})
+    moderator.post("fights/1/advance", {"faces": [1, 10] * 7})
+    fate = moderator.get("characters/c1/fate")
+    wounds = [step["sum"] for step in fate["items"] if step["kind"] == "stamina_changed"]
+    assert (fate["fate"], wounds[0], wounds[-1]) == ("dead", "stamina 3 − 4 = −1", "stamina −21 − 4 = −25")
