@@ -207,3 +207,17 @@ def test_a_signed_line_with_the_wrong_number_fails_log():
 def test_a_proof_whose_start_is_missing_says_so():
     forger = Forger(GAME, 1)
     assert 'the rules give "fight_started"' in failure(audited(forger.dropped(forger.find("fight_started")))).message
+
+
+def test_a_player_whose_receipt_is_newer_than_the_file_is_not_told_that_it_falls_short():
+    game = fought(rounds=1)
+    proof, early = game.file(1), game.checkpoint().receipt()
+    game.give("roll", dice="1d6")
+    verdict = audited(proof, game.checkpoint().receipt())
+    assert explanation(verdict, "history").startswith("A receipt of yours is newer")
+    assert any(f"proof?through={game.state.size}" in limit for limit in verdict.limits)
+    assert explanation(audited(proof, early, game.checkpoint().receipt()), "history").startswith("This is the past")
+
+
+def test_a_mistyped_name_of_a_saved_thread_shows_beside_the_answer():
+    assert explanation(audited(GAME.file(1), "thraed.html"), "history").startswith("Nothing that you gave")

@@ -57,8 +57,14 @@ def headline(verdict: Verdict) -> str:
 def explanation(verdict: Verdict, check: Check) -> str:
     """What one of the four answers means."""
     answer = verdict.checks[check]
-    if (check, answer) == ("history", "unproved") and verdict.witnessed:
-        return f"Your receipts fix the past up to event {verdict.witnessed}, and no further."
+    if (check, answer) == ("history", "unproved"):
+        readings = verdict.receipts
+        if any(one.status == "outside" and (one.size or 0) > verdict.last for one in readings):
+            return "A receipt of yours is newer than this file. The file to fetch is named below."
+        if verdict.witnessed:
+            return f"Your receipts fix the past up to event {verdict.witnessed}, and no further."
+        if readings and all(one.status == "unusable" for one in readings):
+            return "Nothing that you gave is a usable receipt; the reason is below."
     aside = " Withheld events are not checked yet." if verdict.pending and check in ("rules", "dice") else ""
     return _ANSWERS[check][answer] + (aside if answer == "proved" else "")
 
