@@ -12,13 +12,13 @@ import pytest
 from tests.fairness.test_logfile import HEADER, read
 from tests.fairness.test_merkle import LEAVES, subtree
 from tests.fairness.test_receipts import CHECKPOINT, RECEIPT, SIGNER, broken
-from tracker.fairness import beacon, canonical, dice, lines
+from tracker.fairness import beacon, canonical, dice, lines, logfile
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import from_hex
 from tracker.fairness.lines import Joined, Unreadable, read_lines
 from tracker.fairness.logfile import checkpoint_line, header_line
 from tracker.fairness.merkle import Frontier, consistency_proof, is_consistent
-from tracker.fairness.receipts import find_receipts
+from tracker.fairness.receipts import find_receipts, pasted_text
 
 NOTE = CHECKPOINT.note(SIGNER.public_key)
 STAMP = NOTE.split()[-1]
@@ -79,6 +79,7 @@ def test_every_log_extends_the_empty_one_and_itself():
     empty, root = subtree(0, 0), subtree(0, 5)
     assert consistency_proof(0, 5, subtree) == consistency_proof(5, 5, subtree) == []
     assert is_consistent(0, empty, 5, root, [])
+    assert is_consistent(5, root, 5, root, [])
     assert not is_consistent(0, root, 5, root, [])
     assert not is_consistent(0, empty, 5, root, [root])
 
@@ -149,3 +150,18 @@ ESCAPED = {
 @pytest.mark.parametrize("text", ESCAPED.values(), ids=ESCAPED)
 def test_a_receipt_is_found_under_two_layers_of_escapes(text):
     assert [str(receipt) for receipt in find_receipts(text).receipts] == [RECEIPT]
+
+
+def test_a_long_text_is_parsed_where_as_many_values_are_not(monkeypatch):
+    monkeypatch.setattr(logfile, "MAX_VALUES", 3)
+    assert logfile.parse_line(b'{"a":["a long text",1]}') == {"a": ["a long text", 1]}
+    assert logfile.parse_line(b'{"a":[1,2,3]}') is None
+
+
+def test_a_saved_thread_in_utf_16_is_read_as_text():
+    assert pasted_text("Zoé".encode("utf-16")) == "Zoé"
+
+
+def test_a_tree_has_no_negative_size():
+    with pytest.raises(ValueError, match="cannot cover -1"):
+        Frontier(-1, LEAVES[:1])

@@ -212,3 +212,14 @@ def test_an_empty_list_of_faces_is_logged_as_none():
     game = party(dice="table")
     game.give("start_fight", faces=[], **SET_UP)
     assert game.events_of(1)[0].event.faces is None
+
+
+@pytest.mark.parametrize(
+    ("dice", "awaited"), [("table", "the face of a d4"), ("cut", "a player's cut"), ("beacon", "the beacon")]
+)
+def test_no_reinforcements_come_while_a_die_is_awaited(dice, awaited):
+    game = party(dice=dice)
+    game.give("start_fight", **SET_UP)
+    game.give("advance")
+    with pytest.raises(NotNow, match=f"waiting for {awaited}"):
+        game.give("reinforce", zombies=[{"count": 1}], reason="The noise.")

@@ -55,6 +55,24 @@ def test_in_a_fight_too_a_ruling_moves_a_bite_later_and_cures_it():
     assert hours_left(game) == {}
 
 
+def test_someone_cured_can_be_bitten_again():
+    game = dia_in_trouble()
+    rule(game, "c4", infection_hours=1)
+    rule(game, "c4", cure=True)
+    game.give("pass")
+    assert hours_left(game) == {"c4": 22}
+
+
+def test_a_secret_bite_too_keeps_an_earlier_deadline():
+    game = begun(**SECRET)
+    for who in ("c1", "c2"):
+        rule(game, who, infection_hours=1)
+    play_round(game)
+    play_round(game)
+    assert any(one.event.kind == "bite_checked" and one.event.bitten for one in game.records)
+    assert hours_left(game) == {"c1": 1, "c2": 1}
+
+
 def test_of_two_bites_with_one_deadline_the_first_is_the_cause():
     game = dia_in_trouble()
     rule(game, "c4", infection_hours=22)

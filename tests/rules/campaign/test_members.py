@@ -147,5 +147,11 @@ def test_a_stranger_gives_no_command(game):
 
 
 def test_a_member_who_takes_on_a_character_is_seated_once(game):
-    events = game.give("change_member", member="m2", characters=["c2"])
-    assert [(event.member, event.characters) for event in events] == [("m3", ()), ("m2", ("c2",))]
+    events = game.give("change_member", member="m2", characters=["c1", "c2"])
+    assert [(event.member, event.characters) for event in events] == [("m3", ()), ("m2", ("c1", "c2"))]
+
+
+def test_the_dead_are_not_delegated(game):
+    game.give("ruling", character="c1", fate="dead", reason="The roof falls.")
+    with pytest.raises(NotNow, match="Ana is dead"):
+        game.give("delegate", character="c1", to="m3")

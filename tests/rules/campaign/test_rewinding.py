@@ -275,3 +275,20 @@ def test_a_fight_that_waits_for_typed_faces_may_be_rewound_to_where_it_stands():
     before = standing(game)
     rewind(game, game.state.size)
     assert standing(game) == before
+
+
+def test_only_the_dice_that_a_rewind_takes_back_are_remembered():
+    game = party()
+    game.give("start_fight", party=SET_UP["party"], zombies=[{"count": 25}])
+    assert dice(game.give("advance"))
+    assert [event.kind for event in rewind(game, game.state.size)] == ["fight_rewound"]
+
+
+def test_a_newcomer_who_was_sent_back_returns_when_that_rewind_is_rewound():
+    game, _ = dia_bitten()
+    mei, before = game.add("Mei", speed=1, attack=1, defence=1, max_stamina=9), game.shown()["size"]
+    game.give("reinforce", party=[mei], reason="Help.")
+    joined = game.state.size
+    rewind(game, before)
+    rewind(game, joined)
+    assert game.sheet(mei)["fight"] == 1

@@ -128,3 +128,8 @@ def test_a_ruling_on_an_enemys_endurance_is_recorded_once():
 def test_a_few_identical_enemies_each_have_their_own_moves():
     table = Table().start({}, foe(count=2), first="enemies")
     assert {move["who"] for move in table.shown()["moves"] if move["action"] == "attack"} == {"e1", "e2"}
+
+
+def test_the_first_turn_has_its_deadline():
+    table = Table(wait_seconds=60).start({})
+    assert table.shown()["waiting"]["due"] == table.now + 60
