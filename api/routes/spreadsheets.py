@@ -1,6 +1,7 @@
 """Importing characters from a spreadsheet, and downloading sheets and events as CSV."""
 
 import hashlib
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
@@ -130,11 +131,11 @@ def _report(call: Call, roster: Roster, state: Campaign, language: Catalogue) ->
     """`state` is the campaign just after the import, so the newcomers are its last characters."""
     everyone = in_order(state.characters)
     old, new = everyone[: -len(roster.characters)], everyone[-len(roster.characters) :]
-    seen, twice = {state.characters[who].name.casefold() for who in old}, []
+    seen, twice = {_alike(state.characters[who].name) for who in old}, []
     for name in (state.characters[who].name for who in new):
-        if name.casefold() in seen:
+        if _alike(name) in seen:
             twice.append(language.words(say("There is more than one {name}.", name=quoted(name))))
-        seen.add(name.casefold())
+        seen.add(_alike(name))
     columns = roster.columns()
     return {
         **page([show_sheet(call.campaign.book, state, who, secrets=True) for who in new]),
@@ -142,6 +143,10 @@ def _report(call: Call, roster: Roster, state: Campaign, language: Catalogue) ->
         "ignored": [column.header or f"({column.column})" for column in columns if column.field is None],
         "notes": [*roster.notes, *list(dict.fromkeys(twice))[:MAX_NOTES]],
     }
+
+
+def _alike(name: str) -> str:
+    return unicodedata.normalize("NFC", name.casefold())
 
 
 @routes.get("characters.csv", query=Separated, gives=_CSV)

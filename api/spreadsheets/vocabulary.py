@@ -58,7 +58,11 @@ FIELDS = {
     "defence": Words("Defence, Defense, Def", "Verteidigung, Verteidigungskraft, Verteidigungswert, Abwehr", "Défense"),
     "stamina": Words("Stamina", "Durchhaltevermögen, Ausdauer", "Résistance, Endurance"),
     "armour": Words("Armour, Armor", "Rüstung, Panzerung", "Armure"),
-    "armour_breaks": Words("Armour breaks, Armor breaks", "Rüstung bricht, Rüstung zerbricht", "Armure fragile"),
+    "armour_breaks": Words(
+        "Armour breaks, Armor breaks",
+        "Rüstung nutzt sich ab, Rüstung bricht, Rüstung zerbricht",
+        "Armure fragile, L’armure s’use",
+    ),
     "rescue": Words("Rescue", "Rettung, Retten", "Sauvetage, Secours"),
     "rescue_min_guard": Words("Rescue min guard", "Rettung ab Deckung, Mindestdeckung", "Garde minimale"),
     "life": Words("Life, HP, Hit points, Health, Life points", "Leben, Lebenspunkte, LP", "Vie, Points de vie, PV"),
@@ -71,11 +75,11 @@ FIELDS = {
         "Mains nues, À mains nues, Combat à mains nues",
     ),
     "weapons": Words("Weapons, Weapon", "Waffen, Waffe", "Armes, Arme"),
-    "items": Words("Items, Item, Inventory", "Gegenstände, Inventar", "Objets, Objet, Inventaire"),
+    "items": Words("Items, Item, Inventory", "Gegenstände, Gegenstand, Inventar", "Objets, Objet, Inventaire"),
     "reaction": Words("Reaction", "Reaktion", "Réaction"),
     # These three are no fields of a new character, but say something about them.
     "status": Words("Status", "Status, Zustand", "Statut, État"),
-    "bitten": Words("Bitten, Infected", "Gebissen, Infiziert", "Mordu, Mordue, Infecté, Infectée"),
+    "bitten": Words("Bitten, Infected", "Gebissen, Infiziert", "Mordu, Mordue, Morsure, Infecté, Infectée"),
     "ammo": Words("Ammo, Ammunition", "Munition", "Munitions"),
 }
 
@@ -98,7 +102,7 @@ VALUES = {
     "bandage": Words("bandage, bandages", "Verband, Verbände", "bandage, pansement, pansements"),
     "medkit": Words(
         "medkit, medkits, first aid kit",
-        "Verbandskasten, Erste-Hilfe-Kasten",
+        "Erste-Hilfe-Set, Erste-Hilfe-Sets, Verbandskasten, Erste-Hilfe-Kasten",
         "trousse de soins, trousse de secours, trousses de soins, trousses de secours",
     ),
     "food": Words("food", "Essen, Nahrung, Proviant", "nourriture, vivres"),

@@ -170,3 +170,8 @@ def test_a_moderator_is_told_what_to_mend_in_their_own_language(d20):
         "Zeile 4 wird ausgelassen: Das ist eine Summe.",
         "„Björn“ gibt es mehr als einmal.",
     ]
+
+
+def test_a_name_is_seen_twice_however_its_accent_was_typed(d20):
+    d20.post("characters", {"name": "Zoe\u0301"})
+    assert preview(d20, "Name;Life\nZoé;5/5")["notes"] == ["There is more than one “Zoé”."]
