@@ -4,6 +4,7 @@ import pytest
 
 from tests.audit.stories import audited
 from tests.audit.tables import begun
+from tracker.audit.archive import Archive
 
 
 def proved(game):
@@ -42,3 +43,14 @@ def test_someone_whom_a_rewind_brings_back_with_orders_that_they_gave_outside():
     game.give("give_orders", character="c1", rescue="auto", by="m2")
     game.give("rewind", to=start, reason="A slip.")
     proved(game)
+
+
+def test_an_archive_that_is_tidied_forgets_only_what_no_rewind_can_reach():
+    game, archive = begun(), Archive()
+    lines = list(map(game.book.line, game.events_of(1)))
+    archive.keep(game.fight(), lines)
+    archive.tidy({1})
+    assert list(map(game.book.line, archive.past(game.book, 1))) == lines
+    archive.tidy(set())
+    with pytest.raises(KeyError):
+        list(archive.past(game.book, 1))

@@ -223,3 +223,10 @@ def test_no_reinforcements_come_while_a_die_is_awaited(dice, awaited):
     game.give("advance")
     with pytest.raises(NotNow, match=f"waiting for {awaited}"):
         game.give("reinforce", zombies=[{"count": 1}], reason="The noise.")
+
+
+def test_a_proofs_settings_cannot_make_a_certain_bite_secret():
+    game = party()
+    game.state.settings = changed(game.state.settings, secret_bites=True)
+    with pytest.raises(Malformed, match="bite_die above 1"):
+        game.give("start_fight", **SET_UP)

@@ -133,3 +133,35 @@ def test_a_few_identical_enemies_each_have_their_own_moves():
 def test_the_first_turn_has_its_deadline():
     table = Table(wait_seconds=60).start({})
     assert table.shown()["waiting"]["due"] == table.now + 60
+
+
+def test_an_enemy_is_named_by_its_label_or_else_its_kind():
+    table = Table().start({}, foe(), foe(label="Postman"))
+    assert (table["e1"]["name"], table["e2"]["name"]) == ("shambler 1", "Postman 2")
+
+
+def test_no_enemy_brings_an_unknown_weapon():
+    table = Table().start({})
+    assert "weapons" in table.refusal("reinforce", reason="More.", enemies=[foe(**armed("lance"))]).field
+
+
+def test_the_first_enemy_acts_when_a_ruling_raises_it_in_the_enemies_turn():
+    table = Table().start({}, foe(count=3), first="enemies")
+    table.rule("e1", life=0)
+    table.attack("e2", "c1", "teeth", MISS)
+    table.rule("e1", life=5)
+    assert table.waits == ("action", ["e1", "e3"])
+
+
+def test_a_night_restores_all_endurance_and_records_no_healing_for_the_unhurt():
+    table = Table().start({"endurance": 1})
+    table.do("end", reason="Dusk.")
+    slept = table.do("rest", night=True)
+    assert (slept["endurance_changed"].after, slept["endurance_changed"].cause) == (10, "rest")
+    assert "life_changed" not in slept
+
+
+def test_the_odds_of_a_dodge_name_its_three_results():
+    table = Table().start({"reaction": "ask"}, first="enemies")
+    table.advance(7)
+    assert set(table.move("react", "c1", reaction="dodge")["odds"]) == {"avoided", "halved", "failed"}
