@@ -191,8 +191,7 @@ class Campaign:
         return character.sheet if character.fight is None else self.fights[character.fight].sheet(who)
 
     def status(self, who: str) -> str:
-        status = self.sheet(who).status
-        return "retired" if self.characters[who].retired and status != "dead" else status
+        return "retired" if self.characters[who].retired else self.sheet(who).status
 
     def update(self, who: str, **fields: Any) -> None:
         self.characters[who] = changed(self.characters[who], **fields)
