@@ -5,7 +5,6 @@ import hmac
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cached_property
 from typing import Any, Literal, TypeVar
 
 from flask import Request
@@ -17,6 +16,7 @@ from tracker.campaign import Campaign
 from tracker.keys import token_digest
 from tracker.rules.campaign.v1.state import Member
 from tracker.rules.codec import Json
+from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed, NotYours
 from tracker.service import Once
 from tracker.visibility import Viewer
@@ -67,7 +67,7 @@ class Call:
                 return first is not None and first.digest == once.digest
         return False
 
-    @cached_property
+    @lazy
     def viewer(self) -> Viewer:
         return Viewer(self.campaign.state, self.member)
 
@@ -87,7 +87,7 @@ class Call:
             return PLAIN.load(cls, {})
         return from_query(cls, self.request.args.to_dict(flat=False))
 
-    @cached_property
+    @lazy
     def json(self) -> Json:
         if (self.request.content_length or 0) > MAX_JSON:
             raise ApiError(413, "too_large", f"A JSON body can be {MAX_JSON:,} bytes at most.")

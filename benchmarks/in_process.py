@@ -66,7 +66,7 @@ def appending(service: Service, campaign: Campaign, scratch: Path) -> Figure:
             result = Result(changed(grown.state, size=batch[-1].n), batch, None)
             began = time.perf_counter()
             pending = grown.after(result)
-            target.store.save(pending, batch=Batch(batch[0].fight, pending.nodes, None, "Benchmark", None))
+            target.store.append(pending.entries, Batch(batch[0].fight, pending.nodes, None, "Benchmark", None))
             grown = pending.campaign
             assert grown.receipt
             between = time.perf_counter()

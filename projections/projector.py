@@ -1,17 +1,16 @@
 """The fold: events in, documents out. The state moves by the rules' own `evolve`, and nothing here is stored."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 
 from projections import disputes, history
 from projections.documents import Document
 from projections.sheets import infected, infections_document, sheet_document
 from projections.views import show_fight
+from tracker.campaign import parsed
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.campaign.v1.state import Campaign, Fight
-from tracker.rules.codec import Json
 from tracker.rules.events import Record, SheetEvent
 from tracker.rules.rulebook import Rulebook, evolve
 from tracker.store import Row
@@ -40,7 +39,7 @@ class Projector:
         documents: list[Document] = []
         fights: dict[int, Fight] = {}
         fight: Fight | None = None
-        records = map(book.record, _parsed([line for _, kind, line in rows if kind not in unread]))
+        records = parsed(book, [line for _, kind, line in rows if kind not in unread])
         for n, kind, _ in rows:
             if kind in unread:
                 campaign.size = n
@@ -81,9 +80,3 @@ class Projector:
         yield Document.of(FIGHTS, fight.number, shown)
         if fight.undone:
             yield Document.of(UNDONE, fight.number, {"fight": fight.number, "spans": shown["undone"]})
-
-
-def _parsed(lines: list[bytes]) -> Iterator[Json]:
-    """Fifty at a call is quicker than one, and than thousands, which keep the garbage collector busy."""
-    for start in range(0, len(lines), 50):
-        yield from json.loads(b"[%b]" % b",".join(lines[start : start + 50]))

@@ -1,9 +1,10 @@
 """The aggregate: a thin shell that gives the rules' state an identity, a tree and a signature."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lines import MAX_LINE
@@ -12,6 +13,7 @@ from tracker.keys import Signer, token_digest
 from tracker.rules.campaign.v1 import state
 from tracker.rules.campaign.v1.state import Member
 from tracker.rules.events import Record
+from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
 from tracker.rules.rulebook import Result, Rulebook, evolve
 from tracker.store import NODE_HEIGHT, Entry, Row
@@ -34,11 +36,11 @@ class Campaign:
     def version(self) -> int:
         return self.state.size
 
-    @cached_property
+    @lazy
     def checkpoint(self) -> Checkpoint:
         return Checkpoint.signed(self.id, self.version, self.frontier.root(), self.signer.sign)
 
-    @cached_property
+    @lazy
     def receipt(self) -> str:
         return self.checkpoint.receipt()
 
@@ -57,37 +59,34 @@ class Campaign:
         return Pending(Campaign(self.signer, self.book, result.campaign, frontier), entries, nodes)
 
 
-@dataclass(frozen=True)
-class Pending:
-    """A campaign with events that are not stored yet, in the form that `eventsourcing` saves."""
+class Pending(NamedTuple):
+    """A campaign with events that are not stored yet."""
 
     campaign: Campaign
     entries: Sequence[Entry]
     nodes: Sequence[Node]
 
-    @property
-    def id(self) -> str:
-        return self.campaign.id
 
-    @property
-    def version(self) -> int:
-        return self.campaign.version
-
-    def collect_events(self) -> Sequence[Entry]:
-        return self.entries
+def parsed(book: Rulebook, lines: Iterable[bytes]) -> Iterator[Record]:
+    """Fifty at a call is quicker than one, and than thousands, which keep the garbage collector busy."""
+    lines = iter(lines)
+    while some := list(islice(lines, 50)):
+        yield from map(book.record, json.loads(b"[%b]" % b",".join(some)))
 
 
-def records(book: Rulebook, rows: Iterable[Row]) -> Iterable[Record]:
-    return (book.record(json.loads(line)) for _, _, line in rows)
+def records(book: Rulebook, rows: Iterable[Row]) -> Iterator[Record]:
+    return parsed(book, (line for _, _, line in rows))
 
 
 def fold(book: Rulebook, campaign: state.Campaign, rows: Iterable[Row]) -> None:
     """Applies stored events in place, from the start of a batch on. Those that change nothing are not parsed."""
-    fight, inert = None, book.inert
-    for n, kind, line in rows:
-        if kind not in inert:
-            fight = evolve(campaign, book.record(json.loads(line)))
-            continue
-        campaign.size = n
-        if fight:
-            fight.size = n
+    fight, inert, rows = None, book.inert, iter(rows)
+    while page := list(islice(rows, 1_000)):
+        changes = parsed(book, [line for _, kind, line in page if kind not in inert])
+        for n, kind, _ in page:
+            if kind not in inert:
+                fight = evolve(campaign, next(changes))
+                continue
+            campaign.size = n
+            if fight:
+                fight.size = n

@@ -156,7 +156,7 @@ class Service:
         result = campaign.book.execute(campaign.state, order, dealer)
         pending, state = campaign.after(result), result.campaign
         due = min(filter(None, map(attention_due, state.fights.values())), default=None)
-        self.store.save(pending, batch=Batch(result.records[0].fight, pending.nodes, due, state.name, key))
+        self.store.append(pending.entries, Batch(result.records[0].fight, pending.nodes, due, state.name, key))
         self.campaigns.keep(pending.campaign, campaign.version)
         done = Done(pending.campaign, result.records, result.fight)
         self._tell(self.after_commit, done)

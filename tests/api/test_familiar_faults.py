@@ -38,7 +38,7 @@ def test_a_roll_that_could_not_be_saved_is_not_shown_and_falls_the_same_when_tri
         raise Unavailable("The disk is full.")
 
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(site.service.store, "save", full_disk)
+        meanwhile.setattr(site.service.store, "append", full_disk)
         assert moderator.refuses("fights/1/advance", {}, 503).keys() == {"code", "message"}
     site.now += 3_600
     moderator.post("rolls", {"dice": "3d6"})

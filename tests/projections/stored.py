@@ -39,7 +39,7 @@ class Stored:
             batches[-1].append(record)
         for records in batches:
             pending = self._saved.after(Result(self.game.state, records, None))
-            self.site.service.store.save(pending, batch=Batch(records[0].fight, pending.nodes, None, "Test", None))
+            self.site.service.store.append(pending.entries, Batch(records[0].fight, pending.nodes, None, "Test", None))
             self._saved = pending.campaign
         self.site.service.campaigns.keep(self._saved, since)
 

@@ -1,4 +1,4 @@
-"""The least that counts as an aggregate, for writing logs with no rules behind them."""
+"""Writes logs with no rules behind them."""
 
 import json
 
@@ -11,14 +11,10 @@ class Scribe:
         self.store, self.id, self.name = store, id, name
         self.rows = []
         self.tree = Frontier()
-        self._pending = []
 
     @property
     def version(self):
         return len(self.rows)
-
-    def collect_events(self):
-        return self._pending
 
     def write(self, count, fight=None, due=None, key=None, data=None):
         rows = []
@@ -30,8 +26,7 @@ class Scribe:
             rows.append((n, "noted", line))
         tree = self.tree.copy()
         nodes = tree.extend([leaf_hash(line) for _, _, line in rows], NODE_HEIGHT)
-        self._pending = [Entry(self.id, *row) for row in rows]
-        self.store.save(self, batch=Batch(fight, nodes, due, self.name, key))
+        self.store.append([Entry(self.id, *row) for row in rows], Batch(fight, nodes, due, self.name, key))
         self.rows += rows
         self.tree = tree
         return self

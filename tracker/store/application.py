@@ -2,7 +2,7 @@
 
 import secrets
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -18,7 +18,7 @@ from tracker.store import log, tree
 from tracker.store.database import OWNED, Database, connect, meta
 from tracker.store.errors import Conflict, Damaged, StoreRefused
 from tracker.store.indexes import Indexes
-from tracker.store.records import Entry, Head, Key, Listing, Remembered, Row
+from tracker.store.records import Batch, Entry, Head, Key, Listing, Remembered, Row
 
 
 class CanonicalMapper(Mapper[str]):
@@ -33,11 +33,7 @@ class CanonicalMapper(Mapper[str]):
 
 
 class Store(Application[str]):
-    """`save(aggregate, batch=Batch(...))` writes a command's events and all that goes with them, or nothing.
-
-    It raises `Conflict` unless the events follow straight on from the campaign's last. Any method may raise
-    `Unavailable`.
-    """
+    """Any method may raise `Unavailable`."""
 
     name = "reckon"
     is_snapshotting_enabled = True
@@ -73,6 +69,14 @@ class Store(Application[str]):
         self.database.close()
 
     # The log
+
+    def append(self, entries: Sequence[Entry], batch: Batch) -> None:
+        """Writes a command's events and all that goes with them, or nothing.
+
+        It raises `Conflict` unless they follow straight on from the campaign's last. The stock `save` would end in
+        the same `put`, after some slow checks of what kind of thing it was given.
+        """
+        self.events.put(entries, batch=batch)
 
     def head(self, campaign: str) -> Head | None:
         if not (campaign.isascii() and campaign.isprintable()):

@@ -6,10 +6,11 @@ import json
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tracker.fairness.canonical import canonical
+from tracker.rules.lazy import lazy
 
 if TYPE_CHECKING:
     from tracker.rules.campaign.v1.state import Character
@@ -23,7 +24,7 @@ class Grave:
     def __init__(self, unpack: Callable[[], dict[str, Character]], packed: str | None = None) -> None:
         self._unpack, self._packed = unpack, packed
 
-    @cached_property
+    @lazy
     def characters(self) -> dict[str, Character]:
         return self._unpack()
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tracker.rules.campaign.v1.dealer import Dealer
@@ -11,6 +10,7 @@ from tracker.rules.campaign.v1.fight_play import FightPlay
 from tracker.rules.campaign.v1.state import Campaign, Character, Fight, Member
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record
+from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed, NoSuch, NotNow
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class Table:
         self.fight: Fight | None = None
         self.faces = list(reversed(order.faces or ()))
 
-    @cached_property
+    @lazy
     def play(self) -> FightPlay[Any]:
         return FightPlay(self)
 

@@ -4,7 +4,6 @@ A move with a choice of targets is listed once: its action names the first, and 
 """
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -26,6 +25,7 @@ from tracker.rules.d20.v1.board import Field, other
 from tracker.rules.d20.v1.gear import FISTS, Weapon
 from tracker.rules.d20.v1.moderating import Advance, Pass
 from tracker.rules.d20.v1.odds import Odds, dodge_odds, flight_odds, hit_odds
+from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Refusal
 from tracker.rules.shapes import changed
 
@@ -98,15 +98,15 @@ class _Menu:
         if board.is_intelligent(who):
             yield self._flight(who)
 
-    @cached_property
+    @lazy
     def _pursuit(self) -> flight.Pursuit:
         return flight.pursuit_of(self.board, self.board.side)
 
-    @cached_property
+    @lazy
     def _distant(self) -> list[str]:
         return [who for who in self.opponents if self.board.enemy_sheets[who].distance]
 
-    @cached_property
+    @lazy
     def _allies(self) -> dict[str, list[str]]:
         roster = self.board.roster(self.board.side)
         return {status: [who for who in roster if self.board.status(who) == status] for status in ("able", "down")}
