@@ -84,6 +84,22 @@ def test_a_bad_spreadsheet_names_row_and_column_before_anything_is_saved(stage):
     expect(page.locator(".preview li")).to_contain_text(["row 2, column C", "row 3, column D"])
 
 
+def test_a_german_moderator_mends_a_spreadsheet_without_reading_english(stage):
+    page = stage.visit(stage.site.campaign("d20"), locale="de-DE")
+    stage.allowed.append("422")
+    button(page, "Tabelle importieren").click()
+    for rows, shown in (
+        ("Björn;viel;", ["Zeile 2, Spalte B (Leben): „viel“ ist keine ganze Zahl."]),
+        ("Björn;3 von 24;14\nSumme;3;", ["Zeile 3 wird ausgelassen", "Gebissen · 14 Std."]),
+    ):
+        content = f"Name;Leben;Infektion (Stunden)\n{rows}".encode()
+        page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+        for words in shown:
+            expect(page.locator(".preview")).to_contain_text(words)
+    page.locator("dialog[open] button[type=submit]").click()
+    expect(page.get_by_role("link", name="Björn").first).to_be_visible()
+
+
 def test_news_neither_wipes_a_form_nor_takes_the_focus(stage):
     moderator = stage.horde()
     page = stage.visit(moderator)

@@ -5,9 +5,9 @@ import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
 import { row, text, tick, whole } from "../kit/fields.js";
-import { language, listed, t, tn } from "../kit/language.js";
+import { duration, language, listed, t, tn } from "../kit/language.js";
 import { explain, notify } from "../kit/notices.js";
-import { badge, english, grid, loading, named, note } from "../kit/parts.js";
+import { badge, grid, loading, named, note } from "../kit/parts.js";
 import { poolFigure } from "./party.js";
 
 export function addCharacter(session) {
@@ -24,9 +24,12 @@ export function addCharacter(session) {
   });
 }
 
+const OF_THE_FILE = ["file", "worksheet"];
+
 function upload(file) {
   const body = new FormData();
   body.append("file", file);
+  body.append("lang", language);
   return body;
 }
 
@@ -67,18 +70,21 @@ export function importCharacters(session) {
   });
 }
 
+const bite = (session, { deadline }) =>
+  badge(t("Bitten · {time}", { time: duration(deadline - session.campaign.clock) }), "bad", "☣︎");
+
 const trial = (session, { items, ignored, notes }) => [
   note(
     "good",
     tn("{n} character found. Nothing is saved yet.", "{n} characters found. Nothing is saved yet.", items.length),
   ),
   ignored.length > 0 && note("warn", named(t("Columns that are left out: {names}", { names: listed(ignored) }))),
-  notes.map((words) => h("p.hint", english(words))),
+  notes.map((words) => h("p.hint", words)),
   grid(
     t("Party"),
     [t("Name"), items[0].pool.name === "life" ? t("Life") : t("Stamina"), t("Sheet")],
     items.map((sheet) => [
-      [named(sheet.name), " ", sheet.npc && badge(t("NPC")), sheet.bitten && badge(t("Bitten"), "bad", "☣︎")],
+      [named(sheet.name), " ", sheet.npc && badge(t("NPC")), sheet.bitten && bite(session, sheet)],
       poolFigure(sheet.pool),
       gameOf(session).stats(session, sheet),
     ]),
@@ -87,14 +93,13 @@ const trial = (session, { items, ignored, notes }) => [
 
 function faults(refusal) {
   const places = Object.entries(refusal.fields ?? {});
-  if (places.length < 2) return note("bad", explain(refusal));
+  if (!places.length) return note("bad", explain(refusal));
   return note(
     "bad",
     h("p", t("Nothing was saved.")),
     h(
       "ul",
-      { lang: "en" },
-      places.map(([place, causes]) => h("li", h("b", place), ": ", causes.join(" "))),
+      places.map(([place, causes]) => h("li", !OF_THE_FILE.includes(place) && [h("b", place), ": "], causes.join(" "))),
     ),
   );
 }
