@@ -221,3 +221,22 @@ def test_a_player_whose_receipt_is_newer_than_the_file_is_not_told_that_it_falls
 
 def test_a_mistyped_name_of_a_saved_thread_shows_beside_the_answer():
     assert explanation(audited(GAME.file(1), "thraed.html"), "history").startswith("Nothing that you gave")
+
+
+def test_an_audit_says_that_free_rolls_are_sealed_whatever_the_mode():
+    game = begun(dice="cut")
+    game.give("roll", dice="d6")
+    assert any("Free rolls are sealed" in limit for limit in audited(game.file()).limits)
+
+
+@pytest.mark.parametrize("kind", ["campaign_created", "token_issued", "throw_opened"])
+def test_an_event_whose_data_is_no_object_is_itself_named(kind):
+    forger = Forger(GAME)
+    event = forger.events[forger.find(kind)]
+    problems = audited(forger.replaced(forger.find(kind), {**event, "data": 7})).problems
+    assert {problem.n for problem in problems} == {event["n"]}
+
+
+def test_a_forged_name_is_quoted_in_its_own_letters():
+    forger = Forger(GAME)
+    assert '"Zoé"' in failure(audited(forger.changed(forger.find("character_added"), name="Zoé"))).message

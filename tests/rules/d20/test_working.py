@@ -165,3 +165,18 @@ def test_the_odds_of_a_dodge_name_its_three_results():
     table = Table().start({"reaction": "ask"}, first="enemies")
     table.advance(7)
     assert set(table.move("react", "c1", reaction="dodge")["odds"]) == {"avoided", "halved", "failed"}
+
+
+def test_the_moves_offer_the_legs_and_list_items_by_name():
+    table = Table().start(armed("machete", items={"medkit": 1, "bandage": 1}))
+    assert (table.move("attack", "c1", weapon="machete", aim="legs")["number"], table["c1"]["dodge"]) == (9, 10)
+    assert [move["body"]["item"] for move in table.shown()["moves"] if move["action"] == "use"] == ["bandage", "medkit"]
+
+
+def test_a_spent_item_a_climb_and_a_targets_die_say_what_they_are():
+    table = Table().start([{"items": {"smoke": 1}}, {}, {}], climb=True)
+    assert table.do("use", "c1", item="smoke")["item_spent"].clause == "D10"
+    assert table.do("flee", "c2", 20)["endurance_changed"].cause == "climb"
+    table.advance()
+    table.give("advance")
+    assert table.shown()["waiting"]["purpose"] == "target"

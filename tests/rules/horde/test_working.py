@@ -61,3 +61,7 @@ def test_a_reinforcement_of_opponents_names_its_field():
 def test_defence_counts_down_to_the_last_point_of_stamina(stamina, guard):
     table = Table(someone(defence=5, armour=2, stamina=stamina), someone()).meet(1)
     assert table.shown()["combatants"][0]["guard"] == guard
+
+
+def test_a_rest_records_no_defence_for_those_who_lost_none():
+    assert every("defence_restored", Table(ANA).give("rest")) == []
