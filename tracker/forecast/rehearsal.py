@@ -96,7 +96,7 @@ class Rehearsal(Play[Any]):
         self.rolled = True
         return int(self._random() * sides) + 1
 
-    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str) -> None:
+    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str, check: str = "") -> None:
         sides = self._bite_die
         if sides == 1 or (sides and self.roll(label, sides, "bite") == 1):
             self.bitten.add(who)

@@ -39,11 +39,12 @@ class Play(ABC, Generic[B]):
         return candidates[0 if len(candidates) == 1 else self.roll(label, len(candidates), purpose) - 1]
 
     @abstractmethod
-    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str) -> None:
+    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str, check: str = "") -> None:
         """Rolls the settings' `bite_die`, openly or in secret, and emits what follows. Counts as a roll.
 
-        `hours` is the time that a bite would leave, worked out from `left` stamina or life. The rule set is not
-        told the result, so nothing that it does later can give a secret away.
+        `hours` is the time that a bite would leave, worked out from `left` stamina or life by `clause`. `check` is
+        the clause of the check itself, if that is another. The rule set is not told the result, so nothing that it
+        does later can give a secret away.
         """
 
     @abstractmethod

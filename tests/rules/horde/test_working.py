@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rules.horde.table import ANA, BEN, CEM, DIA, Table, every, not_now, only, someone
+from tests.support.party import dia_in_trouble
 from tracker.rules.refusal import NotNow
 
 
@@ -65,3 +66,12 @@ def test_defence_counts_down_to_the_last_point_of_stamina(stamina, guard):
 
 def test_a_rest_records_no_defence_for_those_who_lost_none():
     assert every("defence_restored", Table(ANA).give("rest")) == []
+
+
+def test_a_bite_that_is_escaped_cites_the_check_and_not_the_timer():
+    (escaped,) = (
+        event
+        for event in dia_in_trouble(settings={"bite_die": 10}).give("pass", faces=[2])
+        if event.kind == "bite_escaped"
+    )
+    assert escaped.clause == "H14"

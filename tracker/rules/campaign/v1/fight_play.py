@@ -114,16 +114,16 @@ class FightPlay(Play[B]):
             raise NoFaceYet(label, sides, purpose, who)
         return throw
 
-    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str) -> None:
+    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str, check: str = "") -> None:
         sides = self.fight.settings.bite_die
         if self.fight.settings.secret_bites:
-            self._check_in_secret(label, who, hours=hours, left=left, clause=clause)
+            self._check_in_secret(label, who, hours=hours, left=left, clause=check or clause)
         elif sides == 0:
             return
         elif sides == 1 or (face := self.roll(label, sides, "bite", who)) == 1:
             self.emit(Bitten(who=who, hours=hours, left=left, clause=clause))
         else:
-            self.emit(BiteEscaped(who=who, sides=sides, face=face, clause=clause))
+            self.emit(BiteEscaped(who=who, sides=sides, face=face, clause=check or clause))
 
     def _check_in_secret(self, label: str, who: str, **working: Any) -> None:
         assert self._may_roll and self.fight.chain

@@ -150,5 +150,5 @@ def check_bite(play: Play[HordeBoard], chance: Chance) -> None:
     board, who = play.board, chance.target
     left = max(board.sheets[who].stamina, 0)
     hours = board.settings.infection_base_hours + board.settings.infection_hours_per_stamina * left
-    play.check_bite(f"{board.place()}/bite/{who}", who, hours=hours, left=left, clause="H15")
+    play.check_bite(f"{board.place()}/bite/{who}", who, hours=hours, left=left, clause="H15", check="H14")
     play.emit(ChanceClosed())
