@@ -1,5 +1,6 @@
 """Runs the service until it is told to stop, and then lets the requests under way finish."""
 
+import gc
 import logging
 import signal
 from collections.abc import Callable
@@ -32,6 +33,9 @@ def serve(config: Config, host: str, port: int, ready: Callable[[str], None] | N
             raise ConfigError(f"Cannot listen on {host}, port {port}: {error}") from error
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: server.stop())
+        # What start-up has made stays for good, so the collector need not walk it at each pass.
+        gc.freeze()
+        gc.set_threshold(10_000)
         runtime.start()
         address = f"http://[{host}]:{server.port}" if ":" in host else f"http://{host}:{server.port}"
         storage = "PostgreSQL" if config.database_url else f"SQLite in {config.data}"

@@ -100,8 +100,8 @@ class Roster:
                 self._problem(header.line, place, say("{title} is {field} too.", title=title, field=field))
             else:
                 self.places[field] = place
-        for name, field in self._fields.items():
-            if field.required and not self._gives(name):
+        for name, declared in self._fields.items():
+            if declared.required and not self._gives(name):
                 titles = _titles(name.removeprefix("max_"))
                 missing = say("There is no column for {field}, such as {titles}.", field=name, titles=titles)
                 self._problem_at(self._line(header.line), missing)

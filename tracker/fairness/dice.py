@@ -16,6 +16,7 @@ THROWS = 4096
 
 _STRIDE = 16
 _LINK = preimage("link") + u32(HASH_SIZE)
+_begin_link = sha256(_LINK).copy  # Quicker than starting a new hash.
 _DIE = preimage("die") + u32(HASH_SIZE)
 _RANGE = 2**64
 _sides_and_try = Struct(">IIII").pack
@@ -24,7 +25,9 @@ _first_eight = Struct(">Q").unpack_from
 
 def _earlier(link: bytes, steps: int) -> bytes:
     for _ in range(steps):
-        link = sha256(_LINK + link).digest()
+        hashing = _begin_link()
+        hashing.update(link)
+        link = hashing.digest()
     return link
 
 

@@ -1,7 +1,6 @@
 """Version 1 of the d20 rules. Once released it is frozen: a change in outcomes is a new version."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from tracker.rules.board import Combatant, Library, Waiting
@@ -85,7 +84,7 @@ class D20(RuleSet[Field]):
     def describe(self, board: Field) -> dict[str, Any]:
         return {
             "turn": board.side,
-            "place": asdict(board.place),
+            "place": {**vars(board.place)},
             "smoke": dict(board.smoke),
             "lure": board.lure_holder(),
         }
