@@ -4,7 +4,7 @@ import pytest
 
 from api.app import resources
 from tests.support.http import HOST_TOKEN, Caller, Site
-from tests.support.party import DIA_FAILS, PARTY, SET_UP, seated
+from tests.support.party import DIA_FAILS, SET_UP, seated
 from tracker.rules.registry import rulebook
 
 NOBODY = ("stranger", "forger", "moderator elsewhere", "revoked")
