@@ -16,13 +16,19 @@ ROUNDS = 4
 UNLIMITED = dict.fromkeys(("rate_reads", "rate_writes", "rate_costly"), "100000000/minute")
 
 
+def _turn(crowd: Sequence[Client], seconds: float) -> Rate:
+    """Commands leave their projections for later. That work is done and counted here, not in the next turn."""
+    rate = drive(crowd, seconds)
+    return rate + Rate(0, sum(client.catch_up() for client in crowd if client.part.next[1] is not None))
+
+
 def in_turns(crowds: Sequence[Sequence[Client]], seconds: float) -> list[Rate]:
     """The crowds take turns, so that a slow moment of the machine falls on all of them."""
     totals = [Rate(0, 0.0) for _ in crowds]
     for crowd in crowds:
-        drive(crowd, seconds / ROUNDS / 2)
+        _turn(crowd, seconds / ROUNDS / 2)
     for _ in range(ROUNDS):
-        totals = [total + drive(crowd, seconds / ROUNDS) for total, crowd in zip(totals, crowds, strict=True)]
+        totals = [total + _turn(crowd, seconds / ROUNDS) for total, crowd in zip(totals, crowds, strict=True)]
     return totals
 
 

@@ -78,6 +78,13 @@ class Client:
             continue
         return seconds
 
+    def catch_up(self) -> float:
+        """Makes a read that waits for the campaign's projections, and leaves the script where it is."""
+        playing, self.part = self.part, Part(self.part.base, self.part.token)
+        seconds = self.ask("characters/c1/history?limit=1")
+        self.part = playing
+        return seconds
+
     def ask(self, path: str, body: Json | None = None) -> float:
         """For a client with no script. The reply is left in `body`."""
         self.part.next = (path, body)

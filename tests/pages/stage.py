@@ -112,8 +112,17 @@ def submit(page, opener, fields=None, *, stays=False):
 
 def play(page, move):
     """Clicks a move, and waits until the page has taken in its result."""
-    with page.expect_response(lambda reply: "/story?" in reply.url):
+    posted = []
+
+    def told_afterwards(request):
+        # A story asked for before the move's own request tells of the move before.
+        posted.extend([request] if request.method == "POST" and "/fights/" in request.url else [])
+        return bool(posted) and "/story?" in request.url
+
+    with page.expect_request(told_afterwards) as asked:
         move.click()
+    posted[0].response()
+    asked.value.response()
 
 
 def clipboard(page):

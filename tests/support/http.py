@@ -1,6 +1,10 @@
 """The real application on a real store, called through Flask's test client."""
 
+import hashlib
+import itertools
 import json
+import os
+from collections import Counter
 
 from api.app import create_app
 from api.runtime import runtime_of
@@ -10,14 +14,26 @@ from tracker.service import Service
 HOST_TOKEN = "the-host-token"
 SECRET = "a secret for tests"
 
+_sites = Counter()
+
+
+def _own_seed():
+    """One for each site of each test, so that a test has the same dice on every run."""
+    test = os.environ.get("PYTEST_CURRENT_TEST", "")
+    _sites[test] += 1
+    return hashlib.sha256(f"{test} {_sites[test]}".encode()).hexdigest()[:16]
+
 
 class Site:
     """`with Site(tmp_path) as site`. `site.now` is the server's clock; background work runs only if started."""
 
-    def __init__(self, data, *, beacon_check=None, **config):
+    def __init__(self, data, *, seed=None, beacon_check=None, **config):
         self.now = 1_800_000_000
         self.config = Config(data=data, **{"secret": SECRET, "host_token": HOST_TOKEN, **config})
-        self._options = {"beacon_check": beacon_check} if beacon_check else {}
+        seed, count = _own_seed() if seed is None else seed, itertools.count()
+        self._options = {"fresh": lambda: f"{seed}-{next(count)}"}
+        if beacon_check:
+            self._options["beacon_check"] = beacon_check
         self._open()
 
     def _open(self):

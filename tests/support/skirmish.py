@@ -1,8 +1,6 @@
 """One small fight of either game over HTTP, for tests of dice, deadlines, secrets and witnesses."""
 
 import io
-import itertools
-
 from tests.support import party
 from tests.support.http import Site
 from tests.support.relay import check_our_beacon
@@ -21,15 +19,10 @@ SET_UPS = {
 
 
 class SeededSite(Site):
-    """Gives the same ids, tokens and dice on every run, and believes the local relay's key."""
+    """Has the same ids, tokens and dice as any other with its seed, and believes the local relay's key."""
 
     def __init__(self, data, *, seed=0, **config):
-        self._nonces = (f"{seed}-{count}" for count in itertools.count())
-        super().__init__(data, beacon_check=check_our_beacon, **{"rate_costly": "off", **config})
-
-    def _open(self):
-        self._options["fresh"] = lambda: next(self._nonces)
-        super()._open()
+        super().__init__(data, seed=seed, beacon_check=check_our_beacon, **{"rate_costly": "off", **config})
 
 
 def skirmish(site, rules="horde", **campaign):

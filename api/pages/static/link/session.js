@@ -22,7 +22,8 @@ export class Session {
   #refreshed = Promise.resolve();
   #queued = null;
   #watched = Promise.resolve();
-  #writing = false;
+  /** The campaign's size when the write under way was sent. */
+  #writingAt = null;
 
   constructor(id, token, draw) {
     Object.assign(this, { id, token, draw, api: new Api(`campaigns/${id}`, token) });
@@ -130,8 +131,10 @@ export class Session {
 
   /** `expect` is the size at which the reader saw what they are acting on. */
   async write(path, body = {}, expect = this.campaign.size) {
-    if (this.#writing) throw new Refusal(409, { code: "busy" });
-    this.#writing = true;
+    // Once the feed has shown the last write's result, a click is a new decision, even before that write's reply.
+    const { size } = this.campaign;
+    if (this.#writingAt === size) throw new Refusal(409, { code: "busy" });
+    this.#writingAt = size;
     try {
       const send = () => this.api.write(path, body, body instanceof FormData ? null : expect);
       let sending = this.outbox ? this.outbox.sending(path, body, send) : send();
@@ -141,7 +144,7 @@ export class Session {
       return reply;
     } finally {
       await this.refresh();
-      this.#writing = false;
+      if (this.#writingAt === size) this.#writingAt = null;
     }
   }
 
