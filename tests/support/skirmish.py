@@ -1,6 +1,7 @@
 """One small fight of either game over HTTP, for tests of dice, deadlines, secrets and witnesses."""
 
 import io
+
 from tests.support import party
 from tests.support.http import Site
 from tests.support.relay import check_our_beacon
