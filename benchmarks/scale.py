@@ -1,9 +1,9 @@
 """Larger fights and more campaigns: does time stay in proportion to the events made?"""
 
 import subprocess
-import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 from api.demo.group import Group
@@ -22,22 +22,26 @@ from tracker.service import Service
 from tracker.visibility import Viewer
 
 
-def _seconds_an_event(service: Service, rules: str, scale: int) -> float:
-    """Of one whole fight, with its writes and its replies."""
+def _seconds_an_event(service: Service, rules: str, scale: int) -> tuple[float, float]:
+    """Of one whole fight: to decide and store its commands, and to do that and make their replies."""
     group = new_group(service, rules)
     group.give("import_characters", characters=SHEETS[rules] * scale)
-    book, size, began = group.campaign.book, group.campaign.version, time.perf_counter()
-    fight = group.give("start_fight", party=group.able(), **foes(rules, scale)).fight
-    while fight and show_fight(book, fight)["waiting"] and fight.board.round < 20:
-        fight = group.take(book.rules.tactic(fight.board)).fight
-    return (time.perf_counter() - began) / (group.campaign.version - size)
+    book, size = group.campaign.book, group.campaign.version
+    playing, replying = timed(partial(group.give, "start_fight", party=group.able(), **foes(rules, scale))), 0.0
+    while (fight := group.campaign.state.fights.get(1)) and fight.board.round < 20:
+        replying += timed(partial(show_fight, book, fight))
+        playing += timed(partial(group.take, book.rules.tactic(fight.board)))
+    events = group.campaign.version - size
+    return playing / events, (playing + replying) / events
 
 
 def large_fights(scratch: Path, samples: int) -> Iterator[Figure]:
     with closing(service_in(scratch / "fights")) as service:
         for rules in SHEETS:
-            large, usual = ([_seconds_an_event(service, rules, scale) for _ in range(samples)] for scale in (10, 1))
-            yield times(f"Time an event, {rules}: a fight ten times the size", large, usual, 1.2)
+            pairs = [[_seconds_an_event(service, rules, scale) for scale in (10, 1)] for _ in range(samples)]
+            for part, counted in enumerate(("without replies", "with replies")):
+                large, usual = ([pair[side][part] for pair in pairs] for side in (0, 1))
+                yield times(f"Time an event, {rules}: a fight ten times the size, {counted}", large, usual, 1.2)
     few, many = enemies.measure((20, 200))
     ratio = many.seconds_an_enemy / few.seconds_an_enemy
     yield Figure("Time an enemy: a turn of 200, against 20", ms(many.seconds), ms(few.seconds), ratio, at_most=1.2)
@@ -45,18 +49,24 @@ def large_fights(scratch: Path, samples: int) -> Iterator[Figure]:
 
 def many_campaigns(usual: int, commands: int) -> Iterator[Figure]:
     """The same number of commands, spread over more campaigns."""
-    latencies, memory = [], 0.0
-    for count in (usual, usual * 10):
-        with Reckon(None, **UNLIMITED) as server, Client(server, Part("", "")) as client:
-            parts, taken = [Part.of(create(server), fighting()) for _ in range(count)], []
-            # One connection serves them all, as a proxy's would. The first five commands enter the party.
-            for turn in range(count * 5 + commands):
-                client.part = parts[turn % count]
-                taken.append(client.step())
-            latencies.append(taken[count * 5 :])
-            memory = server_mb(server)
-    yield times(f"A command among {usual * 10} campaigns, against {usual}", latencies[1], latencies[0], 1.2)
-    yield within_limit(f"serving {usual * 10} campaigns", memory)
+    with ExitStack() as stack:
+        crowds = []
+        for count in (usual * 10, usual):
+            server = stack.enter_context(Reckon(None, **UNLIMITED))
+            client = stack.enter_context(Client(server, Part("", "")))
+            crowds.append((server, client, [Part.of(create(server), fighting()) for _ in range(count)]))
+        # One connection serves all of a server's campaigns, as a proxy's would. Five commands enter each party.
+        for _, client, parts in crowds:
+            for part in parts * 5:
+                client.part = part
+                client.step()
+        taken: list[list[float]] = [[], []]
+        for turn in range(commands):
+            for (_, client, parts), latencies in zip(crowds, taken, strict=True):
+                client.part = parts[turn % len(parts)]
+                latencies.append(client.step())
+        yield times(f"A command among {usual * 10} campaigns, against {usual}", taken[0], taken[1], 1.2)
+        yield within_limit(f"serving {usual * 10} campaigns", server_mb(crowds[0][0]))
 
 
 def _forecast(group: Group, rules: str) -> Figure:
