@@ -1,3 +1,7 @@
+FROM node:22-slim AS pyodide
+WORKDIR /pyodide
+RUN npm pack --silent pyodide@314.0.8
+
 FROM python:3.13-slim
 
 ENV PYTHONUNBUFFERED=1 XDG_CACHE_HOME=/var/cache
@@ -8,7 +12,8 @@ COPY projections projections
 COPY api api
 RUN python -m pip install --no-cache-dir --disable-pip-version-check .
 # This leaves Pyodide in the cache, from which the server makes /verifier.html with no network.
-RUN reckon verifier --output verifier.html && rm verifier.html
+COPY --from=pyodide /pyodide/ ./
+RUN reckon verifier --package pyodide-*.tgz --output verifier.html && rm verifier.html pyodide-*.tgz
 RUN useradd --uid 10001 --no-create-home reckon && install -d -o reckon -m 700 /data
 
 USER 10001

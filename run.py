@@ -42,6 +42,7 @@ NEEDS = [
     Need("redis-server", "redis-server", "redis-server", "redis"),
     Need("chromium", "chromium", None, "google-chrome"),
     Need("docker-compose", "docker-compose", "docker-compose", "docker-compose"),
+    Need("npm", "npm", "nodejs", "node"),
 ]
 OTHER_NAMES = {"chromium": ["chromium-browser", "google-chrome", "chrome", "Google Chrome", "Chromium"]}
 PLACES_OFF_PATH = [
@@ -138,6 +139,8 @@ def main(arguments: list[str]) -> int:
     if task == "test":
         install_packages(dev=True)
         install_programs()
+        # npm looks for node on the path, and both may be in .tools.
+        os.environ["PATH"] += os.pathsep + str(Path(find_program("npm") or "").parent)
         os.chdir(ROOT)
         return hand_over(PYTHON, "-m", "pytest", *(rest or ["--numprocesses=auto", "--maxprocesses=4"]))
     if task == "lint":

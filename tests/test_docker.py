@@ -50,7 +50,8 @@ def test_the_images_own_steps_give_a_healthy_server(tmp_path, postgres_url, redi
     source, scripts = tmp_path / "source", tmp_path / "python" / "bin"
     source.mkdir()
     allowed = (ROOT / ".dockerignore").read_text(encoding="utf-8").split()
-    for *names, target in map(str.split, instructions("COPY")):
+    # Here both stages run in one folder, so nothing has to be copied between them.
+    for *names, target in (step.split() for step in instructions("COPY") if not step.startswith("--from")):
         for name in names:
             assert f"!{name}" in allowed
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / target)

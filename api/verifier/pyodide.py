@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import subprocess
 from base64 import b64encode
 from contextlib import suppress
 from hashlib import sha512
@@ -19,9 +21,8 @@ INTEGRITY = "sha512-74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F
 SIZE = 6_487_361
 NAME = f"pyodide-{VERSION}.tgz"
 
-_NPM_DEFAULT = "https://registry.npm.test/"
 _NPMRC_REGISTRY = re.compile(r"""^\s*registry\s*=\s*["']?([^\s"']+)""", re.MULTILINE)
-_BY_HAND = f"Name another registry with --registry, or fetch {NAME} elsewhere and give it with --package."
+_BY_HAND = f"Name a registry with --registry, or fetch {NAME} elsewhere and give it with --package."
 
 
 class NoPyodide(Exception):
@@ -49,7 +50,7 @@ def obtain(*, package: Path | None = None, registry: str | None = None) -> bytes
 
 
 def npm_registry() -> str:
-    """Looks where npm does: in the environment, then in this folder's .npmrc, then in the user's."""
+    """Looks where npm does: in the environment, then in this folder's .npmrc, then in the user's. Then asks npm."""
     environ = {name.lower(): value for name, value in os.environ.items()}
     if named := environ.get("npm_config_registry"):
         return named
@@ -57,7 +58,10 @@ def npm_registry() -> str:
         with suppress(OSError, RuntimeError):
             if found := _NPMRC_REGISTRY.findall(Path(npmrc).expanduser().read_text("utf-8-sig", "replace")):
                 return os.path.expandvars(str(found[-1]))
-    return _NPM_DEFAULT
+    if npm := shutil.which("npm"):
+        with suppress(OSError, subprocess.SubprocessError):
+            return subprocess.check_output([npm, "config", "get", "registry"], encoding="utf-8", timeout=60).strip()
+    raise NoPyodide(f"No npm registry is set, and there is no npm to ask for one. Install npm. Or: {_BY_HAND}")
 
 
 def _read(path: Path) -> bytes:

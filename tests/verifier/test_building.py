@@ -107,3 +107,14 @@ def test_every_kind_of_choice_has_a_name_in_the_catalogue():
     kinds = re.findall(r'^ +choice = "(\w+)"', "".join(build.sources().values()), re.MULTILINE)
     assert "rewind" in kinds
     assert [kind for kind in kinds if kind.replace("_", " ") not in german] == []
+
+
+def test_with_no_setting_npm_is_asked_and_with_no_npm_the_way_round_is_named(monkeypatch, tmp_path):
+    monkeypatch.delenv("npm_config_registry")
+    monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "absent"))
+    (tmp_path / "global-npmrc").write_text("registry=https://global.test/\n", encoding="utf-8")
+    monkeypatch.setenv("npm_config_globalconfig", str(tmp_path / "global-npmrc"))
+    assert pyodide.npm_registry() == "https://global.test/"
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(pyodide.NoPyodide, match="--package"):
+        pyodide.npm_registry()
