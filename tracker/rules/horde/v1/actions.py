@@ -40,8 +40,7 @@ class Advance(Action[HordeBoard]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(Action[HordeBoard]):
-    giver = "actor"
+class CharacterAction(Action[HordeBoard]):
     who: CharacterId
 
     @property
@@ -51,6 +50,11 @@ class Answer(Action[HordeBoard]):
     def decide(self, table: Table) -> None:
         table.character(self.who, "who")
         super().decide(table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(CharacterAction):
+    giver = "actor"
 
 
 @dataclass(frozen=True, kw_only=True)

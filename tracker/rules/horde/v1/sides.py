@@ -4,17 +4,15 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from tracker.rules.campaign.v1 import fights
-from tracker.rules.campaign.v1.table import Table
-from tracker.rules.commands import Action
 from tracker.rules.events import BoardEvent
-from tracker.rules.horde.v1.actions import insist_on_present
+from tracker.rules.horde.v1.actions import CharacterAction, insist_on_present
 from tracker.rules.horde.v1.board import MAX_GROUPS, MAX_ZOMBIES, Group, HordeBoard, People
 from tracker.rules.horde.v1.recovery import recover_after_fight
 from tracker.rules.horde.v1.sheet import MAX_STAT
 from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.shapes import changed
-from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Reason
+from tracker.rules.values import MAX_FIGHTERS, Between, Length, Reason
 
 Groups = Annotated[tuple[Group, ...], Length(0, MAX_GROUPS)]
 
@@ -142,21 +140,12 @@ class Reinforce(fights.Reinforce[HordeBoard]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Withdraw(Action[HordeBoard]):
+class Withdraw(CharacterAction):
     """Between rounds, take a character out. For them the fight is over."""
 
     command = "withdraw"
     choice = "withdraw"
-    who: CharacterId
     reason: Reason
-
-    @property
-    def actor(self) -> str:
-        return self.who
-
-    def decide(self, table: Table) -> None:
-        table.character(self.who, "who")
-        super().decide(table)
 
     def check(self, board: HordeBoard) -> None:
         _insist_on_between_rounds(board)
