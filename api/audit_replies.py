@@ -5,6 +5,7 @@ from marshmallow import fields
 from api.replies import Reply, flag, one, several, text, whole
 
 _ANSWER = "`proved`, `failed` or `unproved`."
+_STANDING = "`failed` if a check failed. Otherwise `lawful`: whoever runs the server could still have chosen the dice."
 
 
 class Checks(Reply):
@@ -22,6 +23,48 @@ class Problem(Reply):
     expected = text("The event as the rules give it.", required=False)
 
 
+class Change(Reply):
+    field = text("Such as `defence`, `infection_hours`, `player`, `delegate`, `role`, or a setting's name.")
+    before = fields.Raw(required=True, allow_none=True, metadata={"description": "Null if none, or not known."})
+    after = fields.Raw(required=True, allow_none=True)
+    who = text("The character, enemy or member whose value it is. Null for a setting.", allow_none=True)
+
+
+class Flag(Reply):
+    kind = text(
+        "`rewind`, `abandoned`, `ruling`, `steered`, `timed_out`, `played_by_another`, `seat_changed` or "
+        "`unchecked_secret`. Later releases may add kinds."
+    )
+    character = text("A character's id.")
+    count = whole()
+    n = whole("The latest such event.")
+    name = text("The character's name, told apart from others of that name.")
+    player = text("The id of the member who plays them. Null if nobody does, or the file cannot tell.", allow_none=True)
+    earlier = whole("How many of `count` are from before the fight.")
+    fights_ago = whole("How many fights the character has joined since the latest, this one included.")
+    time = whole("When the latest was logged, in UTC seconds.")
+    command = text("The command that made the latest.")
+    by = text("Who gave that command: a member's id, `host` or `timeout`.")
+    reason = text("Empty if none was given.")
+    changes = several(Change, "The values before and after the latest.")
+
+
+class Delegation(Reply):
+    character = text()
+    member = text("A delegate who moved for them, at their player's own wish.")
+
+
+class FightVerdict(Reply):
+    fight = whole()
+    first = whole()
+    last = whole("The last event that bears on its outcome.")
+    open = flag("It is judged so far.")
+    dice = text("Its dice mode.")
+    standing = text(_STANDING)
+    flags = several(Flag)
+    delegates = several(Delegation)
+
+
 class Choice(Reply):
     n = whole()
     kind = text("Such as `set_up`, `ruling`, `rewind`, `reinforce`, `pass`, `end` or `move_for_player`.")
@@ -32,6 +75,9 @@ class Choice(Reply):
     fight = whole(allow_none=True)
     what = text("The command and its arguments.")
     over_waiting_throw = flag()
+    command = text("The command's name.")
+    args = fields.Dict(required=True, metadata={"description": "Its arguments, without those that are empty."})
+    changes = several(Change, "The values that it changed by hand.")
 
 
 class ReceiptReading(Reply):
@@ -55,6 +101,18 @@ class OutsideThrow(Reply):
 
 class Audit(Reply):
     ok = flag("False exactly when a check failed.")
+    standing = text(f"{_STANDING} An export has the lowest of its fights.")
+    flags = several(Flag, "Choices that can stand in for loaded dice, by character. An export counts all of them.")
+    sees_earlier = flag("False for a lone proof, which cannot see flags from before its fight.")
+    delegates = several(Delegation)
+    fights = several(FightVerdict, "Each fight of the file.")
+    modes = several(fields.String, "The dice modes of those fights.")
+    names = fields.Dict(
+        fields.String(),
+        fields.String(),
+        required=True,
+        metadata={"description": "The names that the file has for members' and characters' ids. No two are alike."},
+    )
     checks = one(Checks)
     problems = several(Problem)
     discretion = several(Choice, "What was chosen, which no audit can judge.")

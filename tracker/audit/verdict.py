@@ -1,13 +1,20 @@
-"""What an audit says: four separate answers, what was wrong, what was chosen, and what it cannot show."""
+"""What an audit says: a standing, flags, four separate answers, what was wrong or chosen, and what it cannot show."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 Check = Literal["log", "rules", "dice", "history"]
 Answer = Literal["proved", "failed", "unproved"]
+Standing = Literal["failed", "lawful"]
+FlagKind = Literal[
+    "rewind", "abandoned", "ruling", "steered", "timed_out", "played_by_another", "seat_changed", "unchecked_secret"
+]
 
+STANDINGS: tuple[Standing, ...] = ("failed", "lawful")
+"""From the lowest to the highest."""
 CHECKS: tuple[Check, ...] = ("log", "rules", "dice", "history")
 
 
@@ -19,6 +26,52 @@ class Problem(NamedTuple):
     """The event as the file has it, shortened if it is very long."""
     expected: str | None = None
     """The event as the rules give it."""
+
+
+class Change(NamedTuple):
+    """A value that was changed by hand."""
+
+    field: str
+    before: Any
+    after: Any
+    who: str | None = None
+
+
+class Flag(NamedTuple):
+    """How often one kind of choice bore on one character. From `time` on, the fields are those of the latest."""
+
+    kind: FlagKind
+    character: str
+    count: int  # type: ignore[assignment]
+    n: int
+    name: str
+    player: str | None
+    earlier: int
+    """How many are from before the fight."""
+    fights_ago: int
+    time: int
+    command: str
+    by: str
+    reason: str
+    changes: tuple[Change, ...]
+
+
+class Delegation(NamedTuple):
+    """A delegate who moved for a character at the player's own wish."""
+
+    character: str
+    member: str
+
+
+class FightVerdict(NamedTuple):
+    fight: int
+    first: int
+    last: int
+    open: bool
+    dice: str
+    standing: Standing
+    flags: tuple[Flag, ...]
+    delegates: tuple[Delegation, ...]
 
 
 class Choice(NamedTuple):
@@ -35,6 +88,9 @@ class Choice(NamedTuple):
     what: str
     over_waiting_throw: bool
     """A rewind or an end that fell while a throw waited, so perhaps with its faces known to the owner."""
+    command: str = ""
+    args: Mapping[str, Any] = MappingProxyType({})
+    changes: tuple[Change, ...] = ()
 
 
 class OutsideThrow(NamedTuple):
@@ -77,6 +133,19 @@ class Verdict:
     throws: list[OutsideThrow]
     receipt: str | None
     """The file's own checkpoint, for the player to keep; None unless it is validly signed."""
+    flags: list[Flag] = field(default_factory=list)
+    sees_earlier: bool = False
+    """False for a lone proof, which cannot see the flags from before its fight."""
+    delegates: list[Delegation] = field(default_factory=list)
+    fights: list[FightVerdict] = field(default_factory=list)
+    modes: list[str] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def standing(self) -> Standing:
+        if not self.ok:
+            return "failed"
+        return min((fight.standing for fight in self.fights), key=STANDINGS.index, default="lawful")
 
     @property
     def ok(self) -> bool:
@@ -85,9 +154,16 @@ class Verdict:
     def as_json(self) -> dict[str, Any]:
         return {
             "ok": self.ok,
+            "standing": self.standing,
+            "flags": list(map(plain, self.flags)),
+            "sees_earlier": self.sees_earlier,
+            "delegates": list(map(plain, self.delegates)),
+            "fights": list(map(plain, self.fights)),
+            "modes": list(self.modes),
+            "names": dict(self.names),
             "checks": dict(self.checks),
             "problems": [_given(problem._asdict()) for problem in self.problems],
-            "discretion": [choice._asdict() for choice in self.discretion],
+            "discretion": list(map(plain, self.discretion)),
             "limits": list(self.limits),
             "witnessed": self.witnessed,
             "pending": self.pending,
@@ -102,16 +178,28 @@ class Verdict:
 
     def json_pieces(self) -> Iterator[str]:
         """The text of `as_json`, for a campaign whose long lists should not be held a second time."""
-        short = replace(self, discretion=[], throws=[]).as_json()
-        del short["discretion"], short["throws"]
-        yield json.dumps(short).removesuffix("}")
-        choices = (choice._asdict() for choice in self.discretion)
-        for name, rows in (("discretion", choices), ("throws", (_given(throw._asdict()) for throw in self.throws))):
+        long = {
+            "fights": map(plain, self.fights),
+            "discretion": map(plain, self.discretion),
+            "throws": (_given(throw._asdict()) for throw in self.throws),
+        }
+        short = replace(self, fights=[], discretion=[], throws=[]).as_json() | {"standing": self.standing}
+        yield json.dumps({name: value for name, value in short.items() if name not in long}).removesuffix("}")
+        for name, rows in long.items():
             yield f', "{name}": ['
             for index, row in enumerate(rows):
                 yield (", " if index else "") + json.dumps(row)
             yield "]"
         yield "}"
+
+
+def plain(value: Any) -> Any:
+    """As JSON gives it back: a named tuple is an object, and any other tuple a list."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {name: plain(one) for name, one in value.items()}
+    return list(map(plain, value)) if isinstance(value, tuple | list) else value
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:
