@@ -66,6 +66,7 @@ class Error(Reply):
 class Member(Reply):
     id = text("m1, m2, …")
     name = text()
+    label = text("The name to show. It ends in their number, as in `Ben #4`, if another member's looks the same.")
     role = text("`moderator` or `player`.")
     characters = several(fields.String)
     delegated = several(fields.String, "Other players' characters that they may play.")
@@ -87,6 +88,7 @@ class Campaign(Reply):
     size = whole("The number of events.")
     fights = whole("How many have been started.")
     open_fights = several(fields.Integer)
+    disputes = whole("How many have been opened.")
     open_disputes = several(fields.Integer)
     you = one(Member, "Whose token made the request.", allow_none=True)
     receipt = text()

@@ -10,6 +10,7 @@ from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.campaign.v1.state import Campaign, Fight, Member
 from tracker.rules.codec import Json
 from tracker.rules.commands import Move
+from tracker.rules.namesakes import member_label
 from tracker.rules.rulebook import Rulebook
 from tracker.visibility import Viewer
 
@@ -33,6 +34,7 @@ def show_campaign(book: Rulebook, campaign: Campaign) -> Json:
         "size": campaign.size,
         "fights": campaign.fights_started,
         "open_fights": sorted(campaign.fights),
+        "disputes": campaign.disputes_opened,
         "open_disputes": list(campaign.open_disputes),
     }
 
@@ -41,6 +43,7 @@ def show_member(campaign: Campaign, member: Member) -> Json:
     return {
         "id": member.id,
         "name": member.name,
+        "label": member_label(campaign, member.id),
         "role": member.role,
         "characters": list(member.characters),
         "delegated": in_order(one.id for one in campaign.characters.in_play() if one.delegate == member.id),

@@ -49,11 +49,12 @@ def campaign_configured(event: table.CampaignConfigured, scene: Scene) -> Told:
 
 @tells(table.MemberSeated)
 def member_seated(event: table.MemberSeated, scene: Scene) -> Told:
+    name = scene.member(event.member)
     if event.role == "moderator":
-        return Told(say("{name} takes a moderator's seat.", name=event.name), bookkeeping=event.name == "Moderator")
+        return Told(say("{name} takes a moderator's seat.", name=name), bookkeeping=name == "Moderator")
     if event.characters:
-        return Told(say("{name} plays {characters}.", name=event.name, characters=scene.names(event.characters)))
-    return Told(say("{name} has a seat at the table, with no character.", name=event.name))
+        return Told(say("{name} plays {characters}.", name=name, characters=scene.names(event.characters)))
+    return Told(say("{name} has a seat at the table, with no character.", name=name))
 
 
 @tells(table.TokenIssued)

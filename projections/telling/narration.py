@@ -11,6 +11,7 @@ from tracker.rules.board import Combatant, Waiting
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.state import Campaign, Fight
 from tracker.rules.events import Event
+from tracker.rules.namesakes import member_label, member_number
 from tracker.rules.rulebook import Rulebook
 
 S = TypeVar("S", bound=Callable[[Any, "Scene"], "Told"])
@@ -103,7 +104,7 @@ class Scene:
         return listed(map(self.name, ids))
 
     def member(self, member: str) -> str:
-        return self.campaign.members[member].name if member in self.campaign.members else member
+        return member_label(self.campaign, member) if member in self.campaign.members else member
 
     @property
     def by(self) -> Value:
@@ -114,7 +115,7 @@ class Scene:
             return say("The server")
         if self.command.role == "moderator" and name in (self.command.by, "Moderator"):
             return say("The moderator")
-        return say("Member {member}", member=name) if name == self.command.by else name
+        return say("Member {member}", member=member_number(name)) if name == self.command.by else name
 
     def term(self, word: str) -> Value:
         return self.narration.terms.get(word) or word.replace("_", " ")

@@ -11,7 +11,7 @@ import { isLiving } from "../table/party.js";
 // Made here, since a server behind a proxy may not know the address that it is reached at.
 const linkWith = (session, token) => `${location.origin}/c/${session.id}#token=${token}`;
 
-const showLink = (session, { name, token }) =>
+const showLink = (session, { label: name, token }) =>
   openDialog(t("The link for {name}", { name }), () => [
     h(
       "p",
@@ -67,7 +67,7 @@ export const invite = (session) =>
 
 export const reissue = (session, member) =>
   ask(
-    t("A new link for {name}", member),
+    t("A new link for {name}", { name: member.label }),
     h("p", t("The old link stops working at once, and the log shows that it was replaced.")),
     {
       submit: t("Make the link"),
@@ -83,8 +83,9 @@ function line(session, member) {
     ask(title, h("p", consequence), { submit: title, danger: true, send: () => session.write(`${path}/${action}`) });
   const edit = () => {
     const write = session.writerOn(() => session.members.find(({ id }) => id === member.id));
-    ask(member.name, memberFields(session, member), { submit: t("Save"), send: (values) => write(path, values) });
+    ask(member.label, memberFields(session, member), { submit: t("Save"), send: (values) => write(path, values) });
   };
+  const who = { name: member.label };
   const small = { class: "small" };
   return h(
     "li.entry",
@@ -93,7 +94,7 @@ function line(session, member) {
       "div",
       h(
         "p.badges",
-        h("b.entry-title", named(member.name)),
+        h("b.entry-title", named(member.label)),
         member.role === "moderator" && badge(t("Moderator"), "accent"),
         !member.has_token && badge(t("Link revoked"), "bad", "✕"),
       ),
@@ -110,14 +111,14 @@ function line(session, member) {
         member.has_token && [
           button(
             t("Revoke the link"),
-            confirm(t("Revoke the link"), t("{name} can no longer act, until you make a new link.", member), "revoke"),
+            confirm(t("Revoke the link"), t("{name} can no longer act, until you make a new link.", who), "revoke"),
             small,
           ),
           button(
             t("Hand over"),
             confirm(
               t("Hand over"),
-              t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", member),
+              t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", who),
               "handover",
             ),
             small,

@@ -42,7 +42,7 @@ export function tokenInUse(id) {
 
 export function remember({ id, name, rules, you }, token) {
   const seats = seatsOf(id).filter((seat) => seat.member !== you?.id);
-  if (you) seats.unshift({ member: you.id, name: you.name, role: you.role, token });
+  if (you) seats.unshift({ member: you.id, name: you.label, role: you.role, token });
   amend("campaigns", [], (known) =>
     known.splice(0, Infinity, { id, name, rules, seats }, ...known.filter((one) => one.id !== id)),
   );

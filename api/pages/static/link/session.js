@@ -56,7 +56,7 @@ export class Session {
   }
 
   memberName(id) {
-    return this.members.find((member) => member.id === id)?.name ?? id;
+    return this.members.find((member) => member.id === id)?.label ?? id;
   }
 
   pick(name, value) {

@@ -80,7 +80,7 @@ function delegate(session, sheet, owns) {
   const field = choice(
     "to",
     t("Who may play them as well"),
-    [["", t("Nobody")], ...others.map(({ id, name }) => [id, name])],
+    [["", t("Nobody")], ...others.map(({ id, label }) => [id, label])],
     {
       value: sheet.delegate,
       hint: t("For a holiday, say. A delegate does not learn their secrets."),

@@ -34,7 +34,7 @@ export function biteBadge(session, who) {
 
 export function playedBy(session, sheet) {
   const player = session.members.find(({ characters }) => characters.includes(sheet.id));
-  const names = [sheet.npc ? t("NPC") : player?.name, sheet.delegate && session.memberName(sheet.delegate)].filter(
+  const names = [sheet.npc ? t("NPC") : player?.label, sheet.delegate && session.memberName(sheet.delegate)].filter(
     Boolean,
   );
   return named(names.join(" → "));
