@@ -71,6 +71,10 @@ class Call:
     def viewer(self) -> Viewer:
         return Viewer(self.campaign.state, self.member)
 
+    def viewer_of(self, *, public: bool) -> Viewer:
+        """A `public` file is what a visitor would get, so it is safe to share. The caller was admitted already."""
+        return Viewer(self.campaign.state) if public else self.viewer
+
     @property
     def by(self) -> str:
         assert self.member, "only a route for members has one"

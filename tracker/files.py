@@ -1,9 +1,12 @@
 """Proofs and exports, as the lines of a `reckon-log/1` file, without their newlines."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
+from typing import Any
 
 from tracker.campaign import Campaign
 from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.consistency import prove
 from tracker.fairness.logfile import checkpoint_line, header_line
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.refusal import Malformed
@@ -11,18 +14,25 @@ from tracker.service import Service
 from tracker.visibility import Viewer
 
 
-def export(service: Service, campaign: Campaign, viewer: Viewer, through: int | None = None) -> Iterator[bytes]:
+def export(
+    service: Service, campaign: Campaign, viewer: Viewer, through: int | None = None, sizes: Collection[int] = ()
+) -> Iterator[bytes]:
     last = campaign.version if through is None else batch_end(service, campaign, through)
-    return _lines(service, campaign, viewer, 1, last, None)
+    return _lines(service, campaign, viewer, 1, last, None, sizes)
 
 
 def proof(
-    service: Service, campaign: Campaign, viewer: Viewer, number: int, through: int | None = None
+    service: Service,
+    campaign: Campaign,
+    viewer: Viewer,
+    number: int,
+    through: int | None = None,
+    sizes: Collection[int] = (),
 ) -> Iterator[bytes]:
     """From the command that started the fight to the last event that bears on it, or on to `through`."""
     fight = service.campaigns.fight(campaign, number)
     last = fight.settled if through is None else max(fight.settled, batch_end(service, campaign, through))
-    return _lines(service, campaign, viewer, fight.first, last, number)
+    return _lines(service, campaign, viewer, fight.first, last, number, sizes)
 
 
 def batch_end(service: Service, campaign: Campaign, n: int) -> int:
@@ -40,9 +50,25 @@ def checkpoint_at(service: Service, campaign: Campaign, size: int) -> Checkpoint
 
 
 def _lines(
-    service: Service, campaign: Campaign, viewer: Viewer, first: int, last: int, fight: int | None
+    service: Service,
+    campaign: Campaign,
+    viewer: Viewer,
+    first: int,
+    last: int,
+    fight: int | None,
+    sizes: Collection[int],
 ) -> Iterator[bytes]:
     key = campaign.signer.public_key
     yield header_line(campaign.id, key, first, service.store.frontier(campaign.id, first - 1), fight)
     yield from map(viewer.line, service.store.rows(campaign.id, first - 1, last))
-    yield checkpoint_line(checkpoint_at(service, campaign, last).note(key))
+    outside = {size for size in sizes if not first - 1 <= size <= last}
+    consistency = _consistency(service, campaign, last, outside) if outside else None
+    yield checkpoint_line(checkpoint_at(service, campaign, last).note(key), consistency)
+
+
+def _consistency(service: Service, campaign: Campaign, last: int, sizes: set[int]) -> dict[str, Any]:
+    subtree = partial(service.store.subtree, campaign.id)
+    if max(sizes) < last or last == campaign.version:
+        return {"proofs": prove(sizes, last, subtree)}
+    latest = checkpoint_at(service, campaign, campaign.version)
+    return {"latest": latest.note(campaign.signer.public_key), "proofs": prove({*sizes, last}, latest.size, subtree)}

@@ -15,6 +15,7 @@ from api.routing import Count, Routes
 from api.schemas import schema_for
 from tracker import files
 from tracker.audit import Live, examine
+from tracker.fairness.consistency import MAX_SIZES
 from tracker.fairness.lines import Joined
 from tracker.fairness.merkle import consistency_proof
 from tracker.fairness.receipts import pasted_text
@@ -38,8 +39,21 @@ class Receipts:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Download:
+class Public:
+    public: bool = False
+    """Leaves out the secrets that only you may see, so that the result is safe to share."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class AuditQuery(Public, Receipts):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Download(Public):
     through: Number | None = None
+    size: Annotated[tuple[Number, ...], Length(0, MAX_SIZES)] = ()
+    """The size of each receipt that is to be checked against the file."""
     gzip: bool = False
 
 
@@ -54,14 +68,19 @@ class Sizes:
     new: Number | None = None
 
 
-@routes.get("fights/{fight}/audit", query=Receipts, gives=audit_replies.Audit, costly=True)
+@routes.get("fights/{fight}/audit", query=AuditQuery, gives=audit_replies.Audit, costly=True)
 def audit_fight(call: Call, fight: int) -> Json:
     """Audit a fight, with any receipts that you kept. This is the server's word: `reckon verify` needs no trust."""
     return _audit(call, fight, call.query(Receipts).receipt)
 
 
 @routes.post(
-    "fights/{fight}/audit", who="reader", bodies=[schema_for(Receipts)], gives=audit_replies.Audit, costly=True
+    "fights/{fight}/audit",
+    who="reader",
+    query=Public,
+    bodies=[schema_for(Receipts)],
+    gives=audit_replies.Audit,
+    costly=True,
 )
 def audit_fight_with_thread(call: Call, fight: int) -> Json:
     """Audit a fight with the receipts in a whole thread. It records nothing.
@@ -84,9 +103,8 @@ def audit_fight_with_thread(call: Call, fight: int) -> Json:
 
 def _audit(call: Call, fight: int, receipts: Sequence[str]) -> Json:
     service, campaign = call.service, call.campaign
-    found = examine(
-        Joined(files.proof(service, campaign, call.viewer, fight)), receipts, check_beacon=service.check_beacon
-    )
+    viewer = call.viewer_of(public=call.query(Public).public)
+    found = examine(Joined(files.proof(service, campaign, viewer, fight)), receipts, check_beacon=service.check_beacon)
     if len(found.pasted.receipts) > MAX_RECEIPTS:
         raise Malformed(f"At most {MAX_RECEIPTS:,} receipts at a time. `reckon verify` takes more.", "receipt")
     live = Live(campaign.version, lambda size: service.store.frontier(campaign.id, size).root())
@@ -97,10 +115,13 @@ def _audit(call: Call, fight: int, receipts: Sequence[str]) -> Json:
 def download_proof(call: Call, fight: int) -> Response:
     """A fight's proof, for `reckon verify`. `through` goes on to that event, to reach a later receipt.
 
-    The file is JSON Lines, and with `gzip` it is compressed.
+    The file is JSON Lines, and with `gzip` it is compressed. With `public` it holds no secret, and is safe to share.
+    Repeat `size` for each receipt that you hold: the file then proves whether it is of the same history.
     """
     wanted = call.query(Download)
-    lines = files.proof(call.service, call.campaign, call.viewer, fight, wanted.through)
+    lines = files.proof(
+        call.service, call.campaign, call.viewer_of(public=wanted.public), fight, wanted.through, wanted.size
+    )
     return _download(lines, f"reckon-{call.campaign.id[:8]}-fight-{fight}.jsonl", wanted)
 
 
@@ -108,10 +129,11 @@ def download_proof(call: Call, fight: int) -> Response:
 def download_export(call: Call) -> Response:
     """The whole campaign, for `reckon verify`. `through` stops after the command that made that event.
 
-    The file is JSON Lines, and with `gzip` it is compressed.
+    The file is JSON Lines, and with `gzip` it is compressed. With `public` it holds no secret, and is safe to share.
+    Repeat `size` for each receipt that you hold: the file then proves whether it is of the same history.
     """
     wanted = call.query(Download)
-    lines = files.export(call.service, call.campaign, call.viewer, wanted.through)
+    lines = files.export(call.service, call.campaign, call.viewer_of(public=wanted.public), wanted.through, wanted.size)
     return _download(lines, f"reckon-{call.campaign.id[:8]}.jsonl", wanted)
 
 

@@ -31,6 +31,7 @@ from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal
 from tracker.rules.shapes import fields_of
 from tracker.rules.values import Typed
+from tracker.visibility import Viewer
 
 routes = Routes("spreadsheets")
 
@@ -51,6 +52,8 @@ class Upload:
 @dataclass(frozen=True, kw_only=True)
 class Separated:
     separator: Literal["comma", "semicolon"] = "comma"
+    public: bool = False
+    """Leaves out the secrets that only you may see, so that the file is safe to share."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +155,7 @@ def _alike(name: str) -> str:
 @routes.get("characters.csv", query=Separated, gives=_CSV)
 def download_sheets(call: Call) -> Response:
     """Every character's sheet, in a form that can be imported again."""
-    return _download(call, sheet_rows(call.campaign.book, call.viewer), "characters")
+    return _download(call, sheet_rows(call.campaign.book, _viewer(call)), "characters")
 
 
 @routes.get("characters/template.csv", query=Template, gives=_CSV)
@@ -166,7 +169,7 @@ def download_template(call: Call) -> Response:
 def download_events(call: Call) -> Response:
     """Every event of the campaign, one a row. It is for reading; `export` is the file that proves."""
     rows = call.service.store.rows(call.campaign.id, 0, call.campaign.version)
-    return _download(call, event_rows(rows, call.viewer), "events")
+    return _download(call, event_rows(rows, _viewer(call)), "events")
 
 
 @routes.get("fights/{fight}/events.csv", query=Separated, gives=_CSV, costly=True)
@@ -176,7 +179,11 @@ def download_fight_events(call: Call, fight: int) -> Response:
     if not 1 <= fight <= campaign.state.fights_started:
         raise NoSuch(f"There is no fight {fight}.")
     rows = call.service.store.fight_rows(campaign.id, fight, 0, campaign.version)
-    return _download(call, event_rows(rows, call.viewer), f"fight-{fight}")
+    return _download(call, event_rows(rows, _viewer(call)), f"fight-{fight}")
+
+
+def _viewer(call: Call) -> Viewer:
+    return call.viewer_of(public=call.query(Separated).public)
 
 
 def _download(call: Call, rows: Iterable[Sequence[Any]], name: str, separator: str | None = None) -> Response:

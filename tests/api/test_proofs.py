@@ -93,6 +93,21 @@ def test_downloads_and_audits_withhold_what_their_reader_may_not_see(site):
     assert anyone.get("fights/1/audit")["pending"] == audited(anyone.download("export")).pending > 0
 
 
+def test_a_member_can_ask_for_the_file_that_holds_no_secret(site):
+    moderator, _ = play(site, settings={"secret_bites": True, "bite_die": 2})
+    moderator.post("rulings/secret", {"character": "c1", "infection_hours": 5, "reason": "A scratch."})
+    anyone = moderator.with_token(None)
+    paths = ("fights/1/proof", "export", "fights/1/audit", "events.csv", "fights/1/events.csv", "characters.csv")
+    for path in paths:
+        assert moderator.download(path) != moderator.download(path, public="true") == anyone.download(path)
+    assert moderator.send("POST", "fights/1/audit?public=true", json={}).get_json() == anyone.get("fights/1/audit")
+
+    moderator.post("settings", {"members_only": True})
+    for path in paths:
+        assert b"A scratch." not in moderator.download(path, public="true")
+        assert anyone.send("GET", f"{path}?public=true").status_code == 401
+
+
 def test_an_export_can_come_gzipped(site):
     moderator, _ = play(site)
     assert gzip.decompress(moderator.download("export", gzip="true")) == moderator.download("export")
@@ -115,6 +130,7 @@ def test_a_bad_request_names_its_field(site):
         ("export?through=9999", "through"),
         ("fights/1/proof?through=0", "through"),
         ("checkpoint?size=9999", "size"),
+        ("export?" + "&size=1" * 201, "size"),
         ("consistency", "old"),
         ("consistency?old=5&new=4", "old"),
     ):

@@ -2,7 +2,7 @@
 
 {"campaign": id, "fight": number or null, "first": n, "format": "reckon-log/1", "frontier": [hex], "key": hex}
 every event from `first` on, as its canonical bytes, or {"n": n, "withheld": leaf hash}
-{"checkpoint": signed note}
+{"checkpoint": signed note, "consistency": proofs for receipts from outside the file, if any were asked for}
 """
 
 import json
@@ -42,8 +42,8 @@ def header_line(
     )
 
 
-def checkpoint_line(note: str) -> bytes:
-    return canonical({"checkpoint": note})
+def checkpoint_line(note: str, consistency: dict[str, Any] | None = None) -> bytes:
+    return canonical({"checkpoint": note} | ({"consistency": consistency} if consistency else {}))
 
 
 def _not_an_integer(text: str) -> None:
