@@ -8,7 +8,7 @@ from typing import Annotated
 
 from flask import Response
 
-from api import audit_replies
+from api import audit_replies, replies
 from api.calls import Call
 from api.responses import HEADERS
 from api.routing import Count, Routes
@@ -22,6 +22,7 @@ from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_ed25519
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
+from tracker.rules.rulebook import SECRET_KINDS
 from tracker.rules.values import Length, Number
 
 MAX_RECEIPTS = 5_000
@@ -55,6 +56,12 @@ class Download(Public):
     size: Annotated[tuple[Number, ...], Length(0, MAX_SIZES)] = ()
     """The size of each receipt that is to be checked against the file."""
     gzip: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stretch:
+    fight: Number | None = None
+    after: Count = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +142,28 @@ def download_export(call: Call) -> Response:
     wanted = call.query(Download)
     lines = files.export(call.service, call.campaign, call.viewer_of(public=wanted.public), wanted.through, wanted.size)
     return _download(lines, f"reckon-{call.campaign.id[:8]}.jsonl", wanted)
+
+
+class Secrets(replies.Reply):
+    event = replies.whole("The first event that you may see and the public may not.", allow_none=True)
+    sheets = replies.flag("Whether a sheet shows you an infection otherwise than it shows the public.")
+    size = replies.whole("The last event that was looked at.")
+
+
+@routes.get("secrets", query=Stretch, gives=Secrets)
+def find_secrets(call: Call) -> Json:
+    """Whether your files differ from the `public` ones, in the events past `after` or in one fight's proof."""
+    wanted, campaign = call.query(Stretch), call.campaign
+    after, last = wanted.after, campaign.version
+    if wanted.fight:
+        fight = call.service.campaigns.fight(campaign, wanted.fight)
+        after, last = max(after, fight.first - 1), fight.settled
+    own, public = call.viewer, call.viewer_of(public=True)
+    rows = call.service.store.rows(campaign.id, after, last) if call.member and after < last else ()
+    event = next((row[0] for row in rows if row[1] in SECRET_KINDS and own.line(row) != public.line(row)), None)
+    known = (campaign.state.characters[who] for who in campaign.state.characters if own.knows_secrets_of(who))
+    sheets = any(one.infection(secrets=True) != one.infection(secrets=False) for one in known)
+    return {"event": event, "sheets": sheets, "size": last}
 
 
 def _download(lines: Iterable[bytes], name: str, wanted: Download) -> Response:

@@ -121,7 +121,7 @@ const creation = (host) =>
         oneOf("dice", t("Dice"), diceModes(), {
           value: "sealed",
           hint: t(
-            "If you also run this server, choose cut or beacon dice: with sealed ones, you could foresee every throw.",
+            "Every kind shows that the rules were kept. None keeps whoever runs the server from choosing the dice.",
           ),
         }),
         text("host", t("Host's token"), {

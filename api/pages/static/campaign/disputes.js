@@ -5,8 +5,9 @@ import { h } from "../kit/dom.js";
 import { choice, prose } from "../kit/fields.js";
 import { form } from "../kit/form.js";
 import { realTime, t } from "../kit/language.js";
-import { badge, button, card, empty, named, quoted } from "../kit/parts.js";
-import { checkBadges } from "../replay/verdict.js";
+import { badge, button, card, empty, failure, named, note, quoted } from "../kit/parts.js";
+import { amend, recall } from "../kit/storage.js";
+import { standingOf } from "../replay/verdict.js";
 import { eventLink, replayAddress } from "../table/steps.js";
 import { paged } from "./records.js";
 
@@ -39,11 +40,57 @@ export const disputes = (session) =>
         ),
   );
 
-const remark = ({ name, at, text }, ...more) =>
-  h("div.remark", h("p", h("b", named(name)), " ", h("span.muted", realTime(at)), " ", more), quoted(text));
+/** Every dispute. A decided one never changes, so only those from the first open one on are fetched again. */
+function readDisputes(session) {
+  const { disputes: count, open_disputes: open, size } = session.campaign;
+  const fetch = async (known = []) => {
+    const settled = known.length > count ? 0 : (known.find(({ decision }) => !decision)?.number ?? known.length + 1) - 1;
+    return [...known.slice(0, settled), ...(await session.api.all("disputes", settled))];
+  };
+  return count ? session.read("every dispute", { version: `${count} ${open.length && size}`, fetch }) : {};
+}
+
+export function disputesOf(session, fight) {
+  const { data = [], error, retry } = readDisputes(session);
+  return error ? failure(error, retry) : data.filter((one) => one.fight === fight).map((one) => dispute(session, one));
+}
+
+/** Tells a member how their disputes were decided, until they have read it on this device. */
+export function decisions(session) {
+  if (!session.you) return null;
+  const name = `decisions/${session.id}/${session.you.id}`;
+  const read = recall(name, []);
+  const unread = (readDisputes(session).data ?? []).filter(
+    ({ by, decision }) => by === session.you.id && decision && decision.by !== by && !read.includes(decision.n),
+  );
+  const tell = ({ fight, decision }) => {
+    const dismiss = () => {
+      amend(name, [], (kept) => kept.push(decision.n));
+      session.draw();
+    };
+    const said = decision.upheld
+      ? t("Your dispute of fight {fight} was upheld.", { fight })
+      : t("Your dispute of fight {fight} was rejected.", { fight });
+    return note(
+      "accent",
+      h("p", h("a", { href: replayAddress(session, fight) }, h("b", said))),
+      quoted(decision.text),
+      button(t("I have read it"), dismiss, { class: "small" }),
+    );
+  };
+  return unread.length > 0 && h("div.column.decisions", { role: "status" }, unread.map(tell));
+}
+
+const remark = (session, { by, at, text }, ...more) =>
+  h(
+    "div.remark",
+    h("p", h("b", named(session.memberName(by))), " ", h("span.muted", realTime(at)), " ", more),
+    quoted(text),
+  );
 
 function dispute(session, one) {
   const path = `disputes/${one.number}`;
+  const [, headline, rest] = standingOf(one.verdict, { typed: one.verdict.dice === "unproved" });
   const standing = () =>
     !one.decision
       ? badge(t("Open"), "accent", "●")
@@ -79,10 +126,10 @@ function dispute(session, one) {
       h("a", { href: replayAddress(session, one.fight) }, t("Fight {number}", { number: one.fight })),
       one.event && [" · ", eventLink(session, { n: one.event, fight: one.fight })],
     ),
-    remark(one),
-    h("p.badges", h("span.muted", t("The server's audit at the time")), checkBadges(one.verdict)),
-    one.comments.map((comment) => remark(comment)),
-    one.decision && remark(one.decision, standing()),
+    remark(session, one),
+    h("p", h("span.muted", t("The server's audit at the time"), ": "), h("b", headline), " ", rest),
+    one.comments.map((comment) => remark(session, comment)),
+    one.decision && remark(session, one.decision, standing()),
     session.you &&
       !one.decision &&
       form(`comment ${one.number}`, prose("text", t("Your comment"), { required: true }), {

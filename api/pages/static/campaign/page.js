@@ -8,7 +8,7 @@ import { t } from "../kit/language.js";
 import { badge, named } from "../kit/parts.js";
 import { characterPage } from "../table/character.js";
 import { overview, ownPage } from "../table/overview.js";
-import { disputes } from "./disputes.js";
+import { decisions, disputes } from "./disputes.js";
 import { openCampaign } from "./frame.js";
 import { members } from "./members.js";
 import { receipts } from "./receipts.js";
@@ -67,6 +67,7 @@ function page(session) {
         ),
       ),
       h("div.column", { key: chosen }, draw(session)),
+      decisions(session),
     ],
   };
 }

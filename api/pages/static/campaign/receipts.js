@@ -2,10 +2,11 @@
 
 import { copyable, save } from "../kit/clipboard.js";
 import { h } from "../kit/dom.js";
-import { language, number, realTime, t } from "../kit/language.js";
-import { button, card, deed, empty, grid, loading } from "../kit/parts.js";
+import { number, realTime, t } from "../kit/language.js";
+import { button, card, empty, grid, loading } from "../kit/parts.js";
 import { readReceipt } from "../link/receipts.js";
 import { eventLink } from "../table/steps.js";
+import { campaignDownloads } from "./downloads.js";
 
 export function saveReceipts(session) {
   const { evidence, receipts, alarm } = session.witness.kept;
@@ -16,27 +17,8 @@ export function saveReceipts(session) {
   save(new Blob([lines.join("\n")], { type: "text/plain" }), `receipts-${session.id.slice(0, 8)}.txt`);
 }
 
-/** A plain link could not carry the token, which decides what the file may show. */
-export const download = (session, label, path, options) =>
-  deed(
-    label,
-    async () => {
-      const response = await session.api.request(path, { signal: null });
-      const [, name] = response.headers.get("Content-Disposition").match(/filename="?([^";]+)/);
-      save(await response.blob(), name);
-    },
-    options,
-  );
-
-export const verifierLink = (kind) => h("a.button", { class: kind, href: "/verifier.html" }, t("Offline verifier"));
-export const verifierAdvice = () =>
-  t(
-    "The verifier is one file that checks a proof on your own computer. A copy from this server is only as good as this server: if you doubt it, get one elsewhere.",
-  );
-
 export function receipts(session) {
   const latest = readReceipt(session.witness.kept.receipts.at(-1));
-  const separator = language === "en" ? "comma" : "semicolon";
   return [
     card(
       "receipts",
@@ -56,19 +38,7 @@ export function receipts(session) {
         h("p.hint", t("The receipts' signatures have not been checked here. The offline verifier does that.")),
     ),
     session.outbox && sent(session),
-    card(
-      "exports",
-      t("Take it with you"),
-      null,
-      h(
-        "div.actions",
-        download(session, t("The whole campaign, as a proof"), "export"),
-        verifierLink(),
-        download(session, t("Sheets as CSV"), `characters.csv?separator=${separator}`),
-        download(session, t("Events as CSV"), `events.csv?separator=${separator}`),
-      ),
-      h("p.hint", verifierAdvice()),
-    ),
+    campaignDownloads(session),
   ];
 }
 

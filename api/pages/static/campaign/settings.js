@@ -52,7 +52,7 @@ export function settings(session) {
           oneOf("dice", t("Dice"), diceModes(), {
             value: campaign.dice,
             hint: t(
-              "If you also run this server, choose cut or beacon dice: with sealed ones, you could foresee every throw.",
+              "Every kind shows that the rules were kept. None keeps whoever runs the server from choosing the dice.",
             ),
           }),
           gameOf(session).settingsFields(campaign.settings),

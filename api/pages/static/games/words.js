@@ -29,11 +29,7 @@ export const outcomeBadge = (status) =>
 
 /** Each mode's value, name and meaning. */
 export const diceModes = () => [
-  [
-    "sealed",
-    t("Sealed"),
-    t("Fixed when a fight begins. Nobody can change them, but the server's owner could look ahead."),
-  ],
+  ["sealed", t("Sealed"), t("Fixed when a fight begins, with no waiting.")],
   ["cut", t("Cut by a player"), t("A player's page adds random bytes to each throw, so one must be open.")],
   ["beacon", t("Public beacon"), t("Each throw waits a few seconds for the public drand beacon.")],
   ["table", t("Real dice"), t("You roll at the table and type the faces. The sums are proved, the faces are not.")],
@@ -77,6 +73,6 @@ export const choiceName = (kind) =>
     enemy_move: t("Chosen enemy move"),
     turn_skipped: t("Turn cut short"),
     place: t("Place changed"),
-  })[kind] ?? kind;
+  })[kind] ?? t("Another choice");
 
 export const nameIn = (fight, who) => fight.combatants.find(({ id }) => id === who)?.name ?? who;

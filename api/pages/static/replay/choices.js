@@ -7,6 +7,7 @@ import { percent, realTime, t } from "../kit/language.js";
 import { badge, button, card, failure, fold, named, quoted } from "../kit/parts.js";
 import { forecast } from "../table/odds.js";
 import { eventLink } from "../table/steps.js";
+import { changeList } from "./changes.js";
 
 // With one person typing for all, these are most of the list, and would bury the rest.
 const ROUTINE = ["move_for_player", "delegated_move", "pass", "turn_skipped"];
@@ -30,6 +31,7 @@ export function choices(session, fight, steps, audit) {
   const path = `fights/${fight.number}/odds`;
   const version = chosen.filter(({ choice }) => AT_ODDS.includes(choice)).length;
   const odds = version ? session.read(path, { version, fetch: () => session.api.all(path) }) : {};
+  const changed = new Map(audit?.discretion.map(({ n, changes }) => [n, changes]));
   const overThrows = new Set(audit?.discretion.filter((one) => one.over_waiting_throw).map(({ n }) => n));
   const line = (step) => {
     const then = odds.data?.find(({ n }) => n === step.n);
@@ -46,6 +48,7 @@ export function choices(session, fight, steps, audit) {
           step.undone && [" ", badge(t("Rewound"), "plain", "↶")],
         ),
         SPELLED_OUT.includes(step.choice) && h("p", named(outcome(steps, step))),
+        changeList(session, audit, changed.get(step.n) ?? []),
         overThrows.has(step.n) && badge(t("While a throw was waiting"), "warn", "!"),
         step.quote && quoted(step.quote),
         h("p.muted", realTime(step.at), " · ", eventLink(session, step)),

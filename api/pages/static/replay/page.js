@@ -1,6 +1,6 @@
 // The replay of one fight, open to anyone who may see the campaign.
 
-import { openDispute } from "../campaign/disputes.js";
+import { disputesOf, openDispute } from "../campaign/disputes.js";
 import { openCampaign } from "../campaign/frame.js";
 import { luck } from "../campaign/records.js";
 import { gameOf } from "../games/index.js";
@@ -45,9 +45,10 @@ export function open({ campaign, fight: number, token }) {
         "div.column",
         h(
           "div.halves",
-          verdict(session, fight, held),
+          verdict(session, fight, held, story.data ?? []),
           choices(session, fight, story.data ?? [], readAudit(session, fight, held).data),
         ),
+        disputesOf(session, number),
         awaited(story, (steps) => stepper.draw(fight, steps)),
         fight.story && narration(session, fight),
         luck(session, `fights/${number}/luck`, fight.size),

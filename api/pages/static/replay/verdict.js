@@ -1,26 +1,80 @@
-// The audit's four answers, what they rest on, and the way to check them without this server.
+// The verdict on a fight: its standing, its flags, what the receipts showed, and the way to check it elsewhere.
 
-import { download, verifierAdvice, verifierLink } from "../campaign/receipts.js";
+import { proofDownloads, verifierAdvice, verifierLink } from "../campaign/downloads.js";
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { prose } from "../kit/fields.js";
 import { t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, english, fold, note } from "../kit/parts.js";
 import { eventLink } from "../table/steps.js";
+import { flagLines } from "./flags.js";
 
-/** A proof goes on to this browser's receipt, unless that would add more events than this. */
-const LONGEST_REACH = 20_000;
+/** A saved thread may hold hundreds of receipts with the same fault. */
+const MOST_SAID = 3;
 
 const names = () => ({ log: t("Log"), rules: t("Rules"), dice: t("Dice"), history: t("The past") });
-const answerBadge = (answer, before = "") =>
+const answerBadge = (answer) =>
   ({
-    proved: badge(before + t("proved"), "good", "✓"),
-    failed: badge(before + t("failed"), "bad", "✕"),
-    unproved: badge(before + t("unproved"), "warn", "?"),
+    proved: badge(t("proved"), "good", "✓"),
+    failed: badge(t("failed"), "bad", "✕"),
+    unproved: badge(t("unproved"), "warn", "?"),
   })[answer];
 
-export const checkBadges = (checks) =>
-  Object.entries(names()).map(([check, name]) => answerBadge(checks[check], `${name} · `));
+/** What the four checks come to: a tone, a headline, and whom it accuses or what it leaves open. */
+export function standingOf(checks, { open = false, typed = false } = {}) {
+  const accused = t("The campaign signed it, so whoever runs the server must answer for it.");
+  if (checks.log === "failed") return ["warn", t("The file is altered or incomplete."), t("That accuses nobody.")];
+  if (checks.rules === "failed") return ["bad", t("An event breaks the rules."), accused];
+  if (checks.dice === "failed") return ["bad", t("A die is not the committed one."), accused];
+  if (checks.history === "failed")
+    return [
+      "bad",
+      t("The campaign has signed two different pasts."),
+      t("Whoever runs the server rewrote it, or restored an older backup."),
+    ];
+  return [
+    "good",
+    open ? t("The rules have been kept so far.") : t("The rules were kept."),
+    typed
+      ? t("The faces were typed in, so nothing is known of them.")
+      : t("Whoever runs the server could still have chosen the dice. If a stranger runs it, this is a good answer."),
+  ];
+}
+
+function standing(session, audit, fight) {
+  const how = { open: fight.status === "open", typed: fight.dice === "table" };
+  const [tone, headline, rest] = standingOf(audit.checks, how);
+  const problem = ({ n, message }) => h("li", eventLink(session, { n, fight: fight.number }), " · ", english(message));
+  return h(
+    "div.note.standing",
+    { class: tone },
+    h("p.headline", headline),
+    h("p", rest),
+    audit.problems.length > 0 && h("ul", audit.problems.slice(0, MOST_SAID).map(problem)),
+  );
+}
+
+function receiptNotes(audit) {
+  const doubt = (status, counted) => {
+    const readings = audit.receipts.filter((one) => one.status === status);
+    const said = readings.slice(0, MOST_SAID).map(({ message }) => h("li", english(message)));
+    return said.length > 0 && note("warn", h("p", h("b", counted(readings.length))), h("ul", said));
+  };
+  return h(
+    "div.column.receipt-notes",
+    audit.checks.history !== "failed" &&
+      h(
+        "p.muted",
+        audit.checks.history === "proved"
+          ? t("Your receipts show that this is the past that you saw.")
+          : audit.witnessed
+            ? t("Your receipts fix the past only up to event {n}.", { n: audit.witnessed })
+            : t("No receipt shows yet that this is the past that you saw."),
+      ),
+    doubt("unusable", (n) => tn("{n} receipt is unusable.", "{n} receipts are unusable.", n)),
+    doubt("outside", (n) => tn("{n} receipt could not be checked.", "{n} receipts could not be checked.", n)),
+  );
+}
 
 function meaning(check, { checks, witnessed }, fight) {
   if (checks[check] === "failed")
@@ -29,10 +83,7 @@ function meaning(check, { checks, witnessed }, fight) {
     return {
       log: t("Whole, and signed by this campaign."),
       rules: t("Every outcome follows from the sheets, commands and faces."),
-      dice:
-        fight.dice === "sealed"
-          ? t("Fixed when the fight began. The server's owner could have looked ahead.")
-          : t("Every face comes from what was committed."),
+      dice: t("Every face comes from what was committed."),
       history: t("Unchanged since you got your receipt."),
     }[check];
   }
@@ -43,41 +94,10 @@ function meaning(check, { checks, witnessed }, fight) {
   return check === "dice" && fight.dice === "table" ? t("The faces were typed in.") : t("It could not be checked.");
 }
 
-export const readAudit = (session, fight, held) => {
-  const receipt = [...held, ...(session.picked.pasted ?? [])];
-  const path = `fights/${fight.number}/audit`;
-  // A secret can be revealed long after its fight, and then there is more to check.
-  const version = `${fight.settings.secret_bites ? session.campaign.size : fight.size} ${receipt.length}`;
-  return session.read(path, { version, fetch: () => session.api.ask(path, { receipt }) });
-};
-
-export function verdict(session, fight, held) {
-  const paste = () =>
-    ask(
-      t("Check receipts"),
-      prose("receipt", t("Receipts, or a whole thread that holds some"), { required: true, rows: 6 }),
-      {
-        submit: t("Check receipts"),
-        send: async ({ receipt }) => {
-          const found = await session.api.ask(`fights/${fight.number}/audit`, { receipt: [receipt] });
-          session.pick("pasted", [...(session.picked.pasted ?? []), receipt]);
-          return found;
-        },
-        done: () => document.querySelector(".verdict details")?.setAttribute("open", ""),
-      },
-    );
-  const draw = (audit) => [
-    !audit.ok &&
-      note(
-        "bad",
-        h("p", h("b", t("The audit failed."))),
-        h(
-          "ul",
-          audit.problems.map(({ n, message }) =>
-            h("li", eventLink(session, { n, fight: fight.number }), " · ", english(message)),
-          ),
-        ),
-      ),
+const theRest = (audit, fight) =>
+  fold(
+    "limits",
+    t("The four checks, and their limits"),
     h(
       "dl.checks",
       Object.entries(names()).map(([check, name]) =>
@@ -93,30 +113,58 @@ export function verdict(session, fight, held) {
           audit.pending,
         ),
       ),
-    fold(
-      "limits",
-      t("What this audit cannot show"),
-      h("p", t("This is the server's own word."), " ", verifierAdvice()),
-      h(
-        "ul",
-        { lang: "en" },
-        audit.limits.map((limit) => h("li", limit)),
-      ),
+    h("p", t("This is the server's own word."), " ", verifierAdvice()),
+    h(
+      "ul",
+      { lang: "en" },
+      audit.limits.map((limit) => h("li", limit)),
     ),
+  );
+
+export const readAudit = (session, fight, held) => {
+  const receipt = [...held, ...(session.picked.pasted ?? []).map(({ text }) => text)];
+  const path = `fights/${fight.number}/audit`;
+  // A secret can be revealed long after its fight, and a seat can change with no event of an open one.
+  const moving = fight.settings.secret_bites || fight.status === "open";
+  const version = `${moving ? session.campaign.size : fight.size} ${receipt.length}`;
+  return session.read(path, { version, fetch: () => session.api.ask(path, { receipt }) });
+};
+
+export function verdict(session, fight, held, steps) {
+  const pasted = () => session.picked.pasted ?? [];
+  const paste = () =>
+    ask(
+      t("Check receipts"),
+      prose("receipt", t("Receipts, or a whole thread that holds some"), { required: true, rows: 6 }),
+      {
+        submit: t("Check receipts"),
+        send: async ({ receipt }) => {
+          const { receipts } = await session.api.ask(`fights/${fight.number}/audit`, { receipt: [receipt] });
+          const sizes = receipts.filter(({ status }) => status !== "unusable").map(({ size }) => size);
+          session.pick("pasted", [{ text: receipt, sizes }, ...pasted()]);
+        },
+        done: () => document.querySelector(".verdict").focus(),
+      },
+    );
+  const draw = (audit) => [
+    standing(session, audit, fight),
+    audit.checks.log === "proved" && flagLines(session, audit, steps),
+    receiptNotes(audit),
+    theRest(audit, fight),
   ];
-  const reach = Math.min(held.at(-1)?.split(".")[2] ?? 0, session.campaign.size);
-  const through = reach > fight.size && reach - fight.size <= LONGEST_REACH ? `?through=${reach}` : "";
-  const small = { class: "small" };
+  const reading = readAudit(session, fight, held);
   return card(
     "verdict",
     t("The server's verdict"),
     null,
-    awaited(readAudit(session, fight, held), draw),
-    h(
-      "div.actions",
-      download(session, t("Download the proof"), `fights/${fight.number}/proof${through}`, small),
+    awaited(reading, draw),
+    proofDownloads(
+      session,
+      fight,
+      reading.data,
+      pasted().flatMap(({ sizes }) => sizes),
       verifierLink("small"),
-      button(t("Check receipts"), paste, small),
+      button(t("Check receipts"), paste, { class: "small" }),
     ),
   );
 }

@@ -1,6 +1,6 @@
 // Entering characters: typed, or from a spreadsheet that is shown before anything is saved.
 
-import { download } from "../campaign/receipts.js";
+import { download } from "../campaign/downloads.js";
 import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";

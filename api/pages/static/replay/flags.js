@@ -1,0 +1,88 @@
+// The choices that can stand in for loaded dice: one counted line for each character, which opens to the particulars.
+
+import { h } from "../kit/dom.js";
+import { realTime, t, tn } from "../kit/language.js";
+import { named, quoted } from "../kit/parts.js";
+import { eventLink } from "../table/steps.js";
+import { changeList } from "./changes.js";
+
+const counted = ({ kind, count }) =>
+  ({
+    rewind: tn("{n} rewind", "{n} rewinds", count),
+    abandoned: tn("{n} fight ended early", "{n} fights ended early", count),
+    ruling: tn("{n} change by hand", "{n} changes by hand", count),
+    steered: tn("{n} choice by the moderator", "{n} choices by the moderator", count),
+    timed_out: tn("{n} time limit passed", "{n} time limits passed", count),
+    played_by_another: tn("{n} move by somebody else", "{n} moves by somebody else", count),
+    seat_changed: tn("{n} change of player or link", "{n} changes of player or link", count),
+    unchecked_secret: tn("{n} secret check not audited", "{n} secret checks not audited", count),
+  })[kind] ?? `${count} × ${kind.replaceAll("_", " ")}`;
+
+function particulars(session, audit, steps, flag) {
+  const step = steps.find(({ n }) => n === flag.n);
+  const member = session.members.find(({ id }) => id === flag.by);
+  return h(
+    "li",
+    { key: flag.kind },
+    h(
+      "p",
+      h("b", counted(flag)),
+      flag.earlier > 0 && [" · ", t("{count} from before this fight", { count: flag.earlier })],
+    ),
+    h(
+      "p.muted",
+      flag.count > 1 && [t("The latest:"), " "],
+      eventLink(session, { n: flag.n, fight: step?.fight }),
+      member && [" · ", named(member.label)],
+      flag.time > 0 && [" · ", realTime(flag.time)],
+    ),
+    step?.command && h("p", named(step.text)),
+    changeList(session, audit, flag.changes, flag.character),
+    flag.reason && quoted(flag.reason),
+  );
+}
+
+export function flagLines(session, audit, steps) {
+  const byCharacter = new Map();
+  for (const flag of audit.flags) byCharacter.set(flag.character, [...(byCharacter.get(flag.character) ?? []), flag]);
+  const own = (who) => Number(session.you?.characters.includes(who) ?? false);
+  const line = ([who, flags]) => {
+    // Nobody's move clears the flags of a character who has no player, so their age matters.
+    const ago = flags[0].player ? 0 : Math.min(...flags.map(({ fights_ago }) => fights_ago));
+    const stale = ago > 0 && flags.every(({ earlier, count }) => earlier === count);
+    return h(
+      "details.flag",
+      { key: who },
+      h(
+        "summary",
+        h("b", named(flags[0].name)),
+        ": ",
+        flags.map(counted).join(", "),
+        stale && ` (${tn("the latest {n} fight ago", "the latest {n} fights ago", ago)})`,
+      ),
+      h(
+        "ul.particulars",
+        flags.map((flag) => particulars(session, audit, steps, flag)),
+      ),
+      h("p", h("a", { href: `/c/${session.id}#${who}` }, t("Their sheet and history"))),
+    );
+  };
+  const delegate = ({ character, member }) =>
+    h(
+      "p.muted",
+      named(
+        t("{member} moved for {name}, at their player's wish.", {
+          member: session.memberName(member),
+          name: audit.names[character] ?? session.sheet(character).name,
+        }),
+      ),
+    );
+  return h(
+    "div.flags",
+    byCharacter.size > 0
+      ? h("p.muted", t("These choices were allowed, and could have changed the outcome:"))
+      : audit.ok && h("p.muted", t("No choice is flagged for anyone.")),
+    [...byCharacter].sort(([a], [b]) => own(b) - own(a)).map(line),
+    audit.delegates.map(delegate),
+  );
+}
