@@ -125,6 +125,7 @@ class Waiting(Reply):
     due = whole("When the default happens, in UTC seconds.", allow_none=True)
     sides = whole("Of the die whose face is wanted.", required=False)
     purpose = text("What that die is for.", required=False)
+    candidates = several(fields.String, "If that die picks a combatant: whom each face means.", required=False)
     throw = whole("The throw that waits for a cut or the beacon.", required=False)
     round = whole("The beacon's round.", required=False)
     trouble = text("The beacon's relay is `late`, `down`, `slow` or `lying`.", required=False, allow_none=True)
@@ -168,6 +169,7 @@ class Fight(Reply):
     undone = several(Span, "The events that rewinds have taken back.")
     zombies = whole("How many are left, in a fight against a horde.", required=False)
     turn = text("In d20: `party` or `enemies`.", required=False)
+    library = anything("In d20: the campaign's own weapons and items, as this fight keeps them.", required=False)
     receipt = text(required=False)
 
 

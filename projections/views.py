@@ -136,7 +136,8 @@ def _waiting(book: Rulebook, fight: Fight) -> Json:
         return {**waiting.details, "for": waiting.what, "who": list(waiting.who), "due": fight.due}
     if pause.source == "faces":
         die = {"sides": pause.sides, "purpose": pause.purpose, "label": pause.label}
-        return {"for": "faces", "who": [pause.who] if pause.who else [], **die, "due": None}
+        among = list(book.rules.candidates(fight.board, pause.purpose))
+        return {"for": "faces", "who": [pause.who] if pause.who else [], **die, "candidates": among, "due": None}
     beacon = {"round": pause.round, "round_time": round_time(pause.round)} if pause.round else {}
     return {"for": pause.source, "who": [], "throw": pause.throw, **beacon, "due": None}
 

@@ -13,6 +13,7 @@ from api.routing import MAX_PAGE, Count, Routes
 from projections.stories import Story
 from projections.telling.catalogue import Language
 from projections.views import show_fight
+from tracker.reach import reach_of
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
@@ -30,6 +31,11 @@ class Moment:
 
 class ReplayedFight(replies.Fight):
     steps = replies.several(Step, "With `lang`: the story so far, without its bookkeeping.", required=False)
+
+
+class Reach(replies.Reply):
+    earliest = replies.whole("The lowest `to` that a rewind takes. Null if none is possible.", allow_none=True)
+    refused = replies.text("Why none is possible, if the rules refuse it.", allow_none=True)
 
 
 def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
@@ -57,6 +63,14 @@ def get_fight(call: Call, fight: int) -> Json:
     if not 1 <= fight <= call.campaign.state.fights_started:
         raise NoSuch(f"There is no fight {fight}.")
     return _shown(call, [fight])[0]
+
+
+@routes.get("fights/{fight}/reach", gives=Reach)
+def get_reach(call: Call, fight: int) -> Json:
+    """How far back a rewind can take a fight now. It records nothing."""
+    if not 1 <= fight <= call.campaign.state.fights_started:
+        raise NoSuch(f"There is no fight {fight}.")
+    return reach_of(call.service, call.campaign, fight)._asdict()
 
 
 @routes.get("fights/{fight}/replay", query=Moment, gives=ReplayedFight)

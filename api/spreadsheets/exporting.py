@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from api.spreadsheets.cells import written
+from api.spreadsheets.cells import Gear, written
+from api.spreadsheets.faults import Unfit
 from api.spreadsheets.roster import entry_fields
 from api.spreadsheets.vocabulary import FIELDS, VALUES, Language
 from projections.views import show_sheet
@@ -41,11 +42,30 @@ def sheet_rows(book: Rulebook, viewer: Viewer) -> Iterator[Sequence[Any]]:
     fields = [name for name in entry_fields(book) if name not in ("name", "infection_hours")]
     columns = ["id", "name", "status", *fields, "bitten", "infection_hours"]
     yield columns
+    labels = {shelf: _labels(entries, shelf) for shelf, entries in book.rules.catalogue(campaign.library).items()}
     for who in in_order(campaign.characters):
         sheet = show_sheet(book, campaign, who, secrets=viewer.knows_secrets_of(who))
         if sheet["bitten"] and sheet["status"] not in ("dead", "retired"):
             sheet["infection_hours"] = -((campaign.clock - sheet["deadline"]) // 60)
+        if weapons := labels.get("weapons"):
+            sheet["weapons"] = written([{**one, "name": weapons[one["name"]]} for one in sheet["weapons"]])
+        if items := labels.get("items"):
+            sheet["items"] = written({items[name]: count for name, count in sheet["items"].items()})
         yield [sheet.get(column) for column in columns]
+
+
+def _labels(entries: Sequence[dict[str, Any]], shelf: str) -> dict[str, str]:
+    """Each key's label, or the key itself where an import would read the label as something else."""
+    gear = Gear(entries)
+
+    def is_read_back(label: str, key: str) -> bool:
+        try:
+            return gear.listed(f"{label}, {label} (2)", times=shelf == "items") == [(key, None), (key, 2)]
+        except Unfit:
+            return False
+
+    pairs = ((one["label"], one["name"]) for one in entries)
+    return {key: label if label and is_read_back(label, key) else key for label, key in pairs}
 
 
 def event_rows(rows: Iterable[Row], viewer: Viewer) -> Iterator[Sequence[Any]]:

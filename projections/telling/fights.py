@@ -18,6 +18,7 @@ _OUTCOMES = {
     "ended": say("The fight is over, undecided."),
 }
 _TONES: dict[str, Tone] = {"won": "good", "lost": "grave"}
+_MOST_CANDIDATES = 20
 
 
 @tells(frame.FightStarted)
@@ -38,6 +39,15 @@ def fighter_left(event: frame.FighterLeft, scene: Scene) -> Told:
 @tells(frame.FightEnded)
 def fight_ended(event: frame.FightEnded, scene: Scene) -> Told:
     why = scene.narration.endings.get((event.outcome, event.cause))
+    combatants = scene.book.rules.combatants(scene.board)
+    party = [one for one in combatants if one.side == "party"]
+    if event.outcome == "escaped" and (behind := [one.id for one in party if one.status == "down"]):
+        away = [one.id for one in party if one.status not in ("down", "dead")]
+        escaped = count("{names} has got away.", "{names} have got away.", len(away), names=scene.names(away))
+        left = count("{names} is left behind.", "{names} are left behind.", len(behind), names=scene.names(behind))
+        return Told(then(why, escaped, left), tone="bad")
+    if why and event.outcome == "won" and any(one.status == "fled" and one.side != "party" for one in combatants):
+        why = say("No enemy is left in the fight.")
     return Told(then(why, _OUTCOMES[event.outcome]), tone=_TONES.get(event.outcome, "plain"))
 
 
@@ -103,7 +113,10 @@ def paused(pause: Pause, scene: Scene) -> Value:
         due = real_time(round_time(pause.round))
         return say("The dice are waiting for round {n} of the beacon, due {time}.", n=pause.round, time=due)
     purpose = joined(", ", (scene.term(pause.purpose), scene.name(pause.who) if pause.who else None))
-    return say("The fight is waiting for the face of a d{sides} ({purpose}).", sides=pause.sides, purpose=purpose)
+    text = say("The fight is waiting for the face of a d{sides} ({purpose}).", sides=pause.sides, purpose=purpose)
+    among = scene.book.rules.candidates(scene.board, pause.purpose)
+    faces = joined(", ", (then(face, "=", scene.name(who)) for face, who in enumerate(among, 1)))
+    return then(text, joined("", (faces, "."))) if 0 < len(among) <= _MOST_CANDIDATES else text
 
 
 @tells(dice.FacesTyped)

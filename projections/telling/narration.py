@@ -45,6 +45,8 @@ class Narration:
     announced: frozenset[str] = frozenset()
     terms: dict[str, Phrase] = field(default_factory=dict)
     """For the names of fields, and for the words that they hold."""
+    values: dict[str, Callable[[Any, "Scene"], Value]] = field(default_factory=dict)
+    """For the fields that hold keys of the campaign's library, which are told by their labels."""
     marks: dict[str, Mark] = field(default_factory=dict)
     endings: dict[tuple[str, str], Phrase] = field(default_factory=dict)
     """By outcome and cause."""
@@ -120,8 +122,10 @@ class Scene:
     def term(self, word: str) -> Value:
         return self.narration.terms.get(word) or word.replace("_", " ")
 
-    def value(self, value: object) -> Value:
-        """Any field's value, as it is dumped."""
+    def value(self, value: object, of: str = "") -> Value:
+        """Any field's value, as it is dumped. `of` is the field's name."""
+        if value and of in self.narration.values:
+            return self.narration.values[of](value, self)
         if isinstance(value, bool):
             return say("yes") if value else say("no")
         if isinstance(value, int):
@@ -145,10 +149,12 @@ class Scene:
             return self.term(name)
         if type(value) is int:
             return then(self.term(name), value)
-        return say("{what}: {value}", what=self.term(name), value=self.value(value))
+        return say("{what}: {value}", what=self.term(name), value=self.value(value, name))
 
     def changes(self, event: Event) -> Series:
         """For an event that holds some fields of a sheet, `before` and `after`."""
         dumped = self.book.codec.dump(event)
         before, after = dumped["before"], dumped["after"]
-        return working(*(moved(self.term(one), self.value(before.get(one)), self.value(after[one])) for one in after))
+        return working(
+            *(moved(self.term(one), self.value(before.get(one), one), self.value(after[one], one)) for one in after)
+        )

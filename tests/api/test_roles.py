@@ -32,7 +32,7 @@ TABLE = {
             *("characters", "characters.csv", "characters/template.csv", "characters/{character}"),
             *("characters/{character}/history", "characters/{character}/fate", "fights/{fight}"),
             *(f"fights/{{fight}}/{part}" for part in ("events", "events.csv", "replay", "story", "post")),
-            *(f"fights/{{fight}}/{part}" for part in ("audit", "proof", "odds", "luck")),
+            *(f"fights/{{fight}}/{part}" for part in ("audit", "proof", "odds", "luck", "reach")),
         )
     },
     **{f"POST {path}": (READERS,) for path in ("fights/{fight}/audit", "forecast", "forecast/size")},

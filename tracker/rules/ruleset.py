@@ -56,6 +56,10 @@ class RuleSet(ABC, Generic[B]):
         """The fields of a shown fight that are this game's own."""
         return {}
 
+    def candidates(self, board: B, purpose: str) -> Sequence[str]:
+        """If the awaited die of this purpose picks a combatant: whom each face means, from 1 up. It is only shown."""
+        return ()
+
     def catalogue(self, library: Library) -> dict[str, Any]:
         """The weapons, enemies and the like that a campaign with this library can use."""
         return {}

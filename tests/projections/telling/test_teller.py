@@ -78,14 +78,14 @@ def test_the_worked_example_reads_like_its_table():
         (
             "The rescue fails: Dia is safe, but now Cem is the target.",
             "d10 = 9, not below guard 7; defence 7 → 6",
-            "H12, from the text",
+            "H12, house rule",
         ),
         ("Ana and Ben can each try to rescue Cem.", None, "H12, from the text"),
         ("Ana steps in for Cem.", None, "H12, from the text"),
         (
             "The rescue fails: Cem is safe, but now Ana is the target.",
             "d10 = 5, not below guard 5; defence 5 → 4",
-            "H12, from the text",
+            "H12, house rule",
         ),
         ("Ben can try to rescue Ana.", None, "H12, from the text"),
         ("Ben does not step in.", None, "H12, from the text"),
@@ -110,10 +110,10 @@ def test_a_narrow_flight_is_told_in_french_with_its_parting_attack():
             "d20 = 8 contre endurance 5\xa0; 1 à 5 au-dessus",
         ),
         ("Ana perd 2 points d’endurance.", "endurance 5 → 3"),
-        ("Rôdeur 1 porte une dernière attaque à Ana à coups de dents.", None),
-        ("Rôdeur 1 touche.", "d20 = 3 contre combat 10"),
+        ("Rôdeur porte une dernière attaque à Ana à coups de dents.", None),
+        ("Rôdeur touche.", "d20 = 3 contre combat 10"),
         ("Ana rate son esquive.", "d20 = 4 contre endurance 3"),
-        ("Rôdeur 1 inflige 13 points de dégâts.", "1d20\xa0: 13"),
+        ("Rôdeur inflige 13 points de dégâts.", "1d20\xa0: 13"),
         ("Ana perd 13 points de vie.", "vie 100 → 87"),
         ("Ana a pris la fuite.", None),
         ("Plus personne dans le groupe n’est au combat. Le groupe s’est échappé.", None),
@@ -241,10 +241,10 @@ def test_a_round_that_is_too_long_for_one_command_pauses_and_goes_on(monkeypatch
 def test_rare_moments_of_a_d20_fight():
     game = shambler_fight(unarmed=True, reaction="counter", life=9)
     crippling = after(game, "attack", who="c1", target="e1", weapon="axe", aim="legs", faces=[7, 2])
-    assert "Shambler 1 is crippled for the rest of the fight." in crippling
-    assert "The blow does not land: Shambler 1 is reeling." in after(game, "advance", faces=[5, 2, 1])
+    assert "Shambler is crippled for the rest of the fight." in crippling
+    assert "The blow does not land: Shambler is reeling." in after(game, "advance", faces=[5, 2, 1])
     ruled = after(game, "enemy_ruling", enemy="e1", set={"label": "Old Tom"}, reason="It is him.")
-    assert ruled.endswith("The sheet changes for Old Tom 1.")
+    assert ruled.endswith("The sheet changes for Old Tom.")
     game = shambler_fight(reaction="take", max_life=9)
     assert after(game, "flee", who="c1", faces=[8, 3, 9, 2]).endswith(
         "Ana goes down. Ana escapes a bite. Nobody in the party is left standing. The party has lost."

@@ -28,7 +28,7 @@ def attack_declared(event: events.AttackDeclared, scene: Scene) -> Told:
         why = say("the only target")
     elif event.occasion == "action" and side_of(event.who) == "enemies":
         why = say("target chosen by the moderator, not rolled")
-    return Told(then(text, lure), why, mark="house" if event.occasion == "parting" else None)
+    return Told(then(text, lure), why, mark="house" if event.occasion == "parting" or event.aim else None)
 
 
 @tells(events.HitRolled)
@@ -57,7 +57,8 @@ def reaction_chosen(event: events.ReactionChosen, scene: Scene) -> Told:
     why = {"standing_order": say("by standing order"), "pass": say("for want of an answer")}
     # The roll that follows says as much.
     routine = event.cause == "standing_order" and event.reaction != "take"
-    return Told(texts[event.reaction].given(who=scene.name(event.who)), why.get(event.cause), bookkeeping=routine)
+    text = texts[event.reaction].given(who=scene.name(event.who))
+    return Told(text, why.get(event.cause), mark="house" if event.cause in why else None, bookkeeping=routine)
 
 
 @tells(events.DodgeRolled)
@@ -103,7 +104,7 @@ def blow_stopped(event: events.BlowStopped, scene: Scene) -> Told:
         "target_gone": say("The blow does not land: {target} is out of the fight."),
     }
     text = texts[event.cause].given(who=scene.name(event.who), target=scene.name(event.target))
-    return Told(text, tone=tone(event.who, lucky=False))
+    return Told(text, tone=tone(event.who, lucky=False), mark="house" if event.cause == "target_gone" else None)
 
 
 @tells(events.BlowEnded)
@@ -117,10 +118,10 @@ def stunned(event: events.Stunned, scene: Scene) -> Told:
     why = None
     if event.face and event.stuns:
         why = say("to-hit {die}, and this weapon stuns on 1 to {n}", die=die(SIDES, event.face), n=event.stuns)
-    return Told(text, why, tone=tone(event.who, lucky=False))
+    return Told(text, why, tone=tone(event.who, lucky=False), mark="house")
 
 
 @tells(events.Crippled)
 def crippled(event: events.Crippled, scene: Scene) -> Told:
     text = say("{who} is crippled for the rest of the fight.", who=scene.name(event.who))
-    return Told(text, tone=tone(event.who, lucky=False))
+    return Told(text, tone=tone(event.who, lucky=False), mark="house")

@@ -53,14 +53,15 @@ def escaped(event: events.Escaped, scene: Scene) -> Told:
     if event.cause == "ruling":
         text = say("{who} is driven off.")
     why = say("no opponent can strike") if event.cause == "unpursued" else None
-    return Told(text.given(who=scene.name(event.who)), why)
+    return Told(text.given(who=scene.name(event.who)), why, mark="house" if why else None)
 
 
 @tells(events.FlightCutShort)
 def flight_cut_short(event: events.FlightCutShort, scene: Scene) -> Told:
-    return Told(say("{who} does not get away.", who=scene.name(event.who)), tone=tone(event.who, lucky=False))
+    text = say("{who} does not get away.", who=scene.name(event.who))
+    return Told(text, tone=tone(event.who, lucky=False), mark="house")
 
 
 @tells(events.Rejoined)
 def rejoined(event: events.Rejoined, scene: Scene) -> Told:
-    return Told(say("{who} comes out of hiding, and is back in the fight.", who=scene.name(event.who)))
+    return Told(say("{who} comes out of hiding, and is back in the fight.", who=scene.name(event.who)), mark="house")

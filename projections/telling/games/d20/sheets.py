@@ -1,11 +1,17 @@
 """What changes a sheet, in a fight or between fights, and the campaign's own library."""
 
-from projections.telling.games.d20.terms import tells, tone
+from projections.telling.games.d20.terms import item_name, tells, tone, weapon_name
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Value, count, duration, listed, moved, say, then, working
+from projections.telling.steps import Mark
 from tracker.rules.d20.v1 import between_fights, stocking
 from tracker.rules.d20.v1 import sheet_events as events
 from tracker.rules.d20.v1.board import side_of
+
+
+def _mark(cause: events.Cause) -> Mark | None:
+    """Of all these amounts, the chapter gives only a flight's. An effort's and a ruling's are the moderator's own."""
+    return None if cause in ("flight", "effort", "ruling") else "house"
 
 
 @tells(events.LifeChanged)
@@ -15,9 +21,9 @@ def life_changed(event: events.LifeChanged, scene: Scene) -> Told:
     if event.after > event.before:
         text = count("{who} regains {n} life point.", "{who} regains {n} life points.", by, who=who)
         up = say("{who} can stand again.", who=who) if not event.before else None
-        return Told(then(text, up), sum, tone=tone(event.who, lucky=True))
+        return Told(then(text, up), sum, tone=tone(event.who, lucky=True), mark=_mark(event.cause))
     text = count("{who} loses {n} life point.", "{who} loses {n} life points.", by, who=who)
-    told = Told(text, sum, tone=tone(event.who, lucky=False), mark="house" if event.cause == "attack" else None)
+    told = Told(text, sum, tone=tone(event.who, lucky=False), mark=_mark(event.cause))
     if event.after:
         return told
     if side_of(event.who) == "enemies":
@@ -31,12 +37,13 @@ def endurance_changed(event: events.EnduranceChanged, scene: Scene) -> Told:
     text = count("{who} loses {n} point of endurance.", "{who} loses {n} points of endurance.", by)
     if event.after > event.before:
         text = count("{who} regains {n} point of endurance.", "{who} regains {n} points of endurance.", by)
-    return Told(text.given(who=scene.name(event.who)), moved(scene.term("endurance"), event.before, event.after))
+    sum = moved(scene.term("endurance"), event.before, event.after)
+    return Told(text.given(who=scene.name(event.who)), sum, mark=_mark(event.cause))
 
 
 @tells(events.AmmoSpent)
 def ammo_spent(event: events.AmmoSpent, scene: Scene) -> Told:
-    who, sum = scene.name(event.who), moved(scene.term(event.weapon), event.left + 1, event.left)
+    who, sum = scene.name(event.who), moved(weapon_name(event.weapon, scene), event.left + 1, event.left)
     if event.left:
         return aside(count("{who} has {n} shot left.", "{who} has {n} shots left.", event.left, who=who), sum)
     return Told(say("{who} spends the weapon's last shot.", who=who), sum)
@@ -45,7 +52,7 @@ def ammo_spent(event: events.AmmoSpent, scene: Scene) -> Told:
 @tells(events.ItemSpent)
 def item_spent(event: events.ItemSpent, scene: Scene) -> Told:
     text = say("{who} has one item fewer.", who=scene.name(event.who))
-    return aside(text, moved(scene.term(event.item), event.left + 1, event.left))
+    return aside(text, moved(item_name(event.item, scene), event.left + 1, event.left))
 
 
 @tells(events.EnemyChanged)

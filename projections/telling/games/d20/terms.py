@@ -1,11 +1,15 @@
 """The game's own words, its clauses' marks, its commands and its waits."""
 
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, Literal
+
 from projections.telling.narration import Narration, Scene
-from projections.telling.phrases import Value, count, die, say, signed, then
+from projections.telling.phrases import Value, count, die, joined, say, signed, then
 from projections.telling.steps import Mark, Tone
 from tracker.rules.board import Waiting
 from tracker.rules.d20.v1.board import side_of
-from tracker.rules.d20.v1.library import Additions, additions
+from tracker.rules.d20.v1.library import additions
 from tracker.rules.d20.v1.odds import SIDES
 from tracker.rules.d20.v1.sheets import Enemy
 
@@ -114,19 +118,38 @@ _TERMS = {
 }
 
 
-def library(scene: Scene) -> Additions:
-    frozen: Additions | None = scene.board.frozen if scene.fight else None
-    return frozen or additions(scene.campaign.library)
+def own_name(shelf: Literal["weapons", "items", "enemies"], key: str, scene: Scene) -> str:
+    """One of the campaign's own entries. What a fight has frozen goes before what the campaign has made of it since."""
+    frozen = getattr(scene.board.frozen, shelf).get(key) if scene.fight else None
+    entry = frozen or getattr(additions(scene.campaign.library), shelf).get(key)
+    return (entry and entry.label) or key.replace("_", " ")
+
+
+def weapon_name(key: str, scene: Scene) -> Value:
+    return _TERMS[key] if key in _WIELDED else own_name("weapons", key, scene)
+
+
+def item_name(key: str, scene: Scene) -> Value:
+    return _TERMS[key] if key in _USED else own_name("items", key, scene)
+
+
+def _weapons(carried: Iterable[dict[str, Any]], scene: Scene) -> Value:
+    def told(name: str, ammo: int = 0) -> Value:
+        return then(weapon_name(name, scene), scene.value({"ammo": ammo}) if ammo else None)
+
+    return joined(", ", (told(**one) for one in carried))
+
+
+def _items(held: dict[str, int], scene: Scene) -> Value:
+    return joined("", ("(", joined(", ", (then(item_name(key, scene), n) for key, n in held.items())), ")"))
 
 
 def wielded(weapon: str, scene: Scene) -> Value:
-    own = library(scene).weapons.get(weapon)
-    return _WIELDED.get(weapon) or say("with {weapon}", weapon=(own and own.label) or weapon.replace("_", " "))
+    return _WIELDED.get(weapon) or say("with {weapon}", weapon=own_name("weapons", weapon, scene))
 
 
 def used(item: str, scene: Scene) -> Value:
-    own = library(scene).items.get(item)
-    return _USED.get(item) or (own and own.label) or item.replace("_", " ")
+    return _USED.get(item) or own_name("items", item, scene)
 
 
 def kind_of(enemy: Enemy) -> Value:
@@ -147,8 +170,15 @@ def rolled_against(face: int, number: int, base: Value, *terms: tuple[Value, int
 
 
 def _enemy(who: str, scene: Scene) -> Value:
-    enemy = scene.board.enemy_sheets.get(who) if scene.fight else None
-    return then(kind_of(enemy), who[1:]) if enemy else who
+    """Numbered only if another has the same name."""
+    enemies: dict[str, Enemy] = scene.board.enemy_sheets if scene.fight else {}
+    if who not in enemies:
+        return who
+    name, number = kind_of(enemies[who]), int(who[1:])
+    # Groups arrive together, so in a crowd a neighbour settles it.
+    others = chain((f"e{number - 1}", f"e{number + 1}"), enemies)
+    shared = any(one != who and one in enemies and kind_of(enemies[one]) == name for one in others)
+    return then(name, who[1:]) if shared else name
 
 
 def _bite_sum(hours: int, left: int, scene: Scene) -> Value:
@@ -171,6 +201,7 @@ def _wait_for_reaction(waiting: Waiting, scene: Scene) -> Value:
 
 NARRATION = Narration(
     terms=_TERMS,
+    values={"weapons": _weapons, "items": _items},
     marks=_MARKS,
     commands={
         "advance": say("{by} finishes the turn."),

@@ -1,9 +1,9 @@
 """Who is in a fight, whose turn it is, and the actions that need no blow or flight."""
 
-from projections.telling.games.d20.terms import kind_of, rolled_against, tells, tone, used
+from projections.telling.games.d20.terms import kind_of, rolled_against, tells, tone, used, weapon_name
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import count, die, joined, listed, moved, say, signed, then, working
-from projections.telling.steps import Tone
+from projections.telling.steps import Mark, Tone
 from tracker.rules.d20.v1 import turn_events as events
 from tracker.rules.d20.v1.odds import SIDES
 from tracker.rules.d20.v1.turns import NOISE_DIE
@@ -19,7 +19,8 @@ def _cited(event: events.PlaceSet | events.PartyJoined | events.EnemiesJoined) -
 
 @tells(events.LibraryFrozen)
 def library_frozen(event: events.LibraryFrozen, scene: Scene) -> Told:
-    names = listed([*event.entries.weapons, *event.entries.items, *event.entries.enemies])
+    shelves = scene.book.codec.dump(event.entries).values()
+    names = listed(entry.get("label") or key for shelf in shelves for key, entry in shelf.items())
     return aside(say("The campaign's own entries are fixed for this fight: {names}.", names=names))
 
 
@@ -55,9 +56,10 @@ def enemies_joined(event: events.EnemiesJoined, scene: Scene) -> Told:
     names = few or say("{kind} {first} to {last}", kind=kind_of(sheet), first=ids[0][1:], last=ids[-1][1:])
     text = count("{n} enemy appears: {names}.", "{n} enemies appear: {names}.", len(ids), names=names)
     stats = {"life": sheet.life, "combat": sheet.combat, "distance": sheet.distance}
-    weapons = joined(", ", (scene.term(weapon.name) for weapon in sheet.weapons)) if sheet.weapons else None
+    weapons = joined(", ", (weapon_name(weapon.name, scene) for weapon in sheet.weapons)) if sheet.weapons else None
     mood: Tone = "plain" if event.cause == "start" else "bad"
-    return Told(text, working(scene.fields(stats), weapons), tone=mood, clause=_cited(event))
+    mark: Mark | None = "house" if event.cause == "noise" else None
+    return Told(text, working(scene.fields(stats), weapons), tone=mood, clause=_cited(event), mark=mark)
 
 
 @tells(events.StarterDecided)
@@ -123,7 +125,7 @@ def improvised(event: events.Improvised, scene: Scene) -> Told:
 def improvisation_tested(event: events.ImprovisationTested, scene: Scene) -> Told:
     text = say("{who} pulls it off.") if event.passed else say("{who} does not manage it.")
     test = rolled_against(event.face, event.number, event.number)
-    return Told(text.given(who=scene.name(event.who)), test, tone=tone(event.who, lucky=event.passed))
+    return Told(text.given(who=scene.name(event.who)), test, tone=tone(event.who, lucky=event.passed), mark="house")
 
 
 @tells(events.NoiseRolled)

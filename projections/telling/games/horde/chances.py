@@ -3,7 +3,7 @@
 from projections.telling.games.horde.terms import tells
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Value, count, die, moved, say, then, working
-from projections.telling.steps import Tone
+from projections.telling.steps import Mark, Tone
 from tracker.rules.horde.v1 import chance_events as events
 from tracker.rules.horde.v1 import sheet_events as sheets
 
@@ -27,7 +27,9 @@ def chance_opened(event: events.ChanceOpened, scene: Scene) -> Told:
         attacker = say("attacker: {die}", die=die(among, event.attacker_face))
     target = say("target: {die}", die=die(event.candidates, event.face)) if event.face else say("the only target")
     text = text.given(n=event.number, of=event.of, target=scene.name(event.target))
-    return Told(text, working(attacker, target), who=event.target)
+    # The text rolls for a target alone, and does not say that the fallen are among them.
+    house = attacker or scene.board.sheets[event.target].status != "able"
+    return Told(text, working(attacker, target), who=event.target, mark="house" if house else None)
 
 
 def _guard_test(event: events.GuardTested, scene: Scene) -> Value:
@@ -46,7 +48,8 @@ def _guard_test(event: events.GuardTested, scene: Scene) -> Value:
 def defence_rolled(event: events.DefenceRolled, scene: Scene) -> Told:
     text = say("{who} fends it off.") if event.fended else say("{who} fails to fend it off.")
     tone = _tone(event.who, scene, lucky=event.fended)
-    return Told(text.given(who=scene.name(event.who)), _guard_test(event, scene), tone=tone)
+    mark: Mark | None = None if scene.board.sheets[event.who].status == "able" else "house"
+    return Told(text.given(who=scene.name(event.who)), _guard_test(event, scene), tone=tone, mark=mark)
 
 
 @tells(events.RescueAsked)
@@ -84,7 +87,8 @@ def rescue_attempted(event: events.RescueAttempted, scene: Scene) -> Told:
     if not event.saved:
         text = say("The rescue fails: {target} is safe, but now {who} is the target.")
     text = text.given(who=scene.name(event.who), target=scene.name(event.target))
-    return Told(text, _guard_test(event, scene), tone=_tone(event.who, scene, lucky=event.saved))
+    # The text leaves it to the moderator whether a rescue succeeds.
+    return Told(text, _guard_test(event, scene), tone=_tone(event.who, scene, lucky=event.saved), mark="house")
 
 
 @tells(events.HitLanded)
@@ -99,7 +103,8 @@ def chance_closed(event: events.ChanceClosed, scene: Scene) -> Told:
 
 @tells(events.ChanceDropped)
 def chance_dropped(event: events.ChanceDropped, scene: Scene) -> Told:
-    return Told(say("The attack comes to nothing: {who} has died.", who=scene.name(event.target)), who=event.target)
+    text = say("The attack comes to nothing: {who} has died.", who=scene.name(event.target))
+    return Told(text, who=event.target, mark="house")
 
 
 @tells(sheets.StaminaChanged)

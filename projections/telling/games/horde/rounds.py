@@ -86,7 +86,10 @@ def margin_counted(event: events.MarginCounted, scene: Scene) -> Told:
     shared = count("{margin} × {n} attacker = {product}", "{margin} × {n} attackers = {product}", event.able)
     divided = _divided(product, event.attack, up=event.rounding == "up")
     rounding = "(H8)" if product % event.attack else None
-    return Told(text, working(within, shared.given(margin=event.margin, product=product), then(divided, rounding)))
+    sum = working(within, shared.given(margin=event.margin, product=product), then(divided, rounding))
+    # The text rounds for the players, and is silent where there are none.
+    house = rounding and not any(map(scene.board.has_player, ("party", "opponents")))
+    return Told(text, sum, mark="house" if house else None)
 
 
 def _chances_between_humans(chances: int, *, party: bool) -> Phrase:

@@ -11,6 +11,7 @@ from tracker.rules.d20.v1 import (
     between_fights,
     blow_events,
     characters,
+    flight,
     flight_events,
     moderating,
     sheet_events,
@@ -87,7 +88,17 @@ class D20(RuleSet[Field]):
             "place": {**vars(board.place)},
             "smoke": dict(board.smoke),
             "lure": board.lure_holder(),
+            "library": {
+                "weapons": [{**vars(one), "custom": True} for one in board.frozen.weapons.values()],
+                "items": [{**vars(one), "custom": True} for one in board.frozen.items.values()],
+            },
         }
+
+    def candidates(self, board: Field, purpose: str) -> Sequence[str]:
+        if purpose == "target":
+            who = next(board.yet_to_act())
+            return turns.targets_of(board, who, board.weapon_of_habit(who))
+        return flight.pursuers(board, board.flight.who) if board.flight and purpose == "attacker" else ()
 
     def catalogue(self, library: Library) -> dict[str, Any]:
         return stocking.catalogue(additions(library))

@@ -105,6 +105,10 @@ def can_strike(board: Field, opponent: str, runner: str) -> bool:
     return board.distance(runner, opponent) == 0 or bool(board.loaded(opponent))
 
 
+def pursuers(board: Field, runner: str) -> list[str]:
+    return [who for who in board.roster(other(side_of(runner))) if can_strike(board, who, runner)]
+
+
 def pay(play: Play[Field], who: str, way: WayOut) -> None:
     sheet = play.board.sheet(who)
     cost = endurance_to(who, sheet, sheet.endurance - way.cost, "climb" if way.way == "climb" else "flight", way.clause)
@@ -142,7 +146,7 @@ def _test(play: Play[Field], who: str) -> None:
 
 def _parting_attack(play: Play[Field], flight: Flight) -> None:
     board, runner = play.board, flight.who
-    candidates = [who for who in board.roster(other(side_of(runner))) if can_strike(board, who, runner)]
+    candidates = pursuers(board, runner)
     if not candidates:
         _leave(play, flight, unpursued=True)
         return

@@ -94,7 +94,7 @@ def _act_by_itself(play: Play[Field], who: str) -> None:
             play.emit(EnemyWaited(who=who, cause="crippled"))
         else:
             play.emit(Approached(who=who, enemy=who, before=enemy.distance, after=enemy.distance - 1, clause="D4"))
-    elif candidates := _candidates(board, who, weapon):
+    elif candidates := targets_of(board, who, weapon):
         target = play.pick(f"{board.label(who)}/target", candidates, "target")
         attack = AttackDeclared(
             who=who, target=target, weapon=weapon.name, occasion="by_itself", candidates=candidates, clause="D4"
@@ -104,7 +104,7 @@ def _act_by_itself(play: Play[Field], who: str) -> None:
         play.emit(EnemyWaited(who=who, cause="reach"))
 
 
-def _candidates(board: Field, who: str, weapon: Weapon) -> tuple[str, ...]:
+def targets_of(board: Field, who: str, weapon: Weapon) -> tuple[str, ...]:
     """D4: the able characters; for melee, those who have had fewer than `reach` attacks. D17: or the lure alone."""
     if (shooter := board.lure_holder()) and not board.is_intelligent(who):
         return (shooter,)

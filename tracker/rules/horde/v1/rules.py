@@ -56,6 +56,9 @@ class HordeRules(RuleSet[HordeBoard]):
     def describe(self, board: HordeBoard) -> dict[str, Any]:
         return showing.describe(board)
 
+    def candidates(self, board: HordeBoard, purpose: str) -> Sequence[str]:
+        return showing.candidates(board, purpose)
+
     def tactic(self, board: HordeBoard) -> Action[HordeBoard]:
         if board.chance is None:
             return actions.Advance()

@@ -60,6 +60,14 @@ def _move(board: HordeBoard, action: Action[HordeBoard], **odds: tuple[int, int]
     return Move(action=action, odds=odds)
 
 
+def candidates(board: HordeBoard, purpose: str) -> list[str]:
+    if board.phase and purpose == "target":
+        return board.candidates(board.phase.side)
+    if board.phase and purpose == "attacker" and board.phase.side != "zombies":
+        return board.able(board.phase.side)
+    return []
+
+
 def describe(board: HordeBoard) -> dict[str, Any]:
     shown: dict[str, Any] = {
         "against": board.foes,
