@@ -17,7 +17,7 @@ from tracker.rules.codec import Json
 from tracker.rules.registry import GAMES, rulebook
 
 ABOUT = """\
-Run zombie-survival campaigns, and prove that their fights were fair.
+Run zombie-survival campaigns, and check that their fights kept the rules.
 
 **Tokens.** The host's token creates a campaign. Within it, writes need a member's. Anyone who has a campaign's id
 may read its public side, unless it is for members only.

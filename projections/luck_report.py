@@ -91,8 +91,8 @@ def _summary(unusual: list[str], looked_at: int) -> str:
     if not looked_at:
         return "No dice have been rolled for any character."
     if not unusual:
-        return "Nobody's luck is unusual for a group of this size. That does not prove the dice fair: see the audit."
+        return "Nobody's luck is unusual for a group of this size. That does not prove the dice fair."
     return (
         f"The luck of {', '.join(unusual)} is unusual for a group of this size. "
-        "Fair dice do that now and then, so it proves nothing by itself: see the audit."
+        "Fair dice do that now and then, so it proves nothing by itself."
     )

@@ -39,7 +39,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, name="reckon", context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="dead-reckoning", prog_name="reckon")
 def reckon() -> None:
-    """Dead Reckoning: run zombie-survival campaigns, and prove that their fights were fair."""
+    """Dead Reckoning: run zombie-survival campaigns, and check that their fights kept the rules."""
 
 
 def main() -> None:

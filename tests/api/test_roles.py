@@ -28,7 +28,7 @@ TABLE = {
         f"GET {path}": (READERS,)
         for path in (
             *("", "members", "library", "events", "events.csv", "story", "post", "feed", "luck", "infections"),
-            *("export", "checkpoint", "consistency", "disputes", "disputes/{dispute}", "fights"),
+            *("export", "secrets", "checkpoint", "consistency", "disputes", "disputes/{dispute}", "fights"),
             *("characters", "characters.csv", "characters/template.csv", "characters/{character}"),
             *("characters/{character}/history", "characters/{character}/fate", "fights/{fight}"),
             *(f"fights/{{fight}}/{part}" for part in ("events", "events.csv", "replay", "story", "post")),
