@@ -1,6 +1,8 @@
 """What each kind of command answers with. It is made from the log alone, so a repeated request gets the same."""
 
+import json
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple, TypeVar
 
 from marshmallow import Schema
@@ -69,9 +71,28 @@ def _dispute(call: Call, done: Done) -> Json:
     return {"number": number, "status": "open" if number in done.campaign.state.open_disputes else "decided"}
 
 
+def logged(done: Done) -> Json:
+    """The command as the log shows it to every reader."""
+    event: Json = json.loads(done.campaign.book.line(done.records[0]))
+    return event
+
+
+@cache
+def _written(shown: type[Schema]) -> type[Schema]:
+    added = {
+        "receipt": replies.text("Keep it: it fixes the past up to here."),
+        "logged": replies.one(replies.Event, "The `command_given` event that records this command."),
+    }
+    return type(f"{shown.__name__}Written", (shown,), added)
+
+
 class Answer(NamedTuple):
-    schema: type[Schema]
+    shown: type[Schema]
     make: Callable[[Call, Done], Json]
+
+    @property
+    def schema(self) -> type[Schema]:
+        return _written(self.shown)
 
 
 ANSWERS: dict[Reply, Answer] = {
@@ -87,4 +108,4 @@ ANSWERS: dict[Reply, Answer] = {
 
 
 def answer(call: Call, done: Done, kind: Reply) -> Json:
-    return {**ANSWERS[kind].make(call, done), "receipt": done.campaign.receipt}
+    return {**ANSWERS[kind].make(call, done), "receipt": done.campaign.receipt, "logged": logged(done)}

@@ -90,6 +90,9 @@ def test_a_player_is_warned_of_moves_in_their_name_but_not_of_their_own(stage):
     expect(page.locator(".alarms")).to_contain_text("The moderator made a move for you.")
     expect(page.locator(".alarm")).to_have_count(0)
     player.with_token(token).post("characters/c1/orders", {"rescue": "ask"})
+    expect(page.locator(".alarms")).to_contain_text("Was this you, on another device?")
+    expect(page.locator(".alarm")).to_have_count(0)
+    button(page, "No, it was not").click()
     expect(page.locator(".alarm")).to_contain_text("Someone acted in your name")
     expect(page.locator(".alarm li")).to_have_count(1)
 

@@ -1,43 +1,53 @@
 // What this browser has found out for itself, and must not let its reader miss.
 
 import { copyable } from "../kit/clipboard.js";
-import { h } from "../kit/dom.js";
+import { h, show } from "../kit/dom.js";
 import { t } from "../kit/language.js";
-import { button, named, note } from "../kit/parts.js";
+import { button, named } from "../kit/parts.js";
 import { keepsEverything } from "../kit/storage.js";
 import { eventLink } from "../table/steps.js";
 import { saveReceipts } from "./receipts.js";
 
-const LISTED = 10;
+const LISTED = 5;
 
 const alarm = (key, title, ...content) =>
   h("div.alarm", { key, role: "alert" }, h("p.alarm-title", "⚠ ", title), content);
+const remark = (key, tone, ...content) => h("div.note", { key, class: tone, role: "status" }, content);
 
-export function alarms(session) {
-  return [
+const panel = document.body.appendChild(h("div.alarms"));
+
+/** They float over the foot of the screen, outside the page, so that nothing moves under a finger when one comes. */
+export function showAlarms(session) {
+  const warning = (key, words) =>
+    !session.picked[`seen ${key}`] &&
+    remark(
+      key,
+      "warn",
+      h("p", words),
+      button(t("I have seen it"), () => session.pick(`seen ${key}`, true)),
+    );
+  if (!session.unproved) delete session.picked["seen unproved"];
+  show(
+    panel,
     pastChanged(session),
     findings(session),
-    session.campaign &&
-      session.witness.behind &&
-      !session.trouble &&
-      note("warn", t("The server has not yet proved that its latest receipt continues the earlier ones.")),
+    session.unproved &&
+      warning("unproved", t("The server has not yet proved that its latest receipt continues the earlier ones.")),
     session.you &&
       !keepsEverything() &&
-      note(
-        "warn",
+      warning(
+        "storage",
         t("This browser keeps nothing for this page. Keep your link, and save your receipts before you leave."),
       ),
-  ];
+  );
 }
 
 function pastChanged(session) {
   const found = session.witness.kept.alarm;
-  if (!found) return null;
+  if (!found || !session.campaign) return null;
   const goOn = () => {
     saveReceipts(session);
-    session.witness.startAnew();
-    if (session.campaign) session.outbox?.startAnew(session.campaign.size);
-    session.refresh();
+    session.acceptLoss();
   };
   const why = {
     changed: t("The log that the server shows now does not continue the one that it signed for you before."),
@@ -53,14 +63,19 @@ function pastChanged(session) {
       " ",
       t("This browser checked that itself. A restored backup can cause it too. Show the group these receipts."),
     ),
-    copyable(t("Evidence"), found.receipts.join("\n")),
     button(t("Save the evidence and go on"), goOn),
+    copyable(t("Evidence"), found.receipts.join("\n")),
   );
 }
 
 function findings(session) {
   const all = session.outbox?.kept.findings ?? [];
-  const about = (what, wrap) => {
+  const answer = (label, change) =>
+    button(label, () => {
+      change(session.outbox);
+      session.draw();
+    });
+  const about = (what, wrap, answers = answer(t("I have seen it"), (outbox) => outbox.dismiss(what))) => {
     const found = all.filter((one) => one.what === what);
     const line = ({ n, fight, command, who }) =>
       h(
@@ -69,15 +84,11 @@ function findings(session) {
         command && [" · ", h("code", command)],
         who && [" · ", named(session.sheet(who)?.name)],
       );
-    const seen = () => {
-      session.outbox.dismiss([what]);
-      session.draw();
-    };
     return (
       found.length > 0 &&
       wrap(
         h("ul", found.slice(-LISTED).map(line), found.length > LISTED && h("li", "…")),
-        button(t("I have seen it"), seen),
+        h("div.actions", answers),
       )
     );
   };
@@ -86,12 +97,15 @@ function findings(session) {
       alarm(
         "forged",
         t("Someone acted in your name"),
-        h(
-          "p",
-          t(
-            "The log has commands of yours that this browser did not send. If that was not you on another device, tell the group and get a new link.",
-          ),
-        ),
+        h("p", t("These commands are in your name, and were not yours. Tell the group, and get a new link.")),
+        rest,
+      ),
+    ),
+    about("altered", (...rest) =>
+      alarm(
+        "altered",
+        t("The log does not show what you sent"),
+        h("p", t("The server took your command, but logged something else.")),
         rest,
       ),
     ),
@@ -111,6 +125,14 @@ function findings(session) {
         rest,
       ),
     ),
-    about("stood_in", (...rest) => note("warn", h("p", t("The moderator made a move for you.")), rest)),
+    about(
+      "elsewhere",
+      (...rest) => remark("elsewhere", "plain", h("p", t("Was this you, on another device?")), rest),
+      [
+        answer(t("Yes, that was me"), (outbox) => outbox.dismiss("elsewhere")),
+        answer(t("No, it was not"), (outbox) => outbox.disown()),
+      ],
+    ),
+    about("stood_in", (...rest) => remark("stood_in", "warn", h("p", t("The moderator made a move for you.")), rest)),
   ];
 }

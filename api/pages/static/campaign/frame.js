@@ -2,20 +2,23 @@
 
 import { h } from "../kit/dom.js";
 import { t } from "../kit/language.js";
-import { badge, button, empty, failure, loading } from "../kit/parts.js";
+import { badge, button, empty, failure, loading, note } from "../kit/parts.js";
 import { picker, showPage } from "../kit/shell.js";
 import { follow } from "../link/live.js";
 import { forgetSeat, seatsOf, tokenInUse, useToken } from "../link/seats.js";
 import { Session } from "../link/session.js";
-import { alarms } from "./alarms.js";
+import { showAlarms } from "./alarms.js";
 
 /** `page(session)` gives the title and the content, each time that anything may have changed. */
 export async function openCampaign(id, token, page) {
   const redraw = () => {
     const { title, content } = shut(session) ?? page(session);
-    showPage({ title, redraw, beside: beside(session) }, h("div.alarms", alarms(session)), content);
+    showPage({ title, redraw, beside: beside(session) }, unseated(session), content);
+    showAlarms(session);
   };
   const session = new Session(id, token ?? tokenInUse(id), redraw);
+  // Otherwise a reload would take whichever seat is the first by then.
+  if (session.token) useToken(id, session.token);
   redraw();
   await session.refresh();
   follow(session);
@@ -26,11 +29,24 @@ function sitAs(session, token) {
   location.reload();
 }
 
+const seatName = ({ name, role }) =>
+  role === "player" ? name : name === "Moderator" ? t("Moderator") : `${name} · ${t("Moderator")}`;
+
+const ownLinkAdvice = () =>
+  t("If you play here, open your personal link again, or ask the moderator for a new one. A bookmark does not hold it.");
+
+/** A replay's link is posted for strangers, but a campaign's page is what a player keeps a bookmark of. */
+const unseated = ({ campaign, token }) =>
+  campaign &&
+  token === undefined &&
+  !campaign.members_only &&
+  !location.pathname.includes("/fights/") &&
+  h("div.unseated", note("plain", h("p", h("b", t("You are watching as a visitor.")), " ", ownLinkAdvice())));
+
 function beside(session) {
   const seats = seatsOf(session.id);
-  const named = ({ name, role }) =>
-    role === "player" ? name : name === "Moderator" ? t("Moderator") : `${name} · ${t("Moderator")}`;
-  const options = { ...Object.fromEntries(seats.map((seat) => [seat.member, named(seat)])), visitor: t("Visitor") };
+  const options = Object.fromEntries(seats.map((seat) => [seat.member, seatName(seat)]));
+  if (!session.campaign?.members_only || !session.you) options.visitor = t("Visitor");
   const choose = (member) => sitAs(session, seats.find((seat) => seat.member === member)?.token ?? "");
   return [
     session.campaign &&
@@ -55,7 +71,12 @@ function shut(session) {
   });
   if (trouble?.status === 404) return closed(t("No such campaign"), t("Check that the link is whole."));
   if ([401, 403].includes(trouble?.status)) {
-    if (!token) return closed(t("For members only"), t("Ask the moderator for your own link."));
+    if (!token) {
+      const back = seatsOf(session.id).map((seat) =>
+        button(t("Go on as {name}", { name: seatName(seat) }), () => sitAs(session, seat.token), { class: "primary" }),
+      );
+      return closed(t("For members only"), !back.length && ownLinkAdvice(), back);
+    }
     const leave = () => {
       forgetSeat(session.id, token);
       location.reload();

@@ -6,25 +6,26 @@ import { fromHex } from "./receipts.js";
 import { Tree } from "./tree.js";
 
 const KEPT = 500;
+// The log may show a command before its reply comes, so the latest in this member's name are kept to compare.
+const AWAITING_REPLIES = 30;
 const TELLING = ["command_given", "dice_awaited", "throw_opened"];
-// Where a command's name is not the end of its path.
-const COMMANDS = {
-  orders: "give_orders",
-  rolls: "roll",
-  disputes: "open_dispute",
-  comments: "discuss_dispute",
-  reissue: "reissue_token",
-};
-const plain = (value) =>
-  JSON.stringify(value ?? null)
-    .normalize()
-    .replace(/\s|\\[nrt]/g, "");
+const nameOf = (campaign, member) => `sent/${campaign}/${member}`;
 
+/**
+ * An entry of `sent` has `told` once a reply has said which event logged it, `n` once the log has shown it, and
+ * `settled` once the two have been compared. It is `lost` if it belongs to a past that the reader has given up.
+ */
 export class Outbox {
+  /** A moderator has one only if they have been a player here, since they may be one again. */
+  static of(api, { id, you, size }, losses) {
+    const wanted = you && (you.role === "player" || recall(nameOf(id, you.id)));
+    return wanted ? new Outbox(api, id, you.id, size, losses) : null;
+  }
+
   /** What was done before this browser first held the token, at `size` events, is not questioned. */
-  constructor(api, campaign, member, size) {
-    Object.assign(this, { api, member, name: `sent/${campaign}/${member}` });
-    this.blank = () => ({ read: size, sent: [], cuts: {}, findings: [] });
+  constructor(api, campaign, member, size, losses) {
+    Object.assign(this, { api, member, name: nameOf(campaign, member) });
+    this.blank = () => ({ read: size, losses: losses.length, sent: [], cuts: {}, findings: [] });
     this.#amend(() => {});
   }
 
@@ -33,17 +34,24 @@ export class Outbox {
   }
 
   #amend(change) {
-    return amend(this.name, this.blank(), change);
+    return amend(this.name, this.blank(), (kept) => {
+      kept.logged ??= [];
+      return change(kept);
+    });
   }
 
   /** Noted before it leaves, since the log may show it before the answer comes. */
   async sending(path, body, send) {
-    const [id, last] = [randomHex(8), path.split("/").at(-1)];
-    const entry = { id, command: COMMANDS[last] ?? last, path, body, at: Math.floor(Date.now() / 1000) };
+    const id = randomHex(8);
+    const entry = { id, command: path, path, body, at: Math.floor(Date.now() / 1000) };
     this.#amend((kept) => (kept.sent = [...kept.sent, entry].slice(-KEPT)));
     try {
       const reply = await send();
-      this.#amend((kept) => Object.assign(kept.sent.find((one) => one.id === id) ?? {}, { receipt: reply.receipt }));
+      this.#amend((kept) => {
+        const said = { receipt: reply.receipt, told: reply.logged?.n, command: reply.logged?.data.command };
+        Object.assign(kept.sent.find((one) => one.id === id) ?? {}, said);
+        settle(kept);
+      });
       return reply;
     } catch (refusal) {
       if (!refusal.uncertain) this.#amend((kept) => (kept.sent = kept.sent.filter((one) => one.id !== id || one.n)));
@@ -54,6 +62,15 @@ export class Outbox {
   /** The same bytes for the same throw, however often it is tried: new ones would be a second roll. */
   cutFor(fight, number) {
     return this.#amend((kept) => (kept.cuts[`${fight}/${number}`] ??= randomHex(32)));
+  }
+
+  /** `losses` are the sizes at which the reader has accepted another past, where the log's numbers mean other events. */
+  goOnFrom(losses) {
+    if ((this.kept.losses ?? 0) === losses.length) return;
+    this.#amend((kept) => {
+      for (const entry of kept.sent) entry.lost = true;
+      Object.assign(kept, { losses: losses.length, read: losses.at(-1) ?? kept.read, cuts: {}, logged: [] });
+    });
   }
 
   /** Reads the events that are new to it, and believes them only if they add up to the receipt's root. */
@@ -74,6 +91,8 @@ export class Outbox {
       if (!genuine) kept.findings.push({ what: "other_log", n: receipt.size });
       else for (const event of telling.filter(({ n }) => n > kept.read)) this.#judge(kept, event, characters);
       kept.read = Math.max(kept.read, receipt.size);
+      settle(kept);
+      kept.logged = kept.logged.slice(-AWAITING_REPLIES);
     });
   }
 
@@ -86,53 +105,78 @@ export class Outbox {
     return new Tree(size, [proof[0], ...proof.slice(2)].reverse().map(fromHex));
   }
 
-  #judge(kept, { n, kind, fight, data }, characters) {
-    const find = (what, more) => kept.findings.push({ what, n, fight, ...more });
+  #judge(kept, event, characters) {
+    const { n, kind, fight, data } = event;
+    const sent = kept.sent.filter(({ lost }) => !lost);
     if (kind === "command_given" && data.by === this.member) {
-      const entry = kept.sent.find((one) => !one.n && agrees(one, fight, data));
-      if (entry) entry.n = n;
-      else find("forged", { command: data.command });
+      kept.logged.push(event);
+      if (sent.some(({ told }) => told === n)) return;
+      const unanswered = sent.find((one) => !one.told && !one.n && n <= reach(one) && agrees(one, event));
+      if (unanswered) Object.assign(unanswered, { n, command: data.command });
+      else if (data.role === "player" || characters.includes(data.actor)) question(kept, event);
     } else if (kind === "command_given" && data.discretion === "move_for_player" && characters.includes(data.actor)) {
-      find("stood_in", { command: data.command, who: data.actor });
+      kept.findings.push({ what: "stood_in", n, fight, command: data.command, who: data.actor });
     } else if (kind === "dice_awaited") {
       // After a rewind the same throw waits for another command, which must not be chosen with the cut in view.
       delete kept.cuts[`${fight}/${data.pause.throw}`];
     } else if (kind === "throw_opened" && fight) {
-      const mine = kept.sent.filter(({ path, body }) => path === `fights/${fight}/cut` && body.throw === data.throw);
-      for (const entry of mine) entry.used = data.outside === entry.body.cut;
-      // A cut that another player's beat to it was refused, and is no fault.
-      if (mine.some((entry) => !entry.used && (entry.n || entry.receipt))) find("other_cut");
+      // A throw opens straight after the command that cuts it.
+      const cut = sent.filter((one) => one.body.cut && [one.told, one.n].includes(n - 1));
+      for (const entry of cut) entry.used = data.outside === entry.body.cut;
       delete kept.cuts[`${fight}/${data.throw}`];
     }
   }
 
-  /** A cut that the server said it took, after the throw had been seen to use other bytes. */
-  confirmCut(fight, number) {
+  dismiss(what) {
+    this.#amend((kept) => (kept.findings = kept.findings.filter((one) => one.what !== what)));
+  }
+
+  /** The reader says that the commands in question were not theirs. */
+  disown() {
     this.#amend((kept) => {
-      const entry = kept.sent.findLast(({ path, body }) => path === `fights/${fight}/cut` && body.throw === number);
-      const known = kept.findings.some((one) => one.what === "other_cut" && one.fight === fight);
-      if (entry?.used === false && !known)
-        kept.findings.push({ what: "other_cut", fight, n: Number(entry.receipt.split(".")[2]) });
+      for (const one of kept.findings) if (one.what === "elsewhere") one.what = "forged";
     });
-  }
-
-  dismiss(whats) {
-    this.#amend((kept) => (kept.findings = kept.findings.filter(({ what }) => !whats.includes(what))));
-  }
-
-  /** After the past has changed, the log's numbers mean other events. */
-  startAnew(size) {
-    this.#amend((kept) => (kept.read = size));
   }
 }
 
-function agrees({ command, path, body }, fight, given) {
-  const [resource, which] = path.split("/");
-  const addressed = { fights: fight, characters: given.args.character, disputes: given.args.dispute }[resource];
-  const logged = { ...given.args, faces: given.faces };
-  return (
-    command === given.command &&
-    (!which || !addressed || which === String(addressed)) &&
-    Object.entries(body).every(([name, value]) => plain(value) === plain(logged[name]) || (!value && !logged[name]))
-  );
+/** Every open page of a player cuts by itself, so nobody could say whether a cut was theirs. */
+function question(kept, { n, fight, data }) {
+  if (data.command !== "cut") kept.findings.push({ what: "elsewhere", n, fight, command: data.command });
+}
+
+/** Holds each reply's word against the log, as far as that has been read. */
+function settle(kept) {
+  const loggedAt = (n) => kept.logged.find((event) => event.n === n);
+  for (const entry of kept.sent.filter(({ told, settled, lost }) => told <= kept.read && !settled && !lost)) {
+    const [event, guessed] = [loggedAt(entry.told), loggedAt(entry.n)];
+    const honest = Boolean(event) && agrees(entry, event) && entry.used !== false;
+    kept.findings = kept.findings.filter(({ what, n }) => what !== "elsewhere" || n !== entry.told);
+    Object.assign(entry, { n: entry.told, settled: true });
+    if (!honest) {
+      const fight = Number(entry.path.match(/^fights\/(\d+)/)?.[1]) || undefined;
+      kept.findings.push({ what: entry.body.cut ? "other_cut" : "altered", n: entry.told, fight });
+    } else if (guessed && !kept.sent.some((one) => !one.lost && [one.n, one.told].includes(guessed.n))) {
+      question(kept, guessed);
+    }
+  }
+}
+
+/** A command cannot lie beyond the receipt that its reply gave. */
+const reach = ({ receipt }) => Number(receipt?.split(".")[2] ?? Infinity);
+
+const plain = (value) =>
+  JSON.stringify(value ?? null)
+    .normalize()
+    .replace(/\s|\\[nrt]/g, "");
+
+/** Whether a logged command is what was sent. Dice notation is left out: the server puts it into plain form. */
+function agrees({ path, body: { dice, ...body } }, { fight, data }) {
+  const [resource, which, action] = path.split("/");
+  const logged = { ...data.args, faces: data.faces };
+  const addressed =
+    resource === "fights"
+      ? !which || (which === String(fight) && action === data.command)
+      : !/\d$/.test(which) || which === String(logged[resource.slice(0, -1)]);
+  const same = ([name, value]) => plain(value) === plain(logged[name]) || (!value && !logged[name]);
+  return addressed && (!dice || "dice" in logged) && Object.entries(body).every(same);
 }

@@ -28,7 +28,7 @@ export function useToken(id, token) {
   try {
     sessionStorage.setItem(`reckon/seat/${id}`, token);
   } catch {
-    // Then a reload takes the seat that was used last.
+    // Then a reload takes the first seat.
   }
 }
 
@@ -40,9 +40,14 @@ export function tokenInUse(id) {
   }
 }
 
-export function remember({ id, name, rules, you }, token) {
-  const seats = seatsOf(id).filter((seat) => seat.member !== you?.id);
-  if (you) seats.unshift({ member: you.id, name: you.label, role: you.role, token });
+/** Seats keep their order, since a new tab takes the first. Only a token that is new to the tab replaces the kept one. */
+export function remember({ id, name, rules, you }, token, isNew = true) {
+  const seats = seatsOf(id);
+  if (you) {
+    if (!seats.some(({ member }) => member === you.id)) seats.push({ member: you.id, token });
+    const seat = seats.find(({ member }) => member === you.id);
+    Object.assign(seat, { name: you.label, role: you.role }, isNew && { token });
+  }
   amend("campaigns", [], (known) =>
     known.splice(0, Infinity, { id, name, rules, seats }, ...known.filter((one) => one.id !== id)),
   );

@@ -1,11 +1,17 @@
 // One campaign as one reader sees it, kept up to date. Pages draw from it and write through it.
 
 import { language } from "../kit/language.js";
-import { Api, Refusal } from "./api.js";
+import { Api, pause, Refusal } from "./api.js";
 import { Outbox } from "./outbox.js";
+import { isSameQuestion } from "./question.js";
 import { readReceipt } from "./receipts.js";
 import { remember, useToken } from "./seats.js";
 import { Witness } from "./witness.js";
+
+// One failed check is a bad line. This many, while all else is answered, is a server that will not prove its past.
+const FAILED_CHECKS = 3;
+const RESENDS = 8;
+const [LOOKS_FOR_A_CUT, BETWEEN_LOOKS] = [10, 400];
 
 export class Session {
   campaign = null;
@@ -24,6 +30,9 @@ export class Session {
   #watched = Promise.resolve();
   /** The campaign's size when the write under way was sent. */
   #writingAt = null;
+  #outbox = null;
+  #failedChecks = 0;
+  #remembered;
 
   constructor(id, token, draw) {
     Object.assign(this, { id, token, draw, api: new Api(`campaigns/${id}`, token) });
@@ -40,6 +49,20 @@ export class Session {
 
   get mine() {
     return this.you ? [...this.you.characters, ...this.you.delegated] : [];
+  }
+
+  get outbox() {
+    return this.you?.role === "player" ? this.#outbox : null;
+  }
+
+  /** The server keeps showing receipts that it gives no proof for. */
+  get unproved() {
+    return this.#failedChecks >= FAILED_CHECKS;
+  }
+
+  /** A page adds no cut to a past that it doubts. */
+  get cuts() {
+    return Boolean(this.outbox) && !this.witness.kept.alarm && !this.unproved;
   }
 
   /** Then there can be news, or work to do, with no event: a relay's trouble, or a cut to send again. */
@@ -75,7 +98,7 @@ export class Session {
             this.trouble = null;
           } catch (refusal) {
             if (!(refusal instanceof Refusal)) reportError(refusal);
-            else this.trouble = refusal;
+            else [this.trouble, this.#failedChecks] = [refusal, 0];
           }
           this.draw();
           if (!this.trouble) this.#watched = this.#watched.then(() => this.#watch()).catch(reportError);
@@ -96,17 +119,19 @@ export class Session {
     ]);
     if (!fights.length && campaign.fights) fights.push(await api.get(`fights/${campaign.fights}`));
     Object.assign(this, { campaign, characters, members, infections, fights, library });
-    remember(campaign, this.token);
-    this.outbox =
-      this.you?.role === "player" ? (this.outbox ?? new Outbox(api, this.id, this.you.id, campaign.size)) : null;
+    remember(campaign, this.token, this.#remembered !== this.token);
+    this.#remembered = this.token;
+    this.#outbox ??= Outbox.of(api, campaign, this.witness.kept.losses);
   }
 
   /** What the page does unasked: it checks the past and, for a player, the moves in their name, and cuts. */
   async #watch() {
     const { campaign, outbox, fights } = this;
     await this.witness.see(campaign.receipt);
+    this.#failedChecks = this.witness.behind ? this.#failedChecks + 1 : 0;
     try {
-      if (outbox && !this.witness.kept.alarm) {
+      if (outbox && this.cuts && !this.witness.behind) {
+        outbox.goOnFrom(this.witness.kept.losses);
         await outbox.review(readReceipt(campaign.receipt), this.mine);
         for (const fight of fights)
           if (fight.waiting?.for === "cut" && fight.size <= campaign.size) await this.#cut(outbox, fight);
@@ -119,25 +144,59 @@ export class Session {
   }
 
   async #cut(outbox, { number, waiting, size }) {
-    if (this.picked[`cut ${number}`] === size) return;
+    const asking = `${this.witness.kept.losses.length} ${size}`;
+    if (this.picked[`cut ${number}`] === asking) return;
     // It names its throw in place of `expect`, which a mere narration would overtake.
     const [path, body] = [`fights/${number}/cut`, { cut: outbox.cutFor(number, waiting.throw), throw: waiting.throw }];
     const { receipt } = await outbox.sending(path, body, () => this.api.write(path, body));
-    this.picked[`cut ${number}`] = size;
-    outbox.confirmCut(number, waiting.throw);
+    this.picked[`cut ${number}`] = asking;
     this.witness.see(receipt);
     this.refresh();
   }
 
-  /** `expect` is the size at which the reader saw what they are acting on. */
-  async write(path, body = {}, expect = this.campaign.size) {
+  /** The reader accepts, on this device alone, the past that the server now shows. */
+  acceptLoss() {
+    this.witness.startAnew(this.campaign.size);
+    this.#outbox?.goOnFrom(this.witness.kept.losses);
+    this.#readings.clear();
+    this.draw();
+    return this.refresh();
+  }
+
+  /**
+   * `expect` is the size at which the reader saw what they are acting on. Without it, a player's write that another
+   * command overtook is sent again, if the characters that it names and the open fights are as they were.
+   */
+  async write(path, body = {}, expect) {
+    if (expect !== undefined || this.moderates) return this.#send(path, body, expect ?? this.campaign.size);
+    const named = [path.split("/")[1], body.target];
+    const subject = () => JSON.stringify([this.campaign.open_fights, named.map((who) => this.sheet(who))]);
+    const seen = subject();
+    return this.#insist(path, body, this.campaign.size, () => subject() === seen && this.campaign.size);
+  }
+
+  /** After a stale refusal, `renew` gives the size at which to send it again, or nothing. */
+  async #insist(path, body, expect, renew) {
+    for (let tries = 0; ; tries++) {
+      try {
+        return await this.#send(path, body, expect);
+      } catch (refusal) {
+        const next = refusal.code === "stale" && tries < RESENDS && (await renew());
+        if (!(next > expect)) throw refusal;
+        expect = next;
+      }
+    }
+  }
+
+  async #send(path, body, expect) {
     // Once the feed has shown the last write's result, a click is a new decision, even before that write's reply.
     const { size } = this.campaign;
     if (this.#writingAt === size) throw new Refusal(409, { code: "busy" });
     this.#writingAt = size;
     try {
       const send = () => this.api.write(path, body, body instanceof FormData ? null : expect);
-      let sending = this.outbox ? this.outbox.sending(path, body, send) : send();
+      // What a moderator sends can be secret, and the outbox is saved as evidence for others.
+      let sending = this.#outbox?.sending(path, this.moderates ? {} : body, send) ?? send();
       if (path === `members/${this.you.id}/reissue`) sending = this.#adoptToken(sending);
       const reply = await sending;
       if (reply.receipt) this.witness.see(reply.receipt);
@@ -158,9 +217,18 @@ export class Session {
     return adopted;
   }
 
-  /** A move in a fight, as it stood when its button was drawn. */
-  act(fight, action, body) {
-    return this.write(`fights/${fight.number}/${action}`, body, fight.size);
+  /** A move in a fight, as it stood when its button was drawn. If overtaken, it is sent again to the same question. */
+  act(fight, action, body = {}) {
+    const current = () => this.fights.find(({ number }) => number === fight.number);
+    return this.#insist(`fights/${fight.number}/${action}`, body, fight.size, async () => {
+      // The other player's move may be waiting for its cut, after which the turn goes on.
+      for (let looks = 0; looks < LOOKS_FOR_A_CUT && current()?.waiting?.for === "cut"; looks++)
+        await pause(BETWEEN_LOOKS).then(() => this.refresh());
+      const now = current();
+      if (!now) return null;
+      const since = (await this.api.all(`fights/${fight.number}/events`, fight.size)).filter(({ n }) => n <= now.size);
+      return isSameQuestion(fight, now, since, action, body) && now.size;
+    });
   }
 
   /**

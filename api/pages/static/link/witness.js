@@ -5,24 +5,26 @@ import { fromHex, grewFrom, isSigned, readReceipt } from "./receipts.js";
 
 // The latest receipt fixes all that came before it, so the older ones are kept only for convenience.
 const KEPT = 100;
-const blank = () => ({ receipts: [], evidence: [], alarm: null });
+const blank = () => ({ receipts: [], evidence: [], alarm: null, losses: [] });
 
 export class Witness {
   #queue = Promise.resolve();
   #unchecked = new Set();
   signed = null;
+  /** The last check got no proof from the server. */
+  behind = false;
 
   constructor(api, campaign) {
     Object.assign(this, { api, campaign, name: `receipts/${campaign}` });
   }
 
   get kept() {
-    return recall(this.name, blank());
+    return { ...blank(), ...recall(this.name) };
   }
 
-  /** The server has shown receipts that it has given no proof for. */
-  get behind() {
-    return this.#unchecked.size > 0;
+  /** The receipts to put to an audit. The `evidence` of a loss that the reader has accepted would fail every one. */
+  get held() {
+    return this.kept.receipts.slice(-1);
   }
 
   /** One check at a time. A receipt that could not be checked is tried again with the next. */
@@ -33,9 +35,10 @@ export class Witness {
           await this.#check(text);
           this.#unchecked.delete(text);
         } catch {
-          return;
+          break;
         }
       }
+      this.behind = this.#unchecked.size > 0;
     }));
   }
 
@@ -63,11 +66,15 @@ export class Witness {
     amend(this.name, blank(), (kept) => (kept.alarm = { kind, receipts: receipts.filter(Boolean) }));
   }
 
-  /** Goes on from the past that the server now shows. The receipts of the other one are kept for good. */
-  startAnew() {
+  /** Goes on from the past of `size` events that the server now shows. The other's receipts are kept for good. */
+  startAnew(size) {
     amend(this.name, blank(), (kept) => {
-      kept.evidence = [...new Set([...kept.evidence, ...kept.receipts, ...(kept.alarm?.receipts ?? [])])];
-      Object.assign(kept, { receipts: [], alarm: null });
+      if (!kept.alarm) return;
+      // A receipt with no signature shows no other past, and must not wipe out those that have one.
+      const lost = kept.alarm.kind === "unsigned" ? [] : kept.receipts.splice(0);
+      kept.evidence = [...new Set([...kept.evidence, ...lost, ...kept.alarm.receipts])];
+      if (lost.length) kept.losses = [...(kept.losses ?? []), size];
+      kept.alarm = null;
     });
   }
 }

@@ -32,9 +32,11 @@ export function waiting(session, fight) {
     faces: () => [t("Roll a d{sides}: {purpose}", { sides: wait.sides, purpose: purposeName(wait.purpose) })],
     cut: () => [
       t("Waiting for a player to cut the dice."),
-      session.outbox
+      session.cuts
         ? t("This page does that by itself.")
-        : t("Any player's open page does that by itself. A moderator cannot."),
+        : session.outbox
+          ? t("This page does not cut while it doubts the campaign's past.")
+          : t("Any player's open page does that by itself. A moderator cannot."),
     ],
     beacon: () => [t("Waiting for round {round} of the public beacon.", wait), beaconTrouble(wait)],
   }[wait.for]();
