@@ -44,8 +44,12 @@ def test_a_changed_field_is_named_with_its_event(fight, kind, field, lie, check)
 @pytest.mark.parametrize("how", ["dropped", "repeated", "moved", "withheld"])
 def test_no_event_of_a_fight_can_be_dropped_added_moved_or_withheld(fight, how):
     forger = Forger(fought(rounds=1), fight)
-    for index in range(forger.find("fight_started") - 1, len(forger.events) - (how == "moved")):
-        assert failure(audited(getattr(forger, how)(index))).check == "rules"
+    last = len(forger.events) - 1
+    for index in range(forger.find("fight_started") - 1, last + (how != "moved")):
+        # Without the key, anyone can withhold a line, stop before the last, or start a proof after its command.
+        headless = fight and index == 0 and how in ("dropped", "moved")
+        needs_no_key = how == "withheld" or (how, index) == ("dropped", last) or headless
+        assert failure(audited(getattr(forger, how)(index))).check == ("log" if needs_no_key else "rules")
 
 
 def test_a_typed_face_is_held_to_its_command():

@@ -34,7 +34,7 @@ def test_an_earlier_receipt_fixes_the_past_up_to_there_and_no_further():
 def test_a_receipt_outside_the_file_says_which_file_to_fetch():
     game = fought()
     game.give("roll", dice="d6")
-    for size, fetch in ((3, "/export"), (game.state.size, f"/fights/1/proof?through={game.state.size}")):
+    for size, fetch in ((3, "/fights/1/proof?size=3"), (game.state.size, f"/fights/1/proof?size={game.state.size}")):
         verdict = audited(game.file(1), receipt(game, size))
         assert (verdict.ok, verdict.checks["history"], verdict.witnessed) == (True, "unproved", 0)
         assert verdict.limits[-1].endswith(fetch)

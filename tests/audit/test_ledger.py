@@ -141,7 +141,7 @@ def test_a_revealed_check_cannot_be_withheld(fight, reveal):
     game.give(reveal[0], character="c1", **reveal[1])
     forger = Forger(game, fight, through=game.state.size)
     check = forger.find("bite_checked", who="c1")
-    assert failure(audited(forger.withheld(check)))[:2] == (forger.events[check]["n"], "rules")
+    assert failure(audited(forger.withheld(check)))[:2] == (forger.events[check]["n"], "log")
     assert audited(forger.withheld(forger.find("bite_checked", who="c2"))).ok
 
 
@@ -152,7 +152,7 @@ def test_nor_can_a_later_check_with_a_pepper_that_is_out(fight):
     play_round(game)
     play_round(game)
     forger = Forger(game, fight)
-    assert failure(audited(forger.withheld(forger.find("bite_checked", who="c1")))).check == "rules"
+    assert failure(audited(forger.withheld(forger.find("bite_checked", who="c1")))).check == "log"
 
 
 def test_a_secret_bite_cannot_be_invented():

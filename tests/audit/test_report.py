@@ -215,7 +215,7 @@ def test_a_player_whose_receipt_is_newer_than_the_file_is_not_told_that_it_falls
     game.give("roll", dice="1d6")
     verdict = audited(proof, game.checkpoint().receipt())
     assert explanation(verdict, "history").startswith("A receipt of yours is newer")
-    assert any(f"proof?through={game.state.size}" in limit for limit in verdict.limits)
+    assert any(f"proof?size={game.state.size}" in limit for limit in verdict.limits)
     assert explanation(audited(proof, early, game.checkpoint().receipt()), "history").startswith("This is the past")
 
 

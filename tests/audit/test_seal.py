@@ -67,7 +67,7 @@ def test_reading_stops_at_the_first_line_that_is_out_of_place():
 
 
 def test_a_proof_of_a_fight_that_is_not_in_it_proves_nothing():
-    assert audited(b"\n".join([header(fight=7), *EVENTS, CHECKPOINT])).checks["rules"] == "failed"
+    assert audited(b"\n".join([header(fight=7), *EVENTS, CHECKPOINT])).checks["log"] == "failed"
 
 
 STORIES = [Story(rules, "sealed", 2).play(40) for rules in ("horde", "d20")]

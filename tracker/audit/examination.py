@@ -1,12 +1,12 @@
 """One pass over a file, and then the verdict. Signatures come last, since a browser checks them asynchronously."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from tracker.audit import limits
 from tracker.audit.batches import Batch, batches
-from tracker.audit.fault import Fault
+from tracker.audit.fault import Fault, laid_to_a_gap
 from tracker.audit.fight_proof import FightProof
 from tracker.audit.history import History, Live, Pasted
 from tracker.audit.ledger import Ledger
@@ -45,34 +45,34 @@ class Examination:
     def signatures(self) -> list[tuple[bytes, bytes, bytes]]:
         """Each (key, signature, message) that `verdict` may ask about."""
         claims = [receipt.checkpoint(self.header.campaign) for receipt in self.pasted.receipts]
-        claims += [self.seal.checkpoint] if self.seal.checkpoint else []
+        claims += self.seal.checkpoints()
         return [(self.header.key, claim.signature, claim.message) for claim in claims]
 
-    def verdict(self, check_signature: SignatureCheck, live: Live | None = None) -> Verdict:
+    def verdict(self, check_signature: SignatureCheck, live: Live | None = None, lost: Collection[str] = ()) -> Verdict:
+        """`lost` holds the receipts whose loss the reader has accepted."""
         header, seal, ledger = self.header, self.seal, self.ledger
         signed = seal.is_signed(check_signature)
         problems = list(seal.problems)
         if seal.checkpoint and not signed:
             problems.append(Problem(seal.last, "log", "The checkpoint's signature is not the campaign's."))
-        whole = not problems
+        if self.fault:
+            # Only signed bytes accuse. In any other file the first difference is named, and held against nobody.
+            problems.append(self.fault._replace(check="log") if problems else self.fault)
+        whole = all(problem.check != "log" for problem in problems)
 
-        # A file that the campaign did not sign is no evidence against it, whatever a receipt says.
-        history = History(header, seal.last, seal.roots if signed else {}, live)
-        history.weigh(self.pasted, check_signature)
         audited = ledger.last if header.fight and not self.fault else seal.last
+        history = History(seal, audited, whole, live, lost)
+        history.weigh(self.pasted, check_signature)
 
         lawful: Answer = "proved" if whole and not self.fault else "unproved"
         checks: dict[Check, Answer] = {
             "log": "proved" if whole else "failed",
             "rules": lawful,
             "dice": lawful if self._dice_can_be_proved() else "unproved",
-            "history": history.answer(audited),
+            "history": history.answer(),
         }
-        if not whole and checks["history"] == "proved":
-            checks["history"] = "unproved"
-        if self.fault:
+        if self.fault and whole:
             checks[self.fault.check] = "failed"
-            problems.append(self.fault)
         return Verdict(
             campaign=header.campaign,
             fight=header.fight,
@@ -99,7 +99,7 @@ class Examination:
         if not whole:
             yield (
                 "This is not a whole log signed by the campaign, so it proves nothing for or against the moderator. "
-                "Fetch it again, and do not open and save it with a program that reformats JSON."
+                "It is altered or incomplete, and anyone could have done that. Fetch it again."
             )
         if self.fault:
             yield f"The audit stopped at event {self.fault.n}. Later events were not checked, nor their choices listed."
@@ -134,8 +134,8 @@ def examine(
         for step in player(header, batches(lines, header.first), check_beacon):
             ledger.note(step)
     except Fault as wrong:
-        fault = wrong.problem
         deque(lines, maxlen=0)  # The signature decides whose fault it is, so the rest is still hashed.
+        fault = laid_to_a_gap(wrong.problem, seal.last, ledger.withheld)
     return Examination(header, pasted, seal, ledger, fault, check_beacon is not None)
 
 

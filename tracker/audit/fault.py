@@ -1,13 +1,14 @@
 """The first event that is wrong, with what was recorded and what the rules give."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 from tracker.audit.batches import withheld_leaf
 from tracker.audit.verdict import Check, Problem
 from tracker.fairness.logfile import parse_line
+from tracker.rules.campaign.v1.sheet_events import CharacterDied
 
 _LONGEST_LINE = 2_000
 _LONGEST_VALUE = 120
@@ -25,7 +26,10 @@ _COMMITTED = {
 
 
 class Fault(Exception):
-    """Stops the run: whatever follows a wrong event rests on it."""
+    """Stops the run: whatever follows a wrong event rests on it.
+
+    Anyone can replace a line by its hash, cut a file short or edit its header. A fault that rests on that is `log`'s.
+    """
 
     def __init__(
         self, n: int, check: Check, message: str, recorded: bytes | None = None, expected: bytes | None = None
@@ -52,6 +56,7 @@ def out_of_place(n: int, recorded: bytes | None, kind: str, expected: bytes | No
         said = f"Event {n} is missing: the rules give {shown(kind)}, but the command's events stop short of it."
     elif withheld_leaf(n, recorded):
         said = f"Event {n} is withheld, but the rules give {shown(kind)} here, which is not secret."
+        return Fault(n, "log", said, recorded, expected)
     else:
         said = f"Event {n} records {_kind(recorded)}, but the rules give {shown(kind)}."
     return Fault(n, "rules", said, recorded, expected)
@@ -60,9 +65,26 @@ def out_of_place(n: int, recorded: bytes | None, kind: str, expected: bytes | No
 def uncalled_for(n: int, recorded: bytes) -> Fault:
     if withheld_leaf(n, recorded):
         said = f"Event {n} is withheld, but the rules give nothing secret here, and a command is never withheld."
-    else:
-        said = f"Event {n} records {_kind(recorded)}, but the rules give no such event: no command called for it."
+        return Fault(n, "log", said, recorded)
+    said = f"Event {n} records {_kind(recorded)}, but the rules give no such event: no command called for it."
     return Fault(n, "rules", said, recorded)
+
+
+def withheld_though_revealed(hidden: int, n: int, who: str) -> Fault:
+    return Fault(hidden, "log", f"Event {hidden} is withheld, but event {n} revealed the secrets of {who}.")
+
+
+def laid_to_a_gap(problem: Problem, last: int, withheld: Mapping[str, int]) -> Problem:
+    """The problem, as `log`'s if it rests on what the file leaves out. `withheld` has each character's first gap."""
+    if problem.n > last:
+        return problem._replace(check="log")
+    # A death is the one public event that a secret decides, and it reveals that secret.
+    event = parse_line((problem.recorded or "").encode()) or {}
+    if event.get("kind") == CharacterDied.kind and isinstance(data := event.get("data"), dict):
+        who = data.get("who")
+        if isinstance(who, str) and who in withheld:
+            return withheld_though_revealed(withheld[who], problem.n, who).problem
+    return problem
 
 
 def differing(n: int, recorded: bytes | None, expected: bytes) -> Fault:

@@ -9,15 +9,18 @@ from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.logfile import Header, parse_line
 from tracker.rules.campaign.v1.campaign_events import MemberSeated
-from tracker.rules.campaign.v1.dice_events import SecretDieRolled
+from tracker.rules.campaign.v1.dice_events import DieRolled, SecretDieRolled
 from tracker.rules.campaign.v1.execute import fight_of
-from tracker.rules.campaign.v1.fight_events import FightStarted
+from tracker.rules.campaign.v1.fight_events import FightEnded, FightStarted
+from tracker.rules.campaign.v1.fights import StartFight
 from tracker.rules.campaign.v1.infection_events import SecretRulingMade
 from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
+from tracker.rules.campaign.v1.table import Order
 from tracker.rules.events import Event, Record
 from tracker.rules.refusal import Refusal
 
-_ANNOUNCE_A_SECRET = (SecretDieRolled.kind, SecretRulingMade.kind)
+_ANNOUNCE_A_SECRET = (SecretDieRolled.kind.encode(), SecretRulingMade.kind.encode())
+_AFTER_ALL_ASSUMED = (DieRolled.kind.encode(), FightEnded.kind.encode())
 _REVEAL = (SecretsRevealed.kind, CharacterDied.kind)
 
 
@@ -38,29 +41,23 @@ class FightProof:
         self._header, self._number, self._check_beacon = header, header.fight, check_beacon
         self._rerun: Rerun | None = None
         self._assuming: dict[bytes, type[Event]] = {}
-        self._unexplained: Fault | None = None
         self._roles: dict[str, str | None] = {}
 
     def steps(self, batches: Iterable[Batch]) -> Iterator[Step]:
         """The fight's commands; and, with no fight number, a reveal that was made outside it."""
-        for batch in batches:
-            played = 0
-            if batch.event(batch.first).get("fight") == self._number:
-                step = self._play(batch)
-                played = len(step.records)
-                if played < len(batch.lines) and not withheld_leaf(batch.first + played, batch.lines[played]):
-                    raise uncalled_for(batch.first + played, batch.lines[played])
-                # This command cites the one before, so nothing withheld between them was a command of this fight.
-                self._unexplained = None
-                yield step
-            yield from self._pass_over(Batch(batch.first + played, batch.lines[played:]))
-        if self._unexplained:
-            raise self._unexplained
+        rest = iter(batches)
+        for batch in rest:
+            _insist_on_nothing_else_withheld(batch)
+            command = batch.event(batch.first)
+            is_ours = command.get("fight") == self._number
+            if self._rerun is None and not (is_ours and _text(command.get("data"), "command") == StartFight.command):
+                break
+            yield from [self._play(batch, rest)] if is_ours else self._pass_over(batch)
         if self._rerun is None:
-            said = f"The file is called the proof of fight {self._number}, but does not hold that fight's start."
-            raise Fault(self._header.first, "rules", said)
+            said = f"The file is called the proof of fight {self._number}, but does not begin with that fight's start."
+            raise Fault(self._header.first, "log", said)
 
-    def _play(self, batch: Batch) -> Step:
+    def _play(self, batch: Batch, rest: Iterator[Batch]) -> Step:
         starting = self._rerun is None
         rerun = self._rerun = self._rerun or self._begin(batch)
         campaign, (given, order) = rerun.campaign, rerun.read(batch)
@@ -86,7 +83,16 @@ class FightProof:
         if bears_on != self._number:
             said = f"Event {batch.first} is recorded in fight {self._number}, but its command does not bear on it."
             raise Fault(batch.first, "rules", said, batch.lines[0])
-        return rerun.run(batch, order)
+        try:
+            step = rerun.run(batch, order)
+        except Fault as fault:
+            if fault.problem.n == batch.first and _may_lack_what_it_assumes(order, batch) and not next(rest, None):
+                said = f"{fault} The file may have been cut inside this command. The campaign's export can tell."
+                raise Fault(batch.first, "log", said, batch.lines[0]) from None
+            raise
+        if len(step.records) < len(batch.lines):
+            raise uncalled_for(batch.first + len(step.records), batch.lines[len(step.records)])
+        return step
 
     def _begin(self, batch: Batch) -> Rerun:
         book = named_rules(batch, FightStarted.kind)
@@ -97,17 +103,14 @@ class FightProof:
 
     def _pass_over(self, others: Batch) -> Iterator[Step]:
         """What belongs to other fights, or to none, is only hashed. It must not be this fight's in disguise."""
-        before = None
         for n, line in enumerate(others.lines, others.first):
             event = parse_line(line)
             if event is None or event.get("fight") == self._number:
                 raise uncalled_for(n, line)
-            if "withheld" in event and before not in _ANNOUNCE_A_SECRET:
-                self._unexplained = self._unexplained or uncalled_for(n, line)
-            before, data = event.get("kind"), event.get("data")
-            if before in _REVEAL:
+            kind, data = event.get("kind"), event.get("data")
+            if kind in _REVEAL:
                 yield from self._reveal(n, _text(data, "who"))
-            elif before == MemberSeated.kind:
+            elif kind == MemberSeated.kind:
                 self._roles.pop(_text(data, "member"), None)
 
     def _reveal(self, n: int, who: str) -> Iterator[Step]:
@@ -116,6 +119,18 @@ class FightProof:
             if campaign.characters[who].fight:
                 reveal.apply(campaign, None, n)
             yield Step(self._rerun.book, campaign, [Record(n, None, reveal)])
+
+
+def _insist_on_nothing_else_withheld(batch: Batch) -> None:
+    """Than a secret that was announced. Any other line might be one that the stand-in needs, or a reveal."""
+    for n, line in enumerate(batch.lines, batch.first):
+        if withheld_leaf(n, line) and kind_of(batch.line(n - 1) or b"") not in _ANNOUNCE_A_SECRET:
+            raise uncalled_for(n, line)
+
+
+def _may_lack_what_it_assumes(order: Order, batch: Batch) -> bool:
+    """A choice may bring in sheets or gear, which the stand-in learns from that command's first events."""
+    return order.command.choice is not None and not any(kind_of(line) in _AFTER_ALL_ASSUMED for line in batch.lines)
 
 
 def _text(data: object, field: str) -> str:

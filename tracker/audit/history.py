@@ -1,12 +1,13 @@
 """The `history` check: is this the past that the player was shown at the time?"""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tracker.audit.seal import Seal
 from tracker.audit.verdict import Answer, Problem, Reading
 from tracker.fairness.checkpoint import SignatureCheck
-from tracker.fairness.logfile import Header
+from tracker.fairness.consistency import MAX_SIZES
 from tracker.fairness.receipts import Receipt, find_receipts
 
 _DAMAGED_SHOWN = 20
@@ -47,12 +48,14 @@ class Pasted:
 
 @dataclass(slots=True)
 class History:
-    """Weighs receipts against the roots that the file's tree had on its way. `roots` is empty for an unsigned file."""
+    """Weighs receipts against the roots that the file's tree had on its way, and those that its proofs lead from."""
 
-    header: Header
-    last: int
-    roots: Mapping[int, bytes]
+    seal: Seal
+    last_audited: int
+    whole: bool
+    """Otherwise even its key may be a stranger's, so no receipt is held against the campaign."""
     live: Live | None
+    lost: Collection[str]
     witnessed: int = 0
     readings: list[Reading] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -68,21 +71,26 @@ class History:
             elif reading.status == "disagrees":
                 self.problems.append(Problem(receipt.size, "history", reading.message))
 
-    def answer(self, last_audited: int) -> Answer:
+    def answer(self) -> Answer:
         if self.problems:
             return "failed"
-        return "proved" if self.witnessed >= max(last_audited, 1) else "unproved"
+        return "proved" if self.witnessed >= max(self.last_audited, 1) and not self._sizes("outside") else "unproved"
 
     def doubts(self) -> Iterator[str]:
         """Why receipts showed nothing. A saved thread may hold hundreds, so only a few of each kind are named."""
-        for status in ("unusable", "outside"):
+        for status in ("lost", "unusable", "outside"):
             said = [reading.message for reading in self.readings if reading.status == status]
             yield from said[-_DOUBTS_SHOWN:]
             if len(said) > _DOUBTS_SHOWN:
                 yield f"The same goes for {len(said) - _DOUBTS_SHOWN} more of the receipts."
+        if self.whole and self._sizes("outside") - self.seal.consistency.unreached:
+            yield f"To check every receipt, fetch this from the campaign's server: {self._file_to_fetch()}"
+
+    def _sizes(self, *statuses: str) -> set[int]:
+        return {reading.size or 0 for reading in self.readings if reading.status in statuses}
 
     def _read(self, receipt: Receipt, check: SignatureCheck) -> Reading:
-        size, text, header = receipt.size, str(receipt), self.header
+        size, text, header = receipt.size, str(receipt), self.seal.header
         this = f"The receipt for event {size}"
         if not header.campaign.startswith(receipt.prefix):
             whose = f"it is from campaign {receipt.prefix}, and this file is from {header.campaign[:8]}"
@@ -90,32 +98,47 @@ class History:
         if not receipt.checkpoint(header.campaign).is_signed_by(header.key, check):
             said = f"{this} is unusable: its signature does not hold, so it may be mistyped. It accuses nobody."
             return Reading(text, size, "unusable", said)
+        if not self.whole:
+            return Reading(text, size, "outside", f"{this} cannot be compared with an altered or incomplete file.")
 
         def two_histories(because: str) -> Reading:
             said = f"{this} is validly signed, {because}: the campaign has had two histories."
             return Reading(text, size, "disagrees", said)
 
-        root = self.roots.get(size)
-        if root is None and self.live is not None:
-            if size > self.live.size:
-                return two_histories(f"yet the campaign now has only {self.live.size} events")
+        root = self.seal.roots.get(size) or self.seal.consistency.roots.get(size)
+        if root is None and self.live is not None and size <= self.live.size:
             root = self.live.root_at(size)
         if root == receipt.root:
             return Reading(text, size, "matches", f"{this} matches: the past is fixed up to there.")
+        if text in self.lost:
+            said = f"{this} is of a history that was lost. You have accepted that loss, so it is set aside."
+            return Reading(text, size, "lost", said)
         if root is not None:
             return two_histories("and it disagrees with the signed log that is shown now")
+        if self.live is not None:
+            return two_histories(f"yet the campaign now has only {self.live.size} events")
         if self._seen.setdefault(size, receipt.root) != receipt.root:
             return two_histories("and so is a different receipt for the same event")
-        return Reading(text, size, "outside", f"{this} {self._where_to_look(size)}")
+        return Reading(text, size, "outside", f"{this} is not checked: {self._why_unchecked(size)}")
 
-    def _where_to_look(self, size: int) -> str:
-        campaign = f"/api/v1/campaigns/{self.header.campaign}"
-        if size < self.header.first - 1:
-            return f"lies before this file, which begins at {self.header.first}. Fetch the export: {campaign}/export"
-        if size <= self.last:
-            return "cannot be compared with a file that is not the one that the campaign signed."
-        file = "export" if self.header.fight is None else f"fights/{self.header.fight}/proof"
+    def _why_unchecked(self, size: int) -> str:
+        seal = self.seal
+        if size < seal.header.first - 1:
+            return f"it lies before this file, which begins at {seal.header.first}."
+        if size not in seal.consistency.unreached:
+            return f"it lies beyond this file, which ends at {seal.last} and may just be older."
         return (
-            f"lies beyond this file, which ends at {self.last} and may just be older. "
-            f"Fetch one that reaches it: {campaign}/{file}?through={size}"
+            f"by this file, the campaign had only {max(seal.consistency.roots)} events when it was fetched. If you "
+            "fetched it yourself, after you got the receipt, those events were lost, as in a restore. No file can "
+            "prove that; `reckon watch --once --receipt` asks the live campaign."
         )
+
+    def _file_to_fetch(self) -> str:
+        header = self.seal.header
+        covered = range(header.first - 1, self.last_audited + 1)
+        sizes = sorted(size for size in self._sizes("matches", "disagrees", "outside") if size not in covered)
+        campaign = f"/api/v1/campaigns/{header.campaign}"
+        if len(sizes) > MAX_SIZES:
+            return f"{campaign}/export"
+        file = "export" if header.fight is None else f"fights/{header.fight}/proof"
+        return f"{campaign}/{file}?{'&'.join(f'size={size}' for size in sizes)}"

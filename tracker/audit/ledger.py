@@ -3,7 +3,7 @@
 import sys
 from typing import NamedTuple
 
-from tracker.audit.fault import Fault, shortened
+from tracker.audit.fault import Fault, shortened, withheld_though_revealed
 from tracker.audit.rerun import Step
 from tracker.audit.verdict import Choice, OutsideThrow
 from tracker.fairness import beacon
@@ -56,7 +56,8 @@ class Ledger:
         self._newest_round = 0
         self._waits: dict[int | None, _Wait] = {}
         self._anchors: dict[str, int] = {}
-        self._withheld: dict[str, int] = {}
+        self.withheld: dict[str, int] = {}
+        """Each character's first secret event that the file withholds."""
 
     def note(self, step: Step) -> None:
         """Needs a step's command and its `NOTED` events; the rest may be left out."""
@@ -100,8 +101,8 @@ class Ledger:
                 choice, ruled = self.choices[-1], f"infection_hours {event.hours}" if event.hours else "cure"
                 self.choices[-1] = choice._replace(reason=event.reason, what=f"{choice.what} ({ruled})")
             case Withheld():
-                self._withheld.setdefault(event.who, n)
-                if not campaign.characters[event.who].hides(n, fight if event.bite else None):
+                self.withheld.setdefault(event.who, n)
+                if not campaign.characters[event.who].may_withhold(n, fight if event.bite else None):
                     self._revealed(campaign.characters[event.who].revealed_at, event.who)
             case SecretsRevealed() | CharacterDied():
                 self._revealed(n, event.who)
@@ -120,8 +121,8 @@ class Ledger:
             raise Fault(n, "dice", f"Event {n} commits to the same anchor as event {earlier}: its dice are not fresh.")
 
     def _revealed(self, n: int, who: str) -> None:
-        if hidden := self._withheld.get(who):
-            raise Fault(hidden, "rules", f"Event {hidden} is withheld, but event {n} revealed the secrets of {who}.")
+        if hidden := self.withheld.get(who):
+            raise withheld_though_revealed(hidden, n, who)
 
     def _choice(self, campaign: Campaign, n: int, fight: int | None, given: CommandGiven) -> Choice:
         member, character = campaign.members.get(given.by), campaign.characters.get(given.actor or "")

@@ -119,4 +119,4 @@ def export_steps(batches: Iterable[Batch], check_beacon: BeaconCheck | None) -> 
             rerun = Rerun(book, book.blank(), Archive(), check_beacon)
         yield rerun.whole(batch)
     if rerun is None:
-        raise Fault(1, "rules", "The file holds no events, and a campaign begins with its creation.")
+        raise Fault(1, "log", "The file holds no events, and a campaign begins with its creation.")

@@ -7,6 +7,7 @@ from tracker.audit.batches import withheld_leaf
 from tracker.audit.fault import shown
 from tracker.audit.verdict import Problem
 from tracker.fairness.checkpoint import Checkpoint, SignatureCheck
+from tracker.fairness.consistency import Consistency
 from tracker.fairness.hashing import campaign_id
 from tracker.fairness.logfile import Header, LogFile, parse_line
 from tracker.fairness.merkle import Frontier
@@ -22,6 +23,7 @@ class Seal:
         self.problems: list[Problem] = []
         self.checkpoint: Checkpoint | None = None
         """The file's checkpoint, if it is for exactly these lines. Its signature is checked by `is_signed`."""
+        self.consistency = Consistency({})
         self._stops = sorted({size for size in sizes if size >= self.last}, reverse=True)
         self.withheld = 0
         self._tree: Frontier | None = None
@@ -56,6 +58,11 @@ class Seal:
             self._grow(leaves)
             yield block
         self._close(file.note)
+        if self.checkpoint and file.consistency is not None:
+            try:
+                self.consistency = Consistency.read(file.consistency, self.checkpoint, self.header.key)
+            except ValueError as flaw:
+                self._fail(self.last, f"The consistency proofs on the file's last line were changed: {flaw}.")
 
     def _close(self, note: str) -> None:
         try:
@@ -74,8 +81,14 @@ class Seal:
             self.checkpoint = checkpoint
         return None
 
+    def checkpoints(self) -> list[Checkpoint]:
+        """Those whose signatures the file rests on."""
+        return [one for one in (self.checkpoint, self.consistency.latest) if one]
+
     def is_signed(self, check: SignatureCheck) -> bool:
-        return self.checkpoint is not None and self.checkpoint.is_signed_by(self.header.key, check)
+        return self.checkpoint is not None and all(
+            one.is_signed_by(self.header.key, check) for one in self.checkpoints()
+        )
 
     def _grow(self, leaves: list[bytes]) -> None:
         tree = self._tree

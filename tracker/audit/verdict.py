@@ -113,7 +113,7 @@ class Reading(NamedTuple):
 
     receipt: str
     size: int | None
-    status: Literal["matches", "disagrees", "outside", "unusable"]
+    status: Literal["matches", "disagrees", "outside", "unusable", "lost"]
     message: str
 
 

@@ -114,6 +114,8 @@ class LogFile:
         self.header = _parse_header(self._opening.pop(0))
         self.note = ""
         """The closing checkpoint, once every line has been read."""
+        self.consistency: object = None
+        """The consistency proofs on its line, unchecked."""
 
     def blocks(self) -> Iterator[list[bytes]]:
         """The lines between the header and the checkpoint, some at a time."""
@@ -124,10 +126,11 @@ class LogFile:
             held = lines[-1:]
             if len(lines) > 1:
                 yield lines[:-1]
-        note = (parse_line(b"".join(held)) or {}).get("checkpoint")
+        closing = parse_line(b"".join(held)) or {}
+        note = closing.get("checkpoint")
         if not isinstance(note, str):
             raise Unreadable("The file is cut off: it does not end with a checkpoint. Download it again.")
-        self.note = note
+        self.note, self.consistency = note, closing.get("consistency")
 
     def lines(self) -> Iterator[bytes]:
         return chain.from_iterable(self.blocks())

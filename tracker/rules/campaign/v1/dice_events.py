@@ -31,6 +31,9 @@ class PepperCommitted(Event):
     def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
         assert fight
         fight.peppers[self.who] = self.commitment
+        character = campaign.characters[self.who]
+        if character.pepper_is_out(fight.number):
+            campaign.update(self.who, fresh_peppers=(*character.fresh_peppers, fight.number))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,8 +9,7 @@ from tracker.rules.values import CharacterId, Hash, Hours, Reason
 
 def _mark(campaign: Campaign, fight: Fight | None, n: int, who: str, hours: int | None, **kind: bool) -> None:
     deadline = None if hours is None else campaign.clock + hours * 60
-    bite, secret = kind.get("bite", False), kind.get("secret", False)
-    mark = Mark(n=n, bite=bite, deadline=deadline, fight=fight.number if fight else None, secret=secret)
+    mark = Mark(n=n, deadline=deadline, fight=fight.number if fight else None, **{"bite": False, **kind})
     campaign.update(who, marks=(*campaign.characters[who].marks, mark))
 
 
@@ -57,8 +56,10 @@ class BiteChecked(Event):
 
     def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
         if self.bitten:
-            hidden = campaign.characters[self.who].hides(n, fight.number if fight else None)
-            _mark(campaign, fight, n, self.who, self.hours, bite=True, secret=hidden)
+            character, number = campaign.characters[self.who], fight.number if fight else None
+            hidden = character.hides(n, number)
+            exposed = not hidden and character.may_withhold(n, number)
+            _mark(campaign, fight, n, self.who, self.hours, bite=True, secret=hidden, exposed=exposed)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,6 +85,8 @@ class SecretRulingMade(Event):
     who: str
 
     def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        # The ruling may be a cure, so the group cannot go on counting down from an exposed bite.
+        campaign.update(self.who, marks=campaign.characters[self.who].unexposed().marks)
         if fight is None:
             campaign.update(self.who, last_fight=None)
 
@@ -108,6 +111,12 @@ class Withheld(Event):
     kind = "withheld"
     who: str
     bite: bool
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        # An unseen ruling may undo any secret that the file did show, so the audit expects no death from those.
+        if not self.bite and self.who in campaign.characters:
+            marks = campaign.characters[self.who].marks
+            campaign.update(self.who, marks=tuple(mark for mark in marks if not mark.secret))
 
 
 @dataclass(frozen=True, kw_only=True)

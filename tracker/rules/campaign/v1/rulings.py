@@ -108,7 +108,7 @@ class SecretRuling(CharacterCommand):
         character = table.living(self.character, "character")
         if table.fight:
             table.play.insist_on_playable()
-        if character.infection(secrets=False):
+        if character.unexposed().infection(secrets=False):
             # Otherwise the group would see a timer run out with no death, and an audit would call that a fault.
             raise NotNow(f"Everyone knows of {character.name}'s infection, so rule on it openly.", "character")
         table.emit(SecretRulingMade(who=character.id))

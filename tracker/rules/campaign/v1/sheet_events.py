@@ -118,8 +118,14 @@ class SecretsRevealed(Event):
 
     def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
         character = campaign.characters[self.who]
-        marks = tuple(changed(mark, secret=False) for mark in character.marks)
-        campaign.update(self.who, marks=marks, revealed_at=n, revealed_fight=character.fight or character.last_fight)
+        campaign.update(
+            self.who,
+            marks=tuple(changed(mark, secret=False, exposed=False) for mark in character.marks),
+            revealed_at=n,
+            revealed_fight=character.fight or character.last_fight,
+            fights_at_reveal=campaign.fights_started,
+            fresh_peppers=(),
+        )
 
 
 EVENTS = (

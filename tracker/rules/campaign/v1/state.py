@@ -1,7 +1,7 @@
 """A campaign as it stands. It holds no history: a closed fight leaves it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from tracker.rules.board import Board, Library, Settings, Sheet
@@ -25,6 +25,8 @@ class Mark:
     fight: int | None = None
     secret: bool = False
     undone: bool = False
+    exposed: bool = False
+    """It is public only because its pepper was used again after a reveal. The rules still take it for a secret."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +43,11 @@ class Character:
     marks: tuple[Mark, ...] = ()
     revealed_at: int = 0
     revealed_fight: int | None = None
-    """Their pepper for this fight is out, so its later checks are no secret either."""
+    """The fight that they were in, or had just left, at that reveal."""
+    fights_at_reveal: int = 0
+    """How many fights had begun by then. Their peppers for those are out, and are used again if they come back."""
+    fresh_peppers: tuple[int, ...] = ()
+    """Those of these fights that they first joined after the reveal."""
 
     def infection(self, *, secrets: bool) -> Mark | None:
         """The mark that sets their deadline, for a reader who may or may not see their secrets."""
@@ -57,7 +63,20 @@ class Character:
 
     def hides(self, n: int, pepper_of: int | None) -> bool:
         """Is their secret event `n` still unrevealed? `pepper_of` is its fight, if it is a bite check."""
+        return n > self.revealed_at and not (pepper_of and self.pepper_is_out(pepper_of))
+
+    def pepper_is_out(self, fight: int) -> bool:
+        """Of a fight in which they have one. Anyone could then work out their checks in it, so these are public."""
+        return fight <= self.fights_at_reveal and fight not in self.fresh_peppers
+
+    def may_withhold(self, n: int, pepper_of: int | None) -> bool:
+        """Wider than `hides`, since the files of release 1.0.0 withhold the checks of someone who came back."""
         return n > self.revealed_at and (pepper_of is None or pepper_of != self.revealed_fight)
+
+    def unexposed(self) -> "Character":
+        """With the marks that only a pepper's second use made public taken for secrets."""
+        marks = (replace(mark, secret=True, exposed=False) if mark.exposed else mark for mark in self.marks)
+        return replace(self, marks=tuple(marks))
 
 
 @dataclass(frozen=True, kw_only=True)
