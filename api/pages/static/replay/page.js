@@ -17,10 +17,10 @@ import { readAudit, verdict } from "./verdict.js";
 
 export function open({ campaign, fight: number, token }) {
   // A receipt that came with this page would prove nothing about the past, so only older ones are put to the audit.
-  const { evidence, receipts } = new Witness(null, campaign).kept;
-  const held = [...evidence.slice(-100), ...receipts.slice(-1)];
+  const older = new Witness(null, campaign).held;
   let stepper;
   openCampaign(campaign, token, (session) => {
+    const held = older.filter((receipt) => !session.witness.kept.evidence.includes(receipt));
     stepper ??= new Stepper(session);
     const title = t("Fight {number}", { number });
     const home = h("a", { href: `/c/${session.id}` }, "← ", named(session.campaign.name));
