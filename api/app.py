@@ -9,6 +9,7 @@ from api.routes import (
     campaigns,
     characters,
     disputes,
+    dry_run,
     events,
     feed,
     fights,
@@ -39,6 +40,7 @@ def resources() -> list[Routes]:
     return [
         campaigns.routes,
         command_routes(),
+        dry_run.routes,
         characters.routes,
         fights.routes,
         disputes.routes,

@@ -57,10 +57,14 @@ def handle_errors(app: Flask) -> None:
     app.register_error_handler(Exception, _error_reply)
 
 
+def fault_of(raised: Exception) -> Json:
+    error = _as_api_error(raised)
+    return {"code": error.code, "message": error.message, **({"fields": error.fields} if error.fields else {})}
+
+
 def _error_reply(raised: Exception) -> Response:
     error = _as_api_error(raised)
-    body = {"code": error.code, "message": error.message, **({"fields": error.fields} if error.fields else {})}
-    response = reply({"error": body}, error.status)
+    response = reply({"error": fault_of(error)}, error.status)
     response.headers.update(error.headers or {})
     return response
 

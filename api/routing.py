@@ -100,6 +100,16 @@ class Routes:
         return blueprint
 
 
+def numbered(parts: dict[str, Any]) -> dict[str, Any]:
+    """The parts of a path, with those that are numbers read as such."""
+    for name, text in parts.items():
+        if name in NUMBERED:
+            if not (text.isascii() and text.isdigit() and len(text) < 16):
+                raise NoSuch(f"There is no such {name}.")
+            parts[name] = int(text)
+    return parts
+
+
 @dataclass(frozen=True)
 class View:
     """What Flask calls. A hook finds the request's `Route` as `app.view_functions[request.endpoint].route`."""
@@ -111,10 +121,5 @@ class View:
         route = self.route
         campaign = None if route.path.startswith("/") else parts.pop("campaign")
         call = Call(self.runtime, request._get_current_object(), route.who, campaign)  # type: ignore[attr-defined]
-        for name, text in parts.items():
-            if name in NUMBERED:
-                if not (text.isascii() and text.isdigit() and len(text) < 16):
-                    raise NoSuch(f"There is no such {name}.")
-                parts[name] = int(text)
-        result = route.handler(call, **parts)
+        result = route.handler(call, **numbered(parts))
         return result if isinstance(result, Response) else reply(result, route.status)

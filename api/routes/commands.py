@@ -2,8 +2,8 @@
 
 import inspect
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from marshmallow import Schema
 
@@ -38,20 +38,40 @@ class Offer:
     schema: Schema
 
 
-def command_routes() -> Routes:
-    offers: dict[str, dict[Rulebook, Offer]] = {}
+Offers = dict[Rulebook, Offer]
+
+
+class Asked(NamedTuple):
+    command: Command
+    fight: int | None
+    expect: int | None
+    faces: tuple[int, ...] | None
+
+
+@cache
+def all_offers() -> dict[str, Offers]:
+    """By path."""
+    offers: dict[str, Offers] = {}
     for book in (rulebook(*game) for game in GAMES):
         for command in book.commands.values():
             if path := command.path:
                 in_path = tuple(part[1:-1] for part in path.split("/") if part.startswith("{"))
                 schema = schema_for(command, book.codec, title=book.rules.name, also=Envelope, without=in_path)
                 offers.setdefault(path, {})[book] = Offer(command, schema)
+    return offers
+
+
+def for_moderators(by_book: Offers) -> bool:
+    return all(offer.command.giver == "moderator" for offer in by_book.values())
+
+
+def command_routes() -> Routes:
     routes = Routes("commands")
-    for path, by_book in offers.items():
+    for path, by_book in all_offers().items():
         commands = [offer.command for offer in by_book.values()]
         routes.post(
             path,
-            who="moderator" if all(command.giver == "moderator" for command in commands) else "member",
+            who="moderator" if for_moderators(by_book) else "member",
             name=commands[0].command,
             about=_about(by_book),
             gives=with_receipt(ANSWERS[commands[0].reply].schema),
@@ -62,7 +82,7 @@ def command_routes() -> Routes:
     return routes
 
 
-def _about(by_book: dict[Rulebook, Offer]) -> str:
+def _about(by_book: Offers) -> str:
     told = {book.rules.name: _docstring(offer.command) for book, offer in by_book.items()}
     if len(told) == len({name for name, _ in GAMES}) and len(set(told.values())) == 1:
         return told.popitem()[1]
@@ -75,13 +95,20 @@ def _docstring(command: type[Command]) -> str:
     return inspect.cleandoc(next(written))
 
 
-def _give(by_book: dict[Rulebook, Offer], call: Call, **parts: Any) -> Json:
+def _give(by_book: Offers, call: Call, **parts: Any) -> Json:
+    command, fight, expect, faces = read_command(by_book, call, None, parts)
+    done = call.service.give(call.campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
+    return answer(call, done, command.reply)
+
+
+def read_command(by_book: Offers, call: Call, body: Json | None, parts: dict[str, Any]) -> Asked:
+    """With no `body`, it is the request's own."""
     campaign = call.campaign
     if campaign.book not in by_book:
         raise NoSuch(f"The {campaign.state.rules} rules have no such command.")
     offer = by_book[campaign.book]
     fight = parts.pop("fight") if issubclass(offer.command, Action) else None
-    fields = validated(offer.schema, call.json)
+    fields = validated(offer.schema, call.json if body is None else body)
     expect, faces = fields.pop("expect", None), fields.pop("faces", None)
     try:
         command = campaign.book.codec.load(offer.command, {**fields, **parts})
@@ -89,6 +116,4 @@ def _give(by_book: dict[Rulebook, Offer], call: Call, **parts: Any) -> Json:
         raise (NoSuch(f"There is no such {refusal.field}.") if refusal.field in parts else refusal) from None
     if isinstance(command, OpenDispute):
         command = with_verdict(call.service, campaign, command)
-    faces = None if faces is None else tuple(faces)
-    done = call.service.give(campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
-    return answer(call, done, command.reply)
+    return Asked(command, fight, expect, None if faces is None else tuple(faces))

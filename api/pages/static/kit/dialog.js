@@ -24,15 +24,14 @@ export function openDialog(title, content, { wide = false } = {}) {
 }
 
 /** A form that closes once the server has taken it. `done` is what to say then, or to do with the reply. */
-export function ask(title, fields, { submit, send, done = t("Done."), danger, wide, onchange }) {
+export function ask(title, fields, { submit, send, done = t("Done."), wide, ...options }) {
   const content = (close) =>
     form(`ask-${opened}`, fields, {
       submit,
-      danger,
-      onchange,
+      ...options,
       others: button(t("Cancel"), close),
-      send: async (values) => {
-        const reply = await send(values);
+      send: async (...values) => {
+        const reply = await send(...values);
         close();
         if (typeof done === "function") done(reply);
         else notify(done, "good");

@@ -73,7 +73,7 @@ function patch(node, wanted) {
   if (node.nodeType === Node.TEXT_NODE) {
     if (node.data !== wanted.data) node.data = wanted.data;
   } else if (!node.hasAttribute("data-own")) {
-    // Only attributes are set, never `value` or `checked`: a browser keeps what the reader has put in their place.
+    const settle = node.matches("form, select:not(form *)") && settling(node);
     for (const name of new Set([...node.getAttributeNames(), ...wanted.getAttributeNames()])) {
       const value = wanted.getAttribute(name);
       if (READERS.has(name) || value === node.getAttribute(name)) continue;
@@ -82,6 +82,34 @@ function patch(node, wanted) {
     }
     listen(node, handlers.get(wanted));
     patchChildren(node, wanted);
+    if (settle) settle();
   }
   return node;
+}
+
+const ticks = (control) => control.type === "checkbox" || control.type === "radio";
+const held = (control) => (ticks(control) ? control.checked : control.value);
+
+function drawn(control) {
+  if (!control.options) return ticks(control) ? control.defaultChecked : control.defaultValue;
+  return ([...control.options].find((option) => option.defaultSelected) ?? control.options[0])?.value ?? "";
+}
+
+function hold(control, value) {
+  if (held(control) !== value) control[ticks(control) ? "checked" : "value"] = value;
+}
+
+/**
+ * Once a control has been used, a browser stops following its attributes. The function that this gives, called after
+ * the patch, has each control show what was drawn, but for what the reader has changed in a form and not yet sent.
+ */
+function settling(node) {
+  if (node.options) return () => hold(node, drawn(node));
+  const controls = () => [...node.querySelectorAll("input:not([type=file]), select, textarea")];
+  const changed = controls().filter((control) => held(control) !== drawn(control));
+  const typed = changed.map(held);
+  return () => {
+    for (const control of controls()) if (!changed.includes(control)) hold(control, drawn(control));
+    changed.forEach((control, index) => hold(control, typed[index]));
+  };
 }

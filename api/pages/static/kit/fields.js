@@ -8,11 +8,30 @@ const notes = (hint) => [hint && h("p.hint", hint), h("p.fault", { "data-own": t
 const field = (label, control, hint, kind = "") =>
   h("div.field", { key: control.name, class: kind }, h("label", h("span.label", label), control), notes(hint));
 
-export const text = (name, label, { hint, ...more } = {}) =>
-  field(label, h("input", { name, type: "text", ...more }), hint);
+const unfold = ({ target }) => target.closest("details")?.setAttribute("open", "");
+
+/** A field that starts with a value cannot be sent empty, unless `blank` says which value that stands for. */
+function input({ blank, ...attributes }) {
+  const required = blank === undefined && (attributes.value ?? "") !== "";
+  return h("input", { required, placeholder: blank, "data-blank": blank, oninvalid: unfold, ...attributes });
+}
+
+export const text = (name, label, { hint, ...more } = {}) => field(label, input({ name, type: "text", ...more }), hint);
 
 export const whole = (name, label, { hint, ...more } = {}) =>
-  field(label, h("input", { name, type: "number", step: 1, min: 0, ...more }), hint, "narrow");
+  field(label, input({ name, type: "number", step: 1, min: 0, ...more }), hint, "narrow");
+
+const touched = new WeakSet();
+document.addEventListener("input", ({ target }) => touched.add(target), true);
+
+/** An `oninput` by which the field `name` follows this number, until the user sets that field themselves. */
+export const leads =
+  (name, follow) =>
+  ({ target }) => {
+    const follower = target.form.elements.namedItem(name);
+    if (touched.has(follower) || target.value === "") return;
+    follower[follower.type === "checkbox" ? "checked" : "value"] = follow(Number(target.value));
+  };
 
 export const prose = (name, label, { hint, value, ...more } = {}) =>
   field(label, h("textarea", { name, rows: 3, ...more }, value), hint);
@@ -103,5 +122,9 @@ export function repeated(name, label, items, draw, { add, least = 0 }) {
   };
   const more = button(add, () => append({}).querySelector("[name]").focus(), { class: "small" });
   items.forEach(append);
-  return h("fieldset.whole-row", h("legend.label", label), list, more);
+  const onrefill = ({ detail }) => {
+    list.replaceChildren();
+    detail.forEach(append);
+  };
+  return h("fieldset.whole-row", { "data-list": name, onrefill }, h("legend.label", label), list, more);
 }

@@ -1,6 +1,7 @@
 // The frame of every page: the masthead, the language and the theme.
 
 import { h, show } from "./dom.js";
+import { reviewDialogs } from "./form.js";
 import { chooseLanguage, language, LANGUAGES, t } from "./language.js";
 import { keep, recall } from "./storage.js";
 
@@ -39,6 +40,7 @@ export function showPage({ title, redraw, beside }, ...content) {
       h("a", { href: "/api/v1/docs/" }, "API"),
     ),
   );
+  reviewDialogs();
 }
 
 /** A choice that takes effect at once. */

@@ -1,0 +1,70 @@
+"""The route that says what any command would do."""
+
+import re
+from typing import Any
+
+from marshmallow import Schema, fields, validate
+
+from api import replies
+from api.calls import Call
+from api.responses import ApiError, fault_of
+from api.routes.commands import Offers, all_offers, for_moderators, read_command
+from api.routing import Routes, numbered
+from api.schemas import validated
+from tracker.dry_run import DryRun, dry_run
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.codec import Json
+from tracker.rules.refusal import Malformed, NotYours, Refusal
+
+routes = Routes("dry_run")
+
+
+class Proposal(Schema):
+    path = replies.text("Where the command would be posted, such as `rest`.", validate=validate.Length(1, 200))
+    body = fields.Dict(load_default=dict, metadata={"description": "What would be posted, with no `faces`."})
+
+
+class Foreseen(replies.Reply):
+    kind = replies.text()
+    data = replies.anything("As in the log. Nonces and commitments are made up.")
+
+
+class Consequences(replies.Reply):
+    size = replies.whole("The campaign's size that this holds for. Send it with the command, as `expect`.")
+    events = replies.several(Foreseen, "Those that the command would make before its first die.")
+    rolls = replies.flag("It would go on to roll a die, or to wait for one.")
+    refused = replies.one(replies.Fault, "The error that the command would get.", allow_none=True)
+
+
+_PROPOSAL = Proposal()
+
+
+@routes.post("dry-run", who="member", gives=Consequences, bodies=[_PROPOSAL], costly=True)
+def dry_run_command(call: Call) -> Json:
+    """What a command of yours would do now, up to its first die. Nothing is recorded."""
+    proposal = validated(_PROPOSAL, call.json)
+    offers, parts = _addressed(proposal["path"])
+    try:
+        found, refused = _try(call, offers, parts, proposal["body"]), None
+    except (Refusal, ApiError) as refusal:
+        found, refused = DryRun([], rolls=False), fault_of(refusal)
+    dump = call.campaign.book.codec.dump
+    events = [{"kind": one.event.kind, "data": dump(one.event)} for one in found.records if call.viewer.sees(one)]
+    return {"size": call.campaign.version, "events": events, "rolls": found.rolls, "refused": refused}
+
+
+def _addressed(path: str) -> tuple[Offers, dict[str, Any]]:
+    for template, offers in all_offers().items():
+        if found := re.fullmatch(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template), path):
+            return offers, found.groupdict()
+    raise Malformed("Must be the path of a command, such as clock/advance.", "path")
+
+
+def _try(call: Call, offers: Offers, parts: dict[str, Any], body: Json) -> DryRun:
+    if for_moderators(offers) and not call.viewer.moderates:
+        raise NotYours("Only a moderator can do that.")
+    asked = read_command(offers, call, body, numbered(parts))
+    if asked.faces is not None:
+        raise Malformed("A dry run stops at the first die, so it takes no faces.", "faces")
+    order = Order(command=asked.command, by=call.by, at=int(call.service.now()), fight=asked.fight)
+    return dry_run(call.service.campaigns, call.campaign, order)

@@ -1,0 +1,48 @@
+"""Works out what a command would do, up to its first die, and records nothing."""
+
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
+
+from tracker.campaign import Campaign
+from tracker.dealer import ServerDealer
+from tracker.keys import Keyring
+from tracker.repository import Repository
+from tracker.rules.campaign.v1.state import Chain
+from tracker.rules.campaign.v1.table import Order
+from tracker.rules.events import Record
+from tracker.rules.refusal import Refusal
+
+_NO_SECRET = Keyring("a dry run")
+_DICE = frozenset({"throw_opened", "dice_awaited", "die_rolled", "secret_die_rolled"})
+
+
+class DryRun(NamedTuple):
+    records: list[Record]
+    rolls: bool
+    """The command goes on with a die, and `records` end before it."""
+
+
+class _BlindDealer(ServerDealer):
+    """It is never given the server's secret, so nothing that it answers can depend on a die still to be thrown."""
+
+    threw = False
+
+    def link(self, n: int, chain: Chain) -> bytes:
+        self.threw = True
+        return bytes(32)
+
+
+def dry_run(campaigns: Repository, campaign: Campaign, order: Order) -> DryRun:
+    """Raises the `Refusal` that the command would meet before its first die."""
+    book, state = campaign.book, campaign.state
+    events_of = partial(campaigns.events_of, campaign)
+    dealer = _BlindDealer(_NO_SECRET, book, state.nonce, events_of, lambda *_: False, lambda: "dry-run")
+    try:
+        made = book.execute(state, order, dealer).records
+    except Refusal:
+        if dealer.threw:  # It may be due to a made-up face.
+            return DryRun([], rolls=True)
+        raise
+    certain = list(takewhile(lambda record: record.event.kind not in _DICE, made))
+    return DryRun(certain, rolls=len(certain) < len(made))
