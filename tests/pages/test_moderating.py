@@ -32,7 +32,8 @@ def test_a_secret_infection_is_seen_by_its_player_alone_until_they_reveal_it(sta
     page.get_by_text("Dead and retired (1)").click()
     page.get_by_role("link", name="Ana").click()
     expect(page.locator(".history")).to_contain_text("Died of the infection")
-    submit(page, "Ruling", {"Reason": "It was only a dream.", "Armour": 2, "Unbroken armour": 3})
+    dream = {"Reason": "It was only a dream.", "Fate": "Back in the game", "Armour": 2, "Unbroken armour": 3}
+    submit(page, "Ruling", dream)
     submit(page, "Repair armour")
     sheet = moderator.get("characters/c1")
     assert (sheet["status"], sheet["armour"], sheet["defence"]) == ("able", 3, 5)

@@ -82,8 +82,13 @@ function line(session, member) {
   const confirm = (title, consequence, action) => () =>
     ask(title, h("p", consequence), { submit: title, danger: true, send: () => session.write(`${path}/${action}`) });
   const edit = () => {
-    const write = session.writerOn(() => session.members.find(({ id }) => id === member.id));
-    ask(member.label, memberFields(session, member), { submit: t("Save"), send: (values) => write(path, values) });
+    const now = () => session.members.find(({ id }) => id === member.id);
+    const write = session.writerOn(now);
+    ask(member.label, () => memberFields(session, now()), {
+      submit: t("Save"),
+      edits: true,
+      send: (changes) => write(path, changes),
+    });
   };
   const who = { name: member.label };
   const small = { class: "small" };

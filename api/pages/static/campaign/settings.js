@@ -32,8 +32,8 @@ export function waitField(name, now) {
 
 export function settings(session) {
   const { campaign } = session;
-  const send = async ({ date, ...values }) => {
-    await session.write("settings", date && date !== session.campaign.date ? { ...values, date } : values);
+  const send = async (changes) => {
+    await session.write("settings", changes);
     notify(t("Saved."), "good");
   };
   return [
@@ -47,7 +47,11 @@ export function settings(session) {
         [
           row(
             text("name", t("Campaign's name"), { value: campaign.name, required: true }),
-            text("date", t("The date in the game now"), { type: "datetime-local", value: campaign.date }),
+            text("date", t("The date in the game now"), {
+              type: "datetime-local",
+              value: campaign.date,
+              hint: campaign.date && t("A date that has been set can be changed, but not removed."),
+            }),
           ),
           oneOf("dice", t("Dice"), diceModes(), {
             value: campaign.dice,
@@ -68,7 +72,7 @@ export function settings(session) {
             hint: t("Otherwise anyone who has the campaign's link can watch."),
           }),
         ],
-        { submit: t("Save"), send },
+        { submit: t("Save"), send, edits: true },
       ),
     ),
     card(

@@ -6,8 +6,9 @@ import { choice, reason, row, text, tick, whole } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { badge, button, fold, named } from "../kit/parts.js";
 import { picker } from "../kit/shell.js";
+import { forewarned } from "../table/warnings.js";
 import { entryOf, fighterName, nameOf, placeTraits, reactions } from "./d20-words.js";
-import { moveButton } from "./moves.js";
+import { latest, moveButton } from "./moves.js";
 
 const fighter = (fight, who) => fight.combatants.find(({ id }) => id === who);
 const called = (session, fight, who) => fighterName(session, fighter(fight, who));
@@ -34,9 +35,9 @@ export function story(session, { place, smoke }) {
 }
 
 export const placeFields = (place) => [
-  text("place.description", t("Description"), { value: place.description }),
+  text("place.description", t("Description"), { value: place.description, blank: "" }),
   placeTraits().map(([name, words]) => tick(`place.${name}`, words, { value: place[name] })),
-  whole("place.flee_modifier", t("Modifier to flight"), { value: place.flee_modifier ?? 0, min: null }),
+  whole("place.flee_modifier", t("Modifier to flight"), { value: place.flee_modifier ?? 0, blank: 0, min: null }),
 ];
 
 export function decisions(session, fight) {
@@ -53,9 +54,10 @@ export function decisions(session, fight) {
   }
   // One combatant's moves at a time. When they have acted, the next one's take their place.
   const ready = [...new Set(legal.map(({ who }) => who).filter(Boolean))];
-  const acting = ready.includes(session.picked.mover) ? session.picked.mover : ready[0];
+  const picked = session.picked[`mover ${fight.number}`];
+  const acting = ready.includes(picked) ? picked : ready[0];
   const tab = (who) =>
-    button(named(called(session, fight, who)), () => session.pick("mover", who), {
+    button(named(called(session, fight, who)), () => session.pick(`mover ${fight.number}`, who), {
       key: who,
       class: "small",
       "aria-pressed": String(who === acting),
@@ -83,11 +85,12 @@ function mover(session, fight, who, moves) {
   /** A choice that several of their moves share, so that each move stays one click. */
   const aim = (name, label, among, usual) => {
     const targets = [...new Set(among.flatMap((move) => move.targets ?? []))];
-    const chosen = [session.picked[`${name} ${who}`], usual, targets[0]].find((one) => targets.includes(one));
+    const key = `${name} ${fight.number} ${who}`;
+    const chosen = [session.picked[key], usual, targets[0]].find((one) => targets.includes(one));
     const names = Object.fromEntries(
       targets.map((id) => [id, `${called(session, fight, id)} (${fighter(fight, id).life})`]),
     );
-    return [chosen, targets.length > 1 && picker(label, names, chosen, (id) => session.pick(`${name} ${who}`, id))];
+    return [chosen, targets.length > 1 && picker(label, names, chosen, (id) => session.pick(key, id))];
   };
   const helps = (move) => move.action === "use" && !entryOf(session, "items", move.body.item).revives;
   const [foe, foes] = aim(
@@ -100,7 +103,7 @@ function mover(session, fight, who, moves) {
     const offer = (label, options) => moveButton(session, fight, move, label, options);
     if (move.action === "use") {
       const item = nameOf(session, "items", move.body.item);
-      if (helps(move)) return offer(item, { body: { target: ally }, more: t("{count} left", move) });
+      if (helps(move)) return offer(item, { body: { target: ally }, mayWaste: true, more: t("{count} left", move) });
       return move.targets.map((target) => offer(`${item} → ${called(session, fight, target)}`, { body: { target } }));
     }
     if (move.targets && !move.targets.includes(foe)) return null;
@@ -154,11 +157,13 @@ function improvise(session, fight, who) {
   const write = session.writerOn(() => session.fights.find(({ number }) => number === fight.number)?.round);
   const fields = [
     text("text", t("What happens"), { required: true }),
-    row(whole("cost", t("Cost in endurance"), { value: 0 }), whole("test", t("Roll a d20 at or under"))),
+    row(whole("cost", t("Cost in endurance"), { value: 0, blank: 0 }), whole("test", t("Roll a d20 at or under"))),
   ];
+  // The cost is to be warned of before the words are typed. The form is never sent without them.
+  const bodyOf = (values) => ({ who, text: "…", ...values });
   ask(t("Improvise"), fields, {
     submit: t("Improvise"),
-    send: (values) => write(`fights/${fight.number}/improvise`, { who, ...values }),
+    ...forewarned(session, `fights/${fight.number}/improvise`, write, { bodyOf }),
   });
 }
 
@@ -176,13 +181,13 @@ export function fightTools(session, fight, write) {
     reason(),
   ];
   return [
-    button(t("Change the place"), () => {
-      const send = write("place");
-      ask(t("Change the place"), [placeFields(fight.place), reason()], {
+    button(t("Change the place"), () =>
+      ask(t("Change the place"), () => [placeFields(latest(session, fight).place), reason()], {
         submit: t("Save"),
-        send: (values) => send({ ...values, place: { description: "", ...values.place } }),
-      });
-    }),
+        edits: true,
+        send: write("place"),
+      }),
+    ),
     button(t("Ruling on an enemy"), () =>
       ask(t("Ruling on an enemy"), ruling(), { submit: t("Save"), send: write("enemy_ruling") }),
     ),

@@ -79,22 +79,34 @@ function keyFor(label, taken) {
   return key;
 }
 
-function define(session, shelf, { custom, ...entry }) {
+/** What a new kind of enemy starts with: the rules' own defaults. A weapon's or an item's numbers start at 0. */
+const USUAL = { max_life: 100, max_endurance: 10, combat: 12, flee_cost: 3 };
+
+function define(session, shelf, { custom, name: key }) {
   const { add, numbers, traits } = shelves()[shelf];
-  const fields = [
+  const now = () => {
+    const { custom: _, ...entry } = session.library[shelf].find(({ name }) => name === key) ?? {};
+    return entry;
+  };
+  const figure = (entry, name, label) =>
+    whole(name, label, { value: entry[name] ?? USUAL[name], blank: name in USUAL ? undefined : 0, min: null });
+  const fields = (entry = now()) => [
     text("label", t("Name"), { value: entry.label ?? entry.name, required: true }),
     shelf === "weapons" && text("damage", t("Damage"), { value: entry.damage, required: true, placeholder: "1d20+4" }),
-    row(Object.entries(numbers).map(([name, label]) => whole(name, label, { value: entry[name], min: null }))),
+    row(Object.entries(numbers).map(([name, label]) => figure(entry, name, label))),
     Object.entries(traits).map(([name, label]) => tick(name, label, { value: entry[name] })),
     shelf === "enemies" && gearFields(session, "", entry),
   ];
-  ask(custom ? nameOf(session, shelf, entry.name) : add, fields, {
+  const write = session.writerOn(now);
+  ask(custom ? nameOf(session, shelf, key) : add, fields, {
     submit: t("Save"),
+    edits: custom,
+    // The API replaces a whole entry.
     send: (values) =>
-      session.write(`library/${shelf}`, {
-        name: keyFor(values.label, session.library[shelf]),
-        ...entry,
-        ...(shelf === "enemies" ? sheetFrom(values) : values),
+      write(`library/${shelf}`, {
+        name: key ?? keyFor(values.label, session.library[shelf]),
+        ...now(),
+        ...sheetFrom(values),
       }),
   });
 }

@@ -2,9 +2,10 @@
 
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
-import { choice, reason, repeated, row, tick, whole } from "../kit/fields.js";
+import { choice, leads, reason, repeated, row, tick, whole } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { badge, button, facts, fold, named } from "../kit/parts.js";
+import { forewarned } from "../table/warnings.js";
 import { placeFields } from "./d20-fight.js";
 import { entryOf, nameOf, optionsOf, reactions } from "./d20-words.js";
 
@@ -89,10 +90,11 @@ export function sheetFields(session, sheet) {
   ];
 }
 
-export function sheetFrom({ weapons = [], items = [], ...rest }) {
+export function sheetFrom({ items, ...rest }) {
+  if (!items) return rest;
   const counts = new Map();
   for (const { name, count } of items) counts.set(name, (counts.get(name) ?? 0) + count);
-  return { ...rest, weapons, items: Object.fromEntries(counts) };
+  return { ...rest, items: Object.fromEntries(counts) };
 }
 
 export const SET_TOGETHER = [];
@@ -135,7 +137,11 @@ export const ordersFields = (sheet) => row(choice("reaction", t("When hit"), rea
 
 export function characterTools(session, sheet) {
   if (sheet.fight || sheet.status !== "able") return [];
-  const send = (what) => (values) => session.write(`characters/${sheet.id}/${what}`, values);
+  const write = (path, body) => session.write(path, body);
+  const offer = (title, what, fields, submit, options) =>
+    button(title, () =>
+      ask(title, fields(), { submit, ...forewarned(session, `characters/${sheet.id}/${what}`, write, options) }),
+    );
   const near = session.characters.filter(({ fight, status }) => !fight && ["able", "down"].includes(status));
   const use = () => [
     choice(
@@ -152,15 +158,18 @@ export function characterTools(session, sheet) {
   ];
   const effort = () => [whole("cost", t("Cost in endurance"), { value: 1, min: 1, required: true }), reason()];
   return [
-    held(sheet.items).length > 0 &&
-      button(t("Use an item"), () => ask(t("Use an item"), use(), { submit: t("Use"), send: send("use") })),
-    session.moderates &&
-      button(t("Effort"), () => ask(t("Effort"), effort(), { submit: t("Save"), send: send("effort") })),
+    held(sheet.items).length > 0 && offer(t("Use an item"), "use", use, t("Use")),
+    session.moderates && offer(t("Effort"), "effort", effort, t("Save"), { reasoned: true }),
   ];
 }
 
 export const restFields = () => [
-  whole("hours", t("Hours"), { value: 8, min: 1, hint: t("Each hour gives back 2 endurance.") }),
+  whole("hours", t("Hours"), {
+    value: 8,
+    min: 1,
+    hint: t("Each hour gives back 2 endurance."),
+    oninput: leads("night", (hours) => hours >= 8),
+  }),
   tick("night", t("A night's sleep: all endurance, and 10 life"), { value: true }),
 ];
 
@@ -173,8 +182,8 @@ const enemyGroups = (session, groups, least) =>
     groups,
     (at, group) => [
       choice(`${at}.kind`, t("Kind"), optionsOf(session, "enemies"), { value: "shambler" }),
-      whole(`${at}.count`, t("How many"), { value: group.count ?? 1, min: 1, required: true }),
-      whole(`${at}.distance`, t("Distance"), { value: 0 }),
+      whole(`${at}.count`, t("How many"), { value: group.count ?? 1, min: least }),
+      whole(`${at}.distance`, t("Distance"), { value: 0, blank: 0 }),
       whole(`${at}.life`, t("Life, if wounded"), { min: 1 }),
     ],
     { add: t("Add a group"), least },
@@ -190,4 +199,4 @@ export const setUpFields = (session) => [
   fold("place", t("The place"), placeFields({})),
 ];
 
-export const reinforceFields = (session) => enemyGroups(session, [{}], 0);
+export const reinforceFields = (session) => enemyGroups(session, [{ count: 0 }], 0);

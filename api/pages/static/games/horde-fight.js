@@ -111,8 +111,8 @@ export function story(session, fight) {
         `release ${fight.number}`,
         row(
           fight.story.opponents && choice("to", t("Side"), Object.entries(sides)),
-          whole("attack", t("To attack"), { value: 0 }),
-          whole("kill", t("To kill"), { value: 0 }),
+          whole("attack", t("To attack"), { value: 0, blank: 0 }),
+          whole("kill", t("To kill"), { value: 0, blank: 0 }),
         ),
         { submit: t("Release enemies"), send: send("release"), inline: true },
       ),
@@ -122,8 +122,8 @@ export function story(session, fight) {
         prose("text", t("What happens"), { required: true }),
         row(
           choice("who", t("Told for"), session.moderates ? [["", t("The moderator")], ...tellers] : tellers),
-          whole("hits", t("Hits"), { value: 0 }),
-          whole("kills", t("Kills"), { value: 0 }),
+          whole("hits", t("Hits"), { value: 0, blank: 0 }),
+          whole("kills", t("Kills"), { value: 0, blank: 0 }),
         ),
       ],
       { submit: t("Narrate"), send: send("narrate") },

@@ -2,7 +2,7 @@
 
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
-import { choice, repeated, row, several, text, tick, whole } from "../kit/fields.js";
+import { choice, leads, repeated, row, several, text, tick, whole } from "../kit/fields.js";
 import { number, t } from "../kit/language.js";
 import { button, facts, fold } from "../kit/parts.js";
 
@@ -36,20 +36,30 @@ export const settingsFields = (now) => [
   tick("settings.target_fallen", t("Zombies also go for those who are down"), { value: now.target_fallen }),
 ];
 
+/** A new value is the stat itself, unless it only mends some wear. A new full value keeps the wear. */
+function linked(sheet, name, fullName) {
+  const [now, full] = [sheet[name], sheet[fullName]];
+  return [
+    { oninput: leads(`set.${fullName}`, (typed) => (typed >= now && typed <= full ? full : typed)) },
+    { oninput: leads(`set.${name}`, (typed) => Math.max(typed - full + now, 0)) },
+  ];
+}
+
 /** `sheet` is the one that a ruling changes, or nothing for a new character. */
 export function sheetFields(session, sheet) {
   const stat = (name, label, more) => whole(sheet ? `set.${name}` : name, label, { value: sheet?.[name], ...more });
+  const [[worth, unworn], [armour, unbroken]] = SET_TOGETHER.map((pair) => (sheet ? linked(sheet, ...pair) : []));
   const stamina = stat("stamina", t("Stamina now"), { min: null });
   const full = stat("max_stamina", t("Full stamina"), { required: true, min: 1 });
   const stats = [
     ["speed", t("Speed")],
     ["attack", t("Attack")],
     ["defence", t("Defence")],
-  ].map(([name, label]) => stat(name, label, { required: true }));
+  ].map(([name, label]) => stat(name, label, { required: true, ...(name === "defence" && worth) }));
   const rest = [
-    stat("max_defence", t("Unworn defence")),
-    stat("armour", t("Armour")),
-    stat("max_armour", t("Unbroken armour")),
+    stat("max_defence", t("Unworn defence"), unworn),
+    stat("armour", t("Armour"), armour),
+    stat("max_armour", t("Unbroken armour"), unbroken),
   ];
   const breaks = tick(sheet ? "set.armour_breaks" : "armour_breaks", t("The armour can break"), {
     value: sheet?.armour_breaks,
@@ -93,7 +103,7 @@ export const ordersFields = (sheet) =>
       ],
       { value: sheet.rescue },
     ),
-    whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard }),
+    whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard, blank: 0 }),
   );
 
 export const characterTools = (session, sheet) => [
@@ -127,7 +137,7 @@ const zombieGroups = (groups, least) =>
     t("Zombies"),
     groups,
     (at, group) => [
-      whole(`${at}.count`, t("How many"), { value: group.count ?? 4, min: 1, required: true }),
+      whole(`${at}.count`, t("How many"), { value: group.count ?? 4, min: least }),
       whole(`${at}.attack`, t("Attack"), { value: 4 }),
       whole(`${at}.stamina`, t("Stamina"), { value: 4, min: 1 }),
       text(`${at}.name`, t("Name, if any")),
@@ -157,6 +167,7 @@ export function setUpFields(session, free) {
       zombieGroups([{ count: 12 }], 1),
       whole("zombie_defence", t("The horde's defence"), {
         value: 0,
+        blank: 0,
         hint: t("This makes zombies tougher. More stamina does not: every 4 points of strike kill one (H3)."),
       }),
     ),
@@ -169,4 +180,6 @@ export function setUpFields(session, free) {
 }
 
 export const reinforceFields = (session, fight, free) =>
-  fight.against === "zombies" ? zombieGroups([{}], 0) : free.length > 0 && several("opponents", t("Opponents"), free);
+  fight.against === "zombies"
+    ? zombieGroups([{ count: 0 }], 0)
+    : free.length > 0 && several("opponents", t("Opponents"), free);

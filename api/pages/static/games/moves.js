@@ -3,6 +3,10 @@
 import { h } from "../kit/dom.js";
 import { percent, t } from "../kit/language.js";
 import { deed } from "../kit/parts.js";
+import { unlessWarned } from "../table/warnings.js";
+
+/** A fight as it stands, for a dialog that was opened a while ago. */
+export const latest = (session, fight) => session.fights.find(({ number }) => number === fight.number) ?? fight;
 
 function oddsOf(move) {
   const told = (chance) => ({
@@ -18,9 +22,14 @@ function oddsOf(move) {
   return possible.map(([outcome, { faces, of }]) => told(percent(faces / of))[outcome]);
 }
 
-/** `body` is what the reader has picked beyond the move as it is listed; `more` is said beside its odds. */
-export function moveButton(session, fight, move, label, { body, kind, more, odds = true } = {}) {
+/**
+ * `body` is what the reader has picked beyond the move as it is listed; `more` is said beside its odds.
+ * A move that `mayWaste` something is tried out first.
+ */
+export function moveButton(session, fight, move, label, { body, kind, more, odds = true, mayWaste } = {}) {
   const small = [...(odds ? oddsOf(move) : []), more].filter(Boolean).join(" · ");
-  const play = () => session.act(fight, move.action, { ...move.body, ...body });
+  const sent = { ...move.body, ...body };
+  const act = () => session.act(fight, move.action, sent);
+  const play = mayWaste ? () => unlessWarned(session, label, `fights/${fight.number}/${move.action}`, sent, act) : act;
   return deed([h("span", label), " ", small && h("small", small)], play, { class: `move ${kind ?? ""}`, key: label });
 }

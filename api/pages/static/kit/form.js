@@ -6,8 +6,6 @@ import { t } from "./language.js";
 import { explain } from "./notices.js";
 import { fillIn, inWords, valuesOf, whatMoved } from "./values.js";
 
-export { valuesOf };
-
 const SETTLE = 150;
 
 /**

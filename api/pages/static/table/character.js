@@ -67,28 +67,30 @@ export function sheetCard(session, sheet) {
       form(`orders ${sheet.id}`, game.ordersFields(sheet), {
         submit: t("Save the orders"),
         send: giveOrders,
+        edits: true,
         inline: true,
       }),
     ],
   );
 }
 
-function delegate(session, sheet, owns) {
-  const others = session.members.filter(
-    ({ role, characters, has_token }) => owns && role === "player" && has_token && !characters.includes(sheet.id),
-  );
-  const field = choice(
-    "to",
-    t("Who may play them as well"),
-    [["", t("Nobody")], ...others.map(({ id, label }) => [id, label])],
-    {
-      value: sheet.delegate,
-      hint: t("For a holiday, say. A delegate does not learn their secrets."),
-    },
-  );
+function delegate(session, { id }, owns) {
+  const now = () => session.sheet(id).delegate;
+  const eligible = (one) => owns && one.role === "player" && one.has_token && !one.characters.includes(id);
+  const field = () => {
+    const others = session.members.filter((one) => one.id === now() || eligible(one));
+    return choice(
+      "to",
+      t("Who may play them as well"),
+      [["", t("Nobody")], ...others.map((one) => [one.id, one.label])],
+      { value: now(), hint: t("For a holiday, say. A delegate does not learn their secrets.") },
+    );
+  };
+  const write = session.writerOn(now);
   ask(t("Delegate"), field, {
     submit: t("Save"),
-    send: (values) => session.write(`characters/${sheet.id}/delegate`, values),
+    edits: true,
+    send: (_, values) => write(`characters/${id}/delegate`, values),
   });
 }
 

@@ -4,10 +4,11 @@ import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { row, several, text, whole } from "../kit/fields.js";
-import { form, valuesOf } from "../kit/form.js";
-import { duration, gameDate, gameTime, listed, number, t } from "../kit/language.js";
+import { form } from "../kit/form.js";
+import { duration, gameDate, gameTime, number, t } from "../kit/language.js";
 import { badge, bar, button, card, deed, named } from "../kit/parts.js";
 import { isLiving } from "./party.js";
+import { forewarned, unlessWarned } from "./warnings.js";
 
 const [URGENT, SOON, FULL_BAR] = [8 * 60, 24 * 60, 48 * 60];
 
@@ -40,39 +41,29 @@ export function infections(session) {
   );
 }
 
+const clockFace = ({ date, clock: now }) => (date ? gameDate(date) : gameTime(now));
+
 /** Time cannot be taken back, so the dialog says whom it would kill. */
 function passTime(session, title, path, fields) {
   const write = session.writerOn(() => [session.campaign.clock, session.infections]);
-  const warning = h("p.fault", { role: "status" });
-  const warn = (element) => {
-    const { hours = 0, minutes = 0, night } = valuesOf(element);
-    const dying = session.infections.filter(
-      ({ minutes_left }) => minutes_left <= (hours || (night ? 8 : 0)) * 60 + minutes,
-    );
-    warning.textContent = dying.length
-      ? t("That reaches the deadline of {names}.", { names: listed(dying.map(({ name }) => name)) })
-      : "";
-  };
-  warn(
-    ask(title, [fields, warning], {
-      submit: title,
-      send: (values) => write(path, values),
-      onchange: warn,
-    }).querySelector("form"),
-  );
+  const watch = () => [
+    [t("Clock"), clockFace(session.campaign)],
+    [t("Infections"), session.infections.map((one) => `${one.name} ${duration(one.minutes_left)}`).join(", ")],
+  ];
+  ask(title, fields, { submit: title, watch, ...forewarned(session, path, write) });
 }
 
 export function clock(session) {
-  const { date, clock: now, size } = session.campaign;
-  const wait = (hours) =>
+  const { size } = session.campaign;
+  const wait = () =>
     passTime(
       session,
       t("Let time pass"),
       "clock/advance",
-      row(whole("hours", t("Hours"), { value: hours }), whole("minutes", t("Minutes"), { value: 0 })),
+      row(whole("hours", t("Hours"), { value: 4, blank: 0 }), whole("minutes", t("Minutes"), { value: 0, blank: 0 })),
     );
-  const anHour = () =>
-    session.infections[0]?.minutes_left <= 60 ? wait(1) : session.write("clock/advance", { hours: 1 }, size);
+  const hour = ["clock/advance", { hours: 1 }];
+  const anHour = () => unlessWarned(session, `+${duration(60)}`, ...hour, () => session.write(...hour, size));
   const resting = session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight);
   const rest = () =>
     passTime(session, t("Rest"), "rest", [
@@ -89,12 +80,12 @@ export function clock(session) {
     "clock",
     t("Clock"),
     null,
-    h("p.clock-face", date ? gameDate(date) : gameTime(now)),
+    h("p.clock-face", clockFace(session.campaign)),
     session.moderates &&
       h(
         "div.actions",
         deed(`+${duration(60)}`, anHour, small),
-        button(t("Let time pass"), () => wait(4), small),
+        button(t("Let time pass"), wait, small),
         resting.length > 0 && button(t("Rest"), rest, small),
       ),
   );

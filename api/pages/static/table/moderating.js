@@ -2,6 +2,7 @@
 
 import { waitField } from "../campaign/settings.js";
 import { gameOf } from "../games/index.js";
+import { latest } from "../games/moves.js";
 import { ask } from "../kit/dialog.js";
 import { choice, reason, several } from "../kit/fields.js";
 import { language, t } from "../kit/language.js";
@@ -17,8 +18,19 @@ export function moderatorsTools(session, fight) {
     const send = session.writerOn(() => session.fights.find(({ number }) => number === fight.number)?.size);
     return (values) => send(`fights/${fight.number}/${action}`, values);
   };
-  const offer = (title, action, fields, options) =>
-    button(title, () => ask(title, fields(), { submit: title, send: write(action), ...options }), { key: action });
+  const offer = (title, action, fields, { bodyOf = (values) => values, ...options } = {}) => {
+    const open = () => {
+      const send = write(action);
+      ask(title, options.edits ? fields : fields(), {
+        submit: title,
+        send: (values) => send(bodyOf(values)),
+        ...options,
+      });
+    };
+    return button(title, open, { key: action });
+  };
+  const arrivals = (values) => ({ ...values, [game.FOES]: values[game.FOES]?.filter(({ count }) => count > 0) });
+  const limit = () => waitField("seconds", latest(session, fight).wait_seconds);
   const newcomers = () => {
     const free = freeCharacters(session);
     return [
@@ -30,9 +42,9 @@ export function moderatorsTools(session, fight) {
   const playable = fight.moves.length > 0;
   return [
     playable && [
-      fight.waiting.for !== "rescue" && offer(t("Reinforce"), "reinforce", newcomers),
+      fight.waiting.for !== "rescue" && offer(t("Reinforce"), "reinforce", newcomers, { bodyOf: arrivals }),
       game.fightTools(session, fight, write),
-      offer(t("Time limit"), "deadline", () => waitField("seconds", fight.wait_seconds)),
+      offer(t("Time limit"), "deadline", limit, { edits: true }),
     ],
     deed(t("Rewind"), () => rewind(session, fight), { key: "rewind" }),
     fight.status === "open" && offer(t("End the fight"), "end", reason, { danger: true }),

@@ -4,10 +4,10 @@ import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
 import { several } from "../kit/fields.js";
-import { valuesOf } from "../kit/form.js";
 import { percent, t } from "../kit/language.js";
 import { explain } from "../kit/notices.js";
 import { button, note } from "../kit/parts.js";
+import { valuesOf } from "../kit/values.js";
 import { forecast } from "./odds.js";
 import { isLiving } from "./party.js";
 
