@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, NotNow, NotYours, Refusal
-from tracker.store import Unavailable
+from tracker.store import Damaged, Unavailable
 
 # Any site may call the API: it takes no cookies, so a stranger's page can do only what its own token allows.
 HEADERS = [
@@ -79,6 +79,9 @@ def _as_api_error(raised: Exception) -> ApiError:
         code, message = _HTTP.get(raised.code, ("bad_request", raised.description or raised.name))
         headers = {name: value for name, value in raised.get_headers() if name != "Content-Type"}
         return ApiError(raised.code, code, message, headers=headers)
+    if isinstance(raised, Damaged):
+        log.error("%s", raised)
+        return ApiError(409, "damaged", str(raised))  # No 503, which clients would repeat for ever.
     if isinstance(raised, Unavailable):
         log.warning("Unavailable: %s", raised)
         message = "The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once."

@@ -20,6 +20,7 @@ def everything(config):
     with store_of(config) as store:
         tables = OWNED.keys() - {"reckon_spans", "reckon_snapshots"}
         rows = {table: sorted(store.database.query(f"SELECT * FROM {table}")) for table in tables}
+        rows["reckon_nodes"] = [row for row in rows["reckon_nodes"] if row[1]]  # Digests are cut into other rows.
         return config.secret, config.host_token, rows, list(store.fight_rows("a", 1))
 
 
@@ -109,9 +110,9 @@ SPOILT = {
     "half copied": (lambda packed: packed[: len(packed) // 2], "cut short"),
     "wrong checksum": (lambda packed: packed[:-8] + bytes(4) + packed[-4:], "damaged"),
     "no end": (edited(lambda lines: lines[:-1]), "cut short"),
-    "an event gone": (edited(lambda lines: lines[:9] + lines[10:]), "event 8"),
-    "a campaign gone": (edited(lambda lines: lines[:1] + lines[77:]), "does not end"),
-    "a campaign twice": (edited(lambda lines: lines[:77] + lines[1:]), "damaged"),
+    "an event gone": (edited(lambda lines: lines[:10] + lines[11:]), "event 8"),
+    "a campaign gone": (edited(lambda lines: lines[:1] + lines[78:]), "does not end"),
+    "a campaign twice": (edited(lambda lines: lines[:78] + lines[1:]), "damaged"),
     "a strange row": (edited(lambda lines: [lines[0], json.dumps(["keys", [{}]]).encode() + b"\n"]), "damaged"),
 }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from tracker.campaign import Campaign
@@ -58,12 +59,14 @@ def _lines(
     fight: int | None,
     sizes: Collection[int],
 ) -> Iterator[bytes]:
+    """Damage is raised before the first line, while a reply can still be an error."""
     key = campaign.signer.public_key
-    yield header_line(campaign.id, key, first, service.store.frontier(campaign.id, first - 1), fight)
-    yield from map(viewer.line, service.store.rows(campaign.id, first - 1, last))
+    service.store.verify(campaign.id, first - 1, last)
+    header = header_line(campaign.id, key, first, service.store.frontier(campaign.id, first - 1), fight)
     outside = {size for size in sizes if not first - 1 <= size <= last}
     consistency = _consistency(service, campaign, last, outside) if outside else None
-    yield checkpoint_line(checkpoint_at(service, campaign, last).note(key), consistency)
+    seal = checkpoint_line(checkpoint_at(service, campaign, last).note(key), consistency)
+    return chain([header], map(viewer.line, service.store.rows(campaign.id, first - 1, last)), [seal])
 
 
 def _consistency(service: Service, campaign: Campaign, last: int, sizes: set[int]) -> dict[str, Any]:

@@ -2,13 +2,15 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 
 from tracker.config import HOST_TOKEN_FILE, SECRET_FILE, SQLITE_FILE, Config, keep, read_kept, read_settings
 from tracker.keys import Keyring
-from tracker.store import Store, StoreRefused, open_store
+from tracker.repository import Repository
+from tracker.rules.registry import NewerRules
+from tracker.store import Damaged, Store, StoreRefused, open_store
 from tracker.store.backup import Backup, Contents, Progress, write_backup
 from tracker.store.database import connect
 from tracker.whole_file import whole_file
@@ -18,14 +20,49 @@ def store_of(config: Config) -> Store:
     return open_store(config.data, config.database_url, Keyring(config.secret).fingerprint())
 
 
+class Incomplete(StoreRefused):
+    """A backup was written, but without the campaigns that are damaged."""
+
+    def __init__(self, path: Path, contents: Contents, damage: Iterable[Damaged]) -> None:
+        self.path, self.contents = path, contents
+        findings = "".join(f"{one.finding}\n" for one in damage)
+        super().__init__(f"{findings}Whatever is damaged was left out of this backup. {Damaged.RECOVERY}")
+
+
 def back_up(config: Config, path: Path, progress: Progress) -> Contents:
-    """The file appears whole or not at all, for its owner alone. It may replace only another backup."""
+    """The file appears whole or not at all, for its owner alone. It may replace only another backup.
+
+    An `Incomplete` one replaces none, since that may be the last good copy of what is damaged.
+    """
     if path.exists() and not _replaceable(path):
         raise StoreRefused(f"{path} exists and is not a backup, so it was left as it is.")
     if not path.parent.is_dir():
         raise StoreRefused(f"There is no directory {path.parent}.")
-    with store_of(config) as store, whole_file(path, private=True) as file:
-        return write_backup(store.database, file, config.secret, config.host_token, int(time.time()), progress)
+    now, draft = int(time.time()), path.with_name(f".{path.name}-{secrets.token_hex(6)}")
+    try:
+        with store_of(config) as store, whole_file(draft, private=True) as file:
+            damaged = _unlawful_tails(store, Repository(store, Keyring(config.secret)))
+            contents = write_backup(store.database, file, config.secret, config.host_token, now, progress, damaged)
+        if damaged and path.exists():
+            path = path.with_name(f"{path.name}.incomplete")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    if damaged:
+        raise Incomplete(path, contents, damaged.values())
+    return contents
+
+
+def _unlawful_tails(store: Store, campaigns: Repository) -> dict[str, Damaged]:
+    damaged = {}
+    for listed in store.every_campaign():
+        try:
+            campaigns.check_unhashed(listed.id)
+        except Damaged as damage:
+            damaged[listed.id] = damage
+        except NewerRules:
+            pass
+    return damaged
 
 
 def _replaceable(path: Path) -> bool:

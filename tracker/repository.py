@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from eventsourcing.application import LRUCache
 
@@ -16,12 +17,16 @@ from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import rulebook_of
 from tracker.rules.rulebook import Rulebook
-from tracker.store import Damaged, Row, Store, Unavailable
+from tracker.store import Altered, Damaged, Misfiled, Row, Store, Unavailable
+from tracker.turns import Turns
+from tracker.unhashed import check_tail
 
 SNAPSHOT_EVERY = 1_000
 SNAPSHOT_FORMAT = 2
 """Raise it when the state's fields change: snapshots in another format are passed over."""
 CAMPAIGNS_KEPT = 500
+PATIENCE = 60.0
+"""Seconds that a request waits for another, which is giving the events of release 1.0.0 their digests."""
 
 
 class Offline(NoSuch):
@@ -32,6 +37,8 @@ class Repository:
     def __init__(self, store: Store, keyring: Keyring) -> None:
         self._store, self._keyring = store, keyring
         self._cache: LRUCache[str, Campaign] = LRUCache(CAMPAIGNS_KEPT)
+        self._damage: dict[str, Damaged] = {}
+        self._turns = Turns()
 
     def get(self, campaign: str, *, even_offline: bool = False) -> Campaign:
         """As it stands now, with every write that has been acknowledged, by any server."""
@@ -45,7 +52,17 @@ class Repository:
         if known and known.version == head.size:
             return known
         near = known if known and 0 < head.size - known.version <= SNAPSHOT_EVERY else None
-        loaded = self._load(campaign, head.size, near)
+        if damage := self._damage.get(campaign):
+            # While it lasts, a look at the place spares every request the long way there.
+            self._store.verify(campaign, damage.first - 1, damage.last)
+        try:
+            self._store.insist_on_size(campaign)
+            self._adopt(campaign, head.size)
+            loaded = self._load(campaign, head.size, near)
+        except Damaged as found:
+            self._damage[campaign] = found.with_traceback(None)
+            raise
+        self._damage.pop(campaign, None)
         self._cache.put(campaign, loaded)
         return loaded
 
@@ -70,6 +87,8 @@ class Repository:
         if at is None and number in campaign.state.fights:
             return campaign.state.fights[number]
         past = list(self.events_of(campaign, number, at))
+        if len(past) < 2 and at is None:
+            raise Misfiled(campaign.id, 1, campaign.version)
         if len(past) < 2:
             raise Malformed(f"Fight {number} had not started by event {at}.", "at")
         return campaign.book.refold(past)
@@ -91,16 +110,43 @@ class Repository:
             self._cache.get(campaign, evict=True)
 
     def rebuild(self, campaign: str, progress: Callable[[int], object] | None = None) -> None:
-        """Drops the snapshots and indexes, and makes them again from the events. `progress` is told each size."""
-        book = self._rulebook(campaign)  # First, so that a campaign under newer rules is left as it is.
-        self._store.drop_snapshots(campaign)
+        """Makes the snapshots and indexes again, unless the events are `Damaged`. `progress` is told each size."""
+        self.check_unhashed(campaign)
+        book = self._rulebook(campaign)  # Before any write, so that a campaign under newer rules is left as it is.
         self._store.reindex(campaign)
-        folded = book.blank()
+        self._store.drop_snapshots(campaign)
+        self._fold_far(campaign, book, book.blank(), None, progress)
+
+    def check_unhashed(self, campaign: str) -> None:
+        """Raises `Damaged` if release 1.0.0 wrote the last events, and they don't follow from their commands."""
+        head = self._store.head(campaign)
+        if head and head.size and not self._store.has_digest(campaign, head.size):
+            check_tail(self._store, campaign, head.size, partial(self._state, campaign))
+
+    def _adopt(self, campaign: str, size: int) -> None:
+        """Events that release 1.0.0 wrote are checked once, as far as they can be, and then given digests."""
+        if size and not self._store.has_digest(campaign, size):
+            with self._turns.at(campaign, PATIENCE):
+                if not self._store.has_digest(campaign, size):
+                    self._rulebook(campaign)
+                    self.check_unhashed(campaign)
+                    self._store.reindex(campaign)
+
+    def _fold_far(
+        self,
+        campaign: str,
+        book: Rulebook,
+        folded: state.Campaign,
+        n: int | None,
+        progress: Callable[[int], object] | None = None,
+    ) -> None:
+        """Takes the snapshots on its way, and stops at the last of them."""
         batch: list[Row] = []
-        for row in self._store.rows(campaign):
+        for row in self._store.rows(campaign, folded.size, n):
             if row[1] == "command_given" and (row[0] - 1) // SNAPSHOT_EVERY > folded.size // SNAPSHOT_EVERY:
                 fold(book, folded, batch)
-                self._snapshot(campaign, book, folded)
+                with suppress(Unavailable):  # A missing snapshot costs only time.
+                    self._snapshot(campaign, book, folded)
                 batch = []
                 if progress:
                     progress(folded.size)
@@ -128,6 +174,8 @@ class Repository:
         else:
             book = self._rulebook(campaign)
             folded = book.blank()
+        if n - folded.size > 2 * SNAPSHOT_EVERY:
+            self._fold_far(campaign, book, folded, n)
         self._fold(campaign, book, folded, n)
         return book, folded
 
@@ -142,8 +190,12 @@ class Repository:
 
     def _created(self, campaign: str) -> Json:
         for _, _, line in self._store.rows(campaign, 1, 2):
-            data: Json = json.loads(line)["data"]
-            return data
+            with suppress(LookupError, TypeError, AttributeError):
+                data: Json = json.loads(line)["data"]
+                # The id derives from the nonce, so it vouches for this event even where no hash does.
+                if self._keyring.signer(data["nonce"]).campaign == campaign and data["rules"] and data["version"]:
+                    return data
+            raise Altered(campaign, 2)
         raise Damaged(campaign, 2)
 
 

@@ -10,6 +10,7 @@ import click
 COMMANDS = {
     "backup": "api.cli.backup:backup",
     "campaigns": "api.cli.campaigns:campaigns",
+    "check": "api.cli.check:check",
     "restore": "api.cli.backup:restore",
     "serve": "api.cli.serve:serve",
     "demo": "api.cli.demo:demo",

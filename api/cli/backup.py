@@ -27,10 +27,21 @@ def backup(file: Path, data: Path) -> None:
     """Write every campaign and the secrets to FILE. Safe while serving.
 
     Keep FILE private: whoever has it can sign for every campaign and foresee sealed dice.
+    A damaged campaign is named and left out, and the command then exits with 1.
     """
     config = load_config(data, create=False)
-    with progress_bar("Backing up") as progress:
-        contents = installation.back_up(config, file, progress)
+    try:
+        with progress_bar("Backing up") as progress:
+            contents = installation.back_up(config, file, progress)
+    except installation.Incomplete as incomplete:
+        _tell_of(incomplete.contents, incomplete.path)
+        if incomplete.path != file:
+            click.echo(f"{file} was kept, since it may hold a good copy of what is damaged.")
+        raise
+    _tell_of(contents, file)
+
+
+def _tell_of(contents: Contents, file: Path) -> None:
     click.echo(f"Backed up {_counted(contents)} to {file}. It holds the master secret, so keep it private.")
 
 

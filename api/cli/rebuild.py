@@ -52,6 +52,8 @@ def _rebuild(
     """With `everything` there are two passes over the events, and each counts as half of the work."""
     if everything:
         service.campaigns.rebuild(campaign, lambda size: progress(size // 2))
+    else:
+        service.store.verify(campaign)  # Before its projections are dropped.
     latest = service.campaigns.get(campaign, even_offline=True)
     projections.rebuild(latest, lambda size: progress((latest.version + size) // 2 if everything else size))
     return latest.version

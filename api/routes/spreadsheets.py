@@ -168,6 +168,7 @@ def download_template(call: Call) -> Response:
 @routes.get("events.csv", query=Separated, gives=_CSV, costly=True)
 def download_events(call: Call) -> Response:
     """Every event of the campaign, one a row. It is for reading; `export` is the file that proves."""
+    call.service.store.verify(call.campaign.id)
     rows = call.service.store.rows(call.campaign.id, 0, call.campaign.version)
     return _download(call, event_rows(rows, _viewer(call)), "events")
 
@@ -178,7 +179,9 @@ def download_fight_events(call: Call, fight: int) -> Response:
     campaign = call.campaign
     if not 1 <= fight <= campaign.state.fights_started:
         raise NoSuch(f"There is no fight {fight}.")
-    rows = call.service.store.fight_rows(campaign.id, fight, 0, campaign.version)
+    rows = list(
+        call.service.store.fight_rows(campaign.id, fight, 0, campaign.version)
+    )  # Damage shows before the reply.
     return _download(call, event_rows(rows, _viewer(call)), f"fight-{fight}")
 
 

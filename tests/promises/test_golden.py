@@ -40,7 +40,7 @@ def test_this_release_has_left_its_files_for_later_ones():
 
 def test_an_old_database_keeps_its_keys_and_receipts_and_plays_on_with_the_same_dice(release, data):
     with Reopened(data) as site:
-        assert any(site.service.store.snapshot(one.id) for one in site.service.store.every_campaign())
+        assert site.service.store.database.query("SELECT 1 FROM reckon_snapshots")
         answers_as_it_did(site, release)
 
 

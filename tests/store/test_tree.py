@@ -28,7 +28,7 @@ def test_any_range_has_its_hash(store, scribe):
 
 
 def test_an_old_campaigns_frontier_needs_only_its_last_few_events(store, scribe):
-    store.database.execute("DELETE FROM reckon_events WHERE originator_version <= 608")
+    store.database.execute("DELETE FROM reckon_events WHERE originator_version <= 576")
     assert store.frontier(scribe.id, 611) == scribe.tree
 
 
@@ -38,7 +38,7 @@ def test_there_is_no_tree_beyond_the_last_event(store, scribe):
 
 
 def test_reindexing_mends_spoilt_nodes(store, scribe):
-    nodes = "SELECT * FROM reckon_nodes ORDER BY height, position"
+    nodes = "SELECT * FROM reckon_nodes WHERE height > 0 ORDER BY height, position"
     sound = store.database.query(nodes)
     store.database.execute("UPDATE reckon_nodes SET hash = ? WHERE height = 9", (bytes(32),))
     store.database.execute("DELETE FROM reckon_nodes WHERE height = 6")

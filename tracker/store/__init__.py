@@ -2,13 +2,14 @@
 
 from tracker.store.application import Store, open_store
 from tracker.store.database import FORMAT, Database
-from tracker.store.errors import Conflict, Damaged, StoreRefused, Unavailable
+from tracker.store.digests import NODE_HEIGHT
+from tracker.store.errors import Altered, Conflict, Damaged, Misfiled, StoreRefused, Unavailable
 from tracker.store.records import Batch, Entry, Head, Key, Listing, Remembered, Row
-from tracker.store.tree import NODE_HEIGHT
 
 __all__ = [
     "FORMAT",
     "NODE_HEIGHT",
+    "Altered",
     "Batch",
     "Conflict",
     "Damaged",
@@ -17,6 +18,7 @@ __all__ = [
     "Head",
     "Key",
     "Listing",
+    "Misfiled",
     "Remembered",
     "Row",
     "Store",

@@ -13,10 +13,10 @@ from eventsourcing.domain import DomainEventProtocol
 from eventsourcing.persistence import ApplicationRecorder, EventStore, Mapper, StoredEvent
 from eventsourcing.utils import Environment, EnvType
 
-from tracker.fairness.merkle import Frontier
-from tracker.store import log, tree
+from tracker.fairness.merkle import Frontier, leaf_hash
+from tracker.store import digests, log, snapshots, tree
 from tracker.store.database import OWNED, Database, connect, meta
-from tracker.store.errors import Conflict, Damaged, StoreRefused
+from tracker.store.errors import Conflict, StoreRefused
 from tracker.store.indexes import Indexes
 from tracker.store.records import Batch, Entry, Head, Key, Listing, Remembered, Row
 
@@ -76,7 +76,9 @@ class Store(Application[str]):
         It raises `Conflict` unless they follow straight on from the campaign's last. The stock `save` would end in
         the same `put`, after some slow checks of what kind of thing it was given.
         """
-        self.events.put(entries, batch=batch)
+        hashed = digests.of_leaves(leaf_hash(entry.line) for entry in entries)
+        nodes = [*batch.nodes, *digests.as_nodes(entries[0].originator_version - 1, hashed)]
+        self.events.put(entries, batch=batch._replace(nodes=nodes))
 
     def head(self, campaign: str) -> Head | None:
         if not (campaign.isascii() and campaign.isprintable()):
@@ -89,12 +91,20 @@ class Store(Application[str]):
 
     def fight_rows(self, campaign: str, fight: int, after: int = 0, through: int | None = None) -> Iterator[Row]:
         for start, end in log.spans(self.database, campaign, fight, after, through):
-            reached = start
             for page in log.pages(self.database, campaign, start, end):
-                yield from page
-                reached += len(page)
-            if reached < end:
-                raise Damaged(campaign, reached + 1)
+                yield from (row for row in page if log.fight_in(row[2]) == fight)
+
+    def verify(self, campaign: str, after: int = 0, through: int | None = None) -> None:
+        """Raises `Damaged` as `rows` would, for a reply that cannot turn into an error once it has begun."""
+        for _ in log.pages(self.database, campaign, after, through):
+            pass
+
+    def insist_on_size(self, campaign: str) -> None:
+        log.insist_on_size(self.database, campaign)
+
+    def has_digest(self, campaign: str, n: int) -> bool:
+        """False for an event that release 1.0.0 wrote, until its campaign is reindexed."""
+        return bool(digests.stored(self.database, campaign, n - 1, n)[0])
 
     def recall(self, scope: str, caller: str, key: str) -> Remembered | None:
         found = self.database.query(
@@ -125,35 +135,45 @@ class Store(Application[str]):
         return tree.subtree(self.database, campaign, lo, hi)
 
     def put_snapshot(self, campaign: str, n: int, state: bytes) -> None:
+        packed = zlib.compress(state)
+        self.database.execute(
+            "DELETE FROM reckon_snapshots WHERE originator_id = ? AND originator_version = ?", (campaign, n)
+        )
         with suppress(Conflict):  # Another worker has taken the same one.
-            self.snapshots.put([Entry(campaign, n, "snapshot", zlib.compress(state))])
+            self.snapshots.put([Entry(campaign, n, snapshots.topic_of(campaign, n, packed), packed)])
 
     def snapshot(self, campaign: str, at: int | None = None) -> tuple[int, bytes] | None:
-        """The latest snapshot at or before event `at`, with the number of the event that it follows."""
-        found = self.database.query(
-            "SELECT originator_version, state FROM reckon_snapshots WHERE originator_id = ?"
-            " AND originator_version <= ? ORDER BY originator_version DESC LIMIT 1",
-            (campaign, log.LAST if at is None else min(at, log.LAST)),
-        )
-        if not found:
-            return None
-        n, packed = found[0]
-        try:
-            return n, zlib.decompress(packed)
-        except zlib.error:
-            return self.snapshot(campaign, n - 1)  # A spoilt snapshot costs only time.
+        """The latest sound snapshot at or before event `at`, with the number of the event that it follows.
+
+        One that is spoilt, or has no hash to show that it isn't, costs only time.
+        """
+        n = log.LAST if at is None else min(at, log.LAST)
+        while found := self.database.query(
+            "SELECT originator_version, topic, state FROM reckon_snapshots WHERE originator_id = ?"
+            " AND originator_version <= ? AND topic <> 'snapshot' ORDER BY originator_version DESC LIMIT 1",
+            (campaign, n),
+        ):
+            n, topic, packed = found[0]
+            if snapshots.is_sound(campaign, n, topic, packed):
+                return n, zlib.decompress(packed)
+            n -= 1
+        return None
 
     def drop_snapshots(self, campaign: str) -> None:
         with self.database.transaction() as transaction:
             transaction.execute("DELETE FROM reckon_snapshots WHERE originator_id = ?", (campaign,))
 
     def reindex(self, campaign: str) -> None:
-        """Make the index of fights and the tree's nodes again. Play may go on meanwhile."""
+        """Make the indexes again, unless the events are `Damaged`. Play may go on meanwhile."""
+        self.insist_on_size(campaign)
         indexes = Indexes(campaign)
-        for page in log.pages(self.database, campaign):
-            indexes.add(page)
+        indexes.catch_up(self.database)
+        indexes.insist_on_same_tree(self.database)
         with self.database.transaction() as transaction:
-            indexes.write(transaction)
+            # This holds the campaign's commands back, and finds out whether it has been purged.
+            if transaction.execute("UPDATE reckon_campaigns SET size = size WHERE id = ? AND size > 0", (campaign,)):
+                indexes.catch_up(transaction)
+                indexes.write(transaction)
 
     # The host's view
 

@@ -1,26 +1,29 @@
 """The backup file, `reckon-backup/1`: gzipped JSON Lines, the same from either database.
 
     {"format": "reckon-backup/1", "secret": …, "host_token": …, "taken": UTC second, "campaigns": n, "events": n}
+    ["notes", ["digests N", id, base64]]            of the next campaign's events, from number N + 1 on
     ["campaign", id, name, size, due, offline]      and then its `size` events, as their canonical bytes
     ["keys", [scope, caller, key, digest, campaign, first, last], …]
     ["notes", [name, campaign, value], …]
     ["end"]
 
-Indexes, snapshots and projections are left out, since the events give them again.
+Indexes, snapshots and projections are left out, since the events give them again. The digests travel as notes,
+so that release 1.0.0 can read the file.
 """
 
 import gzip
 import json
-import re
 import secrets
 import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import IO, Any
 
+from tracker.fairness.logfile import parse_line
 from tracker.rules.registry import NewerRules, rulebook_of
-from tracker.store import log
+from tracker.store import digests, log
 from tracker.store.database import EVENTS, OWNED, Database, Reader, Transaction
 from tracker.store.errors import Conflict, Damaged, StoreRefused
 from tracker.store.indexes import Indexes
@@ -37,7 +40,8 @@ _PRIVATE = {
     "keys": ("reckon_keys", ("scope", "caller", "key"), (str, str, str, str, str, int, int)),
     "notes": ("reckon_notes", ("name", "campaign"), (str, str, str)),
 }
-_KIND = re.compile(rb',"kind":"([^"]*)","n":(\d+)\}\Z')
+_DIGESTS = "digests "
+_DIGESTS_A_NOTE = 100_000
 
 
 @dataclass(frozen=True)
@@ -50,39 +54,63 @@ class Contents:
 
 
 def write_backup(
-    database: Database, file: IO[bytes], secret: str, host_token: str, now: int, progress: Progress
+    database: Database,
+    file: IO[bytes],
+    secret: str,
+    host_token: str,
+    now: int,
+    progress: Progress,
+    damaged: dict[str, Damaged],
 ) -> Contents:
-    """Write the database as it is at one moment. Commands may go on meanwhile."""
+    """Write the database as it is at one moment. Commands may go on meanwhile.
+
+    The campaigns in `damaged` are left out, and so are any others that turn out to be, which are added to it.
+    """
     with database.moment() as reader, gzip.GzipFile("", "wb", 3, file, mtime=0) as out:
-        [(campaigns, events)] = reader.query("SELECT count(*), coalesce(sum(size), 0) FROM reckon_campaigns")
-        contents = Contents(secret, host_token, now, campaigns, int(events))
+        sound = list(_sound_campaigns(reader, damaged))
+        contents = Contents(secret, host_token, now, len(sound), sum(row[2] for row, _ in sound))
         out.write(_line({"format": FORMAT, **asdict(contents)}))
         done = 0
-        for page in _table(reader, "reckon_campaigns", ("id",)):
-            for row in page:
-                out.write(_line(["campaign", *row]))
-                for lines in _lines_of(reader, campaign=row[0], size=row[2]):
-                    out.write(b"\n".join(lines) + b"\n")
-                    done += len(lines)
-                    progress(done, contents.events)
+        for row, hashed in sound:
+            for after in range(0, row[2], _DIGESTS_A_NOTE):
+                some = hashed[after * digests.SIZE : (after + _DIGESTS_A_NOTE) * digests.SIZE]
+                out.write(_line(["notes", [f"{_DIGESTS}{after}", row[0], b64encode(some).decode()]]))
+            out.write(_line(["campaign", *row]))
+            for page in log.pages(reader, row[0], 0, row[2]):
+                out.write(b"".join(line + b"\n" for _, _, line in page))
+                done += len(page)
+                progress(done, contents.events)
         for tag, (table, key, _) in _PRIVATE.items():
+            owner = 4 if tag == "keys" else 1
             for page in _table(reader, table, key):
-                out.write(_line([tag, *page]))
+                kept = [row for row in page if row[owner] not in damaged and not _holds_digests(tag, row)]
+                out.write(_line([tag, *kept]))
         out.write(_line(["end"]))
     return contents
 
 
+def _sound_campaigns(reader: Reader, damaged: dict[str, Damaged]) -> Iterator[tuple[Any, bytes]]:
+    """Each one's row, and the digests of its events."""
+    for campaign, damage in log.unlisted(reader):
+        damaged.setdefault(campaign, damage)
+    for page in _table(reader, "reckon_campaigns", ("id",)):
+        for row in (row for row in page if row[0] not in damaged):
+            try:
+                log.insist_on_size(reader, row[0])
+                indexes = Indexes(row[0])
+                indexes.catch_up(reader)
+                indexes.insist_on_same_tree(reader)
+                yield row, bytes(indexes.digests)
+            except Damaged as damage:
+                damaged[row[0]] = damage
+
+
+def _holds_digests(tag: str, row: Any) -> bool:
+    return tag == "notes" and row[0].startswith(_DIGESTS)
+
+
 def _line(value: object) -> bytes:
     return json.dumps(value).encode() + b"\n"
-
-
-def _lines_of(reader: Reader, campaign: str, size: int) -> Iterator[list[bytes]]:
-    reached = 0
-    for page in log.pages(reader, campaign, 0, size):
-        reached += len(page)
-        yield [line for _, _, line in page]
-    if reached < size:
-        raise Damaged(campaign, reached + 1)
 
 
 def _table(reader: Reader, table: str, key: tuple[str, ...]) -> Iterator[list[Any]]:
@@ -127,40 +155,53 @@ class Backup:
             self._load(transaction, progress)
 
     def _load(self, transaction: Transaction, progress: Progress) -> None:
-        done = 0
+        done, expected = 0, dict[str, bytearray]()
         while (record := json.loads(self._next())) != ["end"]:
             tag, *rest = record
             if tag != "campaign":
                 table, _, types = _PRIVATE[tag]
-                transaction.insert(table, [_typed(row, types) for row in rest])
+                rows = [_typed(row, types) for row in rest]
+                transaction.insert(table, [row for row in rows if not _holds_digests(tag, row)])
+                for _, campaign, some in (row for row in rows if _holds_digests(tag, row)):
+                    expected.setdefault(campaign, bytearray()).extend(b64decode(some))
                 continue
             campaign, _, size, _, _ = _typed(rest, (str, str, int, int | None, int))
             transaction.insert("reckon_campaigns", [rest])
             indexes = Indexes(campaign)
             for start in range(1, size + 1, log.PAGE):
-                page = [self._event(n) for n in range(start, min(start + log.PAGE, size + 1))]
+                page = [self._event(campaign, n) for n in range(start, min(start + log.PAGE, size + 1))]
+                indexes.add(page)
+                _insist_on_unchanged(campaign, page, indexes.digests, expected.get(campaign))
                 _insist_on_known_rules(campaign, page[:2])
                 transaction.insert(EVENTS, [(campaign, *row) for row in page])
-                indexes.add(page)
                 done += len(page)
                 progress(done, self.contents.events)
+            if len(expected.pop(campaign, b"")) > len(indexes.digests):
+                raise ValueError(f"event {size + 1} of campaign {campaign} is missing")
             indexes.write(transaction)
         # Reading to the very end is what makes gzip compare its checksum.
         if self._file.read(1) or done != self.contents.events:
             raise ValueError("it does not end where it says")
 
-    def _event(self, n: int) -> Row:
-        line = self._next()
-        found = _KIND.match(line, line.rfind(b',"kind":"'))
-        if not found or int(found[2]) != n:
-            raise ValueError(f"event {n} of a campaign is missing")
-        return n, found[1].decode(), line
+    def _event(self, campaign: str, n: int) -> Row:
+        row = log.row_of(self._next())
+        if not row or row[0] != n:
+            raise ValueError(f"event {n} of campaign {campaign} is missing")
+        return row
 
     def _next(self) -> bytes:
         line = self._file.readline(LONGEST_LINE)
         if not line.endswith(b"\n"):
             raise EOFError("it stops in the middle")
         return line[:-1]
+
+
+def _insist_on_unchanged(campaign: str, page: list[Row], found: bytearray, expected: bytearray | None) -> None:
+    """A backup by release 1.0.0 has no digests."""
+    for n, _, line in page:
+        own = slice((n - 1) * digests.SIZE, n * digests.SIZE)
+        if parse_line(line) is None if expected is None else found[own] != expected[own]:
+            raise ValueError(f"event {n} of campaign {campaign} has been changed")
 
 
 def _insist_on_known_rules(campaign: str, rows: list[Row]) -> None:

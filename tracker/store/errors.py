@@ -14,7 +14,29 @@ class Unavailable(Exception):
 
 
 class Damaged(Unavailable):
-    """Events are missing from a campaign's log."""
+    """An event from `first` to `last` is missing, or is not what was written. Trying again does not help."""
 
-    def __init__(self, campaign: str, n: int) -> None:
-        super().__init__(f"Event {n} of campaign {campaign} is missing from the database.")
+    RECOVERY = (
+        "Nothing is signed or built on it. The host can mend it with `reckon check --repair FILE`, "
+        "where FILE is a backup, or a moderator's export, from before the damage."
+    )
+
+    def __init__(self, campaign: str, first: int, last: int | None = None, what: str = "is missing from") -> None:
+        self.campaign, self.first, self.last = campaign, first, last or first
+        which = f"Event {first}" if self.last == first else f"One of the events {first} to {last}"
+        self.finding = f"{which} of campaign {campaign} {what} the database."
+        super().__init__(f"{self.finding} {self.RECOVERY}")
+
+
+class Altered(Damaged):
+    def __init__(self, campaign: str, first: int, last: int | None = None) -> None:
+        super().__init__(campaign, first, last, "has been changed in")
+
+
+class Misfiled(Damaged):
+    """The event may be sound, but what the database says about it is not."""
+
+    RECOVERY = "Nothing is signed or built on it. The host can mend it with `reckon check --repair`."
+
+    def __init__(self, campaign: str, first: int, last: int | None = None) -> None:
+        super().__init__(campaign, first, last, "is wrongly indexed in")

@@ -1,16 +1,13 @@
-"""Making a campaign's indexes again from its events: which belong to each fight, and the tree's nodes."""
+"""Making a campaign's indexes again from its events: which belong to each fight, their digests, the tree's nodes."""
 
-import re
 from collections.abc import Sequence
 
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
-from tracker.store.database import Transaction
+from tracker.store import digests, log, nodes
+from tracker.store.database import Reader, Transaction
+from tracker.store.digests import BLOCK, NODE_HEIGHT
+from tracker.store.errors import Altered
 from tracker.store.records import Row
-from tracker.store.tree import NODE_HEIGHT
-
-# Keys are sorted, so an event's own `fight` is at the very end, after anything that its data may hold.
-_FIGHT = re.compile(rb',"fight":(\d+),"kind":"[^"]*","n":\d+\}\Z')
-_TAIL = 160
 
 
 class Indexes:
@@ -18,27 +15,39 @@ class Indexes:
 
     def __init__(self, campaign: str) -> None:
         self._campaign = campaign
-        self._nodes: list[Node] = []
-        self._spans: list[tuple[int, int, int]] = []
+        self.nodes: list[Node] = []
+        self.spans: list[tuple[int, int, int]] = []
+        self.digests = bytearray()
         self.tree = Frontier(0, [])
 
     def add(self, page: Sequence[Row]) -> None:
-        self._nodes += self.tree.extend([leaf_hash(line) for _, _, line in page], NODE_HEIGHT)
-        spans = self._spans
+        leaves = [leaf_hash(line) for _, _, line in page]
+        self.nodes += self.tree.extend(leaves, NODE_HEIGHT)
+        self.digests += digests.of_leaves(leaves)
+        spans = self.spans
         for n, _, line in page:
-            if found := _FIGHT.search(line, len(line) - _TAIL):
-                fight = int(found[1])
+            if fight := log.fight_in(line):
                 if spans and spans[-1][0] == fight and spans[-1][2] == n - 1:
                     spans[-1] = (fight, spans[-1][1], n)
                 else:
                     spans.append((fight, n, n))
 
+    def catch_up(self, reader: Reader) -> None:
+        """Takes the stored events that it has not seen yet. They are checked against the hashes that it replaces."""
+        for page in log.pages(reader, self._campaign, self.tree.size):
+            self.add(page)
+
+    def insist_on_same_tree(self, reader: Reader) -> None:
+        """A spoilt node disagrees with its parent. One that agrees with it, and not with the events, was signed."""
+        blocks = [node for node in self.nodes if node.height == NODE_HEIGHT]
+        for block, old in zip(blocks, nodes.stored(reader, self._campaign, NODE_HEIGHT, 0, len(blocks)), strict=True):
+            if old != block.hash and nodes.confirmed(reader, self._campaign, NODE_HEIGHT + 1, block.index >> 1):
+                raise Altered(self._campaign, block.index * BLOCK + 1, (block.index + 1) * BLOCK)
+
     def write(self, transaction: Transaction) -> None:
-        """What commands have added since the events were read stays as it is."""
-        campaign, size = self._campaign, self.tree.size
-        transaction.execute("DELETE FROM reckon_spans WHERE campaign = ? AND first <= ?", (campaign, size))
-        transaction.execute(
-            "DELETE FROM reckon_nodes WHERE campaign = ? AND (position + 1) << height <= ?", (campaign, size)
-        )
-        transaction.insert("reckon_spans", ((campaign, *span) for span in self._spans))
-        transaction.insert("reckon_nodes", ((campaign, node.height, node.index, node.hash) for node in self._nodes))
+        campaign, rows = self._campaign, [*self.nodes, *digests.as_nodes(0, bytes(self.digests))]
+        transaction.execute("DELETE FROM reckon_spans WHERE campaign = ?", (campaign,))
+        transaction.execute("DELETE FROM reckon_nodes WHERE campaign = ?", (campaign,))
+        spans = ((campaign, key, first, last) for fight, first, last in self.spans for key in log.span_keys(fight))
+        transaction.insert("reckon_spans", spans)
+        transaction.insert("reckon_nodes", ((campaign, node.height, node.index, node.hash) for node in rows))

@@ -17,6 +17,7 @@ from psycopg.types.composite import register_composite
 
 from tracker.store.database import EVENTS, OWNED, SNAPSHOTS, Database, check_format, create_tables
 from tracker.store.errors import Conflict, StoreRefused, Unavailable
+from tracker.store.log import span_keys
 from tracker.store.records import Batch
 
 PATIENCE = 5.0
@@ -33,7 +34,7 @@ events AS (
     INSERT INTO reckon_events SELECT id, %(first)b::bigint + place - 1, kind, line
     FROM head, unnest(%(kinds)b::text[], %(lines)b::bytea[]) WITH ORDINALITY AS batch (kind, line, place)),
 span AS (
-    INSERT INTO reckon_spans SELECT id, %(fight)b::bigint, %(first)b, %(last)b FROM head WHERE %(fight)b IS NOT NULL)
+    INSERT INTO reckon_spans SELECT id, key, %(first)b, %(last)b FROM head, unnest(%(span_keys)b::bigint[]) AS key)
 {more}
 SELECT id FROM head
 """
@@ -176,7 +177,7 @@ class EventRecorder(PostgresAggregateRecorder):
             "id": campaign,
             "name": batch.name,
             "due": batch.due,
-            "fight": batch.fight,
+            "span_keys": [] if batch.fight is None else list(span_keys(batch.fight)),
             "first": first,
             "last": stored_events[-1].originator_version,
             "kinds": [event.topic for event in stored_events],

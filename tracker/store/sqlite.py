@@ -14,6 +14,7 @@ from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDa
 
 from tracker.store.database import EVENTS, SNAPSHOTS, Database, check_format, create_tables
 from tracker.store.errors import Conflict, StoreRefused, Unavailable
+from tracker.store.log import span_keys
 from tracker.store.records import Batch
 
 PATIENCE = 5.0
@@ -28,6 +29,20 @@ def _translated(error: sqlite3.Error) -> Exception:
     return Unavailable(f"SQLite: {error}")
 
 
+def _fetch(connection: sqlite3.Connection, sql: str, values: Sequence[object]) -> list[Any]:
+    try:
+        return connection.execute(sql, values).fetchall()
+    except sqlite3.OperationalError as error:
+        if "decode" not in str(error):
+            raise
+    # Text that is no UTF-8 is damage to one row, which its reader can name. It is no failure of the database.
+    connection.text_factory = lambda raw: raw.decode(errors="replace")
+    try:
+        return connection.execute(sql, values).fetchall()
+    finally:
+        connection.text_factory = str
+
+
 class Session:
     """One connection, inside a transaction."""
 
@@ -35,7 +50,7 @@ class Session:
         self.connection = connection
 
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        return self.connection.execute(sql, values).fetchall()
+        return _fetch(self.connection, sql, values)
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> int:
         return self.connection.execute(sql, values).rowcount
@@ -92,7 +107,7 @@ class Datastore(SQLiteDatastore):
                 connection = self._readers.pop()
             except IndexError:
                 connection = self.connect()
-            rows = connection.execute(sql, values).fetchall()
+            rows = _fetch(connection, sql, values)
         except sqlite3.Error as error:
             raise _translated(error) from error
         self._readers.append(connection)
@@ -167,7 +182,7 @@ class EventRecorder(SQLiteAggregateRecorder):
                 raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
             session.insert(EVENTS, events)
             if batch.fight is not None:
-                session.insert("reckon_spans", [(campaign, batch.fight, first, last)])
+                session.insert("reckon_spans", [(campaign, key, first, last) for key in span_keys(batch.fight)])
             if batch.nodes:
                 session.insert("reckon_nodes", [(campaign, node.height, node.index, node.hash) for node in batch.nodes])
             if batch.key:

@@ -1,12 +1,11 @@
 """Hashes of parts of a campaign's Merkle tree, from the stored nodes and at most a few dozen events."""
 
 from tracker.fairness.merkle import Frontier, leaf_hash, node_hash
+from tracker.store import nodes
 from tracker.store.database import Reader
+from tracker.store.digests import NODE_HEIGHT
 from tracker.store.errors import Damaged
 from tracker.store.log import pages
-
-NODE_HEIGHT = 5
-"""The lowest subtrees that are stored cover 32 events, which costs one node for every 16."""
 
 
 def subtree(reader: Reader, campaign: str, lo: int, hi: int) -> bytes:
@@ -15,13 +14,9 @@ def subtree(reader: Reader, campaign: str, lo: int, hi: int) -> bytes:
         raise ValueError(f"[{lo}, {hi}) holds no events")
     width = hi - lo
     height = width.bit_length() - 1
-    if height >= NODE_HEIGHT and width == 1 << height and lo % width == 0:
-        found = reader.query(
-            "SELECT hash FROM reckon_nodes WHERE campaign = ? AND height = ? AND position = ?",
-            (campaign, height, lo >> height),
-        )
-        if found:
-            return bytes(found[0][0])
+    is_stored = height > NODE_HEIGHT and width == 1 << height and lo % width == 0
+    if is_stored and (node := nodes.confirmed(reader, campaign, height, lo >> height)):
+        return node
     if width <= 1 << NODE_HEIGHT:
         return _of_leaves(reader, campaign, lo, hi).root()
     middle = lo + (1 << (width - 1).bit_length() - 1)
