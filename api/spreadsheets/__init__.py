@@ -1,1 +1,1 @@
-"""Characters in from CSV and .xlsx files, and sheets and events out to CSV."""
+"""Characters in from CSV files, workbooks and forum posts, and sheets and events out to CSV."""

@@ -17,9 +17,18 @@ _ERROR = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])")
 _NOTHING = frozenset(("-", "--", "–", "—", "n/a", "na", "none", "null", "keine", "aucun", "aucune", "\\n"))
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:[.,][0-9]{0,20})?(?:[eE][+-]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_MONTH = "(?:jan|f[eé][bv]|m[aä]r|mrz|a[pv]r|ma[iy]|ju[inl]|aug|ao[uû]|sep|o[ck]t|nov|d[eé][cz])[a-zéû]{0,6}[.]?"
+_DATE = re.compile(
+    rf"[0-9]{{1,4}}([-./])[0-9]{{1,2}}\1[0-9]{{2,4}}(?:[T ][0-9:.]+)?|[0-9]{{1,2}}[.][0-9]{{1,2}}[.]|[0-9]{{1,2}}月.*"
+    rf"|[0-9]{{1,2}}[-./ ]{{1,2}}{_MONTH}(?:[-./ ][0-9]{{2,4}})?|{_MONTH}[-./ ][0-9]{{1,4}}",
+    re.IGNORECASE,
+)
+_OF = re.compile(r"/| (?:out of|of|von|sur) ", re.IGNORECASE)
+_UNIT = re.compile(r"(.*[0-9])\s*([^\W\d][^0-9]*)")
 _COUNT_AFTER = re.compile(r"(.+?)(?:\s*\(\s*([0-9]{1,9})[^0-9()]*\)|(?:\s*[:=]\s*|\s+)([0-9]{1,9}))")
 _TIMES = re.compile(r"(?:([0-9]{1,9})\s*[x×]?\s+|([0-9]{1,9})×)(.+)|(.+?)(?:\s+x|\s*[×*])\s*([0-9]{1,9})")
 _YES, _NO = YES.keys(), NO.keys()
+TICKS = "✓✔☑✅"
 MAX_LIST = 5_000
 
 Entries = Sequence[Mapping[str, Any]]
@@ -59,11 +68,36 @@ def as_number(text: str) -> int:
                 text=quoted(text),
             )
         )
+    if _DATE.fullmatch(bare):
+        date = say("{text} is not a number but a date. Spreadsheets turn 12/16 into one, so write “12 of 16”.")
+        raise Unfit(date.given(text=quoted(text)))
+    if bare.endswith("%"):
+        raise Unfit(
+            say("{text} is a percentage. Write the points, in a cell formatted as a number.", text=quoted(text))
+        )
     if _GROUPED.fullmatch(bare):
         raise Unfit(say("{text} could be read in two ways. Write it with no point or comma.", text=quoted(text)))
     if not _NUMBER.fullmatch(bare) or (number := Decimal(bare.replace(",", "."))) != int(number):
         raise Unfit(say("{text} is not a whole number.", text=quoted(text)))
     return int(number)
+
+
+def number_and_unit(text: str) -> tuple[str, str]:
+    found = _UNIT.fullmatch(text) if len(text) < 100 and "%" not in text else None
+    return (found[1], found[2]) if found else (text, "")
+
+
+def current_and_full(text: str) -> list[str]:
+    """`12/16` is 12 left of 16, and so is `12 von 16`. Anything else is one part."""
+    parts = _OF.split(text.replace("\xa0", " "), maxsplit=2)
+    if len(parts) != 2 or text.startswith(("=", "#")) or _DATE.fullmatch(text[:100]):
+        return [text]
+    return [part.strip() for part in parts]
+
+
+def is_unfilled(text: str) -> bool:
+    """What a row that nobody has filled in can hold: an unticked box, a dash, or a formula's 0 or error."""
+    return says_nothing(text) or text[0] == "☐" or bool(_ERROR.fullmatch(text)) or key_of(text) in {*_NO, "00", "000"}
 
 
 def as_hours(text: str) -> int:
@@ -72,7 +106,7 @@ def as_hours(text: str) -> int:
 
 def as_flag(text: str) -> bool:
     key = key_of(re.sub("[.,]0+$", "", text[:100]))
-    if key in _YES or text[0] in "✓✔☑✅":
+    if key in _YES or text[0] in TICKS:
         return True
     if key in _NO or text[0] in "☐":
         return False

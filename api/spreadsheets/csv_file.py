@@ -1,6 +1,5 @@
-"""Reads CSV as spreadsheets save it: in any usual encoding, with any usual separator."""
+"""Reads CSV as spreadsheets save it: with any usual separator."""
 
-import codecs
 import csv
 import io
 import re
@@ -15,30 +14,11 @@ from projections.telling.phrases import say
 SEPARATORS = ",;\t|"
 _SAMPLE = 64 * 1024
 
-# UTF-32's mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# What Excel writes as "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)" in western Europe.
-_LEGACY = ("cp1252", "mac_roman", "cp850")
-_USUAL_LETTER = re.compile("[äöüßàâçéèêëîïôùûœáíóúñÄÖÜÉ]")
-# These bytes of Windows-1252 are common letters in the other two, so they count only where they would stand.
-_IN_ITS_PLACE = re.compile(
-    r"(?<=[ODdLlNn])’|’s\b|(?<!\w)[„“«–—…]|[“”»–—…](?!\w)|\xa0(?![a-z])|\b[ŒŠŽ](?=[a-z])|(?<=[aeiou])[šž]|[šž](?=[aeio])"
-)
-_ODD_CAPITAL = re.compile("[a-z][ÄÖÜÉ]")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 
 
-def read_csv(data: bytes, score: Callable[[Grid], int]) -> Grid:
+def read_csv(text: str, score: Callable[[Grid], int]) -> Grid:
     """The separator is the one with which the head of the file gets the best `score`."""
-    text = _decoded(data).lstrip("\ufeff").rstrip("\x1a\0")
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise Unfit(say("This is neither a CSV nor an .xlsx file: line {line} holds a NUL byte.", line=line))
     if declared := _DECLARED.match(text):
         text = "\n" + text[declared.end() :]
     separator = max(SEPARATORS, key=lambda one: score(_sample(text, one)))
@@ -50,33 +30,8 @@ def read_csv(data: bytes, score: Callable[[Grid], int]) -> Grid:
     return grid
 
 
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    head = data[:200]
-    if encoding is None and head.count(0) * 3 > len(head):
-        encoding = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            raise Unfit(say("This is neither a CSV nor an .xlsx file, or it is cut short.")) from None
-    # Lines that were added with another program may be UTF-8 among the others.
-    lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
-    texts = [_as_utf8(line) for line in lines]
-    others = b"".join(line for line, text in zip(lines, texts, strict=True) if text is None)[:_SAMPLE]
-    legacy = max(_LEGACY, key=lambda name: _plausibility(others.decode(name, "replace")))
-    return "".join(text or line.decode(legacy, "replace") for line, text in zip(lines, texts, strict=True))
-
-
-def _as_utf8(line: bytes) -> str | None:
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return None
-
-
-def _plausibility(text: str) -> int:
-    return len(_USUAL_LETTER.findall(text)) + len(_IN_ITS_PLACE.findall(text)) - len(_ODD_CAPITAL.findall(text))
+def best_score(text: str, score: Callable[[Grid], int]) -> int:
+    return max(score(_sample(text, separator)) for separator in SEPARATORS)
 
 
 def _rows(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

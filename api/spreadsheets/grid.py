@@ -6,7 +6,7 @@ from typing import NamedTuple
 from openpyxl.utils import get_column_letter
 
 from api.spreadsheets.faults import TooLarge, thousands
-from projections.telling.phrases import say
+from projections.telling.phrases import Phrase, Value, say
 
 MAX_CELLS = 100_000
 MAX_COLUMNS = 16_384
@@ -18,10 +18,6 @@ class Cell(NamedTuple):
     row: int
     column: int
     text: str
-
-    @property
-    def letter(self) -> str:
-        return get_column_letter(self.column)
 
 
 Line = dict[int, Cell]
@@ -37,6 +33,13 @@ class Grid:
     """For a CSV file: how many fields each row has, empty ones included."""
     turned: bool = False
     size: int = 0
+    hidden: bool = False
+    hidden_lines: set[int] = field(default_factory=set)
+    hidden_places: set[int] = field(default_factory=set)
+    banners: set[int] = field(default_factory=set)
+    """Rows that have a cell merged across columns."""
+    notes: list[Phrase] = field(default_factory=list)
+    """What its reader has to say."""
 
     def put(self, row: int, column: int, text: str) -> None:
         if text := text.strip(_BLANKS):
@@ -46,15 +49,43 @@ class Grid:
                 raise TooLarge(limit.given(cells=thousands(MAX_CELLS), columns=thousands(MAX_COLUMNS)))
             self.lines.setdefault(row, {})[column] = Cell(row, column, text)
 
+    def merge(self, top: int, left: int, bottom: int, right: int) -> None:
+        """A value merged over several rows holds for each of them, though only the first one stores it."""
+        if cell := self.lines.get(top, {}).get(left):
+            if right > left:
+                self.banners.add(top)
+            for row in range(top + 1, bottom + 1):
+                if row not in self.lines:
+                    break
+                self.put(row, left, cell.text)
+
     def turn(self) -> "Grid":
         """For a sheet with one character a column."""
         columns: dict[int, Line] = {}
         for row, line in self.lines.items():
             for column, cell in line.items():
                 columns.setdefault(column, {})[row] = cell
-        return Grid(self.name, dict(sorted(columns.items())), turned=True, size=self.size)
+        return Grid(
+            self.name,
+            dict(sorted(columns.items())),
+            turned=True,
+            size=self.size,
+            hidden_lines=self.hidden_places,
+            hidden_places=self.hidden_lines,
+            notes=self.notes,
+        )
 
     def cell(self, line: int, place: int) -> Cell:
         """An empty one where there is none."""
         row, column = (place, line) if self.turned else (line, place)
         return self.lines[line].get(place) or Cell(row, column, "")
+
+    def line_name(self, line: int) -> Value:
+        return say("column {letter}", letter=get_column_letter(line)) if self.turned else say("row {row}", row=line)
+
+    def place_name(self, place: int) -> str:
+        return str(place) if self.turned else get_column_letter(place)
+
+    def where(self, line: int, place: int) -> Value:
+        cell = self.cell(line, place)
+        return say("row {row}, column {letter}", row=cell.row, letter=get_column_letter(cell.column))

@@ -1,16 +1,14 @@
 """The rows under a header as `add_character` commands, or every cell that stands in the way."""
 
-import re
 from collections import Counter
 from typing import Any, NamedTuple
-
-from openpyxl.utils import get_column_letter
 
 from api.responses import ApiError
 from api.spreadsheets import cells
 from api.spreadsheets.faults import TooLarge, Unfit, quoted, thousands
-from api.spreadsheets.headers import MAX_HEADERS, Header, Lexicon
-from api.spreadsheets.vocabulary import FIELDS, GONE, HOURS, TOTAL, UNITS, key_of
+from api.spreadsheets.headers import ABOUT, MAX_HEADERS, Header, Lexicon
+from api.spreadsheets.sifting import Sifter
+from api.spreadsheets.vocabulary import FIELDS, UNITS, VITAL, key_of
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Phrase, Series, Value, joined, say
 from tracker.rules.campaign.v1.characters import MAX_IMPORT, AddCharacter
@@ -21,11 +19,7 @@ from tracker.rules.shapes import Field, fields_of
 
 MAX_PROBLEMS = 50
 MAX_NOTES = 50
-_TOTAL, _GONE = TOTAL.keys(), GONE.keys()
-_LIFE = {"stamina", "life"}
-_DECORATION = {"", *UNITS.keys(), *HOURS.keys()}
-_OF = re.compile(r"/| (?:of|von|sur) ")
-_REMARK = re.compile(r"[#*†(]|//|.{2,30}: |.{60}")
+_UNITS = UNITS.keys()
 
 
 class Column(NamedTuple):
@@ -59,17 +53,19 @@ class Roster:
         """Raises a 422 that names each faulty cell."""
         self._place_columns()
         self._insist_on_no_problem()
-        for line in (line for line in self._grid.lines if line > self._header.line):
+        for note in self._grid.notes:
+            self._note(note)
+        for line, implied in Sifter(self._header, self.places, self._note).characters():
             if len(self._problems) >= MAX_PROBLEMS:
                 break
-            if not self._passes_over(line):
-                self._read_character(line)
+            self._read_character(line, implied)
             if len(self.characters) > MAX_IMPORT:
                 raise TooLarge(say("At most {most} characters can be imported at once.", most=thousands(MAX_IMPORT)))
         self._insist_on_no_problem()
         if not self.characters:
             raise Unfit(say("There is no character after the header, in {line}.", line=self._line(self._header.line)))
         self._note_lone_pools()
+        self._note_hidden()
 
     def located(self, refusal: Refusal) -> Exception:
         """A refusal of the whole import, which names `characters.3.stamina`, in terms of the file."""
@@ -82,9 +78,9 @@ class Roster:
     def columns(self) -> list[Column]:
         """Each that has a header or a value, with what it was read as."""
         fields = {place: field for field, place in self.places.items()}
-        rows = (self._grid.lines[line] for line in (self._header.line, *self._lines))
+        rows = (self._header.cells, *(self._grid.lines[line] for line in self._lines))
         return [
-            Column(str(place) if self._grid.turned else get_column_letter(place), self._title(place), fields.get(place))
+            Column(self._grid.place_name(place), self._title(place), fields.get(place))
             for place in sorted({place for row in rows for place in row})
         ]
 
@@ -108,12 +104,18 @@ class Roster:
 
     def _note_lone_pools(self) -> None:
         """A wounded character's life, written with no maximum, would become the maximum for good."""
-        for pool in sorted(self._lexicon.pools & _LIFE):
+        for pool in sorted(self._lexicon.pools & VITAL):
             if self._holds_both(pool):
                 place = self.places[pool]
-                if not any(_OF.search(self._grid.cell(line, place).text) for line in self._lines):
-                    note = say("{title} is taken as the maximum too. For someone who is hurt, write 12/16.")
+                if not any(cells.current_and_full(self._grid.cell(line, place).text)[1:] for line in self._lines):
+                    note = say("{title} is taken as the maximum too. For someone who is hurt, write “12 of 16”.")
                     self._note(note.given(title=quoted(self._title(place))))
+
+    def _note_hidden(self) -> None:
+        hidden = [self._line(line) for line in self._lines if line in self._grid.hidden_lines]
+        hidden += [quoted(self._title(place)) for place in self.places.values() if place in self._grid.hidden_places]
+        if hidden:
+            self._note(say("Hidden in the file, but read all the same: {what}.", what=joined(", ", hidden[:MAX_NOTES])))
 
     def _holds_both(self, pool: str) -> bool:
         return pool in self._lexicon.pools and pool in self.places and self._header.stands_alone(self.places[pool])
@@ -121,46 +123,22 @@ class Roster:
     def _gives(self, field: str) -> bool:
         return field in self.places or f"max_{field}" in self.places or self._holds_both(field.removeprefix("max_"))
 
-    def _passes_over(self, line: int) -> bool:
-        """Rows that are no character: the header again, a rule or units, a total, a remark, and the dead."""
-        row = self._grid.lines[line]
-        read = {field: row[place].text for field, place in self.places.items() if place in row}
-        name, first = read.get("name"), row[min(row)].text
-        if len(read) > 1 and all(key_of(text) == key_of(self._title(self.places[f])) for f, text in read.items()):
-            return True
-        if all(key_of(cell.text) in _DECORATION for cell in row.values()):
-            why = say("it holds no character")
-        elif key_of(name or first) in _TOTAL and self._lines and "status" not in read:
-            why = say("it is a total")
-        elif not read or (len(row) == 1 and len(self.places) > 1 and self._is_remark(line, first)):
-            why = say("it holds no character")
-        elif key_of(read.get("status", "")) in _GONE:
-            why = say("{name} is {status}", name=quoted(name or ""), status=quoted(read["status"]))
-        else:
-            return False
-        self._note(say("Left out {line}: {why}.", line=self._line(line), why=why))
-        return True
-
-    def _is_remark(self, line: int, text: str) -> bool:
-        """A lone cell that reads like a note, or that stands apart below the table."""
-        apart = line - 1 not in self._grid.lines and bool(self._lines) and " " in text
-        return bool(_REMARK.match(text)) or (apart and line == next(reversed(self._grid.lines)))
-
-    def _read_character(self, line: int) -> None:
+    def _read_character(self, line: int, implied: dict[str, Any]) -> None:
         known = len(self._problems)
         width = self._grid.widths.get(self._header.line)
         if width and (last := max(self._grid.lines[line])) > width:
             self._problem(line, last, say("This row has more cells than the header. Is a separator outside quotes?"))
             return
-        values: dict[str, Any] = {}
+        values = dict(implied)
         for field, place in self.places.items():
             text = cells.plain(self._grid.cell(line, place).text)
             try:
                 if text and (field == "name" or not cells.says_nothing(text)):
-                    values |= self._values(field, text)
+                    self._add(values, self._values(field, text))
             except Unfit as unfit:
                 self._problem(line, place, unfit.why)
         if len(self._problems) == known:
+            self._fill_maxima(values)
             try:
                 self.characters.append(self._command(values))
                 self._lines.append(line)
@@ -169,20 +147,37 @@ class Roster:
             except Refusal as refusal:
                 self._fault(line, (refusal.field or "name").split(".")[0], refusal.message)
 
+    def _add(self, values: dict[str, Any], more: dict[str, Any]) -> None:
+        for field, value in more.items():
+            if values.setdefault(field, value) != value:
+                raise Unfit(say("Another column gives {field} as {value}.", field=field, value=values[field]))
+
+    def _fill_maxima(self, values: dict[str, Any]) -> None:
+        """A lone number is the maximum too, unless its header calls it the current one."""
+        for pool in self._lexicon.pools & values.keys():
+            if pool in self.places and self._header.meanings[self.places[pool]].which == "unsaid":
+                values.setdefault(f"max_{pool}", values[pool])
+
     def _values(self, field: str, text: str) -> dict[str, Any]:
-        if self._holds_both(field):
-            current, *full = (cells.as_number(part.strip()) for part in _current_and_full(text))
-            return {field: current, f"max_{field}": full[0] if full else current}
-        if field == "status":
+        if (pool := field.removeprefix("max_")) in self._lexicon.pools:
+            numbers = [self._number(pool, part) for part in cells.current_and_full(text)]
+            return dict(zip((pool, f"max_{pool}") if numbers[1:] else (field,), numbers, strict=True))
+        if field in ABOUT and field != "bitten":
             return {}
         if field == "infection_hours":
             return {field: cells.as_hours(text)} if key_of(text) not in ("no", "nein", "non") else {}
         return {field: self._value(field, text)}
 
+    def _number(self, field: str, text: str) -> int:
+        """Its unit may be `points`, or a word for the field itself, as in `80 HP`."""
+        number, unit = cells.number_and_unit(text)
+        meaning = self._lexicon.meaning(unit)
+        return cells.as_number(number if key_of(unit) in _UNITS or (meaning and meaning.field == field) else text)
+
     def _value(self, field: str, text: str) -> Any:
         form = {"bitten": "bool", "ammo": "int"}.get(field) or self._fields[field].shape.form
         if form == "int":
-            return cells.as_number(text)
+            return self._number(field, text)
         if form == "bool":
             return cells.as_flag(text)
         if form == "choice":
@@ -218,12 +213,10 @@ class Roster:
         return command
 
     def _title(self, place: int) -> str:
-        return " ".join(self._grid.cell(self._header.line, place).text.split())[:60]
+        return self._header.title(place)
 
-    def _line(self, line: int) -> Phrase:
-        if self._grid.turned:
-            return say("column {letter}", letter=get_column_letter(line))
-        return say("row {row}", row=line)
+    def _line(self, line: int) -> Value:
+        return self._grid.line_name(line)
 
     def _note(self, note: Phrase) -> None:
         if len(self.notes) < MAX_NOTES:
@@ -235,8 +228,7 @@ class Roster:
         self._problem(line, next(self.places[one] for one in related if one in self.places), message)
 
     def _problem(self, line: int, place: int, message: Value) -> None:
-        cell, title = self._grid.cell(line, place), self._title(place)
-        where = say("row {row}, column {letter}", row=cell.row, letter=cell.letter)
+        where, title = self._grid.where(line, place), self._title(place)
         self._problem_at(joined(" ", (where, f"({title})" if title else None)), message)
 
     def _problem_at(self, where: Value, message: Value) -> None:
@@ -251,12 +243,6 @@ class Roster:
         more = say("And {n} more.", n=len(told) - 3) if len(told) > 3 else None
         message = joined(" ", (say("Nothing was imported."), *told[:3], more))
         return ApiError(422, "malformed", self._words(message), self._problems)
-
-
-def _current_and_full(text: str) -> list[str]:
-    """`12/16` is 12 left of 16, and so is `12 von 16`."""
-    parts = _OF.split(text, maxsplit=2)
-    return parts if len(parts) == 2 and not text.startswith(("=", "#")) else [text]
 
 
 def _titles(field: str) -> Series:

@@ -41,7 +41,7 @@ def key_of(text: str) -> str:
     return "".join(words_of(text[:200]))
 
 
-FIELDS = {
+_ANY_GAME = {
     "name": Words(
         "Name, Names, Character, Character name, Survivor",
         "Name, Charakter, Charaktername, Figur, Überlebender",
@@ -53,6 +53,13 @@ FIELDS = {
         "Infektion Stunden, Infektion, Reststunden, Stunden übrig, Verbleibende Stunden",
         "Heures d'infection, Heures restantes, Infection heures",
     ),
+    # These are no fields of a new character, but say something about them.
+    "status": Words("Status", "Status, Zustand", "Statut, État"),
+    "dead": Words("Dead, Deceased", "Tot, Verstorben", "Mort, Décédé, Sans vie"),
+    "alive": Words("Alive", "Lebt, Lebendig, Am Leben", "Vivant, En vie"),
+    "bitten": Words("Bitten, Infected", "Gebissen, Infiziert", "Mordu, Mordue, Morsure, Infecté, Infectée"),
+}
+_HORDE = {
     "speed": Words("Speed, Spd", "Geschwindigkeit, Geschw., Schnelligkeit, Tempo", "Vitesse, Rapidité"),
     "attack": Words("Attack, Attack power, Atk", "Angriff, Angriffskraft, Angriffswert", "Attaque, Force d'attaque"),
     "defence": Words("Defence, Defense, Def", "Verteidigung, Verteidigungskraft, Verteidigungswert, Abwehr", "Défense"),
@@ -65,6 +72,8 @@ FIELDS = {
     ),
     "rescue": Words("Rescue", "Rettung, Retten", "Sauvetage, Secours"),
     "rescue_min_guard": Words("Rescue min guard", "Rettung ab Deckung, Mindestdeckung", "Garde minimale"),
+}
+_D20 = {
     "life": Words("Life, HP, Hit points, Health, Life points", "Leben, Lebenspunkte, LP", "Vie, Points de vie, PV"),
     "endurance": Words("Endurance", "Ausdauer", "Endurance, Points d'endurance"),
     "combat": Words("Combat", "Kampf, Kampfwert", "Combat"),
@@ -77,11 +86,19 @@ FIELDS = {
     "weapons": Words("Weapons, Weapon", "Waffen, Waffe", "Armes, Arme"),
     "items": Words("Items, Item, Inventory", "Gegenstände, Gegenstand, Inventar", "Objets, Objet, Inventaire"),
     "reaction": Words("Reaction", "Reaktion", "Réaction"),
-    # These three are no fields of a new character, but say something about them.
-    "status": Words("Status", "Status, Zustand", "Statut, État"),
-    "bitten": Words("Bitten, Infected", "Gebissen, Infiziert", "Mordu, Mordue, Morsure, Infecté, Infectée"),
     "ammo": Words("Ammo, Ammunition", "Munition", "Munitions"),
 }
+FIELDS = _ANY_GAME | _HORDE | _D20
+
+VITAL = frozenset(("stamina", "life"))
+"""The pools whose end is death."""
+_HEALTH = Words(
+    "Life, HP, Hit points, Health, Health points, Life points, Vitality",
+    "Leben, Lebenspunkte, LP, Lebensenergie, LeP, Lebenskraft, Trefferpunkte, TP, Gesundheit",
+    "Vie, Points de vie, PV, PdV, Santé, Vitalité",
+)
+LOOSE = {"status": Words("State, Condition", "Verfassung", "Situation"), **dict.fromkeys(VITAL, _HEALTH)}
+"""These stand for a field only where no column has one of the field's own words."""
 
 VALUES = {
     "ask": Words("ask", "fragen, nachfragen", "demander"),
@@ -113,18 +130,37 @@ VALUES = {
 
 FULL = Words("max, maximum, full", "max, maximal, maximale, maximales", "max, maxi, maximum, maximaux")
 CURRENT = Words(
-    "current, now, left, remaining",
+    "current, cur, curr, now, left, remaining",
     "aktuell, aktuelle, aktuelles, akt, übrig",
-    "actuel, actuelle, actuels, restant, restante, restants",
+    "actuel, actuelle, actuels, act, restant, restante, restants",
 )
 YES = Words("yes, y, true, t, x, on, 1", "ja, j, wahr", "oui, o, vrai")
 NO = Words("no, n, false, f, off, 0", "nein, falsch", "non, faux")
-GONE = Words("dead, retired", "tot, ausgeschieden", "mort, morte, retiré, retirée")
+ABLE = Words(
+    "able, alive, living, active, ok, okay, fine, healthy, well, normal, unhurt",
+    "lebt, lebend, lebendig, am Leben, aktiv, gesund, fit, unverletzt, kampffähig",
+    "vivant, vivante, en vie, actif, valide, sain, saine, indemne, en forme",
+)
+GONE = Words(
+    "dead, deceased, died, killed, KIA, RIP, fallen, turned, zombie, retired",
+    "tot, Tote, verstorben, Verstorbene, gestorben, getötet, gefallen, Gefallene, ausgeschieden",
+    "mort, morte, morts, sans vie, décédé, décédée, décédés, tué, tuée, transformé, retiré, retirée",
+)
+NPCS = Words("NPC, NPCs, Non-player characters", "NSC, NSCs, Nichtspielercharaktere", "PNJ, PNJs")
+GROUP = Words(
+    "party, group, team, squad, all, PC, PCs, players, characters, survivors, allies, others, reserve",
+    "Gruppe, Gruppen, Trupp, alle, SC, SCs, Spieler, Charaktere, Überlebende, Verbündete",
+    "groupe, équipe, tous, PJ, PJs, joueurs, personnages, survivants, alliés, autres",
+)
+CORNER = Words("Stat, Stats, Attribute, Attributes", "Wert, Werte, Attribut, Eigenschaft", "Caractéristique, Carac")
+"""What stands above the labels, and before the names, in a sheet with one character a column."""
 HOURS = Words("h, hrs, hours", "Std., Stunden", "heures")
-UNITS = Words("points, pts, number, text, yes/no", "Punkte, Pkt., Zahl, ja/nein", "nombre, texte, oui/non")
+UNITS = Words(
+    "points, point, pts, pt, number, text, yes/no", "Punkte, Punkt, Pkt., Zahl, ja/nein", "nombre, texte, oui/non"
+)
 TOTAL = Words(
-    "Total, Totals, Sum, Subtotal, Grand total, Average",
-    "Summe, Gesamt, Gesamtsumme, Gesamtergebnis, Ergebnis, Insgesamt, Zwischensumme, Durchschnitt",
+    "Total, Totals, Sum, Subtotal, Grand total, Average, Avg, Mean",
+    "Summe, Gesamt, Gesamtsumme, Gesamtergebnis, Ergebnis, Insgesamt, Zwischensumme, Durchschnitt, Mittelwert, Gruppensumme",
     "Totaux, Total général, Sous-total, Somme, Moyenne",
 )
 

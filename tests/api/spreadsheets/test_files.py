@@ -103,7 +103,7 @@ def test_an_uncomputed_formula_or_a_date_is_not_taken_for_an_empty_cell(horde, v
         (JOERG + ZOE, "no header row"),
         (HEAD + JOERG.replace("\r", ';"Notiz\r') + ZOE, "row 2 on, a quotation mark"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither a CSV"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "damaged"),
         (workbook(ROWS)[:-200], "damaged"),
         (rewritten(workbook(ROWS), b"<worksheet", b'<!DOCTYPE w [<!ENTITY a "aaaa">]><worksheet'), "damaged"),
     ],

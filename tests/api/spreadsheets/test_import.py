@@ -154,7 +154,7 @@ def test_wounds_are_read_as_people_write_them(d20, wounds):
 def test_a_moderator_is_warned_when_a_wound_could_become_the_maximum(horde):
     header = "Name;Speed;Attack;Defence;Armour;Stamina\n"
     assert preview(horde, header + "Ana;6;7;5;2;9")["notes"] == [
-        "“Stamina” is taken as the maximum too. For someone who is hurt, write 12/16."
+        "“Stamina” is taken as the maximum too. For someone who is hurt, write “12 of 16”."
     ]
     assert preview(horde, header + "Ana;6;7;5;2;9/16\nBen;4;6;6;0;24")["notes"] == []
 
