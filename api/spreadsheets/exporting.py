@@ -20,6 +20,8 @@ from tracker.store import Row
 from tracker.visibility import Viewer
 
 _CHUNK = 64 * 1024
+MAX_CELL = 32_767
+"""What Excel holds in a cell, in UTF-16 code units: an emoji is two."""
 
 
 def as_csv(rows: Iterable[Sequence[Any]], separator: str) -> Iterator[bytes]:
@@ -69,7 +71,10 @@ def _labels(entries: Sequence[dict[str, Any]], shelf: str) -> dict[str, str]:
 
 
 def event_rows(rows: Iterable[Row], viewer: Viewer) -> Iterator[Sequence[Any]]:
-    """What is most often sorted or filtered by has a column of its own, and `data` holds everything."""
+    """What is most often sorted or filtered by has a column of its own, and `data` holds everything.
+
+    `data` that is too long for a cell goes on in rows of the kind `continued`.
+    """
     picked = ("command", "by", "who", "target", "clause", "sides", "face")
     yield ["n", "fight", "kind", "time", *picked, "reason", "data"]
     for row in rows:
@@ -80,8 +85,17 @@ def event_rows(rows: Iterable[Row], viewer: Viewer) -> Iterator[Sequence[Any]]:
         data = event["data"]
         found = {**data.get("args", {}), "who": data.get("actor"), **data}
         time = datetime.fromtimestamp(data["at"], UTC).strftime("%Y-%m-%d %H:%M:%S") if "at" in data else None
-        whole = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
-        yield [event["n"], event.get("fight"), event["kind"], time, *map(found.get, picked), found.get("reason"), whole]
+        first, *rest = _in_cells(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+        yield [event["n"], event.get("fight"), event["kind"], time, *map(found.get, picked), found.get("reason"), first]
+        for more in rest:
+            yield [event["n"], event.get("fight"), "continued", *[None] * (len(picked) + 2), more]
+
+
+def _in_cells(text: str) -> list[str]:
+    if len(text.encode("utf-16-le")) <= 2 * MAX_CELL:
+        return [text]
+    safe = MAX_CELL // 2
+    return [text[start : start + safe] for start in range(0, len(text), safe)]
 
 
 def template_rows(book: Rulebook, language: Language) -> list[Sequence[Any]]:

@@ -68,7 +68,7 @@ _HORDE = {
     "armour_breaks": Words(
         "Armour breaks, Armor breaks",
         "Rüstung nutzt sich ab, Rüstung bricht, Rüstung zerbricht",
-        "Armure fragile, L’armure s’use",
+        "Armure fragile, L’armure s’use, L’armure se brise",
     ),
     "rescue": Words("Rescue", "Rettung, Retten", "Sauvetage, Secours"),
     "rescue_min_guard": Words("Rescue min guard", "Rettung ab Deckung, Mindestdeckung", "Garde minimale"),
@@ -160,7 +160,7 @@ UNITS = Words(
 )
 TOTAL = Words(
     "Total, Totals, Sum, Subtotal, Grand total, Average, Avg, Mean",
-    "Summe, Gesamt, Gesamtsumme, Gesamtergebnis, Ergebnis, Insgesamt, Zwischensumme, Durchschnitt, Mittelwert, Gruppensumme",
+    "Summe, Gesamt, Gesamtsumme, Gesamtergebnis, Ergebnis, Insgesamt, Zwischensumme, Durchschnitt, Gruppensumme",
     "Totaux, Total général, Sous-total, Somme, Moyenne",
 )
 

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.api.spreadsheets.files import preview
+from api.spreadsheets.cells import plain
+from tests.api.spreadsheets.files import preview, upload
 from tests.support.d20_player import D20Player
 from tests.support.horde_player import HordePlayer
 
@@ -91,3 +92,13 @@ def test_a_blank_sheet_imports_with_every_column_understood(site, rules, lang):
     campaign = site.campaign(rules)
     shown = preview(campaign, campaign.download("characters/template.csv", lang=lang))
     assert ([sheet["name"] for sheet in shown["items"]], shown["ignored"]) == (["Ana"], [])
+
+
+def test_an_event_that_is_too_long_for_a_cell_goes_on_in_further_rows(d20):
+    names = [f"{'🧟' * 30} {n}" for n in range(200)]
+    assert upload(d20, "\n".join(["Name", *names])).status_code == 201
+    events = rows(d20, "events.csv")
+    assert max(len(cell.encode("utf-16-le")) for event in events for cell in event.values()) <= 2 * 32_767
+    (n,) = {event["n"] for event in events if event["kind"] == "continued"}
+    whole = json.loads("".join(plain(event["data"]) for event in events if event["n"] == n))
+    assert [one["name"] for one in whole["args"]["characters"]] == names
