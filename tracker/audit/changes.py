@@ -1,0 +1,41 @@
+"""The values that a command changed by hand, read from its events."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tracker.audit.verdict import Change, plain
+from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.codec import Codec
+from tracker.rules.events import Record
+
+BY_HAND = frozenset({"ruling", "secret_ruling", "enemy_ruling", "repair", "effort"})
+_FATES = {"character_died": "dead", "character_retired": "retired", "character_returned": "alive"}
+
+
+def changed_by_hand(codec: Codec, given: CommandGiven, records: Sequence[Record]) -> tuple[Change, ...]:
+    """A fight plays on after a ruling, and what the dice then do is left out. So is all that is secret."""
+    return tuple(_changes(codec, given.discretion, records)) if given.discretion in BY_HAND else ()
+
+
+def _changes(codec: Codec, choice: str | None, records: Sequence[Record]) -> Iterator[Change]:
+    for _, _, event in records:
+        fields = vars(event)
+        who = fields.get("who")
+        if event.kind == "infection_ruled":
+            hours = fields["hours"]
+            yield Change("infection_hours", None, hours, who) if hours else Change("cure", None, True, who)
+        elif not who or fields.get("cause", choice) not in (choice, "ruling"):
+            continue
+        elif event.kind in _FATES:
+            yield Change("fate", None, _FATES[event.kind], who)
+        elif "before" in fields and (event.kind.endswith("_changed") or choice == "repair"):
+            dumped = plain(codec.dump(event))
+            before, after = dumped["before"], dumped["after"]
+            if isinstance(after, dict):
+                yield from differences(before, after, who)
+            else:
+                yield Change(event.kind.rpartition("_")[0], before, after, who)
+
+
+def differences(before: dict[str, Any], after: dict[str, Any], who: str | None = None) -> tuple[Change, ...]:
+    return tuple(Change(name, before.get(name), new, who) for name, new in sorted(after.items()) if before.get(name) != new)
