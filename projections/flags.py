@@ -3,7 +3,6 @@
 import json
 from collections import UserDict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import asdict
 from typing import Any, TypeVar
 
 from projections.documents import Document, Selection
@@ -22,56 +21,57 @@ Recall = Callable[[Selection], list[bytes]]
 """Reads documents as they were last written."""
 
 K = TypeVar("K")
-V = TypeVar("V")
+V = TypeVar("V", Slate, FightSlates)
 
 
 class _Shelf(UserDict[K, V]):
-    """Reads a value when it is first asked for."""
+    """Reads a value when it is first asked for, and counts any that is asked for as changed."""
 
-    def __init__(self, name: str, key: Callable[[K], int], revive: Callable[[Any], V], recall: Recall) -> None:
+    def __init__(self, name: str, key: Callable[[K], int], kind: type[V], recall: Recall) -> None:
         super().__init__()
-        self._name, self._key, self._revive, self._recall = name, key, revive, recall
-        self.changed: set[K] = set()
+        self._name, self._key, self.recall = name, key, recall
+        self._kind: type[V] = kind
+        self._touched: set[K] = set()
 
-    def __missing__(self, key: K) -> V:
-        for body in self._recall(Selection(self._name, self._key(key), self._key(key))):
-            self.data[key] = self._revive(json.loads(body))
-            return self.data[key]
-        raise KeyError(key)
-
-    def get(self, key: K, default: Any = None) -> Any:
-        try:
-            return self[key]
-        except KeyError:
-            return self.data.setdefault(key, default)
+    def __getitem__(self, key: K) -> V:
+        self._touched.add(key)
+        if key not in self.data:
+            bodies = self.recall(Selection(self._name, self._key(key), self._key(key)))
+            self.data[key] = self._kind.revive(json.loads(bodies[0])) if bodies else self._kind()
+        return self.data[key]
 
     def __setitem__(self, key: K, value: V) -> None:
+        self._touched.add(key)
         self.data[key] = value
-        self.changed.add(key)
+
+    def get(self, key: K, default: Any = None) -> V:
+        return self[key]
 
     def documents(self, keep: Collection[K]) -> list[Document]:
-        """Those that have changed. It then holds only `keep`."""
-        values: Any = self.data
-        documents = [Document.of(self._name, self._key(key), asdict(values[key])) for key in self.changed]
-        self.data, self.changed = {key: value for key, value in self.data.items() if key in keep}, set()
+        """Those that may have changed. It then holds only `keep`."""
+        documents = [Document.of(self._name, self._key(key), self.data[key].dump()) for key in self._touched]
+        for key in self._touched.difference(keep):
+            del self.data[key]
+        self._touched = set()
         return documents
 
 
 class KeptFlags:
     def __init__(self, recall: Recall) -> None:
-        self._slates: _Shelf[str, Slate] = _Shelf(_SLATES, key_of, Slate.revive, recall)
-        self._fights: _Shelf[int, FightSlates] = _Shelf(FIGHT_SLATES, int, FightSlates.revive, recall)
-        seats = next(map(json.loads, recall(Selection(_SEATS))), {})
-        self._flags = Flags(self._slates, self._fights, **seats)
+        self._slates: _Shelf[str, Slate] = _Shelf(_SLATES, key_of, Slate, recall)
+        self._fights: _Shelf[int, FightSlates] = _Shelf(FIGHT_SLATES, int, FightSlates, recall)
+        self._flags = Flags(self._slates, self._fights, **next(map(json.loads, recall(Selection(_SEATS))), {}))
         self._seats = self._seats_document()
+
+    def read_from(self, recall: Recall) -> None:
+        self._slates.recall = self._fights.recall = recall
 
     def note(self, book: Rulebook, campaign: Campaign, records: Sequence[Record]) -> None:
         self._flags.note(book, campaign, records)
 
     def documents(self, campaign: Campaign) -> Iterator[Document]:
         """All that has changed. They must be stored before the next `note`."""
-        self._fights.changed.update(self._fights.data)
-        yield from self._fights.documents(keep=())
+        yield from self._fights.documents(keep=campaign.fights.keys())
         yield from self._slates.documents(keep={one.id for one in campaign.characters.in_play()})
         if (seats := self._seats_document()) != self._seats:
             self._seats = seats

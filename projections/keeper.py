@@ -28,6 +28,10 @@ Progress = Callable[[int], object]
 """Is told each size that the documents reach."""
 
 
+class _Moved(Exception):
+    """Someone else has moved the position."""
+
+
 class Keeper:
     def __init__(self, service: Service, documents: DocumentStore) -> None:
         self._log, self._campaigns, self.documents = service.store, service.campaigns, documents
@@ -104,7 +108,11 @@ class Keeper:
             return True
         projector, closed = self._projector_at(campaign, position), partial(self._campaigns.fight, campaign)
         for rows in strides(self._log.rows(campaign.id, projector.campaign.size, campaign.version)):
-            documents, reached = projector.take(rows, closed), self._position_at(campaign, rows[-1][0])
+            try:
+                documents = projector.take(rows, closed, partial(self._recall, campaign.id, position))
+            except _Moved:
+                return False
+            reached = self._position_at(campaign, rows[-1][0])
             if not self.documents.advance(campaign.id, str(position) if position else None, str(reached), documents):
                 return False
             if position is None:
@@ -117,6 +125,14 @@ class Keeper:
             raise Damaged(campaign.id, projector.campaign.size + 1)
         self._projectors.put(campaign.id, (position, projector))
         return True
+
+    def _recall(self, campaign: str, position: Position | None, selection: Selection) -> list[bytes]:
+        if position is None:
+            return []
+        held, bodies = self.documents.read(campaign, selection)
+        if held != str(position):
+            raise _Moved
+        return bodies
 
     def _insist_on_not_purged(self, campaign: str) -> None:
         # A purge that came between our reading and our first write found nothing of ours to drop.

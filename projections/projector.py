@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from projections import disputes, history
 from projections.documents import Document
+from projections.flags import KeptFlags, Recall
 from projections.sheets import infected, infections_document, sheet_document
 from projections.views import show_fight
 from tracker.campaign import parsed
@@ -31,14 +32,18 @@ class Projector:
         self._sheet_kinds = {kind for kind, event in book.events.items() if issubclass(event, SheetEvent)}
         self._unread = book.inert - self._notes.keys() - disputes.KINDS
         self._infected = infected(campaign, (one.id for one in campaign.characters.in_play()))
+        self._flags: KeptFlags | None = None
 
-    def take(self, rows: Sequence[Row], closed: Closed) -> list[Document]:
+    def take(self, rows: Sequence[Row], closed: Closed, recall: Recall) -> list[Document]:
         """Folds whole commands, and returns every document that they have changed."""
         book, campaign, notes, unread = self.book, self.campaign, self._notes, self._unread
         were = campaign.characters.copy()
         documents: list[Document] = []
         fights: dict[int, Fight] = {}
         fight: Fight | None = None
+        flags = self._flags = self._flags or KeptFlags(recall)
+        flags.read_from(recall)
+        batch: list[Record] = []
         records = parsed(book, [line for _, kind, line in rows if kind not in unread])
         for n, kind, _ in rows:
             if kind in unread:
@@ -48,7 +53,11 @@ class Projector:
                 continue
             record = next(records)
             if isinstance(record.event, CommandGiven):
+                if batch:
+                    flags.note(book, campaign, batch)
+                batch = []
                 given, fight = record.event, self._fight_of(record, fights, closed)
+            batch.append(record)
             before = self._sheet_before(record) if kind in self._sheet_kinds else None
             fight = evolve(campaign, record, fight)
             if fight:
@@ -57,6 +66,8 @@ class Projector:
                 documents += history.documents(notes[kind], record, history.Scene(book, campaign, fight, before))
             elif kind in disputes.KINDS:
                 documents.append(disputes.document(book, campaign, given, record))
+        flags.note(book, campaign, batch)
+        documents += flags.documents(campaign)
         changed = campaign.characters.changed_since(were)
         for fight in fights.values():
             documents += self._fight_documents(fight)

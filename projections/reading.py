@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from projections import disputes, history
 from projections.documents import LAST, DocumentStore, Selection
+from projections.flags import FIGHT_SLATES
 from projections.follower import Follower
 from projections.keeper import Keeper, Progress
 from projections.projector import FIGHTS, UNDONE
 from projections.sheets import INFECTIONS, SHEETS, as_seen_by, key_of
 from projections.views import show_fight, show_infections, show_sheet, soonest_first
+from tracker.audit.slates import FightSlates
 from tracker.campaign import Campaign
 from tracker.rules.codec import Json
 from tracker.service import Service
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 
 class Projections:
     """Sheets, timers and fights can also be made from the aggregate, by the same functions, and are when the
-    store is out of reach or far behind. Histories and disputes cannot: without Redis they use the database.
+    store is out of reach or far behind. Histories, disputes and flags cannot: without Redis they use the database.
     """
 
     def __init__(self, service: Service) -> None:
@@ -87,6 +89,10 @@ class Projections:
     def dispute(self, campaign: Campaign, number: int) -> Json:
         remarks = self._read(campaign, Selection(disputes.shelf_of(number), high=campaign.version))
         return disputes.show_dispute(number, remarks)
+
+    def slates(self, campaign: Campaign, fight: int) -> FightSlates:
+        """Of a fight that has been started."""
+        return FightSlates.revive(self._read(campaign, Selection(FIGHT_SLATES, fight, fight))[0])
 
     def rebuild(self, campaign: Campaign, progress: Progress | None = None) -> None:
         """Readers meanwhile get right answers, as they do whenever a store is behind."""

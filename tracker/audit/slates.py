@@ -26,7 +26,7 @@ class Tally(NamedTuple):
     """How many fights the character had joined by the latest."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Slate:
     """One character's flags. The counts only grow, so what is unseen, or new in a fight, is a difference of two."""
 
@@ -43,6 +43,9 @@ class Slate:
     def counts(self) -> Counts:
         return {kind: tally.times for kind, tally in self.tallies.items()}
 
+    def dump(self) -> dict[str, Any]:
+        return vars(self)
+
     @classmethod
     def revive(cls, data: dict[str, Any]) -> "Slate":
         tallies = {
@@ -51,11 +54,11 @@ class Slate:
         return cls(**{**data, "tallies": tallies})
 
 
-@dataclass(slots=True)
+@dataclass
 class FightSlates:
-    first: int
-    last: int
-    dice: str
+    first: int = 0
+    last: int = 0
+    dice: str = "sealed"
     open: bool = True
     came: dict[str, Slate] = field(default_factory=dict)
     """Everyone who has taken part, as they first joined."""
@@ -69,6 +72,10 @@ class FightSlates:
     helped: tuple[str, ...] = ()
     refused: tuple[str, ...] = ()
     """Those for whom a character with no player stepped in, and the players' characters for whom one stayed back."""
+
+    def dump(self) -> dict[str, Any]:
+        came, went = ({who: slate.dump() for who, slate in slates.items()} for slates in (self.came, self.went))
+        return {**vars(self), "came": came, "went": went}
 
     @classmethod
     def revive(cls, data: dict[str, Any]) -> "FightSlates":
