@@ -24,7 +24,10 @@ class Problem(Reply):
 
 
 class Change(Reply):
-    field = text("Such as `defence`, `infection_hours`, `player`, `delegate`, `role`, or a setting's name.")
+    field = text(
+        "Such as `defence`, `infection_hours`, `cure`, `fate`, `player`, or a setting's name. "
+        "`token`, `passed_over` and `target` only name a `who`."
+    )
     before = fields.Raw(required=True, allow_none=True, metadata={"description": "Null if none, or not known."})
     after = fields.Raw(required=True, allow_none=True)
     who = text("The character, enemy or member whose value it is. Null for a setting.", allow_none=True)
@@ -75,8 +78,11 @@ class Choice(Reply):
     fight = whole(allow_none=True)
     what = text("The command and its arguments.")
     over_waiting_throw = flag()
+    sentence = text("The choice in English, with names.")
+    role = text("The role of `by`.", allow_none=True)
+    actor = text("The character or enemy that it was given for.", allow_none=True)
     command = text("The command's name.")
-    args = fields.Dict(required=True, metadata={"description": "Its arguments, without those that are empty."})
+    args = fields.Dict(required=True, metadata={"description": "Its arguments, but for the reason."})
     changes = several(Change, "The values that it changed by hand.")
 
 
@@ -113,6 +119,10 @@ class Audit(Reply):
         required=True,
         metadata={"description": "The names that the file has for members' and characters' ids. No two are alike."},
     )
+    players = fields.Dict(
+        fields.String(), fields.String(), required=True, metadata={"description": "Who plays whom, by character."}
+    )
+    unplaced_moves = whole("In a lone proof, the moderator's moves for characters who may or may not have a player.")
     checks = one(Checks)
     problems = several(Problem)
     discretion = several(Choice, "What was chosen, which no audit can judge.")

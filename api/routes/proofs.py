@@ -15,12 +15,14 @@ from api.routing import Count, Routes
 from api.schemas import schema_for
 from tracker import files
 from tracker.audit import Live, examine
+from tracker.audit.judging import with_its_past
 from tracker.fairness.consistency import MAX_SIZES
 from tracker.fairness.lines import Joined
 from tracker.fairness.merkle import consistency_proof
 from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_ed25519
 from tracker.rules.codec import Json
+from tracker.rules.namesakes import told_apart
 from tracker.rules.refusal import Malformed
 from tracker.rules.rulebook import SECRET_KINDS
 from tracker.rules.values import Length, Number
@@ -115,7 +117,10 @@ def _audit(call: Call, fight: int, receipts: Sequence[str]) -> Json:
     if len(found.pasted.receipts) > MAX_RECEIPTS:
         raise Malformed(f"At most {MAX_RECEIPTS:,} receipts at a time. `reckon verify` takes more.", "receipt")
     live = Live(campaign.version, lambda size: service.store.frontier(campaign.id, size).root())
-    return found.verdict(check_ed25519, live).as_json()
+    slates, state = call.runtime.projections.slates(campaign, fight), campaign.state
+    names = told_apart({who: state.characters[who].name for who in slates.came if who in state.characters})
+    names |= told_apart({member.id: member.name for member in state.members.values()})
+    return with_its_past(found.verdict(check_ed25519, live), slates, names).as_json()
 
 
 @routes.get("fights/{fight}/proof", query=Download, gives=_FILE, costly=True)

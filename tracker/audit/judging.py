@@ -49,7 +49,7 @@ def with_its_past(verdict: Verdict, fight: FightSlates, names: dict[str, str]) -
         return verdict
     players = players_in(fight)
     withheld = [
-        flag._replace(name=names[flag.character], player=players.get(flag.character))
+        flag._replace(name=names.get(flag.character, flag.name), player=players.get(flag.character))
         for flag in verdict.flags
         if flag.kind == "unchecked_secret"
     ]

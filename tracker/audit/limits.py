@@ -12,18 +12,16 @@ _UNSIGNED = (
 )
 _MODES: dict[DiceMode, str] = {
     "sealed": (
-        "Sealed dice cannot be changed, skipped or rolled again once a fight has begun, but the server's owner knows "
-        "them in advance, and so can try seeds, look ahead, and steer by the order of moves. A moderator who also "
-        "hosts should use cut or beacon dice."
+        "Sealed dice cannot be changed, skipped or rolled again once a fight has begun. But whoever runs the server "
+        "knows them in advance, and can try a fight again from a backup before anyone has a receipt."
     ),
     "cut": (
-        "Nobody could foresee a cut throw, unless the player who cut it and the server's owner colluded. The owner "
-        "can stall, or cut in a player's name, so each player should check the cuts that are listed as theirs."
+        "Cut dice take bytes from a member after each command. Whoever runs the server can be that member, under "
+        "another name or in a player's name, and can try the bytes out first."
     ),
     "beacon": (
-        "Nobody could foresee a beacon throw, given a receipt for its command that was public before its round. "
-        "Without one the server's owner could have backdated the command, so compare each round's time with the "
-        "time of the post that held the receipt."
+        "Beacon dice take a public random number, chosen by the server's clock. Whoever runs the server can set that "
+        "clock back, or try a fight again from a backup, and so know the throws in advance."
     ),
     "table": (
         "Table dice were typed in. The rules were checked against the faces as typed, but nothing shows that anyone "

@@ -1,7 +1,9 @@
-"""Tells apart members whose names look alike, for everything that shows a member to a reader."""
+"""Tells apart members, or characters, whose names look alike, for everything that shows one to a reader."""
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from tracker.rules.campaign.v1.state import Campaign
@@ -15,7 +17,7 @@ _TWINS = str.maketrans(
 # Blank to the eye, though Unicode files them as letters, symbols or marks.
 _BLANK = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 # Otherwise a member could be named like another's label.
-_NUMBERS = re.compile(r"(#\d+)+$")
+_NUMBERS = re.compile(r"(#\d+|\(c\d+\))+$")
 
 
 def member_number(member: str) -> str:
@@ -28,6 +30,22 @@ def member_label(campaign: Campaign, member: str) -> str:
     look = _look(name)
     shared = any(_look(other.name) == look for other in campaign.members.values() if other.id != member)
     return f"{name} {member_number(member)}" if shared else name
+
+
+def character_label(who: str, name: str, names: Iterable[str]) -> str:
+    """Their name, with their id if it looks like another of `names`, which includes it: "Dia (c4)"."""
+    look = _look(name)
+    return _marked(who, name) if sum(_look(other) == look for other in names) > 1 else name
+
+
+def told_apart(names: Mapping[str, str]) -> dict[str, str]:
+    """The labels of all these members, or of all these characters, by id."""
+    looks = Counter(map(_look, names.values()))
+    return {id: _marked(id, name) if looks[_look(name)] > 1 else name for id, name in names.items()}
+
+
+def _marked(id: str, name: str) -> str:
+    return f"{name} {member_number(id)}" if id.startswith("m") else f"{name} ({id})"
 
 
 @lru_cache(maxsize=4096)
