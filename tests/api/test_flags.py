@@ -2,8 +2,15 @@
 
 import pytest
 
+from tests.support.http import Site
 from tests.support.party import SET_UP, seated
 from tests.support.skirmish import audited
+
+
+@pytest.fixture
+def site(tmp_path):
+    with Site(tmp_path) as site:
+        yield site
 
 
 @pytest.fixture

@@ -129,7 +129,9 @@ def test_a_rewind_takes_back_typed_dice_too_and_one_over_no_dice_is_only_steerin
     game.give("decline", who="c1", by="m2")
     game.give("rewind", to=asked, reason="A slip.")
     assert latest(game) == for_all("steered")
-    game.give("rewind", to=next(one.n for one in game.records if getattr(one.event, "faces", None)) - 1, reason="Again.")
+    game.give(
+        "rewind", to=next(one.n for one in game.records if getattr(one.event, "faces", None)) - 1, reason="Again."
+    )
     assert latest(game) == for_all("steered") | for_all("rewind")
 
 
@@ -162,7 +164,9 @@ def test_with_no_player_flags_add_up_and_say_how_long_ago():
 def test_a_borrowed_seat_cannot_wipe_the_slate(taken):
     game = sturdy()
     game.give("ruling", character="c4", set={"attack": 5}, reason="A sprain.")
-    game.give("add_member", name="Dia", characters=["c4"]) if taken == "seat" else game.give("reissue_token", member="m5")
+    game.give("add_member", name="Dia", characters=["c4"]) if taken == "seat" else game.give(
+        "reissue_token", member="m5"
+    )
     skirmish(game)
     game.give("change_member", member="m5", characters=["c4"]) if taken == "seat" else game.give(
         "reissue_token", member="m5"

@@ -38,4 +38,6 @@ def _changes(codec: Codec, choice: str | None, records: Sequence[Record]) -> Ite
 
 
 def differences(before: dict[str, Any], after: dict[str, Any], who: str | None = None) -> tuple[Change, ...]:
-    return tuple(Change(name, before.get(name), new, who) for name, new in sorted(after.items()) if before.get(name) != new)
+    return tuple(
+        Change(name, before.get(name), new, who) for name, new in sorted(after.items()) if before.get(name) != new
+    )

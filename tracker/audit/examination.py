@@ -8,6 +8,7 @@ from tracker.audit import limits
 from tracker.audit.batches import Batch, batches
 from tracker.audit.fault import Fault, laid_to_a_gap
 from tracker.audit.fight_proof import FightProof
+from tracker.audit.flagging import Flagging
 from tracker.audit.history import History, Live, Pasted
 from tracker.audit.ledger import Ledger
 from tracker.audit.rerun import Step, export_steps
@@ -41,6 +42,7 @@ class Examination:
     ledger: Ledger
     fault: Problem | None
     beacon_checked: bool
+    flagging: Flagging
 
     def signatures(self) -> list[tuple[bytes, bytes, bytes]]:
         """Each (key, signature, message) that `verdict` may ask about."""
@@ -73,7 +75,7 @@ class Examination:
         }
         if self.fault and whole:
             checks[self.fault.check] = "failed"
-        return Verdict(
+        verdict = Verdict(
             campaign=header.campaign,
             fight=header.fight,
             first=header.first,
@@ -88,6 +90,7 @@ class Examination:
             throws=ledger.throws,
             receipt=seal.checkpoint.receipt() if seal.checkpoint and signed else None,
         )
+        return self.flagging.added_to(verdict)
 
     def _dice_can_be_proved(self) -> bool:
         ledger = self.ledger
@@ -129,14 +132,15 @@ def examine(
                 progress(seal.last - header.first + 1)
             yield block
 
-    lines = blocks()
+    lines, flagging = blocks(), Flagging(header.fight)
     try:
-        for step in player(header, batches(lines, header.first), check_beacon):
+        for step in player(header, flagging.overhear(batches(lines, header.first)), check_beacon):
             ledger.note(step)
+            flagging.note(step)
     except Fault as wrong:
         deque(lines, maxlen=0)  # The signature decides whose fault it is, so the rest is still hashed.
         fault = laid_to_a_gap(wrong.problem, seal.last, ledger.withheld)
-    return Examination(header, pasted, seal, ledger, fault, check_beacon is not None)
+    return Examination(header, pasted, seal, ledger, fault, check_beacon is not None, flagging)
 
 
 def audit(

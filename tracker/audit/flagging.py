@@ -27,9 +27,9 @@ class Flagging:
     def overhear(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """Passes them on. A proof's audit only hashes what was done outside its fight, but a seat can change there."""
         for batch in batches:
-            if self._last and isinstance(self._flags, LoneFlags) and "fight" not in batch.event(batch.first):
-                if records := overheard(self._last.book, batch):
-                    self.note(self._last._replace(records=records))
+            last = self._last if isinstance(self._flags, LoneFlags) else None
+            if last and (records := overheard(last.book, batch)):
+                self.note(last._replace(records=records))
             yield batch
 
     def note(self, step: Step) -> None:

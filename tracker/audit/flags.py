@@ -111,7 +111,9 @@ class Flags:
             slate = self.slate(who)
             earlier = slate.tallies.get(kind)
             latest = max(earlier.latest, occasion, key=lambda one: one.n) if earlier else occasion
-            self._put(who, tallies={**slate.tallies, kind: Tally(earlier.times + 1 if earlier else 1, latest, slate.fights)})
+            self._put(
+                who, tallies={**slate.tallies, kind: Tally(earlier.times + 1 if earlier else 1, latest, slate.fights)}
+            )
             self._show(who, fight)
 
     def _show(self, who: str, fight: int | None) -> None:
@@ -198,7 +200,9 @@ class Flags:
         if players or (timed_out and targets):
             changes = [Change("passed_over", None, True, who) for who in players]
             changes += [Change("target", None, True, who) for who in targets]
-            self._raise("timed_out" if timed_out else "steered", players + targets, given.occasion(*changes), given.fight)
+            self._raise(
+                "timed_out" if timed_out else "steered", players + targets, given.occasion(*changes), given.fight
+            )
         else:
             self._favours(given, [], targets)
 

@@ -1,11 +1,12 @@
 """What an audit notes as lawful events go by: who chose what, who cut, and which secrets are still owed."""
 
 import sys
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from tracker.audit.changes import changed_by_hand
 from tracker.audit.fault import Fault, shortened, withheld_though_revealed
 from tracker.audit.rerun import Step
-from tracker.audit.verdict import Choice, OutsideThrow
+from tracker.audit.verdict import Change, Choice, OutsideThrow, plain
 from tracker.fairness import beacon
 from tracker.rules.campaign.v1.campaign_events import CampaignConfigured, CommandGiven
 from tracker.rules.campaign.v1.dice_events import ChainCommitted, DiceAwaited, RollMade, ThrowOpened
@@ -14,6 +15,7 @@ from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret, W
 from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.campaign.v1.state import Campaign, DiceMode, Pause
 from tracker.rules.events import Event, Record
+from tracker.rules.namesakes import member_label
 
 NOTED: frozenset[type[Event]] = frozenset(
     {
@@ -56,6 +58,7 @@ class Ledger:
         self._newest_round = 0
         self._waits: dict[int | None, _Wait] = {}
         self._anchors: dict[str, int] = {}
+        self._args: dict[str, dict[str, Any]] = {}
         self.withheld: dict[str, int] = {}
         """Each character's first secret event that the file withholds."""
 
@@ -67,7 +70,7 @@ class Ledger:
             return self._revealed(n, given.who)
         self.last = step.campaign.size
         if given.discretion:
-            self.choices.append(self._choice(step.campaign, n, fight, given))
+            self.choices.append(self._choice(step, n, fight, given))
         for record in step.records:
             if type(record.event) in NOTED:
                 self._note_event(step.campaign, given, n, record)
@@ -99,7 +102,9 @@ class Ledger:
                 self.free_rolls += 1
             case InfectionRuledInSecret():
                 choice, ruled = self.choices[-1], f"infection_hours {event.hours}" if event.hours else "cure"
-                self.choices[-1] = choice._replace(reason=event.reason, what=f"{choice.what} ({ruled})")
+                change = Change("infection_hours" if event.hours else "cure", None, event.hours or True, event.who)
+                what = f"{choice.what} ({ruled})"
+                self.choices[-1] = choice._replace(reason=event.reason, what=what, changes=(change,))
             case Withheld():
                 self.withheld.setdefault(event.who, n)
                 if not campaign.characters[event.who].may_withhold(n, fight if event.bite else None):
@@ -124,7 +129,8 @@ class Ledger:
         if hidden := self.withheld.get(who):
             raise withheld_though_revealed(hidden, n, who)
 
-    def _choice(self, campaign: Campaign, n: int, fight: int | None, given: CommandGiven) -> Choice:
+    def _choice(self, step: Step, n: int, fight: int | None, given: CommandGiven) -> Choice:
+        campaign, args = step.campaign, plain({name: one for name, one in given.args.items() if name != "reason"})
         member, character = campaign.members.get(given.by), campaign.characters.get(given.actor or "")
         what = (
             given.command
@@ -136,12 +142,17 @@ class Ledger:
             n=n,
             kind=sys.intern(given.discretion or ""),
             by=sys.intern(given.by),
-            name=member.name if member and member.name != member.id else None,
+            name=sys.intern(member_label(campaign, member.id)) if member and member.name != member.id else None,
             reason=given.args.get("reason") or "",
             time=given.at,
             fight=fight,
             what=sys.intern(shortened(what, _LONGEST_ACCOUNT)),
             over_waiting_throw=fight in self._waits and given.command in ("rewind", "end"),
+            role=given.role and sys.intern(given.role),
+            actor=given.actor and sys.intern(given.actor),
+            command=sys.intern(given.command),
+            args=self._args.setdefault(repr(args), args),
+            changes=changed_by_hand(step.book.codec, given, step.records),
         )
 
 

@@ -63,7 +63,7 @@ class LoneFlags(Flags):
         self.waiting[member].append(given.occasion(Change("token", None, None, member)))
 
     def _learn(self, given: Given, who: str, member: str) -> None:
-        if self.slate(who).was_seated:
+        if self.slate(who).was_seated or not self.fights[self.number].open:
             return
         self._put(who, player=member, was_seated=True)
         self.held[member] = (*self.held.get(member, ()), who)

@@ -71,7 +71,12 @@ def caveats(verdict: Verdict) -> Iterator[str]:
         yield "The moderator moved for characters, and this file does not show whether they have players."
     if verdict.pending:
         yield f"{verdict.pending} withheld {'event is' if verdict.pending == 1 else 'events are'} still pending."
-    if verdict.ok and verdict.checks["dice"] == "unproved" and "beacon" in verdict.modes and "table" not in verdict.modes:
+    if (
+        verdict.ok
+        and verdict.checks["dice"] == "unproved"
+        and "beacon" in verdict.modes
+        and "table" not in verdict.modes
+    ):
         yield "This verifier cannot check the beacon's signatures."
     if verdict.checks["history"] == "unproved":
         yield explanation(verdict, "history")

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
+from tracker.audit.wording import choice_sentence
+
 Check = Literal["log", "rules", "dice", "history"]
 Answer = Literal["proved", "failed", "unproved"]
 Standing = Literal["failed", "lawful"]
@@ -88,6 +90,8 @@ class Choice(NamedTuple):
     what: str
     over_waiting_throw: bool
     """A rewind or an end that fell while a throw waited, so perhaps with its faces known to the owner."""
+    role: str | None = None
+    actor: str | None = None
     command: str = ""
     args: Mapping[str, Any] = MappingProxyType({})
     changes: tuple[Change, ...] = ()
@@ -140,6 +144,9 @@ class Verdict:
     fights: list[FightVerdict] = field(default_factory=list)
     modes: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)
+    players: dict[str, str] = field(default_factory=dict)
+    unplaced_moves: int = 0
+    """In a lone proof, the moderator's moves for characters who may or may not have a player."""
 
     @property
     def standing(self) -> Standing:
@@ -161,9 +168,11 @@ class Verdict:
             "fights": list(map(plain, self.fights)),
             "modes": list(self.modes),
             "names": dict(self.names),
+            "players": dict(self.players),
+            "unplaced_moves": self.unplaced_moves,
             "checks": dict(self.checks),
             "problems": [_given(problem._asdict()) for problem in self.problems],
-            "discretion": list(map(plain, self.discretion)),
+            "discretion": list(map(self._choice, self.discretion)),
             "limits": list(self.limits),
             "witnessed": self.witnessed,
             "pending": self.pending,
@@ -176,11 +185,14 @@ class Verdict:
             "throws": [_given(throw._asdict()) for throw in self.throws],
         }
 
+    def _choice(self, choice: Choice) -> dict[str, Any]:
+        return {**plain(choice), "sentence": choice_sentence(choice, self)}
+
     def json_pieces(self) -> Iterator[str]:
         """The text of `as_json`, for a campaign whose long lists should not be held a second time."""
         long = {
             "fights": map(plain, self.fights),
-            "discretion": map(plain, self.discretion),
+            "discretion": map(self._choice, self.discretion),
             "throws": (_given(throw._asdict()) for throw in self.throws),
         }
         short = replace(self, fights=[], discretion=[], throws=[]).as_json() | {"standing": self.standing}

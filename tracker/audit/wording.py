@@ -52,7 +52,11 @@ _CHOICES = {
 }
 _ANY_MOVE = "{by} chose “{command}” for {who}"
 _ANY_CHOICE = "{by} gave the command “{command}”"
-_ABOUT_SOMEBODY = {"token": "the token of {who}", "passed_over": "{who} was passed over", "target": "{who} was attacked"}
+_ABOUT_SOMEBODY = {
+    "token": "the token of {who}",
+    "passed_over": "{who} was passed over",
+    "target": "{who} was attacked",
+}
 _SUBJECTS = ("who", "character", "enemy", "member")
 _NAMING = ("party", "opponents", "target", "to", "player")
 """The fields whose values are ids."""
