@@ -22,7 +22,7 @@ def _changes(codec: Codec, choice: str | None, records: Sequence[Record]) -> Ite
         fields = vars(event)
         who = fields.get("who")
         if event.kind == "infection_ruled":
-            hours = fields["hours"]
+            hours = fields.get("hours")
             yield Change("infection_hours", None, hours, who) if hours else Change("cure", None, True, who)
         elif not who or fields.get("cause", choice) not in (choice, "ruling"):
             continue

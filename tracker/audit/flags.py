@@ -250,7 +250,7 @@ class Flags:
                     self._unseat(given, who, given.occasion(Change("player", slate.player, player, who)))
         for delegated in given.each("character_delegated"):
             who = delegated["who"]
-            self._put(who, delegate=delegated["to"] if by == self.slate(who).player else None)
+            self._put(who, delegate=delegated.get("to") if by == self.slate(who).player else None)
         for token in (*given.each("token_issued"), *given.each("token_revoked")):
             if token["member"] != by and not given.each("member_seated"):
                 self._token_taken(given, token["member"])

@@ -53,7 +53,7 @@ class LoneFlags(Flags):
                     self._unseat(given, who, given.occasion(Change("player", None, seated["member"], who)))
         for delegated in given.each("character_delegated"):
             who = delegated["who"]
-            if delegated["to"] and command.role == "player":
+            if delegated.get("to") and command.role == "player":
                 self._learn(given, who, command.by)
             (self.imposed.discard if command.by == self.slate(who).player else self.imposed.add)(who)
         super()._seats(given)
