@@ -95,9 +95,17 @@ def _verdict(verdict: Verdict, words: Catalogue) -> Iterator[str]:
     yield ""
     if verdict.ok:
         yield words.words(say("No check of the audit failed: {checks}.", checks=checks))
+        if verdict.modes != ["table"]:
+            yield words.words(say("Whoever runs the server could still have chosen the dice."))
+        if "table" in verdict.modes:
+            yield words.words(say("Nothing is known of the faces that were typed in."))
+        if flagged := dict.fromkeys(flag.name for flag in verdict.flags):
+            yield one_line(words.words(say("Choices are flagged for: {names}.", names=", ".join(flagged))))
     else:
         yield words.words(say("This file FAILS the audit, so do not rely on the story above: {checks}.", checks=checks))
         yield from (f"  - {one_line(problem.message)}" for problem in verdict.problems)
+        if verdict.checks["log"] == "failed":
+            yield words.words(say("The file is altered or incomplete. That accuses nobody."))
     yield words.words(say("To check your receipts, and to see what the audit cannot show, run: reckon verify"))
 
 

@@ -57,6 +57,7 @@ def test_a_forged_outcome_stops_the_story_and_fails(tmp_path, game):
     assert result.exit_code == 1
     assert "The telling stops here" in result.stdout and "FAILS the audit" in result.stdout
     assert "is bitten" not in result.stdout
+    assert "That accuses nobody." in result.stdout
 
 
 def test_a_lawful_story_that_the_campaign_did_not_sign_fails(tmp_path, game):
