@@ -3,16 +3,20 @@
 import io
 import json
 from collections.abc import Awaitable, Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from tracker.audit import Unreadable, examine
-from tracker.audit.report import explanation, headline
+from tracker.audit.report import caveats, explanation, headline
 from tracker.audit.verdict import CHECKS
 from tracker.audit.walk import Fault
 from tracker.fairness.receipts import pasted_text
 
 STEPS_AT_ONCE = 500
+# Their own sentence says only that there was one, so the first few that follow are added.
+_SPELLED_OUT = frozenset({"set_up", "reinforce", "ruling", "enemy_ruling", "place", "settings", "library", "deadline"})
+_MOST_SENTENCES = 5
 
 Slicer = Callable[[int, int], Any]
 """Gives the bytes of the player's file from one offset to another, as a JavaScript array."""
@@ -52,7 +56,25 @@ async def verify(
     valid = {claim for claim in found.signatures() if await check(*(part.hex() for part in claim))}
     verdict = found.verdict(lambda key, signature, message: (key, signature, message) in valid)
     explained = {name: explanation(verdict, name) for name in CHECKS}
-    return json.dumps({"audit": verdict.as_json(), "headline": headline(verdict), "explained": explained})
+    words = {"headline": headline(verdict), "caveats": list(caveats(verdict)), "explained": explained}
+    return json.dumps({"audit": verdict.as_json(), **words})
+
+
+def choices(slicer: Slicer, lang: str) -> str:
+    """The sentences for each choice, by its event, as far as the rules give the file."""
+    from projections.telling.replay import replay
+
+    told: dict[int, list[str]] = {}
+    spelling: list[str] | None = None
+    with suppress(Fault):
+        for step in replay(io.BufferedReader(Dropped(slicer)), lang, charted=False):
+            if step.command:
+                if step.choice:
+                    told[step.n] = [step.text]
+                spelling = told[step.n] if step.choice in _SPELLED_OUT else None
+            elif spelling and len(spelling) < _MOST_SENTENCES and not step.bookkeeping and step.tone != "heading":
+                spelling.append(step.text)
+    return json.dumps({n: " ".join(sentences) for n, sentences in told.items()})
 
 
 def story(slicer: Slicer, lang: str, fight: int) -> Iterator[str]:

@@ -24,7 +24,7 @@ _POLICY = (
 
 
 def build(package: bytes) -> bytes:
-    script, style = "\n".join(map(_part, ("words.js", "showing.js", "page.js"))), _part("style.css")
+    script, style = "\n".join(map(_part, ("words.js", "showing.js", "flags.js", "page.js"))), _part("style.css")
     words = {path.stem: json.loads(_text(path)) for path in (_HERE / "page").glob("*.json")}
     page = Template(_part("index.html")).substitute(
         policy=_POLICY.format(script=_allowed(script), style=_allowed(style)),

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 from contextlib import contextmanager
 from copy import copy
 
@@ -14,6 +15,7 @@ from api.cli import reckon
 from api.verifier.browser import STEPS_AT_ONCE
 from projections.telling.replay import replay
 from tests.audit.forger import Forger
+from tests.pages.stage import PHONE
 from tests.support import party
 from tests.support.browser import chromium
 from tests.support.d20_player import D20Player
@@ -79,6 +81,16 @@ def answers(page):
     return {name: page.get_attribute(f"#check-{name}", "class") for name in ("log", "rules", "dice", "history")}
 
 
+def choices(page):
+    """Opens their folds, and returns their rows."""
+    for fold in page.locator(".choices").all():
+        fold.locator("summary").click()
+        expect(fold.locator("li").first).to_be_visible(timeout=PATIENCE)
+        while fold.locator("button").is_visible():
+            fold.locator("button").click()
+    return page.locator(".choices li").all_text_contents()
+
+
 def agrees(page, tmp_path, file, pasted=""):
     """Insists that the page and the command say the same, and returns the four answers."""
     (path := tmp_path / "file").write_bytes(file)
@@ -89,13 +101,12 @@ def agrees(page, tmp_path, file, pasted=""):
     )
     give(page, file, pasted)
     assert answers(page) == audit["checks"]
-    assert page.text_content("#headline") == told.stdout.splitlines()[1]
+    assert page.text_content(".summary") == told.stdout.splitlines()[0]
     assert page.locator(".problems li > p").all_text_contents() == [one["message"] for one in audit["problems"]]
     assert page.locator(".limits li").all_text_contents() == audit["limits"]
-    for more in page.locator(".choices button").all():
-        while more.is_visible():
-            more.click()
-    assert page.locator(".choices li").count() == len(audit["discretion"])
+    signed = audit["checks"]["log"] == "proved"
+    assert len(choices(page)) == (len(audit["discretion"]) if signed else 0)
+    assert page.locator(".flags .flag").count() == (len({one["character"] for one in audit["flags"]}) if signed else 0)
     return " ".join(audit["checks"].values())
 
 
@@ -159,7 +170,7 @@ def test_a_saved_thread_shows_up_a_second_history(page, tmp_path):
     page.set_input_files("#threads", {"name": "t.html", "mimeType": "text/html", "buffer": receipt.encode("utf-16")})
     expect(page.locator("#headline")).to_contain_text("two histories", timeout=PATIENCE)
     page.get_by_role("button", name="Remove").click()
-    expect(page.locator("#headline")).to_contain_text("No check failed", timeout=PATIENCE)
+    expect(page.locator("#headline")).to_contain_text("The rules were kept.", timeout=PATIENCE)
 
 
 def test_it_agrees_on_cut_dice_table_dice_and_secret_bites(page, tmp_path):
@@ -167,7 +178,7 @@ def test_it_agrees_on_cut_dice_table_dice_and_secret_bites(page, tmp_path):
     assert "5a" * 16 in page.text_content(".throws")
     assert agrees(page, tmp_path, party.dia_in_trouble().file(1)) == "proved proved unproved unproved"
     agrees(page, tmp_path, with_secret_bites())
-    assert "pending" in page.text_content("#headline")
+    assert "pending" in page.text_content(".caveats")
 
 
 def with_secret_bites():
@@ -215,12 +226,14 @@ def test_the_verdict_on_an_honest_file_is_wholly_in_the_readers_language(page):
         (cut.file(1), cut.checkpoint().receipt()),
         (cut.file(1), cut.checkpoint(cut.fight().first + 1).receipt() + cut.checkpoint(3).receipt()),
         (beacon.file(1), ""),
+        (ruled_on_twice().file(), ""),
         (party.dia_in_trouble().file(1), ""),
         (with_secret_bites(), ""),
     ]:
         give(page, file, pasted)
+        choices(page)
         assert page.locator("main span[lang=en]").all_text_contents() == []
-    assert "Keine Prüfung ist fehlgeschlagen" in page.text_content("#headline")
+    assert "Die Regeln wurden bisher eingehalten." in page.text_content("#headline")
 
 
 @pytest.mark.parametrize("file", [b"", b"%PDF-1.7", gzip.compress(b"x" * 2**23)], ids=["empty", "a PDF", "a bomb"])
@@ -235,6 +248,66 @@ def test_what_is_no_proof_takes_the_last_verdict_away_and_gets_the_commands_word
     assert page.text_content("#verdict") == ""
 
 
+@pytest.mark.parametrize("lang", ["en", "de"])
+def test_an_honest_fights_verdict_fits_on_one_phone_screen(page, lang):
+    game = party.party()
+    game.give("start_fight", **{**party.SET_UP, "zombies": [{"count": 4}]})
+    party.play_out(game)
+    desk = page.viewport_size
+    page.set_viewport_size(PHONE)
+    page.select_option("#lang", lang)
+    give(page, game.file(1), game.checkpoint().receipt())
+    box = page.locator("#verdict").bounding_box()
+    page.set_viewport_size(desk)
+    assert page.locator(".flag").count() == 0
+    assert 0 <= box["y"] <= PHONE["height"] - box["height"]
+
+
+def ruled_on_twice():
+    game = party.party()
+    game.give("ruling", character="c1", set={"attack": 9}, reason="An axe.")
+    game.give("ruling", character="c4", set={"defence": 1}, reason="A bad leg.")
+    for _ in range(2):
+        game.give("start_fight", **party.SET_UP)
+        game.give("end", reason="Dawn.")
+    return game
+
+
+def test_an_export_lists_its_fights_and_a_flag_opens_to_its_values(page):
+    give(page, ruled_on_twice().file())
+    assert page.locator(".fights li > p:first-child").all_text_contents() == [
+        f"Fight {number} · The rules were kept." for number in (2, 1)
+    ]
+    page.get_by_label("Your character").select_option(label="Dia")
+    own = page.locator(".flags .flag").first
+    expect(own.locator("summary")).to_have_text("Dia: 2 fights ended early, 1 change by hand")
+    own.locator("summary").click()
+    expect(own.locator(".change")).to_have_text("defence: 4 → 1")
+
+
+def test_a_lone_proofs_choices_have_names_and_sentences(page):
+    give(page, fight_of_the_party(dice="cut").file(1))
+    assert "Ana, Ben, Cem and Dia face 15 zombies." in choices(page)[0]
+    for summary in page.locator(".flag summary, .throws summary").all():
+        summary.click()
+    assert re.findall(r"\b[mc]\d\b|\w+_\w+", page.inner_text("#verdict")) == []
+
+
+def test_an_altered_file_accuses_nobody_and_shows_none_of_its_choices(page, tmp_path):
+    altered = ruled_on_twice().file().replace(b"A bad leg.", b"I hate Dia")
+    assert agrees(page, tmp_path, altered) == "failed unproved unproved unproved"
+    assert "accuses nobody" in page.text_content(".summary")
+    assert page.locator(".flags, .fights, .choices").count() == 0
+
+
+def test_an_unusable_receipt_is_said_beside_the_verdict(page):
+    game = fight_of_the_party()
+    receipt = game.checkpoint().receipt()
+    give(page, game.file(1), f"{receipt}\n\n{receipt[:-9]}{'A' * 9}")
+    expect(page.locator(".doubts")).to_be_visible()
+    assert "unusable" in page.text_content(".doubts")
+
+
 def test_names_and_reasons_stay_text(page):
     markup = "</script><img src=x onerror=alert(1)>"
     game = party.party()
@@ -242,7 +315,8 @@ def test_names_and_reasons_stay_text(page):
     game.give("start_fight", **party.SET_UP)
     game.give("end", reason=markup)
     give(page, game.file(), name=markup)
-    assert all(markup in page.text_content(part) for part in (".choices", "#steps", "#proof-name"))
+    choices(page)
+    assert all(markup in page.text_content(part) for part in (".choices", ".flags", "#steps", "#proof-name"))
     assert page.locator("img").count() == 0
 
 

@@ -69,11 +69,20 @@ function check({ focus }) {
     if (!current()) return;
     if (answer.unreadable) return showStatus("stuck", answer.unreadable);
     verdict = answer;
-    byId("verdict").replaceChildren(...verdictParts(verdict));
+    showVerdict();
     showStatus("checked", verdict.headline);
-    if (focus) byId("headline").focus();
     offerFights(verdict.audit);
+    if (!focus) return;
+    byId("headline").focus();
+    byId("verdict").scrollIntoView();
   });
+}
+
+function showVerdict() {
+  let sentences;
+  const withSentences = (use) =>
+    inTurn(async () => use((sentences ??= await ask("choices", { proof: given.proof, lang: byId("lang").value }))));
+  byId("verdict").replaceChildren(...verdictParts(verdict, withSentences));
 }
 
 function offerFights(audit) {
@@ -143,7 +152,7 @@ byId("more").onclick = () => tell("more");
 byId("lang").onchange = () => {
   sayFixedWords();
   if (status.length) showStatus(...status);
-  if (verdict) byId("verdict").replaceChildren(...verdictParts(verdict));
+  if (verdict) showVerdict();
   if (!byId("fight").hidden) tell();
 };
 

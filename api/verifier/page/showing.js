@@ -8,14 +8,15 @@ const QUESTIONS = {
 };
 const SIGNS = { proved: "✓", failed: "✕", unproved: "?" };
 const ROWS_AT_ONCE = 50;
+/** A saved thread may hold hundreds of receipts with the same fault. */
+const MOST_SAID = 3;
 
 const utc = (seconds) => `${new Date(seconds * 1000).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 const typed = (text) => element("q", "typed", element("bdi", "", text));
-const facts = (...parts) => element("p", "hint", ...parts.filter(Boolean).flatMap((part) => [" · ", part]).slice(1));
+const facts = (...parts) => element("p", "hint", ...parted(" · ", parts));
 
-/** A list under a heading. A long campaign has thousands of rows, so they come some at a time. */
-function part(name, heading, items, row) {
-  if (!items.length) return null;
+/** A long campaign has thousands of rows, so they come some at a time. */
+function rows(items, row) {
   const list = element("ul");
   const more = element("button", "", say("Show more"));
   more.onclick = () => {
@@ -24,8 +25,12 @@ function part(name, heading, items, row) {
     more.hidden = list.children.length === items.length;
   };
   more.onclick();
-  return element("section", name, element("h2", "", say(heading)), list, more);
+  return [list, more];
 }
+
+const fold = (name, heading, ...content) => element("details", `fold ${name}`, element("summary", "", say(heading)), ...content);
+const part = (name, heading, items, row) => items.length > 0 && element("section", name, element("h2", "", say(heading)), ...rows(items, row));
+const folded = (name, heading, items, row) => items.length > 0 && fold(name, heading, ...rows(items, row));
 
 function checkRow(check, answer, explained) {
   const sign = element("span", "", `${SIGNS[answer]} `);
@@ -51,26 +56,52 @@ const problemRow = ({ message, recorded, expected }) => [
 // A moderator who posts for everyone makes hundreds of these, which must not bury the one ruling.
 const isMove = (choice) => ["move_for_player", "delegated_move"].includes(choice.kind);
 
-const choiceRow = (choice) => [
-  element("p", "", element("strong", "", say(choice.kind.replaceAll("_", " "))), " ", choice.reason && typed(choice.reason)),
-  choice.what !== choice.kind && element("p", "sum", Object.assign(element("bdi", "", choice.what), { lang: "en" })),
+const choiceRow = (audit, sentences) => (choice) => [
+  element("p", "", element("strong", "", spaced(choice.kind)), " ", element("bdi", "", sentences[choice.n]), " ", choice.reason && typed(choice.reason)),
+  ...changeRows(audit, choice.changes),
   choice.over_waiting_throw && element("p", "warning", say("It fell over a waiting throw.")),
-  facts(say(`Event ${choice.n}`), element("bdi", "", choice.name ? `${choice.name} (${choice.by})` : choice.by), utc(choice.time)),
+  facts(say(`Event ${choice.n}`), utc(choice.time)),
 ];
 
-const throwRow = (one) => [
+/** Telling them takes as long as the audit did, so it waits until the fold is opened. */
+function choicesFold(audit, heading, chosen, withSentences) {
+  if (!chosen.length) return null;
+  const body = element("div", "", element("p", "hint", say("Telling the fight…")));
+  const whole = fold("choices", heading, body);
+  const fill = (sentences) => body.replaceChildren(...rows(chosen, choiceRow(audit, sentences)));
+  whole.addEventListener("toggle", () => withSentences(fill), { once: true });
+  return whole;
+}
+
+const throwRow = (audit) => (one) => [
   one.round
     ? element("p", "", say(`Beacon round ${one.round}, due ${utc(one.round_time)}, fixed by event ${one.asked_n} at ${utc(one.asked_at)}`))
-    : element("p", "", say(`Cut by ${one.cut_by} with`), " ", element("code", "", one.cut)),
+    : element("p", "", say("Cut by"), " ", nameOf(audit, one.cut_by), ": ", element("code", "", one.cut)),
   facts(say(`Event ${one.n}`), say(`Throw ${one.throw} of fight ${one.fight}`)),
 ];
 
-function verdictParts({ audit, headline, explained }) {
-  const answers = Object.values(audit.checks);
-  const overall = !audit.ok ? "failed" : answers.includes("unproved") || audit.pending ? "unproved" : "proved";
-  const title = element("h2", "", say(headline));
-  title.id = "headline";
-  title.tabIndex = -1;
+function fightRow(audit, fight) {
+  const kept = fight.open ? "The rules have been kept so far." : "The rules were kept.";
+  const said = [fight.standing === "failed" ? "A check failed." : kept, fight.dice === "table" && "The faces were typed in."];
+  const sentences = parted(" ", said.map((one) => one && say(one)));
+  return [element("p", "", element("strong", "", say(`Fight ${fight.fight}`)), " · ", ...sentences), ...flagLines(audit, fight)];
+}
+
+function receiptNotes({ receipts }) {
+  const doubts = ["unusable", "outside"].flatMap((status) => {
+    const said = receipts.filter((one) => one.status === status).map(({ message }) => message);
+    const others = said.length - MOST_SAID;
+    return [...said.slice(-MOST_SAID), ...(others > 0 ? [`The same goes for ${others} more of the receipts.`] : [])];
+  });
+  return doubts.length > 0 && element("section", "doubts", ...doubts.map((doubt) => element("p", "", say(doubt))));
+}
+
+/** `withSentences` is given a function, which it calls with each choice's sentences. */
+function verdictParts({ audit, headline, caveats, explained }, withSentences) {
+  // Anyone could have written what a file says that the campaign did not sign, so none of it is shown.
+  const signed = audit.checks.log === "proved";
+  const [first, ...rest] = headline.split(/(?<=\.) /);
+  const title = Object.assign(element("h2", "", say(first)), { id: "headline", tabIndex: -1 });
   const subject = facts(
     say(audit.fight ? `Fight ${audit.fight}` : "Whole campaign"),
     say(`Events ${audit.first} to ${audit.last}`),
@@ -78,17 +109,22 @@ function verdictParts({ audit, headline, explained }) {
   const campaign = element("p", "hint", say("Campaign"), " ", element("code", "", audit.campaign), ". ");
   campaign.append(say("This must be the id in your campaign's link."));
   const checks = Object.entries(audit.checks).map(([check, answer]) => checkRow(check, answer, explained[check]));
-  const skip = Object.assign(element("a", "", say("The fight, step by step")), { href: "#fight" });
+  const [chosen, moves] = [false, true].map((moved) => audit.discretion.filter((choice) => isMove(choice) === moved));
+  const tone = audit.ok ? "proved" : signed ? "failed" : "unproved";
   return [
-    element("section", `summary ${overall}`, title, subject, campaign, element("p", "skip", skip)),
-    element("ul", "checks", ...checks),
-    part("problems", "What is wrong", audit.problems, problemRow),
-    part("choices", "What was chosen, not rolled", audit.discretion.filter((choice) => !isMove(choice)), choiceRow),
-    part("choices", "Moves made for a player", audit.discretion.filter(isMove), choiceRow),
-    part("throws", "What entered each throw", audit.throws, throwRow),
-    part("limits", "What this audit cannot show", audit.limits, (limit) => [say(limit)]),
-    audit.receipt &&
-      element("section", "", element("h2", "", say("The receipt for this file, to keep")), element("pre", "keep", audit.receipt)),
+    element("section", `summary ${tone}`, title, " ", element("p", "", ...parted(" ", rest.map(say)))),
+    signed && flagsPart(audit),
+    element("p", "hint caveats", ...parted(" ", caveats.map(say))),
+    receiptNotes(audit),
+    part("problems", signed ? "What is wrong" : "Where it differs", audit.problems, problemRow),
+    element("div", "subject", subject, campaign),
+    signed && !audit.fight && part("fights", "Each fight, the latest first", audit.fights.toReversed(), (fight) => fightRow(audit, fight)),
+    fold("", "The four checks", element("ul", "checks", ...checks)),
+    signed && choicesFold(audit, "What was chosen, not rolled", chosen, withSentences),
+    signed && choicesFold(audit, "Moves made for a player", moves, withSentences),
+    signed && folded("throws", "What entered each throw", audit.throws, throwRow(audit)),
+    folded("limits", "What this audit cannot show", audit.limits, (limit) => [say(limit)]),
+    audit.receipt && fold("", "The receipt for this file, to keep", element("pre", "keep", audit.receipt)),
   ].filter(Boolean);
 }
 

@@ -66,6 +66,8 @@ const requests = {
     return JSON.parse(await browser.verify(slicer(proof), pasted.toWellFormed(), saved, isSigned));
   },
 
+  choices: ({ proof, lang }) => JSON.parse(browser.choices(slicer(proof), lang)),
+
   tell({ proof, lang, fight }) {
     story?.destroy();
     story = browser.story(slicer(proof), lang, fight);
