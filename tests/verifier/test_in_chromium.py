@@ -306,6 +306,8 @@ def test_an_unusable_receipt_is_said_beside_the_verdict(page):
     give(page, game.file(1), f"{receipt}\n\n{receipt[:-9]}{'A' * 9}")
     expect(page.locator(".doubts")).to_be_visible()
     assert "unusable" in page.text_content(".doubts")
+    give(page, game.file(1), game.checkpoint(3).receipt())
+    assert "is not checked" in page.text_content(".doubts") and "proof?size=3" in page.text_content(".doubts")
 
 
 def test_names_and_reasons_stay_text(page):

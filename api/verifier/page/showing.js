@@ -87,12 +87,13 @@ function fightRow(audit, fight) {
   return [element("p", "", element("strong", "", say(`Fight ${fight.fight}`)), " · ", ...sentences), ...flagLines(audit, fight)];
 }
 
-function receiptNotes({ receipts }) {
+function receiptNotes({ receipts, limits }) {
   const doubts = ["unusable", "outside"].flatMap((status) => {
     const said = receipts.filter((one) => one.status === status).map(({ message }) => message);
     const others = said.length - MOST_SAID;
     return [...said.slice(-MOST_SAID), ...(others > 0 ? [`The same goes for ${others} more of the receipts.`] : [])];
   });
+  doubts.push(...limits.filter((limit) => limit.startsWith("To check every receipt")));
   return doubts.length > 0 && element("section", "doubts", ...doubts.map((doubt) => element("p", "", say(doubt))));
 }
 
