@@ -5,8 +5,9 @@ import { ask, openDialog } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { choice, row, several, text } from "../kit/fields.js";
 import { listed, t } from "../kit/language.js";
-import { badge, button, card, named } from "../kit/parts.js";
+import { badge, button, card, fold, named } from "../kit/parts.js";
 import { isLiving } from "../table/party.js";
+import { isRemoved, remove } from "./removing.js";
 
 // Made here, since a server behind a proxy may not know the address that it is reached at.
 const linkWith = (session, token) => `${location.origin}/c/${session.id}#token=${token}`;
@@ -104,7 +105,8 @@ function line(session, member) {
         !member.has_token && badge(t("Link revoked"), "bad", "✕"),
       ),
       member.characters.length > 0 && h("p.muted", named(t("Plays {names}", { names: names(member.characters) }))),
-      member.delegated.length > 0 &&
+      member.has_token &&
+        member.delegated.length > 0 &&
         h("p.muted", named(t("Stands in for {names}", { names: names(member.delegated) }))),
     ),
     h(
@@ -129,19 +131,25 @@ function line(session, member) {
             small,
           ),
         ],
+      !self && !isRemoved(session, member) && button(t("Remove"), () => remove(session, member), small),
     ),
   );
 }
+
+const list = (session, removed) =>
+  h(
+    "ul.entries",
+    session.members.filter((member) => isRemoved(session, member) === removed).map((member) => line(session, member)),
+  );
 
 export const members = (session) => [
   card(
     "members",
     t("Members"),
     button(t("Invite someone"), () => invite(session), { class: "primary" }),
-    h(
-      "ul.entries",
-      session.members.map((member) => line(session, member)),
-    ),
+    list(session, false),
+    session.members.some((member) => isRemoved(session, member)) &&
+      fold("former", t("Former members"), list(session, true)),
   ),
   !session.campaign.members_only &&
     card(

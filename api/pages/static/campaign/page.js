@@ -6,7 +6,10 @@ import { diceName } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { t } from "../kit/language.js";
 import { badge, named } from "../kit/parts.js";
+import { isMyMove } from "../table/awaited.js";
 import { characterPage } from "../table/character.js";
+import { watchForNews } from "../table/news.js";
+import { sendHeldOrders } from "../table/orders.js";
 import { overview, ownPage } from "../table/overview.js";
 import { decisions, disputes } from "./disputes.js";
 import { openCampaign } from "./frame.js";
@@ -41,13 +44,15 @@ function tabsOf(session) {
 }
 
 function page(session) {
+  watchForNews(session);
+  sendHeldOrders(session);
   const { campaign } = session;
   const [tabs, wanted] = [tabsOf(session), location.hash.slice(1)];
   const sheet = session.sheet(wanted);
   const [chosen, , draw] = sheet
     ? [wanted, , () => characterPage(session, sheet)]
     : (tabs.find(([name]) => name === wanted) ?? tabs[0]);
-  const awaited = session.fights.some(({ waiting }) => waiting?.who.some((who) => session.mine.includes(who)));
+  const awaited = session.fights.some((fight) => isMyMove(session, fight));
   return {
     title: awaited ? `● ${t("Your move")} · ${campaign.name}` : campaign.name,
     content: [

@@ -7,11 +7,11 @@ import { t } from "../kit/language.js";
 import { badge, button, fold, named } from "../kit/parts.js";
 import { picker } from "../kit/shell.js";
 import { forewarned } from "../table/warnings.js";
-import { entryOf, fighterName, nameOf, placeTraits, reactions } from "./d20-words.js";
+import { asIn, entryOf, fighterName, nameOf, placeTraits, reactions } from "./d20-words.js";
 import { latest, moveButton } from "./moves.js";
 
 const fighter = (fight, who) => fight.combatants.find(({ id }) => id === who);
-const called = (session, fight, who) => fighterName(session, fighter(fight, who));
+const called = (session, fight, who) => fighterName(session, fighter(fight, who), fight);
 
 export const foes = () => null;
 
@@ -82,6 +82,7 @@ export function decisions(session, fight) {
 }
 
 function mover(session, fight, who, moves) {
+  const frozen = asIn(session, fight);
   /** A choice that several of their moves share, so that each move stays one click. */
   const aim = (name, label, among, usual) => {
     const targets = [...new Set(among.flatMap((move) => move.targets ?? []))];
@@ -92,7 +93,7 @@ function mover(session, fight, who, moves) {
     );
     return [chosen, targets.length > 1 && picker(label, names, chosen, (id) => session.pick(key, id))];
   };
-  const helps = (move) => move.action === "use" && !entryOf(session, "items", move.body.item).revives;
+  const helps = (move) => move.action === "use" && !entryOf(frozen, "items", move.body.item).revives;
   const [foe, foes] = aim(
     "foe",
     t("Target"),
@@ -102,13 +103,13 @@ function mover(session, fight, who, moves) {
   const buttons = moves.map((move) => {
     const offer = (label, options) => moveButton(session, fight, move, label, options);
     if (move.action === "use") {
-      const item = nameOf(session, "items", move.body.item);
+      const item = nameOf(frozen, "items", move.body.item);
       if (helps(move)) return offer(item, { body: { target: ally }, mayWaste: true, more: t("{count} left", move) });
       return move.targets.map((target) => offer(`${item} → ${called(session, fight, target)}`, { body: { target } }));
     }
     if (move.targets && !move.targets.includes(foe)) return null;
     return {
-      attack: () => attack(session, move, foe, offer),
+      attack: () => attack(frozen, move, foe, offer),
       approach: () => offer(t("Approach"), { body: move.targets && { target: foe } }),
       protect: () => offer(t("Protect")),
       rejoin: () => offer(t("Rejoin")),
@@ -124,8 +125,8 @@ function mover(session, fight, who, moves) {
   );
 }
 
-function attack(session, move, target, offer) {
-  const weapon = nameOf(session, "weapons", move.body.weapon);
+function attack(frozen, move, target, offer) {
+  const weapon = nameOf(frozen, "weapons", move.body.weapon);
   const options = { body: { target }, more: move.damage, kind: "strong" };
   return [
     offer(move.body.aim ? t("{weapon}, at the legs", { weapon }) : weapon, options),
@@ -173,7 +174,7 @@ export function fightTools(session, fight, write) {
     choice(
       "enemy",
       t("Who"),
-      enemies.map((one) => [one.id, fighterName(session, one)]),
+      enemies.map((one) => [one.id, fighterName(session, one, fight)]),
     ),
     row(whole("set.life", t("Life now")), whole("set.distance", t("Distance"))),
     tick("stun", t("Stunned")),

@@ -4,7 +4,8 @@ import { ask } from "../kit/dialog.js";
 import { row, text, tick, whole } from "../kit/fields.js";
 import { number, t } from "../kit/language.js";
 import { button, card, grid, named } from "../kit/parts.js";
-import { nameOf } from "./d20-words.js";
+import { Refusal } from "../link/api.js";
+import { isSameName, nameOf } from "./d20-words.js";
 import { gear, gearFields, sheetFrom } from "./d20.js";
 
 const shelves = () => ({
@@ -72,8 +73,9 @@ function keyFor(label, taken) {
     .normalize("NFD")
     .toLowerCase()
     .replace(/\p{M}/gu, "")
+    .replace(/[œæßøł]/g, (letter) => ({ œ: "oe", æ: "ae", ß: "ss", ø: "o", ł: "l" })[letter])
     .replace(/[^a-z0-9]+/g, "_");
-  const stem = letters.replace(/^[^a-z]+|_$/g, "").slice(0, 26) || "entry";
+  const stem = letters.replace(/^_|_$/g, "").replace(/^\d/, "no_$&").slice(0, 26) || "entry";
   let key = stem;
   for (let n = 2; taken.some(({ name }) => name === key); n++) key = `${stem}_${n}`;
   return key;
@@ -81,6 +83,14 @@ function keyFor(label, taken) {
 
 /** What a new kind of enemy starts with: the rules' own defaults. A weapon's or an item's numbers start at 0. */
 const USUAL = { max_life: 100, max_endurance: 10, combat: 12, flee_cost: 3 };
+
+/** The rules take any label, but two buttons of one name could not be told apart. */
+function insistOnOwnName(session, shelf, { name, label }) {
+  const namesOf = (other) => [nameOf(session, shelf, other.name), other.label ?? other.name.replaceAll("_", " ")];
+  const others = session.library[shelf].filter((other) => other.name !== name);
+  if (others.flatMap(namesOf).some((taken) => isSameName(taken, label)))
+    throw new Refusal(422, { fields: { label: [t("The library has that name already. Choose another.")] } });
+}
 
 function define(session, shelf, { custom, name: key }) {
   const { add, numbers, traits } = shelves()[shelf];
@@ -102,11 +112,13 @@ function define(session, shelf, { custom, name: key }) {
     submit: t("Save"),
     edits: custom,
     // The API replaces a whole entry.
-    send: (values) =>
-      write(`library/${shelf}`, {
+    send: (values) => {
+      if (values.label) insistOnOwnName(session, shelf, { name: key, label: values.label });
+      return write(`library/${shelf}`, {
         name: key ?? keyFor(values.label, session.library[shelf]),
         ...now(),
         ...sheetFrom(values),
-      }),
+      });
+    },
   });
 }

@@ -1,6 +1,6 @@
 // The names of the d20 rules' weapons, items and enemies, and of a campaign's own.
 
-import { t } from "../kit/language.js";
+import { language, t } from "../kit/language.js";
 
 const standard = (shelf) =>
   ({
@@ -40,14 +40,39 @@ export const entryOf = (session, shelf, name) => session.library[shelf].find((en
 
 export function nameOf(session, shelf, name) {
   const entry = entryOf(session, shelf, name);
-  return entry?.custom === false ? standard(shelf)[name] : (entry?.label ?? name);
+  if (entry?.custom === false) return standard(shelf)[name];
+  const label = entry?.label ?? name.replaceAll("_", " ");
+  const borrowed = Object.entries(standard(shelf)).some((names) => names.some((one) => isSameName(one, label)));
+  return borrowed ? t("{name} (custom)", { name: label }) : label;
 }
+
+export const isSameName = (one, other) => one.trim().localeCompare(other.trim(), "en", { sensitivity: "accent" }) === 0;
+
+/** Stands in for the session where names are looked up: a fight keeps its entries as it first used them. */
+export const asIn = ({ library }, fight) => ({
+  library: {
+    ...library,
+    weapons: [...fight.library.weapons, ...library.weapons],
+    items: [...fight.library.items, ...library.items],
+  },
+});
 
 export const optionsOf = (session, shelf) =>
   session.library[shelf].map(({ name }) => [name, nameOf(session, shelf, name)]);
 
-export const fighterName = (session, { id, name, kind, label }) =>
-  kind ? `${label ?? nameOf(session, "enemies", kind)} ${id.slice(1)}` : name;
+const namesakes = new WeakMap();
+
+/** An enemy is numbered only if another has the same name. */
+export function fighterName(session, one, fight) {
+  if (!one.kind) return one.name;
+  const called = ({ kind, label }) => kind && (label ?? standard("enemies")[kind] ?? kind.replaceAll("_", " "));
+  if (namesakes.get(fight)?.language !== language) {
+    const counts = new Map();
+    for (const name of fight.combatants.map(called)) counts.set(name, (counts.get(name) ?? 0) + 1);
+    namesakes.set(fight, { language, counts });
+  }
+  return namesakes.get(fight).counts.get(called(one)) > 1 ? `${called(one)} ${one.id.slice(1)}` : called(one);
+}
 
 export const reactions = () => [
   ["dodge", t("Dodge")],

@@ -7,7 +7,7 @@ import { t } from "../kit/language.js";
 import { badge, button, facts, fold, named } from "../kit/parts.js";
 import { forewarned } from "../table/warnings.js";
 import { placeFields } from "./d20-fight.js";
-import { entryOf, nameOf, optionsOf, reactions } from "./d20-words.js";
+import { asIn, entryOf, nameOf, optionsOf, reactions } from "./d20-words.js";
 
 export { decisions, fightTools, foes, story } from "./d20-fight.js";
 export { fighterName } from "./d20-words.js";
@@ -115,13 +115,15 @@ export const stats = (session, sheet) => [
     [t("Combat"), sheet.combat],
     [t("Climbing"), sheet.climbing],
   ]),
+  sheet.unarmed && h("p.muted", t("Trained in unarmed combat")),
   h("p.muted", named(gear(session, sheet) || nameOf(session, "weapons", "fists"))),
 ];
 
-export const briefly = (session, one) =>
+export const briefly = (session, one, fight) =>
   [
     (one.side === "party" || one.agile) && t("Endurance {endurance} / {max_endurance}", one),
     one.distance > 0 && t("{distance} away", one),
+    one.side === "enemies" && gear(asIn(session, fight), one),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -135,6 +137,8 @@ export const conditions = (one) =>
 
 export const ordersFields = (sheet) => row(choice("reaction", t("When hit"), reactions(), { value: sheet.reaction }));
 
+export const unaskedOrders = (sheet) => sheet.reaction === "ask" && { reaction: "dodge" };
+
 export function characterTools(session, sheet) {
   if (sheet.fight || sheet.status !== "able") return [];
   const write = (path, body) => session.write(path, body);
@@ -143,11 +147,15 @@ export function characterTools(session, sheet) {
       ask(title, fields(), { submit, ...forewarned(session, `characters/${sheet.id}/${what}`, write, options) }),
     );
   const near = session.characters.filter(({ fight, status }) => !fight && ["able", "down"].includes(status));
+  const usable = held(sheet.items).filter((name) => {
+    const { smoke, life, endurance, revives } = entryOf(session, "items", name);
+    return revives ? near.some(({ status }) => status === "down") : life || endurance || !smoke;
+  });
   const use = () => [
     choice(
       "item",
       t("Item"),
-      held(sheet.items).map((name) => [name, nameOf(session, "items", name)]),
+      usable.map((name) => [name, nameOf(session, "items", name)]),
     ),
     choice(
       "target",
@@ -158,7 +166,7 @@ export function characterTools(session, sheet) {
   ];
   const effort = () => [whole("cost", t("Cost in endurance"), { value: 1, min: 1, required: true }), reason()];
   return [
-    held(sheet.items).length > 0 && offer(t("Use an item"), "use", use, t("Use")),
+    usable.length > 0 && offer(t("Use an item"), "use", use, t("Use")),
     session.moderates && offer(t("Effort"), "effort", effort, t("Save"), { reasoned: true }),
   ];
 }

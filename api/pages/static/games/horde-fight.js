@@ -69,8 +69,16 @@ export function decisions(session, fight) {
   ];
 }
 
+/** H18: between rounds, and not the last able member of a side. */
+function withdrawable({ waiting, combatants }) {
+  if (waiting.for !== "advance" || waiting.resumes) return [];
+  return combatants.filter((one) =>
+    combatants.some((other) => other !== one && other.side === one.side && other.status === "able"),
+  );
+}
+
 export const fightTools = (session, fight, write) => [
-  fight.waiting.for === "advance" &&
+  withdrawable(fight).length > 0 &&
     button(t("Withdraw someone"), () =>
       ask(
         t("Withdraw someone"),
@@ -78,7 +86,7 @@ export const fightTools = (session, fight, write) => [
           choice(
             "who",
             t("Who"),
-            fight.combatants.map(({ id, name }) => [id, name]),
+            withdrawable(fight).map(({ id, name }) => [id, name]),
           ),
           reason(),
         ],

@@ -106,6 +106,8 @@ export const ordersFields = (sheet) =>
     whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard, blank: 0 }),
   );
 
+export const unaskedOrders = (sheet) => sheet.rescue === "ask" && { rescue: "never" };
+
 export const characterTools = (session, sheet) => [
   session.moderates &&
     !sheet.fight &&

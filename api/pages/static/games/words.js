@@ -16,16 +16,28 @@ export function statusBadge(status) {
   return known && badge(...known);
 }
 
-export const outcomeBadge = (status) =>
-  badge(
-    ...{
-      open: [t("Under way"), "accent", "●"],
-      won: [t("Won"), "good", "✓"],
-      lost: [t("Lost"), "bad", "✕"],
-      escaped: [t("Escaped"), "warn", "→"],
-      ended: [t("Ended early"), "plain", "■"],
-    }[status],
-  );
+const outcome = (status) =>
+  ({
+    open: [t("Under way"), "accent", "●"],
+    won: [t("Won"), "good", "✓"],
+    lost: [t("Lost"), "bad", "✕"],
+    escaped: [t("Escaped"), "warn", "→"],
+    ended: [t("Ended early"), "plain", "■"],
+    left_behind: [t("Left behind"), "bad", "▼"],
+  })[status];
+
+export const outcomeName = (status) => outcome(status)[0];
+export const outcomeBadge = (status) => badge(...outcome(status));
+
+/** Those who lay helpless when the others got away. */
+export const isLeftBehind = (status, one) => status === "escaped" && one.side === "party" && one.status === "down";
+
+/** A fight's outcome is the party's. This is what it was for one who took part. */
+export function ownOutcomeBadge(status, one) {
+  if (isLeftBehind(status, one)) return outcomeBadge("left_behind");
+  if (status === "escaped" && one.status === "dead") return statusBadge("dead");
+  return outcomeBadge((one.side !== "party" && { won: "lost", lost: "won" }[status]) || status);
+}
 
 /** Each mode's value, name and meaning. */
 export const diceModes = () => [

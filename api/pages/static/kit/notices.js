@@ -4,9 +4,16 @@ import { h } from "./dom.js";
 import { t } from "./language.js";
 
 export function notify(words, tone = "plain") {
-  const notice = h("p.notice", { class: tone }, words);
-  document.getElementById("notices").replaceChildren(notice);
-  setTimeout(() => notice.remove(), tone === "bad" ? 12_000 : 5_000);
+  document.querySelector("#notices .notice")?.remove();
+  showFor(tone === "bad" ? 12_000 : 5_000, h("p.notice", { class: tone }, words));
+}
+
+/** News of the game, which the answer to a click does not replace. */
+export const announce = (words) => showFor(15_000, h("p.news.warn", h("bdi", words)));
+
+function showFor(time, notice) {
+  document.getElementById("notices").append(notice);
+  setTimeout(() => notice.remove(), time);
 }
 
 /** Why a request failed: the kind of fault in the reader's language, then the server's own words. */

@@ -4,8 +4,8 @@ import { openDispute } from "../campaign/disputes.js";
 import { copyButton } from "../kit/clipboard.js";
 import { h } from "../kit/dom.js";
 import { number, t } from "../kit/language.js";
-import { button, card, deed, note } from "../kit/parts.js";
-import { rewind } from "../table/moderating.js";
+import { button, card, note } from "../kit/parts.js";
+import { rewindButton } from "../table/rewinding.js";
 import { replayAddress, stepBody, stepLine } from "../table/steps.js";
 import { chart } from "./chart.js";
 
@@ -112,7 +112,7 @@ export class Stepper {
                 small,
               ),
               session.you && button(t("Dispute this event"), () => openDispute(session, fight.number, step.n), small),
-              session.moderates && deed(t("Rewind"), () => rewind(session, fight, step.n), small),
+              session.moderates && rewindButton(session, fight, { n: step.n, ...small }),
             ),
           ],
         ),

@@ -2,15 +2,15 @@
 
 import { paged } from "../campaign/records.js";
 import { gameOf } from "../games/index.js";
-import { outcomeBadge, poolName, statusBadge } from "../games/words.js";
+import { ownOutcomeBadge, poolName, statusBadge } from "../games/words.js";
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { choice } from "../kit/fields.js";
 import { form } from "../kit/form.js";
 import { duration, gameDate, gameTime, number, t } from "../kit/language.js";
-import { notify } from "../kit/notices.js";
 import { badge, button, card, named, note, quoted } from "../kit/parts.js";
 import { fateButton } from "../replay/fate.js";
+import { awaitsDie, giveOrders, withHeldOrders } from "./orders.js";
 import { biteBadge, isLiving, playedBy, pool } from "./party.js";
 import { rule, ruleInSecret } from "./rulings.js";
 import { eventLink } from "./steps.js";
@@ -19,10 +19,11 @@ export const characterPage = (session, sheet) => h("div.halves", sheetCard(sessi
 
 export function sheetCard(session, sheet) {
   const game = gameOf(session);
-  const [path, acts] = [`characters/${sheet.id}`, session.actsFor(sheet.id) && isLiving(sheet)];
+  const acts = session.actsFor(sheet.id) && isLiving(sheet);
+  const rules = session.moderates && !awaitsDie(session, sheet.id);
   const owns = session.moderates || session.you?.characters.includes(sheet.id);
   const secret = session.infections.find(({ character, secret }) => character === sheet.id && secret);
-  const giveOrders = (values) => session.write(`${path}/orders`, values).then(() => notify(t("Saved."), "good"));
+  const [ordered, held] = withHeldOrders(session, sheet);
   return card(
     `sheet ${sheet.id}`,
     named(sheet.name),
@@ -47,8 +48,8 @@ export function sheetCard(session, sheet) {
     h(
       "div.actions",
       fateButton(session, sheet),
-      session.moderates && button(t("Ruling"), () => rule(session, sheet)),
-      session.moderates &&
+      rules && button(t("Ruling"), () => rule(session, sheet)),
+      rules &&
         isLiving(sheet) &&
         (secret || !sheet.bitten) &&
         button(t("Secret ruling"), () => ruleInSecret(session, sheet)),
@@ -62,11 +63,13 @@ export function sheetCard(session, sheet) {
         button(t("Reveal secrets"), () => reveal(session, sheet)),
       location.hash !== `#${sheet.id}` && h("a.button", { href: `#${sheet.id}` }, t("History")),
     ),
+    session.moderates && !rules && h("p.hint", t("A ruling has to wait until the dice have fallen.")),
     acts && [
       h("h3", t("Standing orders")),
-      form(`orders ${sheet.id}`, game.ordersFields(sheet), {
+      held,
+      form(`orders ${sheet.id}`, game.ordersFields(ordered), {
         submit: t("Save the orders"),
-        send: giveOrders,
+        send: (values) => giveOrders(session, sheet.id, values),
         edits: true,
         inline: true,
       }),
@@ -118,7 +121,7 @@ function told(session, entry) {
     added: () => t("Joined the campaign"),
     fight: () => t("Entered fight {fight}", entry),
     left_fight: () => t("Left the fight"),
-    outcome: () => [t("Fight {number}", { number: entry.fight }), " ", outcomeBadge(entry.outcome)],
+    outcome: () => [t("Fight {number}", { number: entry.fight }), " ", ownOutcomeBadge(entry.outcome, entry)],
     wound: change,
     healed: change,
     rescue: () =>

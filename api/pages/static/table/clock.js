@@ -7,6 +7,7 @@ import { row, several, text, whole } from "../kit/fields.js";
 import { form } from "../kit/form.js";
 import { duration, gameDate, gameTime, number, t } from "../kit/language.js";
 import { badge, bar, button, card, deed, named } from "../kit/parts.js";
+import { abridged } from "./awaited.js";
 import { isLiving } from "./party.js";
 import { forewarned, unlessWarned } from "./warnings.js";
 
@@ -32,12 +33,17 @@ export function infections(session) {
       ),
     );
   };
-  const none = h("p.muted", session.moderates ? t("Nobody is bitten.") : t("Nobody is bitten, as far as you know."));
+  const dead = session.characters.filter(({ status, bitten }) => status === "dead" && bitten).map(({ name }) => name);
+  const nobody = dead.length
+    ? [t("Nobody alive is bitten."), t("Nobody alive is bitten, as far as you know.")]
+    : [t("Nobody is bitten."), t("Nobody is bitten, as far as you know.")];
+  const none = h("p.muted", nobody[session.moderates ? 0 : 1]);
   return card(
     "infections",
     t("Infections"),
     null,
     session.infections.length ? h("ol.timers", session.infections.map(line)) : none,
+    dead.length > 0 && h("p.muted", named(t("Bitten, and dead: {names}", { names: abridged(dead.reverse()) }))),
   );
 }
 

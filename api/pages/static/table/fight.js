@@ -2,10 +2,10 @@
 
 import { openDispute } from "../campaign/disputes.js";
 import { gameOf } from "../games/index.js";
-import { outcomeBadge, statusBadge } from "../games/words.js";
+import { isLeftBehind, outcomeBadge, statusBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
-import { awaited, button, card, fold, named } from "../kit/parts.js";
+import { awaited, badge, button, card, fold, named } from "../kit/parts.js";
 import { moderatorsTools } from "./moderating.js";
 import { biteBadge, poolBar, poolFigure } from "./party.js";
 import { postButton } from "./posts.js";
@@ -44,16 +44,18 @@ export function fightCard(session, fight) {
 
 function sides(session, fight) {
   const game = gameOf(session);
+  const diedSince = (one) => one.status !== "dead" && session.sheet(one.id)?.status === "dead";
   const line = (one) =>
     h(
       "li.fighter",
-      { key: one.id, class: one.status },
-      h("p.pool-line", h("b", named(game.fighterName(session, one))), poolFigure(one.pool)),
+      { key: one.id, class: diedSince(one) ? "dead" : one.status },
+      h("p.pool-line", h("b", named(game.fighterName(session, one, fight))), poolFigure(one.pool)),
       poolBar(one.pool),
       h(
         "p.badges",
-        one.status === "able" && h("span.muted", game.briefly(session, one)),
-        statusBadge(one.status),
+        one.status === "able" && h("span.muted", game.briefly(session, one, fight)),
+        isLeftBehind(fight.status, one) ? outcomeBadge("left_behind") : statusBadge(one.status),
+        diedSince(one) && badge(t("Has died since"), "bad", "†"),
         game.conditions(one),
         biteBadge(session, one.id),
       ),

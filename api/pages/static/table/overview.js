@@ -8,7 +8,8 @@ import { button, card, empty, note } from "../kit/parts.js";
 import { sheetCard } from "./character.js";
 import { clock, infections, rolls } from "./clock.js";
 import { fightCard } from "./fight.js";
-import { isLiving, party } from "./party.js";
+import { fightsOnTable } from "./news.js";
+import { party } from "./party.js";
 import { setUpFight } from "./set-up.js";
 
 export function overview(session) {
@@ -18,7 +19,7 @@ export function overview(session) {
     h(
       "div.column",
       session.moderates && nextFight(session),
-      session.fights.map((fight) => fightCard(session, fight)),
+      fightsOnTable(session).map((fight) => fightCard(session, fight)),
       party(session),
     ),
     h(
@@ -45,7 +46,7 @@ export function overview(session) {
 }
 
 function nextFight(session) {
-  if (session.campaign.open_fights.length || !session.characters.some(isLiving)) return null;
+  if (session.campaign.open_fights.length || !session.characters.some(({ status }) => status === "able")) return null;
   return h(
     "div.callout",
     h("p", t("All is quiet, for now.")),
@@ -67,7 +68,7 @@ const firstSteps = (session) =>
   );
 
 export function ownPage(session) {
-  const own = session.fights.filter((fight) => fight.combatants.some(({ id }) => session.mine.includes(id)));
+  const own = fightsOnTable(session).filter((fight) => fight.combatants.some(({ id }) => session.mine.includes(id)));
   const sheets = session.mine.map((who) => sheetCard(session, session.sheet(who)));
   const fights = (open) =>
     own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));

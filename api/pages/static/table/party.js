@@ -34,10 +34,9 @@ export function biteBadge(session, who) {
 
 export function playedBy(session, sheet) {
   const player = session.members.find(({ characters }) => characters.includes(sheet.id));
-  const names = [sheet.npc ? t("NPC") : player?.label, sheet.delegate && session.memberName(sheet.delegate)].filter(
-    Boolean,
-  );
-  return named(names.join(" → "));
+  const delegate = session.members.find(({ id, has_token }) => id === sheet.delegate && has_token);
+  const own = player && (player.has_token ? player.label : `${player.label} (${t("Link revoked")})`);
+  return named([sheet.npc ? t("NPC") : own, delegate?.label].filter(Boolean).join(" → "));
 }
 
 const tile = (session, sheet) =>
@@ -73,7 +72,7 @@ export function party(session) {
       : t("The moderator has not entered any.");
     return card("party", t("Party"), null, empty(t("No characters yet"), advice, entering("primary")));
   }
-  const free = living.some(({ fight }) => !fight) && session.campaign.open_fights.length > 0;
+  const free = living.some(({ fight, status }) => !fight && status === "able") && session.campaign.open_fights.length > 0;
   return card(
     "party",
     t("Party"),

@@ -95,10 +95,15 @@ class Odds {
     if (answer.error) return this.#draw(answer);
     this.#count.value = Math.max(answer.data.count, 1);
     this.#asked = JSON.stringify(valuesOf(this.form));
-    this.#draw({ data: answer.data.forecast });
+    const words = { chance: percent(chance / 100) };
+    const remark =
+      answer.data.count === 0
+        ? t("No number is small enough for a win of {chance}. These are the odds against one.", words)
+        : answer.data.at_limit && t("A fight can hold no more, and the odds are still {chance} or better.", words);
+    this.#draw({ data: answer.data.forecast, remark });
   }
 
-  #draw({ data, error, incomplete } = {}) {
+  #draw({ data, error, incomplete, remark } = {}) {
     const count = Number(this.#count?.value);
     this.last = data ?? this.last;
     this.#most = Math.max(this.#most, count || 0);
@@ -123,6 +128,7 @@ class Odds {
         : h(
             "div.answer",
             { class: !data && !error && "pending", "aria-live": "polite" },
+            remark && note("warn", remark),
             error
               ? note("warn", error.status < 500 ? h("span", { lang: "en" }, error.message) : explain(error))
               : this.last && forecast(this.last),

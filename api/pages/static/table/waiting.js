@@ -5,12 +5,12 @@ import { purposeName } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { text } from "../kit/fields.js";
 import { form } from "../kit/form.js";
-import { listed, realTime, t, timeOfDay } from "../kit/language.js";
+import { realTime, t, timeOfDay } from "../kit/language.js";
 import { deed, named } from "../kit/parts.js";
 import { Refusal } from "../link/api.js";
+import { abridged, isMyMove, revokedWords } from "./awaited.js";
 
 const MOST_FACE_BUTTONS = 20;
-const MOST_NAMES = 8;
 
 export function waiting(session, fight) {
   const { waiting: wait } = fight;
@@ -19,8 +19,9 @@ export function waiting(session, fight) {
     game.fighterName(
       session,
       fight.combatants.find(({ id }) => id === who),
+      fight,
     );
-  const names = listed([...wait.who.slice(0, MOST_NAMES).map(name), ...(wait.who.length > MOST_NAMES ? ["…"] : [])]);
+  const names = abridged(wait.who, name);
   const [question, detail] = {
     advance: () => [session.moderates ? t("Ready for the next round.") : t("Waiting for the moderator.")],
     rescue: () => [
@@ -29,7 +30,7 @@ export function waiting(session, fight) {
     ],
     action: () => [fight.turn === "party" ? t("The party's turn.") : t("The enemies' turn.")],
     reaction: () => [t("{attacker} hits {name}. How do they react?", { attacker: name(wait.attacker), name: names })],
-    faces: () => [t("Roll a d{sides}: {purpose}", { sides: wait.sides, purpose: purposeName(wait.purpose) })],
+    faces: () => [t("Roll a d{sides}: {purpose}", { sides: wait.sides, purpose: purposeName(wait.purpose) }), meanings(fight, name)],
     cut: () => [
       t("Waiting for a player to cut the dice."),
       session.cuts
@@ -40,7 +41,7 @@ export function waiting(session, fight) {
     ],
     beacon: () => [t("Waiting for round {round} of the public beacon.", wait), beaconTrouble(wait)],
   }[wait.for]();
-  const mine = wait.who.some((who) => session.mine.includes(who));
+  const mine = isMyMove(session, fight);
   return h(
     "div.prompt",
     { class: mine && "mine", tabindex: -1, "data-refuge": true },
@@ -55,6 +56,7 @@ export function waiting(session, fight) {
           [
             detail,
             names && t("Waiting for {names}.", { names }),
+            revokedWords(session, fight),
             wait.due && t("Until {time}.", { time: realTime(wait.due) }),
           ]
             .filter(Boolean)
@@ -75,12 +77,31 @@ function beaconTrouble({ trouble, round_time }) {
     : t("It is due at {time}.", { time: timeOfDay(round_time) });
 }
 
+/** Whom each face means, if the die picks someone. Zombies are counted through their groups. */
+function meanings({ waiting: { purpose, candidates }, groups = [] }, name) {
+  if (candidates.length) return `${candidates.map((who, index) => `${index + 1} = ${name(who)}`).join(", ")}.`;
+  if (purpose !== "attacker") return null;
+  let last = 0;
+  const span = ({ count }) => (count > 1 ? `${last + 1}–${(last += count)}` : (last += count));
+  const who = (group) => `${group.name ?? t("Zombie")} (${t("attack {attack}, stamina {stamina}", group)})`;
+  return `${groups.map((group) => `${span(group)} = ${who(group)}`).join(", ")}.`;
+}
+
 function faces(session, fight) {
-  const { sides } = fight.waiting;
-  const send = ({ faces: typed }) => {
-    if (!/^[\s,;]*\d[\d\s,;]*$/.test(typed))
-      throw new Refusal(422, { fields: { faces: [t("Type numbers, with spaces between them.")] } });
-    return session.act(fight, "faces", { faces: typed.match(/\d+/g).map(Number) });
+  const { sides, label } = fight.waiting;
+  // The form is kept from die to die, for the focus. Once its line was refused, the next die gets a new one.
+  const line = (session.picked[`faces ${fight.number}`] ??= { key: 0 });
+  if (line.refusedAt && line.refusedAt !== label) Object.assign(line, { key: line.key + 1, refusedAt: null });
+  const send = async ({ faces: typed }) => {
+    line.refusedAt = null;
+    try {
+      if (!/^[\s,;]*\d[\d\s,;]*$/.test(typed))
+        throw new Refusal(422, { fields: { faces: [t("Type numbers, with spaces between them.")] } });
+      await session.act(fight, "faces", { faces: typed.match(/\d+/g).map(Number) });
+    } catch (refusal) {
+      line.refusedAt = label;
+      throw refusal;
+    }
   };
   return [
     sides <= MOST_FACE_BUTTONS &&
@@ -92,7 +113,7 @@ function faces(session, fight) {
         ),
       ),
     form(
-      `faces ${fight.number}`,
+      `faces ${fight.number} ${line.key}`,
       text("faces", t("Or type several faces, in the order in which they fall"), {
         required: true,
         placeholder: "3 7 10",

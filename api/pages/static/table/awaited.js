@@ -1,0 +1,26 @@
+// Whom a fight waits for: the reader, or somebody who cannot answer.
+
+import { listed, t } from "../kit/language.js";
+
+const MOST_NAMES = 8;
+
+export const abridged = (all, name = String) =>
+  listed([...all.slice(0, MOST_NAMES).map((one) => name(one)), ...(all.length > MOST_NAMES ? ["…"] : [])]);
+
+/** Nobody waits for someone in hiding, but they may come out. */
+export const isMyMove = (session, { waiting, moves }) =>
+  session.mine.some(
+    (who) => waiting?.who.includes(who) || moves.some((move) => move.who === who && move.action === "rejoin"),
+  );
+
+/** Says so if a revoked link keeps the fight waiting. */
+export function revokedWords(session, { waiting }) {
+  const players = session.members.filter(({ role, has_token }) => role === "player" && has_token);
+  if (waiting.for === "cut") return !players.length && t("No player has a link, so nobody can cut.");
+  const orphans = waiting.who.filter((who) => {
+    const theirs = session.members.filter(({ characters, delegated }) => [...characters, ...delegated].includes(who));
+    return theirs.length > 0 && !theirs.some(({ has_token }) => has_token);
+  });
+  const names = listed(orphans.map((who) => session.sheet(who).name));
+  return names && t("Only a moderator can answer for {names}: the player's link is revoked.", { names });
+}

@@ -1,0 +1,69 @@
+// Sends standing orders. The rules take none while the fight waits for a die, so the page holds them until then.
+
+import { h } from "../kit/dom.js";
+import { t } from "../kit/language.js";
+import { explain, notify } from "../kit/notices.js";
+import { named, note } from "../kit/parts.js";
+
+const DICE = ["faces", "cut", "beacon"];
+const PASSING = ["stale", "busy", "unreachable"];
+
+const heldBy = (session) => (session.picked.orders ??= new Map());
+
+/** Then the rules take neither orders nor rulings for this character. */
+export const awaitsDie = (session, who) =>
+  session.fights.some(({ number, waiting }) => number === session.sheet(who).fight && DICE.includes(waiting?.for));
+
+export async function giveOrders(session, who, orders) {
+  const held = heldBy(session);
+  orders = { ...held.get(who)?.orders, ...orders };
+  held.delete(who);
+  try {
+    if (!awaitsDie(session, who)) {
+      await session.write(`characters/${who}/orders`, orders);
+      return notify(t("Saved."), "good");
+    }
+  } catch (refusal) {
+    if (refusal.status !== 409 || !awaitsDie(session, who)) throw refusal;
+  }
+  held.set(who, { orders });
+  notify(heldWords(session.sheet(who)));
+  session.draw();
+}
+
+/** Call it at each drawing. It tries once for each size of the campaign. */
+export function sendHeldOrders(session) {
+  const { size } = session.campaign;
+  for (const [who, entry] of heldBy(session)) {
+    if (awaitsDie(session, who) || entry.sending || entry.tried === size) continue;
+    Object.assign(entry, { sending: true, tried: size });
+    send(session, who, entry);
+  }
+}
+
+async function send(session, who, entry) {
+  const forget = () => heldBy(session).get(who) === entry && heldBy(session).delete(who);
+  try {
+    await session.write(`characters/${who}/orders`, entry.orders);
+    forget();
+    notify(t("Saved."), "good");
+  } catch (refusal) {
+    // The click that brought the die may still be on its way.
+    if (refusal.code === "busy") await session.refresh().then(() => (entry.tried = null));
+    else if (!PASSING.includes(refusal.code) && !awaitsDie(session, who)) {
+      forget();
+      notify(explain(refusal), "bad");
+    }
+  }
+  entry.sending = false;
+  session.draw();
+}
+
+const heldWords = (sheet) =>
+  t("The new orders for {name} will be saved once the dice have fallen. Keep this page open until then.", sheet);
+
+/** A sheet with the orders that are held for it, and a note that says so. */
+export function withHeldOrders(session, sheet) {
+  const held = heldBy(session).get(sheet.id);
+  return [{ ...sheet, ...held?.orders }, held && note("warn", h("p", named(heldWords(sheet))))];
+}
