@@ -14,8 +14,8 @@ def d20(stage, *sheets, **fields):
     return moderator
 
 
-def start(moderator, *party, enemies=({"kind": "shambler"},), **more):
-    return moderator.post("fights", {"party": party, "enemies": enemies, **more})
+def start(moderator, *party, **set_up):
+    return moderator.post("fights", {"party": party, "enemies": [{"kind": "shambler"}], **set_up})
 
 
 def test_a_fight_that_ends_beside_another_is_announced_and_stays_with_whoever_was_left_behind(stage):
