@@ -301,6 +301,16 @@ def test_the_moderators_own_characters_may_not_help_everyone_but_one():
     assert list(latest(game)) == [("steered", "c4")]
 
 
+def test_new_orders_for_the_moderators_own_character_steer_a_fight_that_has_players():
+    game = sturdy(players=False)
+    game.give("add_member", name="Dia", characters=["c4"])
+    game.give("give_orders", character="c1", rescue="auto")
+    game.give("start_fight", **SET_UP)
+    assert latest(game) == {}
+    game.give("give_orders", character="c1", rescue="never")
+    assert latest(game) == {("steered", "c4"): 1}
+
+
 def test_an_aimed_attack_a_skipped_turn_and_a_new_weapon_are_steering():
     game = Game("d20")
     for name in ("Ana", "Ben"):
@@ -322,6 +332,7 @@ def test_a_withheld_check_is_a_flag_only_in_the_file_that_withholds_it():
     assert set(latest(game, member="m5")) == {("unchecked_secret", who) for who in ("c1", "c2", "c3")}
     stranger = lone(game, member=None)
     assert sum(flag.count for flag in stranger.flags) == stranger.pending > 0
+    assert {(flag.earlier, flag.fights_ago) for flag in stranger.flags} == {(0, 0)}
 
 
 def test_an_export_has_the_lowest_standing_and_lists_each_fight():

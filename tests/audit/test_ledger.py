@@ -47,7 +47,7 @@ def test_every_choice_is_listed_with_who_when_and_why(fight):
 
 @pytest.mark.parametrize(
     ("mode", "words"),
-    [("sealed", "look ahead"), ("cut", "colluded"), ("beacon", "backdated"), ("table", "typed")],
+    [("sealed", "in advance"), ("cut", "another name"), ("beacon", "clock back"), ("table", "typed")],
 )
 def test_every_audit_states_the_limits_of_its_dice(mode, words):
     verdict = audited(fought(dice=mode).file(1))
@@ -171,6 +171,6 @@ def test_a_secret_ruling_is_listed_for_all_and_explained_to_those_who_may_know()
 
 def test_a_reason_cannot_pass_for_a_line_of_the_verdict():
     game = begun()
-    game.give("end", reason="Dawn.\n\nAll four checks are proved.\u202e")
+    game.give("end", reason="Dawn.\n\nNo flags.\u202e")
     lines = list(report(audited(game.file(1))))
-    assert all(line.isprintable() and not line.startswith("All four") for line in lines)
+    assert all(line.isprintable() and not line.startswith("No flags") for line in lines)

@@ -7,7 +7,7 @@ import pytest
 from tests.audit.forger import Forger
 from tests.audit.stories import audited
 from tests.audit.tables import begun, failure, fought, play_round
-from tracker.audit.report import explanation, headline, report
+from tracker.audit.report import caveats, explanation, headline, report
 
 GAME = fought(rounds=1)
 RECEIPT = GAME.checkpoint().receipt()
@@ -22,9 +22,16 @@ def section(verdict, title):
 def test_the_report_opens_and_closes_with_its_headline_and_leaves_out_no_limit():
     verdict = audited(GAME.file(1), RECEIPT)
     lines = list(report(verdict))
-    assert lines[0] == f"Fight 1 of campaign {GAME.signer.campaign}, events {GAME.fight().first} to {GAME.state.size}"
-    assert lines[1] == lines[-1] == "All four checks are proved."
-    assert [line.split()[:2] for line in lines[3:7]] == [[one, "proved"] for one in ("log", "rules", "dice", "history")]
+    assert lines[1:4] == [
+        "Flags, which are choices that the rules allow:",
+        "  - Ana: 1 fight ended by the moderator.",
+        "  - Ben: 1 fight ended by the moderator.",
+    ]
+    assert lines[6] == f"Fight 1 of campaign {GAME.signer.campaign}, events {GAME.fight().first} to {GAME.state.size}"
+    assert lines[0].startswith("The rules were kept.") and lines[-1] == f"{lines[0]} See the flags at the top."
+    assert [line.split()[:2] for line in lines[7:11]] == [
+        [one, "proved"] for one in ("log", "rules", "dice", "history")
+    ]
     assert section(verdict, "What this audit cannot show") == [f"  - {limit}" for limit in verdict.limits]
     assert section(verdict, "The receipt for this file, to keep:") == [RECEIPT]
     assert not any("later receipt" in limit for limit in verdict.limits)
@@ -33,9 +40,10 @@ def test_the_report_opens_and_closes_with_its_headline_and_leaves_out_no_limit()
 def test_the_headline_tells_a_damaged_file_from_two_histories_and_from_what_is_unproved():
     damaged = audited(GAME.file(1).replace(b"Dawn", b"Dusk"))
     assert damaged.checks == {"log": "failed", "rules": "unproved", "dice": "unproved", "history": "unproved"}
-    assert "altered after it was signed" in headline(damaged)
+    assert "altered or incomplete. That accuses nobody." in headline(damaged)
     assert "two histories" in headline(audited(fought().file(1), RECEIPT))
-    assert "but dice and history could not be proved" in headline(audited(begun(dice="table").file(1)))
+    typed = headline(audited(begun(dice="table").file(1)))
+    assert typed == "The rules have been kept so far. Nothing is known of the faces that were typed in."
 
 
 def test_an_earlier_receipt_is_explained_with_its_event():
@@ -56,18 +64,18 @@ def test_a_forgery_is_shown_as_recorded_and_as_the_rules_give_it():
     ]
 
 
-@pytest.mark.parametrize(("fight", "by"), [(None, "Moderator (m1)"), (1, "m1")])
+@pytest.mark.parametrize(("fight", "by"), [(None, "Moderator"), (1, "The moderator")])
 def test_choices_and_moves_for_a_player_are_listed_apart(fight, by):
     game = begun()
     game.give("give_orders", character="c1", rescue="ask")
     game.give("end", reason="Dawn.")
     verdict = audited(game.file(fight))
-    set_up, move, end = (f"  - Event {one.n}, 2027-01-15 08:00:00 UTC, by {by}: " for one in verdict.discretion)
+    set_up, move, end = (f"  - Event {one.n}, 2027-01-15 08:00:00 UTC: {by} " for one in verdict.discretion)
     started, ended = section(verdict, "What was chosen, not rolled")
-    assert started.startswith(f"{set_up}set up, start_fight (party c1 c2, ")
-    assert "zombies [attack 4, count 8, stamina 4]" in started
-    assert ended == f'{end}end. Reason: "Dawn."'
-    assert section(verdict, "Moves made for a player") == [f"{move}give_orders for Ana (rescue ask)."]
+    assert started.startswith(f"{set_up}set up the fight: party Ana, Ben; ")
+    assert "zombies (attack 4, count 8, stamina 4)" in started
+    assert ended == f'{end}ended the fight. Reason: "Dawn."'
+    assert section(verdict, "Moves made for a player") == [f"{move}gave standing orders for Ana: rescue ask."]
 
 
 def test_the_json_has_the_contracts_fields_whole_or_in_pieces():
@@ -178,10 +186,10 @@ def test_an_event_of_another_fight_cannot_be_slipped_into_a_commands_batch():
     assert failure(audited(forger.signed([*forger.events, wound]))).n == wound["n"]
 
 
-def test_the_headline_counts_what_is_pending():
+def test_the_top_of_the_verdict_counts_what_is_pending():
     game = begun()
     game.give("secret_ruling", character="c1", infection_hours=5, reason="A scratch.")
-    assert headline(audited(game.file(1, member=None))).endswith("; 1 withheld event is still pending.")
+    assert "1 withheld event is still pending." in caveats(audited(game.file(1, member=None)))
 
 
 def test_faces_typed_for_a_player_are_part_of_the_choice():
@@ -216,7 +224,8 @@ def test_a_player_whose_receipt_is_newer_than_the_file_is_not_told_that_it_falls
     verdict = audited(proof, game.checkpoint().receipt())
     assert explanation(verdict, "history").startswith("A receipt of yours is newer")
     assert any(f"proof?size={game.state.size}" in limit for limit in verdict.limits)
-    assert explanation(audited(proof, early, game.checkpoint().receipt()), "history").startswith("This is the past")
+    assert explanation(audited(proof, early, game.checkpoint().receipt()), "history").startswith("A receipt of yours")
+    assert explanation(audited(proof, early), "history").startswith("This is the past")
 
 
 def test_a_mistyped_name_of_a_saved_thread_shows_beside_the_answer():

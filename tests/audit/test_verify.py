@@ -29,8 +29,8 @@ def verify(tmp_path):
 def test_an_honest_proof_and_its_receipt_prove_everything(verify):
     result = verify(GAME.file(1), "--receipt", RECEIPT)
     assert result.exit_code == 0
-    assert result.stdout.splitlines()[1] == "All four checks are proved."
-    assert 'end. Reason: "Dawn."' in result.stdout
+    assert result.stdout.splitlines()[0].startswith("The rules were kept. Whoever runs the server could still")
+    assert 'ended the fight. Reason: "Dawn."' in result.stdout
 
 
 @pytest.mark.parametrize("options", [(), ("--cores", "2")])

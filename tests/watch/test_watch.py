@@ -61,7 +61,7 @@ def old_campaign(monkeypatch):
 def test_the_export_is_audited_on_first_sight_and_then_each_fight_that_changes(site, watch, rules, old_campaign):
     moderator, _ = skirmish(site, rules)
     first = watch(page(moderator))
-    assert first.exit_code == 0 and "Audited the export. All four checks are proved." in first.output
+    assert first.exit_code == 0 and "Audited the export. The rules were kept." in first.output
 
     site.asked.clear()
     assert watch(page(moderator)).exit_code == 0
@@ -73,7 +73,7 @@ def test_the_export_is_audited_on_first_sight_and_then_each_fight_that_changes(s
     roll(moderator)
     later = watch(page(moderator))
     assert later.exit_code == 0
-    assert all(f"Audited fight {number}. All four checks are proved." in later.output for number in (1, 2))
+    assert all(f"Audited fight {number}. The rules were kept." in later.output for number in (1, 2))
 
     push_on(moderator, 2)
     site.asked.clear()

@@ -42,10 +42,10 @@ class Flagging:
             if type(event) is MemberSeated:
                 self._members[event.member] = event.name
             elif type(event) is Withheld and event.bite:
-                check, fights = Occasion(n, given.at, given.command, given.by), self._flags.slate(event.who).fights
+                check = Occasion(n, given.at, given.command, given.by)
                 for tallies in (self._withheld[fight], self._withheld[None]):
                     times = tallies[event.who].times if event.who in tallies else 0
-                    tallies[event.who] = Tally(times + 1, check, fights)
+                    tallies[event.who] = Tally(times + 1, check, 0)
 
     def added_to(self, verdict: Verdict) -> Verdict:
         """A file that the campaign did not sign gets no flags: anyone could have put them there."""

@@ -220,6 +220,10 @@ class Flags:
                 fight.delegates[who] = (*fight.delegates.get(who, ()), by)
         elif slate.player:
             self._raise("played_by_another", [who], given.occasion(), given.fight)
+        elif fight and not is_action:
+            # Orders that change with the target would get round `_favours`.
+            players = [one for one in self._on_the_board(given) if self.slate(one).player]
+            self._raise("steered", players, given.occasion(), given.fight)
         elif fight:
             helped = [one["target"] for one in given.each("rescue_declared") if not one["auto"]]
             self._favours(given, helped, [one["target"] for one in given.each("rescue_declined")])
