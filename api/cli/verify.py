@@ -12,7 +12,8 @@ from typing import NoReturn
 import click
 
 from api.cli.output import write
-from tracker.audit import Examination, Unreadable, examine
+from api.losses import Losses, how_to_accept, usual_home
+from tracker.audit import Examination, Unreadable, Verdict, examine
 from tracker.audit.report import report
 from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_beacon, check_ed25519
@@ -20,6 +21,14 @@ from tracker.keys import check_beacon, check_ed25519
 MAX_THREAD = 32 * 2**20
 # Below these sizes, starting other processes costs more than it saves.
 _BIG, _BIG_GZIPPED = 8 * 2**20, 2**20
+
+accept_loss_option = click.option(
+    "--accept-loss",
+    "lost",
+    multiple=True,
+    metavar="RECEIPT",
+    help="Accept, once and on this device, the loss of the history that this receipt is of, as after a restore.",
+)
 
 
 @click.command()
@@ -33,21 +42,47 @@ _BIG, _BIG_GZIPPED = 8 * 2**20, 2**20
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the audit as JSON.")
 @click.option("--cores", type=click.IntRange(1, 61), help="Processes for a big export.  [default: one for each core]")
-def verify(file: str, receipts: tuple[str, ...], as_json: bool, cores: int | None) -> None:
+@accept_loss_option
+@click.option(
+    "--state",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Where accepted losses are kept, as for `watch`.  [default: in your user's data folder]",
+)
+def verify(
+    file: str, receipts: tuple[str, ...], as_json: bool, cores: int | None, lost: tuple[str, ...], state: Path | None
+) -> None:
     """Audit a fight's proof or a campaign's export, offline.
 
     Exits with 0 if no check failed, 1 if one did, and 2 if FILE is not a readable proof or export.
     """
-    if [file, *receipts].count("-") > 1:
+    if [file, *receipts, *lost].count("-") > 1:
         raise click.UsageError("Standard input can be read only once.")
     try:
-        verdict = _examine(file, [text_of(receipt) for receipt in receipts], cores).verdict(check_ed25519)
+        named = list(map(text_of, lost))
+        found = _examine(file, [*map(text_of, receipts), *named], cores)
+        losses = Losses(state or usual_home(), found.header.campaign, named)
+        verdict = found.verdict(check_ed25519, lost=losses.accepted)
+        if losses.accept(_lost(found, verdict)):
+            verdict = found.verdict(check_ed25519, lost=losses.accepted)
     except Unreadable as why:
         _give_up(str(why), as_json)
     except OSError as why:
         _give_up(f"Cannot read {click.format_filename(why.filename or file)}: {why.strerror}.", as_json)
     write(chain(verdict.json_pieces(), "\n") if as_json else (f"{line}\n" for line in report(verdict)))
+    if not as_json and (unaccepted := _lost(found, verdict)):
+        click.echo(how_to_accept(unaccepted[-1]), err=True)
     sys.exit(0 if verdict.ok else 1)
+
+
+def _lost(found: Examination, verdict: Verdict) -> list[str]:
+    """The receipts that the file contradicts, or that its campaign had not reached."""
+    unreached = found.seal.consistency.unreached if verdict.checks["log"] == "proved" else ()
+    return [
+        one.receipt
+        for one in verdict.receipts
+        if one.status == "disagrees" or (one.status == "outside" and one.size in unreached)
+    ]
 
 
 def _examine(file: str, receipts: list[str], cores: int | None) -> Examination:

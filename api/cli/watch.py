@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NoReturn
 
 import click
-from platformdirs import user_data_path
 
-from api.cli.verify import text_of
+from api.cli.verify import accept_loss_option, text_of
+from api.losses import Losses, usual_home
 from api.watch.alarm import Alarm
 from api.watch.notebook import Illegible, Notebook
 from api.watch.remote import Refused, Remote, Trouble
@@ -46,7 +46,10 @@ _REMINDER = 3_600
     metavar="DIR",
     help="Where checkpoints and evidence are kept.  [default: in your user's data folder]",
 )
-def watch(url: str, once: bool, interval: float, receipts: tuple[str, ...], state: Path | None) -> None:
+@accept_loss_option
+def watch(
+    url: str, once: bool, interval: float, receipts: tuple[str, ...], state: Path | None, lost: tuple[str, ...]
+) -> None:
     """Follow a campaign as a witness, and raise the alarm if its past changes or an audit fails.
 
     URL is any page or API address of the campaign. If it is for members only, give your own link, or set
@@ -59,8 +62,9 @@ def watch(url: str, once: bool, interval: float, receipts: tuple[str, ...], stat
     except ValueError as flaw:
         raise click.BadParameter(f"{flaw}.", param_hint="URL") from None
     try:
-        notebook = Notebook(state or user_data_path("dead-reckoning", appauthor=False) / "watch", remote.campaign)
-        witness = Witness(remote, notebook, [text_of(receipt) for receipt in receipts], _say)
+        home = state or usual_home()
+        notebook, losses = Notebook(home, remote.campaign), Losses(home, remote.campaign, map(text_of, lost))
+        witness = Witness(remote, notebook, [text_of(receipt) for receipt in receipts], losses, _say)
         _say(f"Watching campaign {remote.campaign} at {remote.site}. Checkpoints are kept in {notebook.folder}")
         if once:
             _say(f"Nothing is wrong up to event {witness.look().size:,}.")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO
 
+from api.losses import how_to_accept
 from api.watch.notebook import Notebook
 from tracker.fairness.checkpoint import Checkpoint
 
@@ -26,6 +27,7 @@ def alarm(
     *,
     proof: object = None,
     files: dict[str, BinaryIO] | None = None,
+    lost: Checkpoint | None = None,
 ) -> Alarm:
     """The receipts go into the message too, so that the alarm alone is enough to post."""
     receipts = "".join(f"\n{name}: {checkpoint.receipt()}" for name, checkpoint in checkpoints.items())
@@ -33,6 +35,8 @@ def alarm(
     texts["README.txt"] = f"{message}\n{receipts}\n\nThe campaign's public key: {key.hex()}\n"
     if proof is not None:
         texts["consistency.json"] = json.dumps(proof, indent=2)
+    if lost:
+        receipts += f"\n{how_to_accept(lost.receipt())}"
     try:
         return Alarm(message + receipts, notebook.keep_evidence(texts, files or {}))
     except OSError:

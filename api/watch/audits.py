@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from api.watch.alarm import alarm
 from api.watch.notebook import Audited, Notebook
-from api.watch.remote import Remote, Trouble
+from api.watch.remote import Remote, Trouble, plain
 from tracker.audit import Unreadable, Verdict, audit
 from tracker.audit.batches import withheld_leaf
 from tracker.audit.report import headline, report
@@ -80,7 +80,10 @@ class Audits:
             except Unreadable as why:
                 raise Trouble(f"Cannot audit {what}. {why}") from None
             if verdict.checks["log"] != "proved" or (verdict.campaign, verdict.fight) != (now.campaign, fight):
-                raise Trouble(f"Cannot audit {what}: the file is damaged, or not the one that was asked for.")
+                flaws = "".join(f" {problem.message}" for problem in verdict.problems[:1])
+                raise Trouble(
+                    f"Cannot audit {what}: the file is damaged, or not the one that was asked for.{plain(flaws)}"
+                )
             if not verdict.ok:
                 said = "\n".join([f"The audit of {what} failed.", *report(verdict), ""])
                 raise alarm(self._notebook, self._notebook.key, said, {"now": now}, files={f"{name}.jsonl.gz": file})

@@ -1,21 +1,25 @@
 """What a witness keeps on disk for one campaign.
 
 witness.json     the newest checkpoint, and how far the audits have come; replaced whole
-receipts.txt     every checkpoint seen, one a line, for `reckon verify --receipt`
+receipts.txt     every checkpoint seen and receipt given, one a line, for `reckon verify --receipt`
+lost.txt         the receipts whose loss has been accepted
 alarm-<time>/    the evidence
 """
 
 import json
 import shutil
 import tempfile
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
 
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import HASH_SIZE, campaign_id, from_hex
 from tracker.fairness.merkle import Frontier
+from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_ed25519
 from tracker.whole_file import whole_file
 
@@ -54,13 +58,27 @@ class Notebook:
         self.key = b""
         self.checkpoint: Checkpoint | None = None
         self.audited = Audited()
+        self._receipts = self.folder / "receipts.txt"
+        held = self._receipts.read_bytes() if self._receipts.exists() else b""
+        self.held = pasted_text(held)
+        """The receipts that it had when it was opened."""
+        self._digest, self._vouched = sha256(held), ""
         if self._file.exists():
             self._read(campaign)
 
-    def witness(self, key: bytes, checkpoint: Checkpoint) -> None:
-        with (self.folder / "receipts.txt").open("ab") as receipts:
-            receipts.write(f"{checkpoint.receipt()}\n".encode())
-        self._write(key, checkpoint, self.audited)
+    @property
+    def vouches_for_held(self) -> bool:
+        """The checkpoint was shown to extend each of them, so checking it checks them all."""
+        return self._vouched == self._digest.hexdigest()
+
+    def witness(self, key: bytes, checkpoint: Checkpoint, receipts: Iterable[str], *, afresh: bool = False) -> None:
+        """The checkpoint extends these receipts and all that are held. `afresh` forgets what was audited."""
+        added = "".join(f"{receipt}\n" for receipt in receipts).encode()
+        with self._receipts.open("ab") as file:
+            file.write(added)
+        self._digest.update(added)
+        self._vouched = self._digest.hexdigest()
+        self._write(key, checkpoint, Audited() if afresh else self.audited)
 
     def note_audit(self, audited: Audited) -> None:
         assert self.checkpoint
@@ -86,6 +104,7 @@ class Notebook:
             "frontier": [root.hex() for root in audited.tree.roots],
             "export": audited.export,
             "pending": audited.pending,
+            "receipts": self._vouched,
         }
         with whole_file(self._file) as file:
             file.write(json.dumps(kept, indent=2).encode())
@@ -99,6 +118,7 @@ class Notebook:
             self.key, self.checkpoint = signed_checkpoint(campaign, kept["key"], kept["checkpoint"])
             tree = Frontier(int(kept["audited"]), (from_hex(root, HASH_SIZE) for root in kept["frontier"]))
             self.audited = Audited(tree, int(kept["export"]), int(kept["pending"]))
+            self._vouched = str(kept.get("receipts"))
         except (ValueError, KeyError, TypeError):
-            advice = "Remove it, and start again with --receipt and the receipts.txt beside it."
+            advice = "Remove it, and start again: the campaign is then held to the receipts.txt beside it."
             raise Illegible(f"{self._file} is damaged. {advice}") from None

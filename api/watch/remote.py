@@ -73,15 +73,15 @@ class Remote:
                         raise Trouble(f"{self.site} sends more than any campaign holds.")
                     yield chunk
         except (OSError, HTTPException, UnicodeError) as why:
-            raise Trouble(f"{self.site} cannot be reached: {_plain(getattr(why, 'reason', why))}.") from None
+            raise Trouble(f"{self.site} cannot be reached: {plain(getattr(why, 'reason', why))}.") from None
 
     def _trouble(self, status: int, headers: Message, body: bytes) -> Trouble:
         error = _object(body).get("error")
         ours = error if isinstance(error, dict) else {}
         if 300 <= status < 400:
-            elsewhere = _plain(headers.get("Location")).partition("/api/v1/")[0]
+            elsewhere = plain(headers.get("Location")).partition("/api/v1/")[0]
             return Refused(f"{self.site} redirects to {elsewhere}. If the campaign has moved, watch it there.")
-        said = f"{self.site} answers {status}. {_plain(ours.get('message', ''))}".strip()
+        said = f"{self.site} answers {status}. {plain(ours.get('message', ''))}".strip()
         if status in (401, 403):
             return Refused(f"{said} Give a member's own link, or set RECKON_TOKEN.")
         return Gone(said) if status == 404 and ours.get("code") == "not_found" else Trouble(said)
@@ -102,6 +102,6 @@ def _object(body: bytes) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _plain(said: object) -> str:
+def plain(said: object) -> str:
     """A server's words must not drive the terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in str(said)[:300])

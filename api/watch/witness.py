@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from api.losses import Losses
 from api.watch.alarm import INNOCENT, Alarm, alarm
 from api.watch.audits import Audits
 from api.watch.notebook import Notebook, signed_checkpoint
@@ -15,8 +16,10 @@ from tracker.keys import check_ed25519
 
 
 class Witness:
-    def __init__(self, remote: Remote, notebook: Notebook, receipts: Iterable[str], say: Callable[[str], None]) -> None:
-        self._remote, self._notebook, self._say = remote, notebook, say
+    def __init__(
+        self, remote: Remote, notebook: Notebook, receipts: Iterable[str], losses: Losses, say: Callable[[str], None]
+    ) -> None:
+        self._remote, self._notebook, self._losses, self._say = remote, notebook, losses, say
         self._pasted: Pasted | None = Pasted.read(receipts)
         self._audits = Audits(remote, notebook, say)
 
@@ -30,16 +33,28 @@ class Witness:
                 raise
             said = f"{self._remote.site} no longer has this campaign, which had {kept.size:,} events."
             raise alarm(notebook, notebook.key, f"{said} {INNOCENT}", {"kept": kept}) from None
-        if kept:
+        given = self._signed(self._pasted, key, now) if self._pasted else []
+        if self._pasted and self._losses.is_asked:
+            self._accept_loss([*self._held(key, now), *given], now)
+        is_lost = kept is not None and kept.receipt() in self._losses.accepted
+        if kept and not is_lost:
             self._insist_on_past(key, kept, now)
-        if self._pasted:
-            self._weigh(self._pasted, key, now)
-            self._pasted = None
+        # A lost checkpoint vouches for nothing, and neither does one whose list of receipts has been added to.
+        held = self._held(key, now) if is_lost or not notebook.vouches_for_held else []
+        claims = [one for one in dict.fromkeys([*held, *given]) if one.receipt() not in self._losses.accepted]
+        for claim in claims:
+            self._insist_on_past(key, claim, now)
+        if claims:
+            self._say(f"Your receipts match, up to event {max(claim.size for claim in claims):,}.")
         # Kept before the audits, so that a server that stalls them is still held to it.
-        if kept is None or now.size > kept.size:
-            notebook.witness(key, now)
-            extends = f", which extend the {kept.size:,} seen before" if kept else ", seen for the first time"
-            self._say(f"{now.size:,} events{extends}.")
+        is_new = kept is None or is_lost or now.size > kept.size
+        if is_new or claims:
+            seen = dict.fromkeys(one.receipt() for one in [*given, *[now] * is_new])
+            notebook.witness(key, now, (one for one in seen if one not in notebook.held), afresh=is_lost)
+        self._pasted = None
+        if is_new:
+            before = f"which extend the {kept.size:,} seen before" if kept else "seen for the first time"
+            self._say(f"{now.size:,} events, {'going on after the accepted loss' if is_lost else before}.")
         if notebook.audited.tree.size < now.size:
             self._audits.catch_up(now)
         return now
@@ -51,31 +66,42 @@ class Witness:
         except ValueError as flaw:
             raise Trouble(f"{self._remote.site} gives a checkpoint that is not this campaign's: {flaw}.") from None
 
-    def _weigh(self, pasted: Pasted, key: bytes, now: Checkpoint) -> None:
+    def _signed(self, pasted: Pasted, key: bytes, now: Checkpoint) -> list[Checkpoint]:
         for reading in pasted.unusable:
             self._say(reading.message)
-        matching = []
+        signed = []
         for receipt in pasted.receipts:
             claim = receipt.checkpoint(now.campaign)
             if claim.is_signed_by(key, check_ed25519):
-                self._insist_on_past(key, claim, now)
-                matching.append(claim.size)
+                signed.append(claim)
             else:
                 self._say(f"The receipt for event {claim.size} is unusable: it is mistyped, or another campaign's.")
-        if matching:
-            self._say(f"Your receipts match, up to event {max(matching):,}.")
+        return signed
 
-    def _insist_on_past(self, key: bytes, kept: Checkpoint, now: Checkpoint) -> None:
-        both = {"kept": kept, "now": now}
-        if now.size < kept.size:
-            said = f"The campaign has shrunk: it signed for {kept.size:,} events, and now shows {now.size:,}."
-            raise alarm(self._notebook, key, f"{said} {INNOCENT}", both)
-        proof: list[bytes] = []
+    def _held(self, key: bytes, now: Checkpoint) -> list[Checkpoint]:
+        kept = self._notebook.checkpoint
+        return [*([kept] if kept else []), *self._signed(Pasted.read([self._notebook.held]), key, now)]
+
+    def _accept_loss(self, claims: list[Checkpoint], now: Checkpoint) -> None:
+        lost = [claim for claim in dict.fromkeys(claims) if not _extends(claim, now, self._proof(claim, now))]
+        if self._losses.accept(claim.receipt() for claim in lost):
+            self._say(f"You have accepted the loss of a history that reached event {max(one.size for one in lost):,}.")
+        else:
+            self._say("No loss was accepted: --accept-loss names no receipt of yours that is newly lost.")
+
+    def _proof(self, kept: Checkpoint, now: Checkpoint) -> list[bytes]:
         if now.size > kept.size:
             answer = self._remote.json("consistency", old=kept.size, new=now.size)
             with suppress(KeyError, TypeError, ValueError):
-                proof = [from_hex(node) for node in answer["proof"]]
-        if not is_consistent(kept.size, kept.root, now.size, now.root, proof):
+                return [from_hex(node) for node in answer["proof"]]
+        return []
+
+    def _insist_on_past(self, key: bytes, kept: Checkpoint, now: Checkpoint) -> None:
+        if now.size < kept.size:
+            said = f"The campaign has shrunk: it signed for {kept.size:,} events, and now shows {now.size:,}."
+            raise alarm(self._notebook, key, f"{said} {INNOCENT}", {"kept": kept, "now": now}, lost=kept)
+        proof = self._proof(kept, now)
+        if not _extends(kept, now, proof):
             raise self._forked(key, kept, now, proof)
 
     def _forked(self, key: bytes, kept: Checkpoint, now: Checkpoint, proof: list[bytes]) -> Alarm:
@@ -90,4 +116,8 @@ class Witness:
         else:
             said = f"The campaign's proof that its {now.size:,} events extend the {kept.size:,} of before is false."
         failing = {"old": kept.size, "new": now.size, "proof": [node.hex() for node in proof]}
-        return alarm(self._notebook, key, f"{said} {INNOCENT}", evidence, proof=failing)
+        return alarm(self._notebook, key, f"{said} {INNOCENT}", evidence, proof=failing, lost=kept)
+
+
+def _extends(kept: Checkpoint, now: Checkpoint, proof: list[bytes]) -> bool:
+    return is_consistent(kept.size, kept.root, now.size, now.root, proof)

@@ -34,7 +34,6 @@ ALTERED = {
     "an edited line": [HEADER, *(line.replace(b"Dawn", b"Dusk") for line in EVENTS), CHECKPOINT],
     "a lost line": [HEADER, *EVENTS[:5], *EVENTS[6:], CHECKPOINT],
     "a lost command": [HEADER, *EVENTS[:-4], CHECKPOINT],
-    "a reformatted line": [HEADER, json.dumps(json.loads(EVENTS[0])).encode(), *EVENTS[1:], CHECKPOINT],
     "deep nesting": [HEADER, b'{"data":' * 100_000, *EVENTS[1:], CHECKPOINT],
     "two files in one": [HEADER, *EVENTS, CHECKPOINT] * 2,
     "another key": [header(key=OTHER.signer.public_key.hex()), *EVENTS, CHECKPOINT],

@@ -27,14 +27,16 @@ class Pasted:
 
     receipts: tuple[Receipt, ...]
     unusable: tuple[Reading, ...]
+    guessed: frozenset[Receipt] = frozenset()
 
     @classmethod
     def read(cls, texts: Iterable[str]) -> "Pasted":
         receipts: dict[Receipt, None] = {}
-        unusable = []
+        unusable, guessed = [], set[Receipt]()
         for text in texts:
             found = find_receipts(text)
             receipts |= dict.fromkeys(found.receipts)
+            guessed |= found.guessed
             unusable += [
                 Reading(start, None, "unusable", f"The receipt that begins {start} is unusable: it is incomplete.")
                 for start in found.damaged[:_DAMAGED_SHOWN]
@@ -43,7 +45,7 @@ class Pasted:
                 start = ascii(text.strip()[:28])
                 said = f"The text that begins {start} is unusable: it holds no receipt. Receipts begin with RECKON1."
                 unusable.append(Reading(start[1:-1], None, "unusable", said))
-        return cls(tuple(receipts), tuple(unusable))
+        return cls(tuple(receipts), tuple(unusable), frozenset(guessed))
 
 
 @dataclass(slots=True)
@@ -70,6 +72,14 @@ class History:
                 self.witnessed = receipt.size
             elif reading.status == "disagrees":
                 self.problems.append(Problem(receipt.size, "history", reading.message))
+        # A receipt that was read in two ways is not also unusable for the wrong one.
+        guessed = set(map(str, pasted.guessed))
+        solved = {one.size for one in self.readings if one.receipt in guessed and one.status != "unusable"}
+        self.readings = [
+            one
+            for one in self.readings
+            if not (one.status == "unusable" and one.receipt in guessed and one.size in solved)
+        ]
 
     def answer(self) -> Answer:
         if self.problems:

@@ -1,4 +1,4 @@
-"""The lines of a file as people really save it: gzipped or not, with a BOM, CRLF, blank lines, or in UTF-16.
+"""The lines of a file as people really save it: zipped, gzipped or not, with a BOM, CRLF, blank lines, or in UTF-16.
 
 The file may come from a cheat, so no step holds more than one bounded line, and padding is refused early.
 """
@@ -6,6 +6,7 @@ The file may come from a cheat, so no step holds more than one bounded line, and
 import codecs
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from typing import Protocol
 
@@ -14,7 +15,11 @@ MAX_LINE = 8 * 2**20
 MAX_EXPANSION = 400
 """Logs shrink about tenfold under gzip, and a bomb a thousandfold."""
 
+MAX_ZIP = 256 * 2**20
+"""A zip is read from its end, so it is first copied whole."""
+
 _CHUNK = 2**16
+_ENDINGS = (".jsonl", ".jsonl.gz", ".jsonl.txt", ".json")
 _FREE_EXPANSION = 32 * 2**20
 _FREE_BLANK_LINES = 100_000
 _BLANK_LINES_EACH = 8
@@ -31,6 +36,8 @@ class Readable(Protocol):
 def read_lines(stream: Readable) -> Iterator[list[bytes]]:
     """The lines that are not blank, as UTF-8 without their endings, some at a time. Only LF ends a line."""
     start, chunks = _peek(iter(lambda: stream.read(_CHUNK), b""))
+    if start.startswith(b"PK\x03"):
+        start, chunks = _peek(_unzip(chunks))
     if start.startswith(b"\x1f\x8b"):
         start, chunks = _peek(_gunzip(chunks))
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -49,6 +56,45 @@ def _peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:
     return start, chain([start], chunks)
 
 
+def _unzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    # Few files are zipped, and these imports would slow every start.
+    import tempfile
+    import zipfile
+
+    with tempfile.SpooledTemporaryFile(MAX_LINE) as copy:
+        for chunk in chunks:
+            copy.write(chunk)
+            if copy.tell() > MAX_ZIP:
+                raise Unreadable(f"A zip can be {MAX_ZIP // 2**20} MB at most. Unpack it first.")
+        packed = copy.tell()
+        try:
+            with zipfile.ZipFile(copy) as archive:
+                entry = archive.getinfo(_the_log_among(archive.namelist()))
+                # The other methods cannot be unpacked a bounded piece at a time.
+                if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                    raise NotImplementedError
+                with archive.open(entry) as member:
+                    # A gzip within has its own allowance, which must not multiply with this one.
+                    is_gzip = member.peek(2).startswith(b"\x1f\x8b")  # type: ignore[attr-defined]
+                    _insist_on_no_bomb(entry.file_size * (MAX_EXPANSION // 2 if is_gzip else 1), packed)
+                    yield from iter(partial(member.read, _CHUNK), b"")
+        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+            raise Unreadable("The zip is damaged, locked, or packed in an unusual way. Unpack it first.") from None
+
+
+def _the_log_among(names: list[str]) -> str:
+    files = [name for name in names if not name.endswith("/") and not name.rpartition("/")[2].startswith(".")]
+    logs = [name for name in files if name.lower().endswith(_ENDINGS)] or files
+    if len(logs) != 1:
+        raise Unreadable("This is not a proof or an export: it is a zip, but not of one such file. Unpack it first.")
+    return logs[0]
+
+
+def _insist_on_no_bomb(unpacked: int, packed: int) -> None:
+    if unpacked > _FREE_EXPANSION + MAX_EXPANSION * packed:
+        raise Unreadable(f"The file unpacks to over {MAX_EXPANSION} times its size, which no real log does.")
+
+
 def _gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
     member = zlib.decompressobj(wbits=31)
     packed = unpacked = 0
@@ -63,8 +109,7 @@ def _gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
             rest = member.unused_data if member.eof else member.unconsumed_tail
             packed += len(chunk) - len(rest)
             unpacked += len(plain)
-            if unpacked > _FREE_EXPANSION + MAX_EXPANSION * packed:
-                raise Unreadable(f"The file unpacks to over {MAX_EXPANSION} times its size, which no real log does.")
+            _insist_on_no_bomb(unpacked, packed)
             yield plain
             chunk = rest
     if not member.eof:

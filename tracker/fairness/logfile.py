@@ -5,7 +5,7 @@ every event from `first` on, as its canonical bytes, or {"n": n, "withheld": lea
 {"checkpoint": signed note, "consistency": proofs for receipts from outside the file, if any were asked for}
 """
 
-import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -15,15 +15,17 @@ from tracker.fairness.canonical import canonical
 from tracker.fairness.hashing import HASH_SIZE, from_hex
 from tracker.fairness.lines import Readable, Unreadable, read_lines
 from tracker.fairness.merkle import Frontier
+from tracker.fairness.parsing import MAX_VALUES, parse_line
+from tracker.fairness.reformatted import canonical_blocks
 
-__all__ = ["FORMAT", "Header", "LogFile", "Unreadable", "checkpoint_line", "header_line", "parse_line"]
+__all__ = ["FORMAT", "MAX_VALUES", "Header", "LogFile", "Unreadable", "checkpoint_line", "header_line", "parse_line"]
 
 T = TypeVar("T")
 
 FORMAT = "reckon-log/1"
 MAX_NUMBER = 2**53 - 1
-MAX_VALUES = 1_000_000
-"""In one line, counted by its brackets and commas. Each costs far more memory parsed than written."""
+_DASH = re.compile(r"\n\S{1,3} (?=reckon/)")
+"""A note's long dash, as an encoding without one has spelt it."""
 
 
 def header_line(
@@ -44,24 +46,6 @@ def header_line(
 
 def checkpoint_line(note: str, consistency: dict[str, Any] | None = None) -> bytes:
     return canonical({"checkpoint": note} | ({"consistency": consistency} if consistency else {}))
-
-
-def _not_an_integer(text: str) -> None:
-    raise ValueError(f"{text[:20]} is not a whole number")
-
-
-_decode = json.JSONDecoder(parse_float=_not_an_integer, parse_constant=_not_an_integer).decode
-
-
-def parse_line(line: bytes) -> dict[str, Any] | None:
-    """The JSON object on a line from a stranger's file, or None if it holds anything else."""
-    if len(line) > MAX_VALUES and sum(map(line.count, b"[{,")) > MAX_VALUES:
-        return None
-    try:
-        value = _decode(line.decode())
-    except (ValueError, RecursionError):
-        return None
-    return value if type(value) is dict else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,10 +91,11 @@ class LogFile:
     """Reads a file once, from start to end, in bounded memory. Raises Unreadable; checks no hash or signature."""
 
     def __init__(self, stream: Readable) -> None:
-        self._blocks = read_lines(stream)
-        self._opening = next(self._blocks, [])
-        if not self._opening:
+        saved = read_lines(stream)
+        if not (start := next(saved, [])):
             raise Unreadable("The file is empty.")
+        self._blocks = filter(None, canonical_blocks(chain([start], saved), start[0]))
+        self._opening = next(self._blocks, [b""])
         self.header = _parse_header(self._opening.pop(0))
         self.note = ""
         """The closing checkpoint, once every line has been read."""
@@ -130,7 +115,7 @@ class LogFile:
         note = closing.get("checkpoint")
         if not isinstance(note, str):
             raise Unreadable("The file is cut off: it does not end with a checkpoint. Download it again.")
-        self.note, self.consistency = note, closing.get("consistency")
+        self.note, self.consistency = _DASH.sub("\n— ", note), closing.get("consistency")
 
     def lines(self) -> Iterator[bytes]:
         return chain.from_iterable(self.blocks())
