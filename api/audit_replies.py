@@ -89,7 +89,7 @@ class Choice(Reply):
 class ReceiptReading(Reply):
     receipt = text()
     size = whole(allow_none=True)
-    status = text("`matches`, `disagrees`, `outside` or `unusable`.")
+    status = text("`matches`, `disagrees`, `outside` or `unusable`; in `reckon verify`, `lost` once that is accepted.")
     message = text()
 
 

@@ -170,6 +170,12 @@ class Fight(Reply):
     zombies = whole("How many are left, in a fight against a horde.", required=False)
     turn = text("In d20: `party` or `enemies`.", required=False)
     library = anything("In d20: the campaign's own weapons and items, as this fight keeps them.", required=False)
+    public_checks = several(
+        fields.String,
+        "In a read of an open fight with secret bites: those whose checks in it are public, since their secrets were "
+        "revealed after they first joined. That holds too if they left and are brought back. Left out if nobody.",
+        required=False,
+    )
     receipt = text(required=False)
 
 

@@ -22,7 +22,7 @@ from tracker.turns import Turns
 from tracker.unhashed import check_tail
 
 SNAPSHOT_EVERY = 1_000
-SNAPSHOT_FORMAT = 2
+SNAPSHOT_FORMAT = 3
 """Raise it when the state's fields change: snapshots in another format are passed over."""
 CAMPAIGNS_KEPT = 500
 PATIENCE = 60.0

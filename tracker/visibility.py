@@ -43,3 +43,9 @@ class Viewer:
     def _sees(self, n: int, fight: int | None, kind: str, who: str) -> bool:
         hidden = self.campaign.characters[who].hides(n, fight if kind == BiteChecked.kind else None)
         return not hidden or self.knows_secrets_of(who)
+
+
+def public_checks(campaign: Campaign, number: int) -> list[str]:
+    """Those whose further bite checks in an open fight everyone would see, since their pepper for it is out."""
+    fight = campaign.fights.get(number)
+    return [who for who in fight.peppers if campaign.characters[who].pepper_is_out(number)] if fight else []

@@ -17,6 +17,7 @@ from tracker.reach import reach_of
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
+from tracker.visibility import public_checks
 
 MAX_FIGHTS = 200
 
@@ -44,6 +45,8 @@ def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
     fights = [fight for run in runs for fight in call.runtime.projections.fights(campaign, run)]
     for fight in fights:
         fight["receipt"] = campaign.receipt
+        if exposed := public_checks(campaign.state, fight["number"]):
+            fight["public_checks"] = exposed
         if fight["waiting"] and fight["waiting"]["for"] == "beacon":
             fight["waiting"]["trouble"] = call.runtime.timekeeper.trouble(campaign.id)
     return fights

@@ -89,6 +89,8 @@ def explanation(verdict: Verdict, check: Check) -> str:
         readings = verdict.receipts
         if any(one.status == "outside" and (one.size or 0) > verdict.last for one in readings):
             return "A receipt of yours is newer than this file. The file to fetch is named below."
+        if any(one.status == "outside" for one in readings):
+            return "A receipt of yours could not be checked against this file. What to do is said below."
         if verdict.witnessed:
             return f"Your receipts fix the past up to event {verdict.witnessed}, and no further."
         if readings and all(one.status == "unusable" for one in readings):
@@ -99,6 +101,8 @@ def explanation(verdict: Verdict, check: Check) -> str:
 
 def _lines(verdict: Verdict) -> Iterator[str]:
     yield headline(verdict)
+    if lost := [one.size or 0 for one in verdict.receipts if one.status == "lost"]:
+        yield f"Another history, which reached event {max(lost)}, was lost. You have accepted that."
     if verdict.flags:
         yield "Flags, which are choices that the rules allow:"
     elif verdict.checks["log"] != "failed":
