@@ -4,7 +4,7 @@ import { download } from "../campaign/downloads.js";
 import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
-import { row, text, tick, whole } from "../kit/fields.js";
+import { prose, row, text, tick, whole } from "../kit/fields.js";
 import { duration, language, listed, t, tn } from "../kit/language.js";
 import { explain, notify } from "../kit/notices.js";
 import { badge, grid, loading, named, note } from "../kit/parts.js";
@@ -25,36 +25,63 @@ export function addCharacter(session) {
 }
 
 const OF_THE_FILE = ["file", "worksheet"];
+const TYPING = 400;
 
-function upload(file) {
+function upload({ file, pasted, worksheet }) {
   const body = new FormData();
-  body.append("file", file);
+  body.append("file", file ?? new Blob([pasted ?? ""]));
+  if (worksheet) body.append("worksheet", worksheet);
   body.append("lang", language);
   return body;
 }
 
 export function importCharacters(session) {
   const preview = h("div.preview", { "aria-live": "polite" });
-  const tryOut = async ({ target }) => {
-    const [file] = target.files;
-    show(preview, file && loading());
-    if (!file) return;
-    const found = await session.api
-      .ask("characters/import?dry_run=true", upload(file))
-      .then((reply) => trial(session, reply), faults);
-    if (target.files[0] === file) show(preview, found);
+  const which = h("div", { hidden: true }, text("worksheet", t("Worksheet")));
+  let [timer, tries] = [null, 0];
+  const tryOut = async (values, mine) => {
+    const [found, asksWhich] = await session.api.ask("characters/import?dry_run=true", upload(values)).then(
+      (reply) => [trial(session, reply), false],
+      (refusal) => [faults(refusal), !!refusal.fields?.worksheet],
+    );
+    if (mine !== tries) return;
+    show(preview, found);
+    if (asksWhich) which.hidden = false;
+  };
+  // A file and pasted text displace each other, so that what is imported is what was shown.
+  const onchange = (form, changed) => {
+    const { file, pasted, worksheet } = form.elements;
+    if (changed !== worksheet) {
+      for (const other of [file, pasted, worksheet]) if (other !== changed) other.value = "";
+      which.hidden = true;
+    }
+    const values = { file: file.files[0], pasted: pasted.value, worksheet: worksheet.value };
+    const [given, mine] = [values.file || values.pasted.trim(), ++tries];
+    file.required = !given;
+    clearTimeout(timer);
+    show(preview, given && loading());
+    if (given) timer = setTimeout(() => tryOut(values, mine), changed === file ? 0 : TYPING);
   };
   const fields = [
-    text("file", t("A CSV or .xlsx file"), {
+    text("file", t("A CSV file or a workbook"), {
       type: "file",
       required: true,
-      accept: ".csv,.tsv,.txt,.xlsx",
-      onchange: tryOut,
+      accept: ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.fods",
       // Otherwise a browser ignores the same file, chosen again after it was mended.
-      onclick: ({ target }) => (target.value = ""),
+      onclick: ({ target }) => {
+        if (!target.value) return;
+        target.value = "";
+        onchange(target.form, target);
+      },
       hint: t(
         "One row for each character, with English, German or French headers. You see the result before anything is saved.",
       ),
+    }),
+    which,
+    prose("pasted", t("Or paste the sheets"), {
+      rows: 4,
+      spellcheck: "false",
+      hint: t("Cells copied from a spreadsheet, or forum posts with lines such as “Name: Mira”."),
     }),
     h(
       "div.actions",
@@ -65,7 +92,8 @@ export function importCharacters(session) {
   ask(t("Import a spreadsheet"), fields, {
     submit: t("Import"),
     wide: true,
-    send: ({ file }) => session.write("characters/import", upload(file)),
+    onchange,
+    send: (values) => session.write("characters/import", upload(values)),
     done: ({ items }) => notify(tn("{n} character imported.", "{n} characters imported.", items.length), "good"),
   });
 }
@@ -79,7 +107,11 @@ const trial = (session, { items, ignored, notes }) => [
     tn("{n} character found. Nothing is saved yet.", "{n} characters found. Nothing is saved yet.", items.length),
   ),
   ignored.length > 0 && note("warn", named(t("Columns that are left out: {names}", { names: listed(ignored) }))),
-  notes.map((words) => h("p.hint", words)),
+  notes.length > 0 &&
+    note(
+      "warn",
+      notes.map((words) => h("p", words)),
+    ),
   grid(
     t("Party"),
     [t("Name"), items[0].pool.name === "life" ? t("Life") : t("Stamina"), t("Sheet")],
