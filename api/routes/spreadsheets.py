@@ -62,7 +62,7 @@ class Template:
 
 
 class ImportedColumn(replies.Reply):
-    column = replies.text("Its letter; or its row's number, in a sheet with one character a column.")
+    column = replies.text("Its letter; or its row's number, where the labels stand one below another.")
     header = replies.text()
     field = replies.text("What it was read as. Null if it was left out.", allow_none=True)
 
@@ -90,8 +90,9 @@ class Import(replies.Reply):
     },
 )
 def import_characters(call: Call) -> Response:
-    """Enter all the characters of a CSV or .xlsx `file`, or none. Headers may be English, German or French.
+    """Enter all the characters of a `file`, or none. Headers may be English, German or French.
 
+    It is CSV, .xlsx, .ods, .xls, or text with lines such as `Name: Mira`.
     A `dry_run` records nothing, and answers 200 with the same body. `lang` is for the notes and the faulty cells.
     """
     data, asked = _uploaded(call)
@@ -167,7 +168,10 @@ def download_template(call: Call) -> Response:
 
 @routes.get("events.csv", query=Separated, gives=_CSV, costly=True)
 def download_events(call: Call) -> Response:
-    """Every event of the campaign, one a row. It is for reading; `export` is the file that proves."""
+    """Every event of the campaign, one a row. It is for reading; `export` is the file that proves.
+
+    `data` that is too long for a cell of Excel goes on in rows of the kind `continued`.
+    """
     call.service.store.verify(call.campaign.id)
     rows = call.service.store.rows(call.campaign.id, 0, call.campaign.version)
     return _download(call, event_rows(rows, _viewer(call)), "events")

@@ -7,11 +7,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from api.spreadsheets.cells import MAX_LIST
-from api.spreadsheets.faults import Unfit, quoted
+from api.spreadsheets.faults import TooLarge, Unfit, quoted, thousands
 from api.spreadsheets.grid import Cell, Grid, Line
 from api.spreadsheets.headers import MAX_HEADERS, Header, Lexicon, Meaning
 from api.spreadsheets.vocabulary import key_of
 from projections.telling.phrases import Value, say
+
+MAX_LINES = 20_000
+MAX_TEXT = 500_000
 
 _NAME = Meaning("name")
 _TAGS = "b|i|u|s|color|size|font|center|left|right|align|quote|code|list|url|spoiler|indent|hr|h[1-6]"
@@ -52,8 +55,11 @@ class Cards(Grid):
 
 def as_lines(text: str) -> Grid:
     """A post with one cell a line, and without its BBCode or Markdown."""
+    if len(text) > MAX_TEXT or len(lines := text.splitlines()) > MAX_LINES:
+        limit = say("Sheets as text can have {lines} lines and {most} characters at most.")
+        raise TooLarge(limit.given(lines=thousands(MAX_LINES), most=thousands(MAX_TEXT)))
     grid = Grid()
-    for row, line in enumerate(text.splitlines(), 1):
+    for row, line in enumerate(lines, 1):
         # A spreadsheet that saves such lines pads them, and quotes those with a comma.
         if line := line.rstrip(",;\t "):
             line = line[1:-1].replace('""', '"') if line[0] == line[-1] == '"' else line
@@ -154,17 +160,18 @@ class CardReader:
             known = spaced and self._lexicon.meaning(spaced[1]) not in (None, _NAME)
             return self._unpacked(spaced[1], spaced[2], cell) if spaced and known else []
         entries, label, rest = [], found[1], found[2]
-        while following := self._next_label(rest):
+        while following := self._next_label(label, rest):
             entries += self._unpacked(label, rest[: following.start()].rstrip(" ,;|/-–—•·"), cell)
             label, rest = following[1], rest[following.end(1) + 1 :]
         return entries + self._unpacked(label, rest, cell)
 
-    def _next_label(self, text: str) -> re.Match[str] | None:
-        """A label that we know, or any one after a bar."""
+    def _next_label(self, label: str, text: str) -> re.Match[str] | None:
+        """Any label after a bar. One that we know after a field, a number or a comma, but not within prose."""
         for found in _NEXT_LABEL.finditer(text if len(text) <= _LONGEST_SPLIT else ""):
-            before = text[: found.end()].strip()
-            if before and (before.endswith("|") or self._lexicon.meaning(found[1])):
-                return found
+            if before := text[: found.end()].strip():
+                apart = not before[-1].isalpha() or self._lexicon.meaning(label)
+                if before.endswith("|") or (apart and self._lexicon.meaning(found[1])):
+                    return found
         return None
 
     def _unpacked(self, label: str, text: str, cell: Cell) -> list[Entry]:

@@ -20,6 +20,8 @@ from tracker.rules.shapes import Field, fields_of
 MAX_PROBLEMS = 50
 MAX_NOTES = 50
 _UNITS = UNITS.keys()
+_DAYS = range(36_526, 54_789)
+"""The numbers by which spreadsheets store the dates from 2000 to 2049."""
 
 
 class Column(NamedTuple):
@@ -65,6 +67,7 @@ class Roster:
         if not self.characters:
             raise Unfit(say("There is no character after the header, in {line}.", line=self._line(self._header.line)))
         self._note_lone_pools()
+        self._note_dates()
         self._note_hidden()
 
     def located(self, refusal: Refusal) -> Exception:
@@ -110,6 +113,14 @@ class Roster:
                 if not any(cells.current_and_full(self._grid.cell(line, place).text)[1:] for line in self._lines):
                     note = say("{title} is taken as the maximum too. For someone who is hurt, write “12 of 16”.")
                     self._note(note.given(title=quoted(self._title(place))))
+
+    def _note_dates(self) -> None:
+        """A date whose format was cleared shows as its number."""
+        note = say("{number} in {line} may be a date that a spreadsheet made of 12/16. If so, write “12 of 16”.")
+        for line, character in zip(self._lines, self.characters, strict=True):
+            for pool in sorted(self._lexicon.pools):
+                if (number := getattr(character, pool)) and number in _DAYS:
+                    self._note(note.given(number=quoted(str(number)), line=self._line(line)))
 
     def _note_hidden(self) -> None:
         hidden = [self._line(line) for line in self._lines if line in self._grid.hidden_lines]

@@ -29,6 +29,7 @@ class Sifter:
         self._sums: Counter[str] = Counter()
         for row in self._rows.values():
             self._sums.update(_numbers(row))
+        self._of_totals = _TOTAL.union(_GROUP, *(words_of(header.title(place)) for place in places.values()))
         self._heading, self._found = "", 0
 
     def characters(self) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -85,7 +86,7 @@ class Sifter:
     def _is_total(self, name: str, row: Mapping[str, str]) -> bool:
         """By its words alone, as `Party total`; or by one word and its numbers. `Average Joe` is a character."""
         words = {word for word in words_of(name) if not word.isdigit()}
-        if key_of(name) in _TOTAL or (words & _TOTAL and words <= _TOTAL | _GROUP) or name in ("Σ", "∑", "Ø"):
+        if key_of(name) in _TOTAL or (words & _TOTAL and words <= self._of_totals) or name in ("Σ", "∑", "Ø"):
             return len(self._rows) > 1
         return bool(words & (_TOTAL | _GROUP)) and self._adds_up(row)
 
@@ -111,7 +112,7 @@ class Sifter:
     def _gone(self, row: Mapping[str, str]) -> str | None:
         """The words that say that this character is out of the game."""
         status = row.get("status", "")
-        if key_of(re.split(r"[(,:]", status)[0]) in _GONE or status.startswith(("†", "✝", "☠", "💀")):
+        if key_of(re.split(r"[(,:]| [-–—] ", status)[0]) in _GONE or status.startswith(("†", "✝", "☠", "💀")):
             return status
         if key_of(row.get("dead", "")) in _YES | _GONE or row.get("dead", "").startswith(tuple(cells.TICKS)):
             return self._header.title(self._places["dead"])
@@ -122,7 +123,7 @@ class Sifter:
     def _doubt(self, row: Mapping[str, str]) -> Phrase | None:
         """What is worth a look about a row that is imported."""
         status = row.get("status", "")
-        if _BITTEN.intersection(words_of(status)):
+        if _BITTEN.intersection(words_of(status)) and key_of(status) not in _ABLE:
             if "infection_hours" in row and not cells.is_unfilled(row["infection_hours"]):
                 return None
             unbitten = say("{name} is {status}, but is entered unbitten. Give the hours left as “Infection hours”.")

@@ -137,9 +137,9 @@ CURRENT = Words(
 YES = Words("yes, y, true, t, x, on, 1", "ja, j, wahr", "oui, o, vrai")
 NO = Words("no, n, false, f, off, 0", "nein, falsch", "non, faux")
 ABLE = Words(
-    "able, alive, living, active, ok, okay, fine, healthy, well, normal, unhurt",
-    "lebt, lebend, lebendig, am Leben, aktiv, gesund, fit, unverletzt, kampffähig",
-    "vivant, vivante, en vie, actif, valide, sain, saine, indemne, en forme",
+    "able, alive, living, active, ok, okay, fine, healthy, well, normal, unhurt, not bitten, not infected",
+    "lebt, lebend, lebendig, am Leben, aktiv, gesund, fit, unverletzt, kampffähig, nicht gebissen",
+    "vivant, vivante, en vie, actif, valide, sain, saine, indemne, en forme, non mordu",
 )
 GONE = Words(
     "dead, deceased, died, killed, KIA, RIP, fallen, turned, zombie, retired",

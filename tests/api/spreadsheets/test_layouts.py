@@ -19,6 +19,7 @@ def read(moderator, content, *fields, **form):
         ("Status", "Deceased", "Alive"),
         ("Zustand", "verstorben", "gesund"),
         ("État", "Décédée (jour 3)", "en vie"),
+        ("Status", "Dead - day 3", "not bitten"),
         ("Condition", "†", "-"),
         ("Dead?", "TRUE", "FALSE"),
         ("Alive", "no", "yes"),
@@ -42,6 +43,7 @@ def test_a_status_that_is_not_taken_over_is_noted(d20):
     ("rows", "why"),
     [
         ((ANA, BEN, "Party total,10,13,11,40"), "row 4: it is a total"),
+        (("Total stamina,,,,40", ANA, BEN), "row 2: it is a total"),
         (("Total,10,13,11,40", ANA, BEN), "row 2: it is a total"),
         ((ANA, BEN, "Summe (2 Spieler),10,13,11,40"), "row 4: it is a total"),
         ((ANA, BEN, "Moyenne du groupe,5,6.5,5.5,20"), "row 4: it is a total"),
@@ -109,6 +111,15 @@ def test_a_pool_that_could_be_misread_is_refused_with_the_cause(d20, cells, caus
     assert cause in refusal(d20, f"Name,HP,Max HP\nAna,{cells}")["message"]
 
 
+def test_a_date_that_shows_as_its_number_is_noted(d20):
+    assert "“46372” in row 2 may be a date" in read(d20, "Name,HP\nAna,46372")[1]
+
+
+@pytest.mark.parametrize("more", ["HP: 5\n" * 20_000, "x" * 500_000], ids=["lines", "characters"])
+def test_a_post_past_a_limit_is_refused(d20, more):
+    assert refusal(d20, f"Name: Ana\nHP: 5\n{more}", 413)["code"] == "too_large"
+
+
 @pytest.mark.parametrize("word", ["HP", "Lebensenergie", "Points de vie", "Max HP"])
 def test_a_word_for_health_stands_for_stamina(horde, word):
     assert read(horde, f"Name,Speed,Attack,Defence,{word}\nAna,6,7,5,16", "max_stamina")[0] == [("Ana", 16)]
@@ -129,7 +140,7 @@ KEPT = {
     "a line each": "Name: Mira, HP: 80, Climbing: 8\nName: Théo | Age: 40 | HP: 70 | Climbing: 9",
     "name not first": "Vie: 80\nNom: Mira\nEscalade: 8\n\nEscalade: 9\nNom: Théo\nVie: 70",
     "headlines": "# Mira\nAge: 31\nVie: 80\nSkills\nEscalade: 8\n\n[b]Théo[/b]\nVie: 70\nEscalade: 9",
-    "prose": "Hi all, here it is.\nNom: Mira\nHistoire: Née à Lyon, vie dure.\nElle court.\nVie: 80\nEscalade: 8\n"
+    "prose": "Hi all, here it is.\nNom: Mira\nHistoire: Née à Lyon, vie dure.\nElle court.\nNote: mauvaise en escalade: 3 chutes\nVie: 80\nEscalade: 8\n"
     "Nom: Théo\nVie:\n70\nEscalade: 9",
     "saved as CSV": '"Nom: Mira";;\nVie: 80;;\nEscalade: 8;;\nNom: Théo;;\nVie: 70;;\nEscalade: 9;;',
     "labels with colons": "Nom:;Mira;Théo\nVie:;80;70\nEscalade:;8;9",

@@ -27,9 +27,10 @@ export function addCharacter(session) {
 const OF_THE_FILE = ["file", "worksheet"];
 const TYPING = 400;
 
-function upload({ file, pasted, worksheet }) {
+/** A write is known again by its file's name and size, so each `edition` of the pasted text has its own name. */
+function upload({ file, pasted, worksheet }, edition) {
   const body = new FormData();
-  body.append("file", file ?? new Blob([pasted ?? ""]));
+  body.append("file", file ?? new File([pasted ?? ""], `pasted-${edition}.txt`));
   if (worksheet) body.append("worksheet", worksheet);
   body.append("lang", language);
   return body;
@@ -40,7 +41,7 @@ export function importCharacters(session) {
   const which = h("div", { hidden: true }, text("worksheet", t("Worksheet")));
   let [timer, tries] = [null, 0];
   const tryOut = async (values, mine) => {
-    const [found, asksWhich] = await session.api.ask("characters/import?dry_run=true", upload(values)).then(
+    const [found, asksWhich] = await session.api.ask("characters/import?dry_run=true", upload(values, mine)).then(
       (reply) => [trial(session, reply), false],
       (refusal) => [faults(refusal), !!refusal.fields?.worksheet],
     );
@@ -63,7 +64,7 @@ export function importCharacters(session) {
     if (given) timer = setTimeout(() => tryOut(values, mine), changed === file ? 0 : TYPING);
   };
   const fields = [
-    text("file", t("A CSV file or a workbook"), {
+    text("file", t("A CSV or .xlsx file"), {
       type: "file",
       required: true,
       accept: ".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,.fods",
@@ -73,9 +74,12 @@ export function importCharacters(session) {
         target.value = "";
         onchange(target.form, target);
       },
-      hint: t(
-        "One row for each character, with English, German or French headers. You see the result before anything is saved.",
-      ),
+      hint: [
+        t("Also .ods and .xls."),
+        t(
+          "One row for each character, with English, German or French headers. You see the result before anything is saved.",
+        ),
+      ].join(" "),
     }),
     which,
     prose("pasted", t("Or paste the sheets"), {
@@ -93,7 +97,7 @@ export function importCharacters(session) {
     submit: t("Import"),
     wide: true,
     onchange,
-    send: (values) => session.write("characters/import", upload(values)),
+    send: (values) => session.write("characters/import", upload(values, tries)),
     done: ({ items }) => notify(tn("{n} character imported.", "{n} characters imported.", items.length), "good"),
   });
 }
