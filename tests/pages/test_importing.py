@@ -21,11 +21,9 @@ def test_a_worksheet_is_chosen_and_pasted_posts_displace_the_file(stage):
     worksheet.fill("party")
     expect(preview).to_contain_text("3 characters found")
     expect(preview).to_contain_text("Left out row 8: it is a total.")
-    page.screenshot(path="/tmp/sheets/a.png")  # SHOT
     page.get_by_label("Or paste the sheets").fill("Nom, âge: Mira, 31\nVie: 80\n\nNom: Théo\nVie: 60/70")
     expect(preview).to_contain_text("2 characters found")
     expect(worksheet).to_be_hidden()
-    page.set_viewport_size({"width": 390, "height": 844}); page.screenshot(path="/tmp/sheets/b.png")  # SHOT
     page.locator("dialog[open] button[type=submit]").click()
     expect(page.get_by_role("link", name="Théo").first).to_be_visible()
     assert [(one["name"], one["life"]) for one in moderator.items("characters")] == [("Mira", 80), ("Théo", 60)]

@@ -140,7 +140,8 @@ KEPT = {
     "a line each": "Name: Mira, HP: 80, Climbing: 8\nName: Théo | Age: 40 | HP: 70 | Climbing: 9",
     "name not first": "Vie: 80\nNom: Mira\nEscalade: 8\n\nEscalade: 9\nNom: Théo\nVie: 70",
     "headlines": "# Mira\nAge: 31\nVie: 80\nSkills\nEscalade: 8\n\n[b]Théo[/b]\nVie: 70\nEscalade: 9",
-    "prose": "Hi all, here it is.\nNom: Mira\nHistoire: Née à Lyon, vie dure.\nElle court.\nNote: mauvaise en escalade: 3 chutes\nVie: 80\nEscalade: 8\n"
+    "prose": "Hi all, here it is.\nNom: Mira\nHistoire: Née à Lyon, vie dure.\nElle court.\n"
+    "Note: mauvaise en escalade: 3 chutes\nVie: 80\nEscalade: 8\n"
     "Nom: Théo\nVie:\n70\nEscalade: 9",
     "saved as CSV": '"Nom: Mira";;\nVie: 80;;\nEscalade: 8;;\nNom: Théo;;\nVie: 70;;\nEscalade: 9;;',
     "labels with colons": "Nom:;Mira;Théo\nVie:;80;70\nEscalade:;8;9",
