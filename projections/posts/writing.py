@@ -53,7 +53,7 @@ class Writer:
         yield self._line("heading", joined(" · ", (now.name, game_time(now.clock, now.calendar))))
         living = [who for who in in_order(now.characters) if now.status(who) not in ("dead", "retired")]
         for who in living:
-            yield self._sheet(now.characters[who].name, now.status(who), now.sheet(who), scene)
+            yield self._sheet(scene.name(who), now.status(who), now.sheet(who), scene)
         if not living:
             yield self._line("item", say("There are no living characters."))
         if dead := [who for who in in_order(now.characters) if now.status(who) == "dead"]:

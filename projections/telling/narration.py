@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from operator import countOf
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from projections.telling.phrases import Phrase, Series, Value, joined, listed, moved, say, then, working
@@ -11,7 +11,7 @@ from tracker.rules.board import Combatant, Waiting
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.state import Campaign, Fight
 from tracker.rules.events import Event
-from tracker.rules.namesakes import member_label, member_number
+from tracker.rules.namesakes import character_label, member_label, member_number, told_apart
 from tracker.rules.rulebook import Rulebook
 
 S = TypeVar("S", bound=Callable[[Any, "Scene"], "Told"])
@@ -88,12 +88,16 @@ class Scene:
         assert self.fight
         return self.fight.board
 
+    @cached_property
+    def _in_play(self) -> dict[str, str]:
+        return told_apart({one.id: one.name for one in self.campaign.characters.in_play()})
+
     def name(self, who: str) -> Value:
         if self.fight and who in self.fight.names:
-            name = self.fight.names[who]
-            return f"{name} ({who})" if countOf(self.fight.names.values(), name) > 1 else name
+            return character_label(who, self.fight.names[who], self.fight.names.values())
         if who in self.campaign.characters:
-            return self.campaign.characters[who].name
+            name = self.campaign.characters[who].name
+            return self._in_play.get(who) or character_label(who, name, [name, *self._in_play.values()])
         if self.narration.stranger:
             return self.narration.stranger(who, self)
         combatants = self.book.rules.combatants(self.board) if self.fight else ()

@@ -49,3 +49,10 @@ def test_a_server_that_starts_again_goes_on_from_what_was_stored(site, moderator
     routed = [moderator.get(f"fights/{number}/audit")["fights"][0] for number in (1, 2, 3)]
     assert routed == audited(moderator).as_json()["fights"]
     assert [flag["count"] for flag in routed[2]["flags"] if flag["character"] == "c4"] == [2, 2, 2]
+
+
+def test_characters_whose_names_look_alike_are_told_apart_outside_a_fight_too(site):
+    moderator = seated(site.campaign())
+    moderator.post("rulings", {"character": "c3", "name": "Di\u0430", "reason": "A twin."})
+    moderator.post("characters/c4/orders", {"rescue": "never"})
+    assert "Dia (c4) has new standing orders." in [step["text"] for step in moderator.items("story")]
