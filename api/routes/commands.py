@@ -9,6 +9,7 @@ from marshmallow import Schema
 
 from api.answers import ANSWERS, answer
 from api.calls import Call
+from api.dice_notation import with_plain_dice
 from api.replies import with_receipt
 from api.routing import Count, Routes
 from api.schemas import schema_for, validated
@@ -108,7 +109,7 @@ def read_command(by_book: Offers, call: Call, body: Json | None, parts: dict[str
         raise NoSuch(f"The {campaign.state.rules} rules have no such command.")
     offer = by_book[campaign.book]
     fight = parts.pop("fight") if issubclass(offer.command, Action) else None
-    fields = validated(offer.schema, call.json if body is None else body)
+    fields = validated(offer.schema, with_plain_dice(offer.command.command, call.json if body is None else body))
     expect, faces = fields.pop("expect", None), fields.pop("faces", None)
     try:
         command = campaign.book.codec.load(offer.command, {**fields, **parts})
