@@ -1,8 +1,8 @@
 """The state as the API shows it. A command's reply and a projection are made by the same functions."""
 
 from collections.abc import Iterable
-from datetime import datetime, timedelta
 
+from projections.telling.dates import iso_after
 from tracker.fairness.beacon import round_time
 from tracker.rules.board import Combatant, Sheet
 from tracker.rules.campaign.v1.fight_play import used_up
@@ -18,7 +18,7 @@ from tracker.visibility import Viewer
 def game_date(campaign: Campaign, clock: int) -> str | None:
     if campaign.calendar is None:
         return None
-    return (datetime.fromisoformat(campaign.calendar) + timedelta(minutes=clock)).isoformat(timespec="minutes")
+    return iso_after(campaign.calendar, clock)
 
 
 def show_campaign(book: Rulebook, campaign: Campaign) -> Json:

@@ -4,8 +4,10 @@ The first argument of `say`, and the first two of `count`, must be literals: the
 """
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple, TypeAlias
+
+from projections.telling import dates
 
 Value: TypeAlias = "int | str | Phrase | Series"
 """A `str` is never translated, and never read as a template: it is how users' text gets into a sentence."""
@@ -85,16 +87,16 @@ def duration(minutes: int, seconds: int = 0) -> Series:
 
 
 def real_time(seconds: int) -> Series:
-    return then(_date(datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=seconds)), "UTC")
+    return then(_date(*dates.after("1970-01-01", seconds // 60)), "UTC")
 
 
 def game_time(clock: int, calendar: str | None) -> Phrase:
     if calendar:
-        return _date(datetime.fromisoformat(calendar) + timedelta(minutes=clock))
+        return _date(*dates.after(calendar, clock))
     day, minutes = divmod(clock, 24 * 60)
     return say("day {day}, {time}", day=day + 1, time=f"{minutes // 60:02}:{minutes % 60:02}")
 
 
-def _date(when: datetime) -> Phrase:
+def _date(year: int, when: datetime) -> Phrase:
     day, month, time = f"{when.day:02}", f"{when.month:02}", f"{when.hour:02}:{when.minute:02}"
-    return say("{year}-{month}-{day} {time}", year=str(when.year), month=month, day=day, time=time)
+    return say("{year}-{month}-{day} {time}", year=str(year), month=month, day=day, time=time)
