@@ -9,7 +9,7 @@ from marshmallow import fields
 from api.calls import Call
 from api.replies import Reply, several
 from api.routing import Count, Routes
-from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line
+from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line, Unit
 from projections.posts.writing import Writer
 from projections.telling.catalogue import Language
 from tracker.rules.codec import Json
@@ -28,6 +28,7 @@ class PostQuery:
     format: Format = "bbcode"
     lang: Language = "en"
     length: Annotated[int, Between(MIN_LENGTH, 1_000_000)] | None = None
+    unit: Unit | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,7 +40,8 @@ class FightPostQuery(PostQuery):
 def post_fight(call: Call, fight: int) -> Json:
     """A fight, or one round of it, with the working and who must answer by when. It holds no secret, whoever asks.
 
-    It is split into posts of `length` characters: by default 2,000 in Markdown, and otherwise 60,000.
+    It is split into posts of `length` characters, or bytes if `unit` says so. The default is 2,000 characters in
+    Markdown, and otherwise 60,000 bytes.
     """
     query, found = call.query(FightPostQuery), call.service.campaigns.fight(call.campaign, fight)
     writer = Writer(call.service, call.campaign, query.lang, call.site)
@@ -56,4 +58,4 @@ def post_party(call: Call) -> Json:
 
 
 def _posts(query: PostQuery, lines: Iterable[Line], foot: list[Line]) -> Json:
-    return {"items": MEDIA[query.format].split(lines, foot, query.length), "next": None}
+    return {"items": MEDIA[query.format].split(lines, foot, query.length, query.unit), "next": None}

@@ -68,3 +68,41 @@ def test_a_split_loses_nothing_and_breaks_neither_markup_nor_receipt(format, lin
 def test_a_heading_is_not_left_behind_at_the_end_of_a_post():
     lines = [Line("item", "a" * 250), Line("heading", "Round 2"), Line("item", "b" * 100)]
     assert [post.split("\n")[0][:7] for post in MEDIA["text"].split(lines, FOOT, 500)] == ["aaaaaaa", "Round 2"]
+
+
+ADDRESSES = [
+    "https://example.org/wiki/Night_of_the_Dead_(1968)#Plot",
+    "https://maps.example.org/@48.85,2.35,15z?a=1&b=~2*3$",
+    "http://localhost:8000/_a_/Köln_",
+]
+
+
+@pytest.mark.parametrize("format", MEDIA)
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_a_link_survives_whole_wherever_a_post_is_split(format, address):
+    for before in range(0, 120, 7):
+        story = Line("quote", f"{'word ' * before}(see {address}). {'more ' * 30}")
+        assert any(address in post for post in MEDIA[format].split([story], FOOT, MIN_LENGTH))
+
+
+def test_a_link_is_a_link_and_the_words_around_it_stay_text():
+    shown = MEDIA["markdown"].show(Line("quote", f"*Look*: [map]({ADDRESSES[1]}), @everyone. www.example.org/a_b!"))
+    targets = [child.attrGet("href") for token in MARKDOWN.parse(shown) for child in token.children or []]
+    assert list(filter(None, targets)) == [ADDRESSES[1], "https://www.example.org/a_b"]
+    assert read(shown)[1] == f"*Look*: [map]({ADDRESSES[1]}), @everyone. https://www.example.org/a_b!"
+    assert "@e" not in shown
+
+
+@given(TYPED)
+def test_a_link_cannot_carry_markup_or_call_everyone(text):
+    line = Line("strong", f"https://example.org/{text}")
+    bbcode, markdown = MEDIA["bbcode"].show(line), MEDIA["markdown"].show(line)
+    assert re.findall(r"\[[^\]]*\]?|\]", bbcode) == ["[b]", "[/b]"]
+    assert read(markdown)[0] == {"bullet_list", "list_item", "strong", "link"}
+    assert "@e" not in bbcode + markdown
+
+
+@pytest.mark.parametrize(("asked", "most"), [((), 65_535), ((1_000, "bytes"), 1_000)])
+def test_a_post_fits_a_forum_that_counts_bytes(asked, most):
+    posts = MEDIA["bbcode"].split([Line("item", "Зомби")] * 12_000, FOOT, *asked)
+    assert most * 0.9 < max(len(post.replace("\n", "\r\n").encode()) for post in posts) <= most

@@ -11,9 +11,18 @@ import { keep, recall } from "../kit/storage.js";
 
 const wishesOf = (session) => recall(`posts/${session.id}`, { format: "bbcode", lang: language });
 const formats = () => ({ bbcode: "BBCode", markdown: "Markdown", text: t("Plain text") });
+const units = () => ({ characters: t("characters"), bytes: t("bytes (MyBB)") });
+const [SHORTEST, LONGEST] = [500, 1_000_000];
+
+/** Each format has its own, since a group may post to a forum and to a chat. */
+function limitOf(session) {
+  const { format, limits } = wishesOf(session);
+  return { length: null, unit: "characters", ...limits?.[format] };
+}
 
 function fetchPost(session, fight, round) {
-  const query = new URLSearchParams({ ...wishesOf(session), ...(round && { round }) });
+  const [{ format, lang }, limit] = [wishesOf(session), limitOf(session)];
+  const query = new URLSearchParams({ format, lang, ...(limit.length && limit), ...(round && { round }) });
   return session.api.get(fight ? `fights/${fight.number}/post?${query}` : `post?${query}`);
 }
 
@@ -37,9 +46,10 @@ export function postButton(session, fight, kind) {
 }
 
 function choosePost(session, fight, round) {
-  const parts = h("div.column");
+  const [parts, limit] = [h("div.column"), h("div")];
   let latest;
   const draw = async () => {
+    show(limit, limitChoice(session, wish("limits")));
     show(parts, loading());
     const asked = (latest = fetchPost(session, fight, round));
     const part = (text, index, all) =>
@@ -67,6 +77,26 @@ function choosePost(session, fight, round) {
     picker(t("Language"), LANGUAGES, lang, wish("lang")),
     fight && picker(t("Extent"), rounds, String(round), chooseRound),
   ];
-  openDialog(t("A post for the forum"), () => [h("div.actions", choices), parts], { wide: true });
+  openDialog(t("A post for the forum"), () => [h("div.actions", choices), limit, parts], { wide: true });
   draw();
+}
+
+/** An empty length leaves it to the server, whose default suits most forums. */
+function limitChoice(session, choose) {
+  const [{ format, limits }, limit] = [wishesOf(session), limitOf(session)];
+  const change = (changed) => choose({ ...limits, [format]: { ...limit, ...changed } });
+  const length = h("input", {
+    type: "number",
+    min: SHORTEST,
+    max: LONGEST,
+    value: limit.length ?? "",
+    placeholder: t("usual"),
+    onchange: ({ target }) => target.reportValidity() && change({ length: target.valueAsNumber || null }),
+  });
+  return h(
+    "div.actions",
+    { key: format },
+    h("label.picker", h("span", t("Longest post")), length),
+    limit.length && picker(t("Counted in"), units(), limit.unit, (unit) => change({ unit })),
+  );
 }
