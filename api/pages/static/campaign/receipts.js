@@ -43,13 +43,15 @@ export function receipts(session) {
 }
 
 function sent(session) {
-  const line = ({ at, command, path, n, used }) => [
+  const line = ({ at, command, path, n, used, lost }) => [
     realTime(at),
     h("code", command),
-    [
-      n ? eventLink(session, { n, fight: path.match(/^fights\/(\d+)/)?.[1] }) : t("Not seen in the log yet"),
-      used && [" · ", t("The throw used your bytes ✓")],
-    ],
+    lost
+      ? t("Sent before the past changed")
+      : [
+          n ? eventLink(session, { n, fight: path.match(/^fights\/(\d+)/)?.[1] }) : t("Not seen in the log yet"),
+          used && [" · ", t("The throw used your bytes ✓")],
+        ],
   ];
   const latest = session.outbox.kept.sent.slice(-30).reverse();
   return card(
