@@ -37,12 +37,26 @@ export function moderatorsTools(session, fight) {
       reason(),
     ];
   };
+  // A reveal outside the fight is no event of it, so the fight is read afresh.
+  const warn = async ({ party = [], opponents = [] }) => {
+    const joining = [...party, ...opponents];
+    const asks = fight.settings.secret_bites && joining.length > 0;
+    const exposed = (asks && (await session.api.get(`fights/${fight.number}`)).public_checks) || [];
+    const warnings = joining
+      .filter((id) => exposed.includes(id))
+      .map((id) =>
+        t("The secrets of {name} were revealed after they first joined. Everyone will see their bite checks in this fight.", {
+          name: session.sheet(id).name,
+        }),
+      );
+    return { warnings };
+  };
   const playable = fight.moves.length > 0;
   return [
     playable && [
       fight.waiting.for !== "rescue" &&
         !fight.waiting.resumes &&
-        offer(t("Reinforce"), "reinforce", newcomers, { bodyOf: arrivals }),
+        offer(t("Reinforce"), "reinforce", newcomers, { bodyOf: arrivals, warn }),
       game.fightTools(session, fight, write),
       offer(t("Time limit"), "deadline", limit, { edits: true }),
     ],
