@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.campaign import Campaign
-from tracker.dealer import ServerDealer
+from tracker.dry_run import dry_run
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.table import Order
 from tracker.rules.refusal import Refusal
@@ -17,17 +17,15 @@ class Reach(NamedTuple):
     refused: str | None = None
 
 
-def reach_of(service: Service, campaign: Campaign, number: int) -> Reach:
-    book, state = campaign.book, campaign.state
-    past = list(service.campaigns.events_of(campaign, number))
+def reach_of(service: Service, campaign: Campaign, number: int, by: str) -> Reach:
+    """It is tried as the member `by`, so that nobody but a moderator learns of a secret that stands in the way."""
+    book, past = campaign.book, service.campaigns.events_of(campaign, number)
     sizes = [before.n for before, record in pairwise(past) if isinstance(record.event, CommandGiven)]
-    moderator = next(one.id for one in state.members.values() if one.role == "moderator" and one.digest)
-    dealer = ServerDealer(service.keyring, book, state.nonce, lambda _: past, service.check_beacon)
 
     def refusal(to: int) -> str | None:
         rewind = book.codec.load(book.commands["rewind"], {"to": to, "reason": "A trial."})
         try:
-            book.execute(state, Order(command=rewind, by=moderator, at=int(service.now()), fight=number), dealer)
+            dry_run(service.campaigns, campaign, Order(command=rewind, by=by, at=int(service.now()), fight=number))
         except Refusal as refused:
             return refused.message
         return None

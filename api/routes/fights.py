@@ -70,10 +70,10 @@ def get_fight(call: Call, fight: int) -> Json:
 
 @routes.get("fights/{fight}/reach", gives=Reach)
 def get_reach(call: Call, fight: int) -> Json:
-    """How far back a rewind can take a fight now. It records nothing."""
+    """How far back you can rewind a fight now. Anyone but a moderator is told only that they cannot."""
     if not 1 <= fight <= call.campaign.state.fights_started:
         raise NoSuch(f"There is no fight {fight}.")
-    return reach_of(call.service, call.campaign, fight)._asdict()
+    return reach_of(call.service, call.campaign, fight, call.member.id if call.member else "")._asdict()
 
 
 @routes.get("fights/{fight}/replay", query=Moment, gives=ReplayedFight)

@@ -32,3 +32,11 @@ def test_it_reaches_no_further_than_the_leaving_of_someone_who_has_changed_since
     assert moderator.get("fights/1/reach")["earliest"] == left
     moderator.refuses("fights/1/rewind", {"to": start, **WHY})
     moderator.post("fights/1/rewind", {"to": left, **WHY})
+
+
+def test_only_a_moderator_is_told_more_than_that_they_cannot(moderator):
+    moderator.post("fights", SET_UP)
+    moderator.post("fights/1/end", WHY)
+    moderator.post("clock/advance", {"hours": 1})
+    assert moderator.invite("Pia").get("fights/1/reach")["refused"] == "Only a moderator can do that."
+    assert moderator.with_token(None).get("fights/1/reach")["refused"] == "Only a member of this campaign can do that."
