@@ -15,7 +15,7 @@ from tracker.fairness.receipts import pasted_text
 
 STEPS_AT_ONCE = 500
 # Their own sentence says only that there was one, so the first few that follow are added.
-_SPELLED_OUT = frozenset({"set_up", "reinforce", "ruling", "enemy_ruling", "place", "settings", "library", "deadline"})
+_SPELLED_OUT = frozenset({"set_up", "reinforce", "place", "settings", "library", "deadline"})
 _MOST_SENTENCES = 5
 
 Slicer = Callable[[int, int], Any]
@@ -73,7 +73,7 @@ def choices(slicer: Slicer, lang: str) -> str:
                     told[step.n] = [step.text]
                 spelling = told[step.n] if step.choice in _SPELLED_OUT else None
             elif spelling and len(spelling) < _MOST_SENTENCES and not step.bookkeeping and step.tone != "heading":
-                spelling.append(step.text)
+                spelling.append(f"{step.text} ({step.sum})" if step.sum else step.text)
     return json.dumps({n: " ".join(sentences) for n, sentences in told.items()})
 
 

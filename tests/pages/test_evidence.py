@@ -133,6 +133,6 @@ def test_flags_are_one_line_for_each_character_with_the_readers_own_first(stage)
     expect(own.locator("summary")).to_have_text("Dia: 1 fight ended early, 1 change by hand")
     expect(own.locator(".changes")).to_be_hidden()
     own.locator("summary").click()
-    expect(own.locator(".changes")).to_have_text("Defence: 4 → 1")
+    expect(own.locator(".changes li")).to_have_text(["Defence: 4 → 1", "Unworn defence: 4 → 1"])
     expect(own.get_by_text("A bad leg.")).to_be_visible()
     assert flaws(page) == []

@@ -12,6 +12,8 @@ const COUNTED = {
 };
 /** Fields whose values are our own words. Any other text may be a user's, and is never translated. */
 const OUR_WORDS = ["role", "fate", "dice", "difficulty", "detail", "reaction", "rescue", "defence_recovery"];
+/** These say that something happened to somebody, and have no values. */
+const HAPPENINGS = { passed_over: "passed over", target: "left as the target", token: "link replaced", cure: "cured" };
 let ownCharacter = "";
 
 const spaced = (word) => say(word.replaceAll("_", " "));
@@ -46,11 +48,9 @@ const changeRows = (audit, changes, of) =>
       "p",
       "change",
       ...(who && who !== of ? [nameOf(audit, who), " · "] : []),
-      spaced(field),
-      ": ",
-      valueOf(audit, field, before),
-      " → ",
-      valueOf(audit, field, after),
+      ...(Object.hasOwn(HAPPENINGS, field)
+        ? [say(HAPPENINGS[field])]
+        : [spaced(field), ": ", valueOf(audit, field, before), " → ", valueOf(audit, field, after)]),
     ),
   );
 
@@ -69,6 +69,10 @@ function flagLines(audit, of) {
   const lines = [...Map.groupBy(of.flags, (flag) => flag.character)].map(([who, flags]) => {
     const name = element("strong", "", element("bdi", "", flags[0].name));
     const summary = element("summary", "", name, ": ", ...parted(", ", flags.map(counted)));
+    // Nobody's move clears the flags of a character who has no player, so their age matters.
+    const old = !flags[0].player && flags.every(({ earlier, count }) => earlier === count);
+    const ago = Math.min(...flags.map((flag) => flag.fights_ago));
+    if (old && ago) summary.append(" (", say(`the latest ${ago} ${ago === 1 ? "fight" : "fights"} ago`), ")");
     const line = element("details", "flag", summary);
     line.addEventListener("toggle", () => line.append(...flags.map((flag) => particulars(audit, flag))), { once: true });
     return [who === ownCharacter, line];

@@ -80,7 +80,7 @@ export function luck(session, path, version) {
           h(
             "p.hint",
             t(
-              "The chance is how often fair dice give someone in a group of this size luck at least as odd, good or bad. Below 5% it is called unusual, which fair dice also manage up to one time in twenty. Only the audit proves anything.",
+              "The chance is how often fair dice give someone in a group of this size luck at least as odd, good or bad. Below 5% it is called unusual, which fair dice also manage up to one time in twenty. Luck proves nothing either way.",
             ),
           ),
         ]

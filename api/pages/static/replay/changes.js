@@ -47,6 +47,16 @@ const fieldName = (field) =>
     members_only: t("For members only"),
   })[field] ?? field.replaceAll("_", " ");
 
+/** These say that something happened to somebody, and have no value before. */
+const happening = (field, after) =>
+  ({
+    passed_over: t("Passed over"),
+    target: t("Left as the target"),
+    token: t("Link replaced"),
+    cure: t("Cured"),
+    fate: { dead: t("Dead"), retired: t("Retired"), alive: t("Brought back") }[after],
+  })[field];
+
 function shown(value) {
   if (typeof value === "boolean") return value ? t("yes") : t("no");
   if (typeof value === "number") return number(value);
@@ -68,10 +78,12 @@ export function changeList(session, audit, changes, of) {
     h(
       "li",
       who && who !== of && [named(audit.names[who] ?? session.memberName(who)), " · "],
-      `${fieldName(field)}: `,
-      named(valueOf(session, field, before)),
-      " → ",
-      named(valueOf(session, field, after)),
+      happening(field, after) ?? [
+        `${fieldName(field)}: `,
+        named(valueOf(session, field, before)),
+        " → ",
+        named(valueOf(session, field, after)),
+      ],
     );
   return changes.length > 0 && h("ul.changes", changes.map(line));
 }
