@@ -41,7 +41,8 @@ _ERRORS = {
     401: "No valid token.",
     403: "Not yours to do.",
     404: "No such thing in the path.",
-    409: "Not allowed now; or, with the code `newer_rules`, the campaign needs a later release.",
+    409: "Not allowed now; or, with the code `newer_rules`, the campaign needs a later release; or, with "
+    "`damaged`, the host must repair a stored event.",
     413: "Past a size limit.",
     422: "Malformed; `fields` says where.",
     429: "Too many requests; see `Retry-After`.",
