@@ -10,6 +10,7 @@ from flask import Response
 from marshmallow import fields
 
 from api import replies
+from api.answers import logged
 from api.calls import Call
 from api.responses import HEADERS, page, reply
 from api.routing import Count, Routes
@@ -75,6 +76,7 @@ class Import(replies.Reply):
     ignored = replies.several(fields.String, "The headers of the columns that were left out.")
     notes = replies.several(fields.String, "Rows that were left out, and anything else worth a look.")
     receipt = replies.text()
+    logged = replies.one(replies.Event, "The event that records the import. A dry run has none.", required=False)
 
 
 @routes.post(
@@ -101,15 +103,15 @@ def import_characters(call: Call) -> Response:
     command = ImportCharacters(characters=tuple(roster.characters))
     try:
         if asked.dry_run:
-            state = _rehearsed(call, command)
+            state, recorded = _rehearsed(call, command), {}
         else:
             once = call.once({"file": hashlib.sha256(data).hexdigest(), "worksheet": asked.worksheet})
-            campaign = call.service.give(campaign, command, call.by, expect=asked.expect, once=once).campaign
-            state = campaign.state
+            done = call.service.give(campaign, command, call.by, expect=asked.expect, once=once)
+            campaign, state, recorded = done.campaign, done.campaign.state, {"logged": logged(done)}
     except Refusal as refusal:
         raise roster.located(refusal) from None
     shown = {**_report(call, roster, state, language), "dry_run": asked.dry_run, "receipt": campaign.receipt}
-    return reply(shown, 200 if asked.dry_run else 201)
+    return reply({**shown, **recorded}, 200 if asked.dry_run else 201)
 
 
 def _rehearsed(call: Call, command: ImportCharacters) -> Campaign:
