@@ -24,7 +24,7 @@ export function remove(session, member) {
         "heir",
         t("Who plays their characters"),
         [["", t("The moderator")], ...heirs.map(({ id, label }) => [id, label])],
-        { hint: t("If the moderator does, standing orders that say “Ask me” are changed, so that no fight waits.") },
+        { hint: t("If the moderator does, standing orders that say “Ask me” are changed, so that nobody is asked.") },
       ),
   ];
   ask(title, fields, { submit: t("Remove"), danger: true, send: ({ heir }) => takeOut(session, member.id, heir) });
