@@ -57,6 +57,7 @@ def readings(twin, reader):
     values = {
         "at": [check, size - 1],
         "after": [check - 1],
+        "public": ["true"],
         "before": [check + 1],
         "through": [size],
         "size": [check],
