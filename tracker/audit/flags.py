@@ -12,7 +12,6 @@ from tracker.audit.slates import FightSlates, Occasion, Slate, Tally
 from tracker.audit.verdict import Change, FlagKind, plain
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.state import Campaign
-from tracker.rules.commands import Action
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
 
@@ -76,8 +75,9 @@ class Flags:
         """Takes one command's records, and the campaign after them."""
         n, number, command = records[0]
         assert isinstance(command, CommandGiven)
-        kind = book.logged[command.command]
-        if issubclass(kind, Action) and kind.aside:
+        # Only an action has `aside`. Asking for it is quicker than asking for the class.
+        aside = getattr(book.logged[command.command], "aside", None)
+        if aside:
             return
         given = Given(book, campaign, command, n, number, {})
         for _, _, event in records:
@@ -95,7 +95,7 @@ class Flags:
         elif command.discretion not in STAND_INS:
             self._steering(given)
         elif command.actor and command.actor[0] == "c" and command.command not in _NO_MOVES:
-            self._move(given, command.actor, is_action=issubclass(kind, Action))
+            self._move(given, command.actor, is_action=aside is not None)
         if number:
             self._fight_may_end(given, number)
 
