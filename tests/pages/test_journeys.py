@@ -110,11 +110,11 @@ def test_a_d20_fight_ends_in_flight(stage):
     player = invite(stage, moderator, "Mei's player", "Mei")
     submit(moderator, "Set up a fight", {"Kind": "Brute", "How many": 2})
 
-    player.get_by_role("combobox", name="Target").select_option(label="Brute (80)")
+    player.get_by_role("combobox", name="Target").select_option(label="Brute 2 (80)")
     expect(button(player, "Machete")).to_contain_text("60% to hit · 1d20+6")
     assert flaws(player) == []
     button(player, "Machete").click()
-    expect(moderator.locator(".latest")).to_contain_text("Mei attacks Brute")
+    expect(moderator.locator(".latest")).to_contain_text("Mei attacks Brute 2")
     button(moderator, "Let the enemies act").click()
     expect(button(player, "Flee")).to_contain_text("100% clean escape")
     button(player, "Flee").click()
