@@ -60,7 +60,11 @@ class Stored:
             assert reader.items("characters") == as_json(game.sheets(member))
             assert reader.items("infections") == game.infections(member)
         fights = [show_fight(game.book, game.fight(number + 1)) for number in range(game.state.fights_started)]
-        assert reader.items("fights") == [{**fight, "receipt": self._saved.receipt} for fight in as_json(fights)]
+        # The route adds `public_checks` from the aggregate.
+        read = [
+            {name: one for name, one in fight.items() if name != "public_checks"} for fight in reader.items("fights")
+        ]
+        assert read == [{**fight, "receipt": self._saved.receipt} for fight in as_json(fights)]
 
     def histories(self, member="m1", site=None):
         reader = self.caller(member).through(site or self.site)
@@ -71,6 +75,7 @@ class Stored:
         state, store = self.game.state, documents_of(self.site)
         shelves = ["sheets", "infections", "fights", "undone", *(f"history/{who}" for who in state.characters)]
         shelves += [f"dispute/{number + 1}" for number in range(state.disputes_opened)]
+        shelves += ["flags/fights", "flags/characters", "flags/campaign"]
         return {shelf: store.read(self.id, Selection(shelf)) for shelf in shelves}
 
 

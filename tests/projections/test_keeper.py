@@ -42,7 +42,8 @@ def test_a_read_as_of_an_event_gives_what_was_read_at_the_time(plain_site, rules
             assert reader.items(path, at=size) == items
         for fight in () if path else items:
             replayed = reader.get(f"fights/{fight['number']}/replay", at=size)
-            assert {**replayed, "receipt": None} == {**fight, "receipt": None}
+            of_the_present = {"receipt": None, "public_checks": None}
+            assert replayed | of_the_present == fight | of_the_present
 
 
 def test_servers_that_catch_up_at_once_make_the_same_documents_as_one(site, tmp_path, settings, monkeypatch):
@@ -77,7 +78,7 @@ def test_documents_that_the_log_does_not_bear_out_are_replaced(site, read_first)
     right, store, size = stored.documents(), documents_of(site), stored.game.state.size
     held = store.read(stored.id, NOTHING).position
     lies = [Document("sheets", 1, b"{}"), Document("history/c1", 1, b"{}")]
-    for position in (*(Position(size + more, bytes(32)) for more in (-9, 0, 9)), f"2{held[1:]}", "rubbish"):
+    for position in (*(Position(size + more, bytes(32)) for more in (-9, 0, 9)), f"9{held}", "rubbish"):
         assert store.advance(stored.id, held, str(position), lies)
         site.runtime.memo.clear()
         getattr(stored, read_first)()
