@@ -16,13 +16,13 @@ from api.schemas import schema_for
 from tracker import files
 from tracker.audit import Live, examine
 from tracker.audit.judging import with_its_past
+from tracker.audit.namesakes import told_apart
 from tracker.fairness.consistency import MAX_SIZES
 from tracker.fairness.lines import Joined
 from tracker.fairness.merkle import consistency_proof
 from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_ed25519
 from tracker.rules.codec import Json
-from tracker.rules.namesakes import told_apart
 from tracker.rules.refusal import Malformed
 from tracker.rules.rulebook import SECRET_KINDS
 from tracker.rules.values import Length, Number

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from projections.telling.phrases import Phrase, Series, Value, joined, listed, moved, say, then, working
 from projections.telling.steps import Die, Mark, Tone
+from tracker.audit.namesakes import character_label, member_label, member_number, told_apart
 from tracker.rules.board import Combatant, Waiting
 from tracker.rules.campaign.v1.campaign_events import CommandGiven
 from tracker.rules.campaign.v1.state import Campaign, Fight
 from tracker.rules.events import Event
-from tracker.rules.namesakes import character_label, member_label, member_number, told_apart
 from tracker.rules.rulebook import Rulebook
 
 S = TypeVar("S", bound=Callable[[Any, "Scene"], "Told"])

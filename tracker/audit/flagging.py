@@ -8,12 +8,12 @@ from tracker.audit import judging
 from tracker.audit.batches import Batch
 from tracker.audit.flags import Flags
 from tracker.audit.lone_flags import LoneFlags, overheard
+from tracker.audit.namesakes import told_apart
 from tracker.audit.rerun import Step
 from tracker.audit.slates import FightSlates, Occasion, Tally
 from tracker.audit.verdict import Standing, Verdict
 from tracker.rules.campaign.v1.campaign_events import CommandGiven, MemberSeated
 from tracker.rules.campaign.v1.infection_events import Withheld
-from tracker.rules.namesakes import told_apart
 
 
 class Flagging:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from tracker.audit.changes import changed_by_hand
 from tracker.audit.fault import Fault, shortened, withheld_though_revealed
+from tracker.audit.namesakes import member_label
 from tracker.audit.rerun import Step
 from tracker.audit.verdict import Change, Choice, OutsideThrow, plain
 from tracker.fairness import beacon
@@ -15,7 +16,6 @@ from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret, W
 from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.campaign.v1.state import Campaign, DiceMode, Pause
 from tracker.rules.events import Event, Record
-from tracker.rules.namesakes import member_label
 
 NOTED: frozenset[type[Event]] = frozenset(
     {
