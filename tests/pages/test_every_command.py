@@ -1,0 +1,201 @@
+"""Honest play raises no alarm and moves nothing: each role gives every command that it can, from two devices."""
+
+import pytest
+
+from tests.pages.devices import Device, Person
+from tests.pages.stage import PHONE
+from tests.support.skirmish import logged
+from tracker.rules.registry import rulebook
+
+GIVERS = {"moderator": ("moderator", "actor", "member"), "player": ("player", "actor", "member")}
+WHY = {"reason": "As agreed."}
+PARTY = ["c1", "c2", "c3", "c4"]
+"""The player has the first two."""
+SHEETS = {
+    "horde": {"speed": 5, "attack": 4, "defence": 2, "max_stamina": 400, "armour": 1, "max_armour": 3},
+    "d20": {
+        "max_life": 900,
+        "life": 500,
+        "max_endurance": 900,
+        "climbing": 18,
+        "weapons": [{"name": "axe"}],
+        "items": {"bandage": 9},
+        "reaction": "ask",
+    },
+}
+FOES = {
+    "horde": {"zombies": [{"count": 200}]},
+    "d20": {"enemies": [{"kind": "boss", "count": 3}]},
+}
+BUTTONS = {
+    "rescue": "Step in",
+    "decline": "Stay back",
+    "attack": "Axe",
+    "protect": "Protect",
+    "approach": "Approach",
+    "use": "Bandage",
+    "flee": "Flee and hide",
+    "rejoin": "Rejoin",
+    "react": "Dodge",
+}
+
+
+def possible(rules):
+    commands = rulebook(rules).commands.values()
+    return {(role, one.command) for one in commands for role, givers in GIVERS.items() if one.giver in givers}
+
+
+def given(caller):
+    return {(one["role"], one["command"]) for one in logged(caller, "command_given") if one.get("role")}
+
+
+def between_fights(rules, moderator, player):
+    moderator.give("characters", name="Eva", **SHEETS[rules])
+    moderator.take_up().page.evaluate(
+        """(text) => {
+            const form = new FormData();
+            form.append("file", new File([text], "party.csv"));
+            return session.write("characters/import", form);
+        }""",
+        "name,speed,attack,defence,max_stamina\nFay,5,5,5,20" if rules == "horde" else "name,life\nFay,90",
+    )
+    moderator.give("members", name="Quinn")
+    moderator.give("members/m3", characters=["c5"])
+    moderator.give("members/m3/reissue")
+    moderator.give("members/m3/revoke")
+    moderator.give("rulings", character="c6", name="Faye", **WHY)
+    moderator.give("clock/advance", minutes=1)
+    for person, who in ((moderator, "c3"), (player, "c1")):
+        moderator.give("rulings/secret", character=who, infection_hours=900, **WHY)
+        person.give(f"characters/{who}/reveal")
+        person.give(f"characters/{who}/orders", **({"rescue": "ask"} if rules == "horde" else {"reaction": "ask"}))
+        person.give(f"characters/{who}/delegate", to="m1")
+        person.give("rolls", dice="2W6 + 1", reason="  Zoe\u0301's luck ")
+        if rules == "d20":
+            person.give(f"characters/{who}/use", item="bandage")
+    if rules == "horde":
+        moderator.give("characters/c5/repair")
+    else:
+        moderator.give("characters/c5/effort", cost=1, **WHY)
+        moderator.give("library/weapons", name="rake", damage="1d6")
+        moderator.give("library/items", name="rope")
+        moderator.give("library/enemies", name="boss", max_life=900, combat=18, weapons=[{"name": "rake"}])
+    moderator.give("rest", characters=["c5"], hours=1)
+
+
+def tap_every_move(rules, moderator, player):
+    """Taps each move that a role has yet to make as soon as it is offered, and otherwise moves the fight on."""
+    people, api = {"moderator": moderator, "player": player}, moderator.caller
+    wanted = {(role, name) for role, name in possible(rules) if name in (*BUTTONS, "pass", "advance")}
+    for _ in range(300):
+        if not wanted:
+            return
+        moves = [move for move in api.get("fights/1")["moves"] if not move["refused"]]
+        offered = [
+            ("player" if move["who"] in PARTY[:2] else "moderator", move)
+            for move in moves
+            if move["who"] in (None, *PARTY)
+        ]
+        # Flight is tried until somebody has hidden, and so can rejoin.
+        new = [
+            (role, move)
+            for role, move in offered
+            if (role, move["action"]) in wanted or (move["action"] == "flee" and (role, "rejoin") in wanted)
+        ]
+        if not new:
+            api.post(f"fights/1/{next(move['action'] for move in moves if move['action'] in ('pass', 'advance'))}")
+            continue
+        role, move = min(new, key=lambda one: (not one[1]["who"], one[1]["action"] == "flee"))
+        if move["who"]:
+            target = move["targets"][0] if move["action"] in ("attack", "approach") else None
+            people[role].tap(BUTTONS[move["action"]], move["who"], target)
+        else:
+            people[role].give(f"fights/1/{move['action']}")
+        wanted.discard((role, move["action"]))
+    raise AssertionError(f"Never offered: {wanted}")
+
+
+def in_a_fight(rules, moderator, player):
+    first = {"first": "party"} if rules == "d20" else {}
+    start = moderator.give("fights", party=PARTY, **FOES[rules], **first)["size"]
+    moderator.give("fights/1/deadline", seconds=3600)
+    moderator.give("fights/1/rewind", to=start, **WHY)
+    moderator.give("fights/1/reinforce", party=["c5"], **WHY)
+    if rules == "horde":
+        moderator.give("fights/1/withdraw", who="c5", **WHY)
+    else:
+        moderator.give("fights/1/place", place={"description": "A barn."}, **WHY)
+        moderator.give("fights/1/enemy_ruling", enemy="e3", set={"distance": 9}, **WHY)
+        player.give("fights/1/improvise", who="c2", text="A shove.")
+        moderator.give("fights/1/improvise", who="c4", text="A shout.")
+    player.devices[0].slow_down(300)
+    tap_every_move(rules, moderator, player)
+    player.devices[0].slow_down(60)
+    if rules == "horde":
+        moderator.give("fights/1/release", attack=1)
+        moderator.give("fights/1/narrate", text="Dusk.")
+        player.give("fights/1/narrate", who="c1", text=" Zoe\u0301 swings,\ntwice. 🧟")
+    moderator.give("fights/1/end", **WHY)
+    for number, person in enumerate((player, moderator), 1):
+        person.give("disputes", fight=1, text="Was that right?")
+        person.give(f"disputes/{number}/comments", text="I wonder.")
+    moderator.give("disputes/1/decision", upheld=False, text="It was.")
+
+
+def with_other_dice(rules, moderator, player):
+    api = moderator.caller
+
+    def start(dice):
+        moderator.give("settings", dice=dice, settings={"secret_bites": False})
+        path = f"fights/{api.post('fights', {'party': ['c1'], **FOES[rules]})['number']}"
+        while api.get(path)["waiting"]["for"] in ("advance", "action") and dice == "table":
+            api.post(f"{path}/advance")
+        return path
+
+    path = start("table")
+    moderator.give(f"{path}/faces", faces=[1])
+    while (waiting := api.get(path)["waiting"])["for"] != "faces" or waiting["who"] != ["c1"]:
+        step = {"faces": "faces", "reaction": "react", "rescue": "pass"}.get(waiting["for"], "advance")
+        api.post(f"{path}/{step}", {"faces": {"faces": [1]}, "react": {"who": "c1", "reaction": "dodge"}}.get(step))
+    player.give(f"{path}/faces", faces=[1])
+    api.post(f"{path}/end", WHY)
+
+    path = start("cut")
+    if api.get(path)["waiting"]["for"] != "cut":
+        api.post(f"{path}/advance")
+    for device in player.devices:
+        device.show(api.get()["size"])
+        device.page.evaluate("until(() => session.fights[0].waiting?.for !== 'cut')")
+
+
+@pytest.mark.parametrize("rules", SHEETS)
+def test_every_command_of_every_role_raises_no_alarm_and_moves_nothing(stage, rules):
+    api = stage.site.campaign(rules, settings={"secret_bites": True, "bite_die": 100})
+    for name in ("Ana", "Ben", "Cem", "Dia"):
+        api.post("characters", {"name": name, **SHEETS[rules]})
+    moderator, player = (
+        Person(caller, Device(stage, caller, viewport=PHONE), Device(stage, caller))
+        for caller in (api, api.invite("Paula", *PARTY[:2]))
+    )
+    devices = (*moderator.devices, *player.devices)
+    player.devices[0].slow_down(60)
+    stage.allowed.append("409")  # Both of the player's devices cut, and one is too late.
+
+    between_fights(rules, moderator, player)
+    in_a_fight(rules, moderator, player)
+    with_other_dice(rules, moderator, player)
+
+    phone, laptop = player.devices
+    elsewhere = [list(player.gave[laptop]), list(player.gave[phone])]
+    moderator.give("members/m2/handover")
+    for _ in player.devices:
+        player.give("clock/advance", minutes=1)
+    player.give("members/m1/handover")
+    assert [device.disturbances() for device in devices] == [[]] * 4
+    assert [phone.questioned(), laptop.questioned()] == elsewhere
+
+    phone.page.close()
+    stage.allowed.append("401")  # A read that was under way still has the old token.
+    laptop.write("members/m2/reissue", {})
+    assert laptop.disturbances() == []
+    assert given(api) == possible(rules)
