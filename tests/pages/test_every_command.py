@@ -147,9 +147,10 @@ def with_other_dice(rules, moderator, player):
 
     def start(dice):
         moderator.give("settings", dice=dice, settings={"secret_bites": False})
-        path = f"fights/{api.post('fights', {'party': ['c1'], **FOES[rules]})['number']}"
-        while api.get(path)["waiting"]["for"] in ("advance", "action") and dice == "table":
-            api.post(f"{path}/advance")
+        fight = api.post("fights", {"party": ["c1"], **FOES[rules]})
+        path = f"fights/{fight['number']}"
+        while fight["waiting"]["for"] not in ("faces", "cut"):
+            fight = api.post(f"{path}/advance")
         return path
 
     path = start("table")
@@ -160,9 +161,7 @@ def with_other_dice(rules, moderator, player):
     player.give(f"{path}/faces", faces=[1])
     api.post(f"{path}/end", WHY)
 
-    path = start("cut")
-    if api.get(path)["waiting"]["for"] != "cut":
-        api.post(f"{path}/advance")
+    start("cut")
     for device in player.devices:
         device.show(api.get()["size"])
         device.page.evaluate("until(() => session.fights[0].waiting?.for !== 'cut')")
