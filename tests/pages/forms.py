@@ -1,0 +1,132 @@
+"""Every form of the pages: how it is reached, and what it is meant to change."""
+
+from dataclasses import dataclass, field
+
+REASON = {"Reason": "So it is."}
+FIGHT = r"^fight\.|^characters\.c[12]\.fight|^campaign\.(fights|open_fights)"
+TIME = r"^campaign\.(clock|date)|^infections\.0\.minutes_left"
+CSV = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,Speed,Attack,Defence,Stamina\nEva,5,5,5,20\n"}
+
+
+@dataclass(frozen=True)
+class Form:
+    module: str
+    """The one that makes it."""
+    button: str
+    """Opens its dialog; for a form in the page itself, sends it."""
+    at: str = "#table"
+    rules: str = "horde"
+    fight: bool = False
+    within: str = "main"
+    needs: dict = field(default_factory=dict)
+    """What must be typed before it can be sent at all."""
+    does: str | None = None
+    """A pattern for the parts of the state that it is there to change, even untouched."""
+    edit: tuple | None = None
+    """For a form that edits something: a label, a value for it, and the one part of the state that this changes."""
+    dice: str = "sealed"
+    twin: bool = False
+    """It is made by the same call as another in this list."""
+
+    def __str__(self):
+        return f"{self.rules} {self.button} {self.at}"
+
+
+def in_fight(module, button, **more):
+    return Form(module, button, fight=True, **more)
+
+
+def of_ana(module, button, **more):
+    return Form(module, button, at="#c1", **more)
+
+
+def of_pat(button, **more):
+    return Form("campaign/members.js", button, at="#members", within=".entry[data-key=m2]", **more)
+
+
+FORMS = [
+    Form(
+        "home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", "Host's token": "the-host-token"}
+    ),
+    Form("home.js", "Forget", at="/"),
+    Form("campaign/settings.js", "Save", at="#settings", edit=("Bite die", 7, "campaign.settings.bite_die")),
+    Form("campaign/settings.js", "Connect", at="#settings"),
+    Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
+    of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),
+    of_pat("New link"),
+    of_pat("Revoke the link", does=r"^members\.m2\.has_token"),
+    in_fight(
+        "campaign/disputes.js",
+        "Dispute this fight",
+        at="/fights/1",
+        needs={"What is wrong, as you see it?": "All."},
+        does="disputes",
+    ),
+    in_fight("campaign/disputes.js", "Decide", at="#disputes", needs=REASON, does="disputes"),
+    in_fight("campaign/disputes.js", "Add to the discussion", at="#disputes", needs={"Your comment": "Hm."}),
+    in_fight(
+        "replay/verdict.js",
+        "Check receipts",
+        at="/fights/1",
+        needs={"Receipts, or a whole thread that holds some": "?"},
+    ),
+    Form(
+        "table/entering.js",
+        "Add a character",
+        rules="d20",
+        needs={"Name": "Eva"},
+        does=r"^characters\.c4|^campaign\.characters",
+    ),
+    Form(
+        "table/entering.js",
+        "Import a spreadsheet",
+        needs={"[type=file]": CSV},
+        does=r"^characters\.c4|^campaign\.characters",
+    ),
+    Form("table/clock.js", "Let time pass", does=TIME),
+    Form("table/clock.js", "Rest", does=TIME + r"|\.(stamina|pool\.value|defence|guard)$", twin=True),
+    Form("table/clock.js", "Rest", rules="d20", does=TIME + r"|\.(life|pool\.value|endurance)$", twin=True),
+    Form("table/clock.js", "Roll"),
+    Form("table/set-up.js", "Set up a fight", does=FIGHT + r"|^characters\.c3\.fight"),
+    of_ana("table/rulings.js", "Ruling", needs=REASON, edit=("Speed", 9, "characters.c1.speed")),
+    of_ana(
+        "table/rulings.js", "Ruling", rules="d20", needs=REASON, edit=("Combat", 9, "characters.c1.combat"), twin=True
+    ),
+    of_ana("table/rulings.js", "Secret ruling", needs=REASON),
+    of_ana(
+        "table/character.js",
+        "Save the orders",
+        edit=("When an ally needs rescuing", "Never ask me", "characters.c1.rescue"),
+    ),
+    of_ana("table/character.js", "Delegate"),
+    of_ana("table/character.js", "Reveal secrets"),
+    of_ana("games/horde.js", "Repair armour", does=r"^characters\.c1\.(armour|guard)$"),
+    of_ana("games/d20.js", "Use an item", rules="d20", does=r"^characters\.c1\.(life|pool\.value|items\.medkit)$"),
+    of_ana("games/d20.js", "Effort", rules="d20", needs=REASON, does=r"^characters\.c1\.endurance$", twin=True),
+    Form("games/d20-library.js", "Spear", at="#library", rules="d20", edit=("To hit", 1, "library.spear.to_hit")),
+    in_fight("table/moderating.js", "Time limit"),
+    in_fight("table/moderating.js", "Reinforce", needs=REASON, twin=True),
+    in_fight("table/moderating.js", "Reinforce", rules="d20", needs=REASON, twin=True),
+    in_fight("table/moderating.js", "End the fight", needs=REASON, does=FIGHT + r"|\.(defence|guard)$", twin=True),
+    in_fight("table/moderating.js", "Rewind", needs=REASON, does=r"^fight\.|^characters\.c1\."),
+    in_fight("table/waiting.js", "Enter", dice="table"),
+    in_fight("games/horde-fight.js", "Withdraw someone", needs=REASON, does=FIGHT + r"|c1\.(defence|guard)$"),
+    in_fight("games/horde-fight.js", "Release enemies"),
+    in_fight("games/horde-fight.js", "Narrate", needs={"What happens": "Rain."}),
+    in_fight(
+        "games/d20-fight.js",
+        "Improvise",
+        rules="d20",
+        needs={"What happens": "Shouts."},
+        does=r"\.acted|^fight\.waiting",
+    ),
+    in_fight(
+        "games/d20-fight.js",
+        "Change the place",
+        rules="d20",
+        needs=REASON,
+        edit=("No way out", True, "fight.place.sealed"),
+    ),
+    in_fight("games/d20-fight.js", "Ruling on an enemy", rules="d20", needs=REASON),
+    Form("table/warnings.js", "+1 h", does=TIME + r"|^characters\.c2\.|^infections"),
+]
