@@ -54,6 +54,13 @@ FORMS = [
     Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
     of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),
     of_pat("New link"),
+    Form(
+        "campaign/removing.js",
+        "Remove",
+        at="#members",
+        within=".entry[data-key=m2]",
+        does=r"^members\.(m2\.|m3\.delegated)|^characters\.c[13]\.(rescue|player|delegate)$",
+    ),
     of_pat("Revoke the link", does=r"^members\.m2\.has_token"),
     in_fight(
         "campaign/disputes.js",
@@ -108,7 +115,7 @@ FORMS = [
     in_fight("table/moderating.js", "Reinforce", needs=REASON, twin=True),
     in_fight("table/moderating.js", "Reinforce", rules="d20", needs=REASON, twin=True),
     in_fight("table/moderating.js", "End the fight", needs=REASON, does=FIGHT + r"|\.(defence|guard)$", twin=True),
-    in_fight("table/moderating.js", "Rewind", needs=REASON, does=r"^fight\.|^characters\.c1\."),
+    in_fight("table/rewinding.js", "Rewind", needs=REASON, does=r"^fight\.|^characters\.c1\."),
     in_fight("table/waiting.js", "Enter", dice="table"),
     in_fight("games/horde-fight.js", "Withdraw someone", needs=REASON, does=FIGHT + r"|c1\.(defence|guard)$"),
     in_fight("games/horde-fight.js", "Release enemies"),

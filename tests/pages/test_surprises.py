@@ -109,6 +109,15 @@ def test_an_hour_of_rest_is_no_night_and_a_newcomer_brings_no_enemies(stage):
     assert {one["id"] for one in moderator.get("fights/1")["combatants"]} == {"c1", "c2", "e1"}
 
 
+def test_a_short_rest_that_heals_like_a_night_is_warned_of_in_the_horde_game_too(stage):
+    moderator = stage.horde()
+    rule(moderator, "c1", set={"stamina": 5})
+    page = stage.visit(moderator)
+    button(page, "Rest").click()
+    page.get_by_label("Hours", exact=True).fill("1")
+    expect(page.locator("dialog .warnings")).to_have_text("That heals as much as a whole night, in only 1 h.")
+
+
 def test_an_emptied_field_clears_its_value_or_is_refused(stage):
     moderator = d20(stage, {})
     moderator.post("settings", {"date": "2031-10-31T18:00"})

@@ -4,7 +4,7 @@ import { ask } from "../kit/dialog.js";
 import { duration, listed, t } from "../kit/language.js";
 import { english } from "../kit/parts.js";
 
-const HOURS_A_NIGHT = 8;
+const NIGHT = 8 * 60;
 
 function warningsOf(session, events) {
   const all = (wanted) => events.filter(({ kind }) => kind === wanted).map(({ data }) => data);
@@ -22,6 +22,11 @@ function warningsOf(session, events) {
     const left = effects(cause)[0]?.before ?? 0;
     return cost > left && t("That costs {cost} endurance, and {name} has only {left}.", { cost, left, name: name(who) });
   };
+  const passed = all("clock_advanced").reduce((sum, { before, after }) => sum + after - before, 0);
+  // In the horde game, every rest is a night's.
+  const slept =
+    all("rested").some(({ night }) => night) ||
+    [...all("stamina_changed"), ...all("defence_restored")].some(({ cause }) => cause === "rest");
   return [
     dying(true) && t("That reaches the deadline of {names}.", { names: dying(true) }),
     dying(false) && t("{names} would die.", { names: dying(false) }),
@@ -33,12 +38,7 @@ function warningsOf(session, events) {
     ),
     ...all("improvised").map((one) => overspent(one, "improvise")),
     ...all("effort_made").map((one) => overspent(one, "effort")),
-    ...all("rested").map(
-      ({ night, hours }) =>
-        night &&
-        hours < HOURS_A_NIGHT &&
-        t("That heals as much as a whole night, in only {time}.", { time: duration(hours * 60) }),
-    ),
+    slept && passed < NIGHT && t("That heals as much as a whole night, in only {time}.", { time: duration(passed) }),
   ].filter(Boolean);
 }
 
