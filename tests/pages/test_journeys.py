@@ -71,7 +71,7 @@ def test_a_failed_rescue_is_bitten_disputed_and_replayed_by_a_stranger(stage):
     submit(player, "Dispute this fight", {"What is wrong, as you see it?": "Those dice hate me."})
     moderator.get_by_role("link", name="1 dispute waits for a decision").click()
     expect(moderator.locator(".dispute")).to_contain_text("Those dice hate me.")
-    expect(moderator.locator(".dispute")).to_contain_text("Rules · proved")
+    expect(moderator.locator(".dispute")).to_contain_text("The rules were kept.")
     submit(moderator, "Decide", {"Reason": "They hate everyone."})
     tab(player, "Disputes")
     expect(player.locator(".dispute")).to_contain_text("They hate everyone.")
