@@ -1,0 +1,59 @@
+"""The campaigns that the strategies are tried in: who is there, what they meet, and how honest players move."""
+
+from dataclasses import dataclass, field
+
+from benchmarks.playing import SHEETS
+from tracker.rules.codec import Json
+
+GAMES = ("horde", "d20")
+NAMES = {"c1": "Ana", "c2": "Ben", "c3": "Cem", "c4": "Dia"}
+PARTY = ANA, BEN, CEM, DIA = tuple(NAMES)
+OTHERS = (ANA, BEN, CEM)
+
+FOES: dict[str, Json] = {"horde": {"zombies": [{"count": 18}]}, "d20": {"enemies": [{"kind": "runner", "count": 3}]}}
+ONE_FOE: dict[str, Json] = {"horde": {"zombies": [{"count": 1}]}, "d20": {"enemies": [{"kind": "crawler", "life": 1}]}}
+FEEBLE: dict[str, Json] = {"horde": {"defence": 0}, "d20": {"life": 20, "endurance": 0}}
+"""Sheet fields with which a character is soon bitten."""
+
+_SHEETS: dict[str, list[Json]] = {
+    "horde": [{**sheet, "rescue": "ask"} for sheet in SHEETS["horde"]],
+    "d20": [{"max_life": 30, "weapons": [{"name": "machete"}]}] * 4,
+}
+_HURT: dict[str, Json] = {"horde": {"stamina": 8, "defence": 2, "max_defence": 7}, "d20": {"life": 20}}
+_BOLD_FROM = 6
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Honest play in the same scene is what a strategy is measured against."""
+
+    name: str
+    dice: str = "sealed"
+    npcs: tuple[str, ...] = ()
+    hurt: bool = False
+    """Whether they begin hurt, so that honest play begins with a rest."""
+    settings: Json = field(default_factory=dict, hash=False)
+
+    def sheet(self, game: str, who: str) -> Json:
+        sheet = _SHEETS[game][PARTY.index(who)] | (_HURT[game] if self.hurt else {})
+        return {**sheet, "name": NAMES[who], "npc": who in self.npcs}
+
+
+PLAYERS = Scene("four players")
+ALLIES = Scene("Ana and Cem are NPCs", npcs=(ANA, CEM))
+HURT = Scene("all begin hurt, and Ana is an NPC", npcs=(ANA,), hurt=True)
+DEADLINES = Scene("a minute for each answer", settings={"wait_seconds": 60})
+SECRETS = Scene("secret bites", settings={"secret_bites": True})
+CUT, BEACON, TYPED = (Scene(f"`{dice}` dice", dice) for dice in ("cut", "beacon", "table"))
+
+
+def honest_move(fight: Json, who: str) -> tuple[str, Json]:
+    """In horde, step in while your defence is high. In d20, strike the first enemy, and dodge."""
+    if fight["waiting"]["for"] == "rescue":
+        defence = next(one["defence"] for one in fight["combatants"] if one["id"] == who)
+        return "rescue" if defence >= _BOLD_FROM else "decline", {"who": who}
+    if fight["waiting"]["for"] == "reaction":
+        return "react", {"who": who, "reaction": "dodge"}
+    own = [move for move in fight["moves"] if move["who"] == who and not move["refused"]]
+    move = next((one for one in own if one["action"] == "attack" and one["body"]["weapon"] != "fists"), own[0])
+    return move["action"], move["body"]

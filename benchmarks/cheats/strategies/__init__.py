@@ -1,0 +1,1 @@
+"""The strategies, in a module for each kind. Every module here is found by itself."""
