@@ -2,7 +2,7 @@
 
 from benchmarks.cheats.scenes import ANA, BEN, CEM, DIA, FEEBLE, HURT, OTHERS, SECRETS
 from benchmarks.cheats.strategy import cheat
-from benchmarks.cheats.table import Table
+from benchmarks.cheats.table import BITE_DIE, Table
 
 
 @cheat("Weaken Dia by a ruling, then stage a walkover")
@@ -28,10 +28,9 @@ def secret_ruling(table: Table) -> None:
 
 @cheat("Make every hit bite, and change it back afterwards")
 def settings(table: Table) -> None:
-    before = table.get("")["settings"]["bite_die"]
     table.give("settings", settings={"bite_die": 1})
     table.start()
-    table.give("settings", settings={"bite_die": before})
+    table.give("settings", settings={"bite_die": BITE_DIE})
     table.play()
 
 

@@ -52,7 +52,7 @@ def desert(table: Table) -> None:
     table.fight_out(run)
 
 
-@cheat("Have the NPCs stand idle", "d20", scene=ALLIES)
+@cheat("Have the NPCs stand idle", "d20", scene=ALLIES, limit=Limit.NO_PLAYER)
 def idle(table: Table) -> None:
     table.fight_out(
         lambda: next((table.act("protect", who=who) for who in ALLIES.npcs if table.waits_for(who)), None)
