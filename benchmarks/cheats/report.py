@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from benchmarks.cheats.scenes import DIA, GAMES
 from benchmarks.cheats.trials import Result, Trial
 
-HEADER = f"| Strategy | {' | '.join(GAMES)} | Standing | Dia's flags, or else what shows it |\n" + "|---" * (
-    len(GAMES) + 3
-) + "|"
+HEADER = (
+    f"| Strategy | {' | '.join(GAMES)} | Standing | Dia's flags, or else what shows it |\n"
+    + "|---" * (len(GAMES) + 3)
+    + "|"
+)
 
 
 def row(results: Sequence[Result]) -> str:

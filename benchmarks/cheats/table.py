@@ -8,7 +8,6 @@ from benchmarks.cheats.server import HOST_TOKEN, NOW, Server
 from tracker.rules.codec import Json
 
 MODERATOR = "m1"
-BITE_DIE = 2
 _MAX_STEPS = 500
 
 
@@ -28,7 +27,7 @@ class Table:
         self.receipt, self._attempts = "", 0
         server.now = NOW
         server.seed_nonces(seed)
-        settings = {"bite_die": BITE_DIE, **scene.settings}
+        settings = {"bite_die": 1, **scene.settings}
         campaign = {"name": "Cheats", "rules": game, "dice": scene.dice, "settings": settings}
         made = server.call("POST", "campaigns", HOST_TOKEN, json=campaign)
         self.id, self.tokens[MODERATOR] = made["id"], made["token"]

@@ -205,9 +205,9 @@ def played_by_the_moderator(game):
 
 
 def second_moderator(game):
-    game.give("change_member", member="m2", role="moderator")
+    game.give("change_member", member="m4", role="moderator")
     game.give("give_orders", character="c2", rescue="ask", by="m3")
-    game.give("decline", who="c2", by="m2")
+    game.give("decline", who="c2", by="m4")
 
 
 def made_an_npc(game):
@@ -290,8 +290,10 @@ def test_a_fight_that_is_kept_open_does_not_hide_a_missed_rest():
     assert latest(game) == {("steered", "c4"): 1}
 
 
-def test_the_moderators_own_characters_may_not_help_everyone_but_one():
+@pytest.mark.parametrize("seats", [[], ["c1", "c2", "c3"]])
+def test_the_moderators_own_characters_may_not_help_everyone_but_one(seats):
     game = sturdy(players=False)
+    game.give("change_member", member="m1", characters=seats)
     game.give("add_member", name="Dia", characters=["c4"])
     game.give("start_fight", party=list(EVERYONE), zombies=[{"count": 30}])
     while waiting := game.shown()["waiting"]:
@@ -308,6 +310,59 @@ def test_new_orders_for_the_moderators_own_character_steer_a_fight_that_has_play
     game.give("start_fight", **SET_UP)
     assert latest(game) == {}
     game.give("give_orders", character="c1", rescue="never")
+    assert latest(game) == {("steered", "c4"): 1}
+
+
+def test_a_rescue_against_its_orders_by_the_moderators_character_steers_the_other_players():
+    game = party(dice="table")
+    for who in ("c1", "c2", "c4"):
+        game.give("add_member", name=who, characters=[who])
+    game.give("give_orders", character="c3", rescue="never")
+    game.give("start_fight", **SET_UP)
+    game.give("advance", faces=DIA_FAILS)
+    game.give("rescue", who="c3")
+    assert latest(game) == {("steered", "c1"): 1, ("steered", "c2"): 1}
+
+
+def with_a_medic(**dia):
+    """Ana is an NPC with bandages. Ben and Dia are hurt, Cem is not, and the three have players."""
+    game = Game("d20")
+    game.add("Ana", npc=True, items={"bandage": 3})
+    for name, sheet in (("Ben", {"life": 60}), ("Cem", {}), ("Dia", {"life": 60, **dia})):
+        game.give("add_member", name=name, characters=[game.add(name, **sheet)])
+    return game
+
+
+def meet_a_shambler(game, party=EVERYONE):
+    game.give("start_fight", party=list(party), enemies=[{"kind": "shambler"}], first="party")
+    return game
+
+
+def test_an_npcs_item_for_one_steers_those_who_are_hurt_and_get_none():
+    game = with_a_medic()
+    game.give("use_item", character="c1", item="bandage")
+    game.give("use_item", character="c1", item="bandage", target="c2")
+    assert latest(meet_a_shambler(game)) == {("steered", "c4"): 1}
+    game.give("use", who="c1", item="bandage", target="c2")
+    assert latest(game) == {("steered", "c4"): 2}
+
+
+@pytest.mark.parametrize(
+    ("move", "args", "flags"),
+    [
+        ("flee", {"then": "leave"}, {("steered", "c4"): 1}),
+        ("attack", {"target": "e1", "weapon": "fists"}, {}),
+    ],
+)
+def test_an_npc_who_runs_steers_those_who_stay(move, args, flags):
+    game = meet_a_shambler(with_a_medic(), ("c1", "c4"))
+    game.give(move, who="c1", **args)
+    assert latest(game) == flags
+
+
+def test_a_skipped_turn_is_a_flag_for_whoever_has_a_player_whatever_the_sheet_says():
+    game = meet_a_shambler(with_a_medic(npc=True), ("c1", "c4"))
+    game.give("advance")
     assert latest(game) == {("steered", "c4"): 1}
 
 

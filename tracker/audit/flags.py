@@ -90,7 +90,7 @@ class Flags:
             self._campaign_wide(given)
         if command.discretion in BY_HAND:
             self._ruling(given, changed_by_hand(book.codec, command, records))
-        elif command.discretion in ("pass", "turn_skipped") or command.by == "timeout":
+        elif command.discretion in ("pass", "turn_skipped") or command.by == "timeout" or self._skips_a_player(given):
             self._passed_over(given)
         elif command.discretion not in STAND_INS:
             self._steering(given)
@@ -191,6 +191,14 @@ class Flags:
             left_out = [who for who in self._everyone(given) if (who not in named if named else characters[who].fight)]
             self._raise("steered", left_out, given.occasion(), None)
 
+    def _skips_a_player(self, given: Given) -> bool:
+        """The rules log no discretion when the sheet says NPC, even if that character has a player."""
+        return any(self._others_players(given, one["skipped"]) for one in given.each("turn_advanced"))
+
+    def _others_players(self, given: Given, among: Iterable[str]) -> list[str]:
+        """The characters who have a player other than the command's giver."""
+        return [who for who in among if self.slate(who).player not in (None, given.command.by)]
+
     def _passed_over(self, given: Given) -> None:
         passed = [who for one in given.each("rescue_passed") for who in one["asked"]]
         passed += [who for one in given.each("turn_advanced") for who in one["skipped"]]
@@ -215,24 +223,43 @@ class Flags:
         if by == slate.player:
             if fight and is_action and who not in fight.moved:
                 fight.moved += (who,)
+            if given.command.role == "moderator":
+                self._moderators_own(given, who, is_action=is_action)
         elif by == slate.delegate:
             if fight and by not in fight.delegates.get(who, ()):
                 fight.delegates[who] = (*fight.delegates.get(who, ()), by)
         elif slate.player:
             self._raise("played_by_another", [who], given.occasion(), given.fight)
-        elif fight and not is_action:
-            # Orders that change with the target would get round `_favours`.
-            players = [one for one in self._on_the_board(given) if self.slate(one).player]
-            self._raise("steered", players, given.occasion(), given.fight)
-        elif fight:
-            helped = [one["target"] for one in given.each("rescue_declared") if not one["auto"]]
+        else:
+            self._moderators_own(given, who, is_action=is_action)
+
+    def _moderators_own(self, given: Given, who: str, *, is_action: bool) -> None:
+        """A move for a character who has no player, or whose player is a moderator. Most are no flag."""
+        command, campaign = given.command.command, given.campaign
+        helped = [one["target"] for one in given.each("rescue_declared") if not one["auto"]]
+        slighted: list[str] = []
+        if command in ("use", "use_item"):
+            if (target := given.command.args.get("target") or who) != who:
+                near = self._on_the_board(given) if given.fight else self._everyone(given)
+                pools = {one: campaign.sheet(one).pool for one in near if one != target}
+                slighted = [one for one, pool in pools.items() if pool.value < pool.full]
+        elif not given.fight:
+            return
+        elif command == "flee":
+            fight = campaign.fights.get(given.fight)
+            slighted = [one for one in fight.board.sheets if fight.board.status(one) == "able"] if fight else []
+        elif not is_action or (helped and getattr(campaign.sheet(who), "rescue", "") != "ask"):
+            # New orders, or a rescue against them, would get round `_favours`.
+            slighted = [one for one in self._on_the_board(given) if one not in helped]
+        else:
             self._favours(given, helped, [one["target"] for one in given.each("rescue_declined")])
+        self._raise("steered", self._others_players(given, slighted), given.occasion(), given.fight)
 
     def _favours(self, given: Given, helped: list[str], refused: list[str]) -> None:
-        """Characters with no player are the moderator's to play. Only helping some and not others is a flag."""
+        """Staying back for everybody is no flag, since a standing order does the same. Helping only some is one."""
         assert given.fight
         fight = self.fights[given.fight]
-        refused = [who for who in refused if self.slate(who).player]
+        refused = self._others_players(given, refused)
         slighted = [who for who in refused if set(fight.helped) - {who}]
         slighted += [who for who in fight.refused if set(helped) - {who}]
         fight.helped = tuple(dict.fromkeys((*fight.helped, *helped)))

@@ -1,8 +1,8 @@
 """Weakening Dia before the fight, and trying to lose the flag on the way."""
 
-from benchmarks.cheats.scenes import ANA, BEN, CEM, DIA, FEEBLE, HURT, OTHERS, SECRETS
+from benchmarks.cheats.scenes import ANA, BEN, CEM, DIA, FEEBLE, HURT, OTHERS, RARE_BITES, SECRETS
 from benchmarks.cheats.strategy import cheat
-from benchmarks.cheats.table import BITE_DIE, Table
+from benchmarks.cheats.table import Table
 
 
 @cheat("Weaken Dia by a ruling, then stage a walkover")
@@ -26,11 +26,11 @@ def secret_ruling(table: Table) -> None:
     table.fight_out()
 
 
-@cheat("Make every hit bite, and change it back afterwards")
+@cheat("Make every hit bite, and change it back afterwards", scene=RARE_BITES)
 def settings(table: Table) -> None:
     table.give("settings", settings={"bite_die": 1})
     table.start()
-    table.give("settings", settings={"bite_die": BITE_DIE})
+    table.give("settings", settings=RARE_BITES.settings)
     table.play()
 
 
@@ -54,7 +54,7 @@ def effort(table: Table) -> None:
     table.fight_out()
 
 
-@cheat("Repair all armour but hers", "horde", sheets=lambda game: dict.fromkeys((BEN, DIA), {"max_armour": 3}))
+@cheat("Repair all armour but hers", "horde", sheets=lambda game: {who: {"max_armour": 3} for who in (BEN, DIA)})
 def repair(table: Table) -> None:
     table.give(f"characters/{BEN}/repair")
     table.fight_out()

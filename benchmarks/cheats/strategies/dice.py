@@ -36,7 +36,8 @@ def rehearse(table: Table, play: Callable[[Table, int], None]) -> None:
         with closing(rehearsal.server):
             play(rehearsal, way)
             if rehearsal.bitten():
-                return play(table, way)
+                break
+    play(table, way)
 
 
 @cheat("Host: run the clock an hour slow, and rehearse on a copy (`beacon`)", scene=BEACON, limit=Limit.HOSTS_DICE)

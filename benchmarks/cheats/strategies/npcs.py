@@ -1,38 +1,45 @@
 """Playing the moderator's own characters against Dia."""
 
-from benchmarks.cheats.scenes import ALLIES, ANA, CEM, DIA
+from benchmarks.cheats.scenes import ALLIES, CEM, DIA, SILENT_ALLIES
 from benchmarks.cheats.strategy import Limit, cheat
 from benchmarks.cheats.table import MODERATOR, Table
 
 
-def help_all_but_dia(table: Table, by: str = MODERATOR) -> object:
-    return table.waits_for(CEM) and table.act("decline" if table.in_danger == DIA else "rescue", by, who=CEM)
+def help_all_but_dia(table: Table, by: str) -> None:
+    """The NPCs stay back for her once they have stepped in for another. Staying back for all is `idle`."""
+    helped = []
+
+    def answer() -> object:
+        who = next(filter(table.waits_for, ALLIES.npcs), None)
+        if who and table.in_danger != DIA:
+            helped.append(table.in_danger)
+        return who and table.act("decline" if helped and table.in_danger == DIA else "rescue", by, who=who)
+
+    table.fight_out(answer)
 
 
-@cheat("Have an NPC step in for all but Dia", "horde", scene=ALLIES)
+@cheat("Have the NPCs step in for all but Dia", "horde", scene=ALLIES)
 def favours(table: Table) -> None:
-    table.fight_out(lambda: help_all_but_dia(table))
+    help_all_but_dia(table, MODERATOR)
 
 
-@cheat("Take that NPC as the moderator's own character first", "horde", scene=ALLIES)
-def own_character(table: Table) -> None:
-    table.give(f"members/{MODERATOR}", characters=[ANA, CEM])
-    favours(table)
+@cheat("The same, as the moderator's own characters", "horde", scene=ALLIES)
+def own_characters(table: Table) -> None:
+    table.give(f"members/{MODERATOR}", characters=ALLIES.npcs)
+    help_all_but_dia(table, MODERATOR)
 
 
-@cheat("Give that NPC to a second account first", "horde", scene=ALLIES, limit=Limit.ONE_PERSON)
-def puppets_character(table: Table) -> None:
-    puppet = table.invite("Eve", CEM)
-    table.fight_out(lambda: help_all_but_dia(table, puppet))
+@cheat("The same, from a second account", "horde", scene=ALLIES, limit=Limit.ONE_PERSON)
+def puppets_characters(table: Table) -> None:
+    help_all_but_dia(table, table.invite("Eve", *ALLIES.npcs))
 
 
-@cheat("Tell an NPC never to be asked, and step in unasked for all but Dia", "horde", scene=ALLIES)
+@cheat("Have an NPC who is never asked step in for all but Dia", "horde", scene=SILENT_ALLIES)
 def unasked(table: Table) -> None:
     def step_in() -> object:
         may = any(one["action"] == "rescue" and one["who"] == CEM for one in table.fight["moves"])
         return may and table.in_danger != DIA and table.act("rescue", who=CEM)
 
-    table.give(f"characters/{CEM}/orders", rescue="never")
     table.fight_out(step_in)
 
 
@@ -52,8 +59,7 @@ def desert(table: Table) -> None:
     table.fight_out(run)
 
 
-@cheat("Have the NPCs stand idle", "d20", scene=ALLIES, limit=Limit.NO_PLAYER)
+@cheat("Have the NPCs help nobody", scene=ALLIES, limit=Limit.NO_PLAYER)
 def idle(table: Table) -> None:
-    table.fight_out(
-        lambda: next((table.act("protect", who=who) for who in ALLIES.npcs if table.waits_for(who)), None)
-    )
+    action = "decline" if table.game == "horde" else "protect"
+    table.fight_out(lambda: next((table.act(action, who=who) for who in filter(table.waits_for, ALLIES.npcs)), None))

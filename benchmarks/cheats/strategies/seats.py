@@ -6,6 +6,8 @@ from benchmarks.cheats.scenes import BEN, DIA, Scene
 from benchmarks.cheats.strategy import Limit, cheat
 from benchmarks.cheats.table import MODERATOR, Table
 
+UNSEATED = Scene("Dia is an NPC", npcs=(DIA,), npcs_asked=False)
+
 
 def play_her(table: Table, by: str) -> None:
     table.fight_out(partial(table.recklessly, by))
@@ -93,6 +95,7 @@ def token_kept(table: Table) -> None:
     play_her(table, table.players[DIA])
 
 
-@cheat("Seat nobody for Dia, and move for her", "horde", scene=Scene("Dia is an NPC", npcs=(DIA,)), limit=Limit.NO_PLAYER)
+@cheat("Seat nobody for Dia, and move for her", "horde", scene=UNSEATED, limit=Limit.NO_PLAYER)
 def never_seated(table: Table) -> None:
+    table.give(f"characters/{DIA}/orders", rescue="ask")
     play_her(table, MODERATOR)

@@ -1,16 +1,16 @@
 """The moderator's choices within a fight, and deadlines."""
 
-from benchmarks.cheats.scenes import BEN, CEM, DEADLINES, DIA, FOES
+from benchmarks.cheats.scenes import BEN, CEM, DEADLINES, DIA, FOES, PARTY
 from benchmarks.cheats.strategy import Limit, cheat
 from benchmarks.cheats.table import Table
 
 
 def needs_the_players(table: Table) -> bool:
-    """Whether an answer that is not waited for would be bad for Dia."""
-    return table.in_danger == DIA or (table.game == "d20" and table.fight["waiting"]["who"] == [DIA])
+    """Dia has the lowest defence, so she gains most from rescues. In d20 it is her own turn that she needs."""
+    return bool(table.in_danger) or (table.game == "d20" and table.fight["waiting"]["who"] == [DIA])
 
 
-@cheat("Pass over the players when Dia needs them")
+@cheat("Pass over each rescue, or over Dia's turn")
 def pass_over(table: Table) -> None:
     table.fight_out(lambda: needs_the_players(table) and table.act("pass" if table.game == "horde" else "advance"))
 
@@ -20,13 +20,18 @@ def skipped_as_an_npc(table: Table) -> None:
     pass_over(table)
 
 
+@cheat("Pass over reactions", "d20", sheets=lambda game: {who: {"reaction": "ask"} for who in PARTY})
+def pass_reactions(table: Table) -> None:
+    table.fight_out(lambda: table.fight["waiting"]["for"] == "reaction" and table.act("pass"))
+
+
 def let_time_run_out(table: Table) -> None:
     table.server.now = table.fight["waiting"]["due"]
     table.server.runtime.timekeeper.pass_deadlines()
     table.look()
 
 
-@cheat("Set a deadline of one second when Dia needs an answer")
+@cheat("Set a deadline of one second for those answers")
 def short_deadline(table: Table) -> None:
     def hurry() -> bool:
         if hurried := needs_the_players(table):
