@@ -11,7 +11,7 @@ from benchmarks.cheats.trials import bench_in
 
 
 @click.command()
-@click.option("--fights", type=click.IntRange(1), default=20, show_default=True, help="For each strategy and game.")
+@click.option("--fights", type=click.IntRange(1), default=15, show_default=True, help="For each strategy and game.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--only", default="", metavar="WORDS", help="Run the strategies with these words in their name.")
 def main(fights: int, seed: int, only: str) -> None:
