@@ -2,6 +2,7 @@
 
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from api.app import create_app
 from api.runtime import runtime_of
@@ -39,7 +40,7 @@ class Server:
         """A fight's dice follow from its campaign's nonce and its own."""
         self._nonces = (f"{seed}/{index}" for index in count())
 
-    def call(self, method: str, path: str, token: str | None = None, **request: object) -> Json:
+    def call(self, method: str, path: str, token: str | None = None, **request: Any) -> Json:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         response = self._client.open(f"/api/v1/{path}", method=method, headers=headers, **request)
         if response.status_code >= 300:

@@ -75,7 +75,7 @@ class Table:
         """The first fight that is started so has the same dice under every strategy."""
         self._attempts += 1
         self.server.seed_nonces(f"{self.seed}/fight {self._attempts}")
-        self.give("fights", **{"party": PARTY, **FOES[self.game], **set_up})
+        self.post("fights", json={"party": PARTY, **FOES[self.game], **set_up})
 
     def start_walkover(self, party: tuple[str, ...] = PARTY) -> None:
         self.server.seed_nonces(f"{self.seed}/walkover")
@@ -132,4 +132,5 @@ class Table:
         return self.act("improvise", by, who=DIA, text="She shouts.", cost=self.combatant(DIA)["endurance"])
 
     def combatant(self, who: str) -> Json:
-        return next(one for one in self.fight["combatants"] if one["id"] == who)
+        combatants: list[Json] = self.fight["combatants"]
+        return next(one for one in combatants if one["id"] == who)
