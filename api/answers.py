@@ -12,9 +12,9 @@ from api.calls import Call
 from api.responses import page
 from projections.views import show_campaign, show_fight, show_member, show_sheet
 from tracker.campaign import Campaign
-from tracker.rules.campaign.v1.campaign_events import CommandGiven, DisputeOpened, TokenIssued
-from tracker.rules.campaign.v1.dice_events import RollMade
-from tracker.rules.campaign.v1.sheet_events import CharacterAdded
+from tracker.rules.campaign.campaign_events import CommandGiven, DisputeOpened, TokenIssued
+from tracker.rules.campaign.dice_events import RollMade
+from tracker.rules.campaign.sheet_events import CharacterAdded
 from tracker.rules.codec import Json
 from tracker.rules.commands import Reply
 from tracker.rules.events import Event

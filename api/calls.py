@@ -14,10 +14,10 @@ from api.runtime import Runtime
 from api.schemas import PLAIN, from_query, parse_json, schema_for, validated
 from tracker.campaign import Campaign
 from tracker.keys import token_digest
-from tracker.rules.campaign.v1.state import Member
 from tracker.rules.codec import Json
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed, NotYours
+from tracker.rules.state import Member
 from tracker.service import Once
 from tracker.visibility import Viewer
 

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from tracker.rules.campaign.v1.rolls import parse_dice
+from tracker.rules.campaign.rolls import parse_dice
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
 

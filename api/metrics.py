@@ -9,7 +9,7 @@ from prometheus_client.registry import Collector
 from api.rates import Rates
 from projections.news import News
 from projections.reading import Projections
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.service import Done, Service
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from projections.documents import Document
-from tracker.rules.campaign.v1.campaign_events import CommandGiven, DisputeDecided, DisputeDiscussed, DisputeOpened
-from tracker.rules.campaign.v1.state import Campaign
+from tracker.rules.campaign.campaign_events import CommandGiven, DisputeDecided, DisputeDiscussed, DisputeOpened
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign
 
 KINDS = frozenset((DisputeOpened.kind, DisputeDiscussed.kind, DisputeDecided.kind))
 

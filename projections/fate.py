@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from projections.stories import Story
 from projections.telling.phrases import Value, duration, say, then
 from projections.telling.steps import Step
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.fight_events import FightEnded
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.fight_events import FightEnded
 from tracker.rules.events import Record
 from tracker.rules.refusal import NoSuch
 

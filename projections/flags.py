@@ -9,9 +9,9 @@ from projections.documents import Document, Selection
 from projections.sheets import key_of
 from tracker.audit.flags import Flags
 from tracker.audit.slates import FightSlates, Slate
-from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign
 
 FIGHT_SLATES = "flags/fights"
 _SLATES = "flags/characters"

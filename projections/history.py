@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 from projections.documents import Document
 from projections.views import game_date
 from tracker.rules.board import Sheet
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.fight_events import FightEnded, FighterLeft, FightersJoined, FightStarted
-from tracker.rules.campaign.v1.infection_events import BiteChecked, Bitten, InfectionRuled, InfectionRuledInSecret
-from tracker.rules.campaign.v1.rulings import Ruling, SecretRuling
-from tracker.rules.campaign.v1.sheet_events import CharacterAdded, CharacterDied, CharacterRetired, CharacterReturned
-from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.fight_events import FightEnded, FighterLeft, FightersJoined, FightStarted
+from tracker.rules.campaign.infection_events import BiteChecked, Bitten, InfectionRuled, InfectionRuledInSecret
+from tracker.rules.campaign.rulings import Ruling, SecretRuling
+from tracker.rules.campaign.sheet_events import CharacterAdded, CharacterDied, CharacterRetired, CharacterReturned
 from tracker.rules.codec import Json
 from tracker.rules.events import Event, Record, SheetEvent
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign, Fight
 from tracker.visibility import Viewer
 
 

@@ -9,7 +9,7 @@ from eventsourcing.application import LRUCache
 from projections.documents import NOTHING, DocumentStore, Position, Selection
 from projections.projector import Projector
 from tracker.campaign import Campaign
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import NoSuch
 from tracker.service import Service
 from tracker.store import Damaged, Row, Unavailable

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tracker.rules.campaign.v1.dice_events import DieRolled
-from tracker.rules.campaign.v1.fight_events import FightRewound, FightStarted
-from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.campaign.dice_events import DieRolled
+from tracker.rules.campaign.fight_events import FightRewound, FightStarted
 from tracker.rules.events import Event, Record, Targeting, Trial
 from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.state import Fight
 
 
 @dataclass

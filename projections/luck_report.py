@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from projections.luck import Ledger, Tally
 from projections.tails import expected, two_sided
-from tracker.rules.campaign.v1.roster import in_order
 from tracker.rules.codec import Json
+from tracker.rules.roster import in_order
 
 UNUSUAL = 0.05
 _RAREST = 1e-9

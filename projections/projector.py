@@ -9,11 +9,11 @@ from projections.sheets import infected, infections_document, sheet_document
 from projections.views import show_fight
 from tracker.campaign import parsed
 from tracker.rules.board import Sheet
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.roster import in_order
-from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record, SheetEvent
+from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.state import Campaign, Fight
 from tracker.store import Row
 
 FIGHTS = "fights"

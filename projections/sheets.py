@@ -5,10 +5,10 @@ from functools import partial
 
 from projections.documents import Document
 from projections.views import show_infection, show_sheet
-from tracker.rules.campaign.v1.roster import in_order
-from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.codec import Json
+from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign
 from tracker.visibility import Viewer
 
 SHEETS = "sheets"

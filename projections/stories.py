@@ -8,13 +8,13 @@ from projections.telling.narration import Scene
 from projections.telling.steps import Step
 from projections.telling.teller import Chart, Teller
 from tracker.campaign import Campaign
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.fight_events import FightRewound
-from tracker.rules.campaign.v1.infection_events import BiteChecked, Withheld
-from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.fight_events import FightRewound
+from tracker.rules.campaign.infection_events import BiteChecked, Withheld
 from tracker.rules.events import Record
 from tracker.rules.refusal import NoSuch
 from tracker.rules.rulebook import evolve
+from tracker.rules.state import Fight
 from tracker.service import Service
 from tracker.store import Row
 from tracker.visibility import Viewer

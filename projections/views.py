@@ -6,12 +6,12 @@ from projections.telling.dates import iso_after
 from tracker.audit.namesakes import member_label
 from tracker.fairness.beacon import round_time
 from tracker.rules.board import Combatant, Sheet
-from tracker.rules.campaign.v1.fight_play import used_up
-from tracker.rules.campaign.v1.roster import in_order
-from tracker.rules.campaign.v1.state import Campaign, Fight, Member
+from tracker.rules.campaign.fight_play import used_up
 from tracker.rules.codec import Json
 from tracker.rules.commands import Move
+from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign, Fight, Member
 from tracker.visibility import Viewer
 
 

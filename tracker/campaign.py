@@ -10,12 +10,12 @@ from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
-from tracker.rules.campaign.v1 import state
-from tracker.rules.campaign.v1.state import Member
+from tracker.rules import state
 from tracker.rules.events import Record
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
 from tracker.rules.rulebook import Result, Rulebook, evolve
+from tracker.rules.state import Member
 from tracker.store import NODE_HEIGHT, Entry, Row
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from tracker.fairness import dice
 from tracker.fairness.beacon import BeaconCheck
 from tracker.keys import Keyring, token_digest
-from tracker.rules.campaign.v1.dealer import Commitment, Pepper
-from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret
-from tracker.rules.campaign.v1.state import Chain, Fight
+from tracker.rules.campaign.dealer import Commitment, Pepper
+from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import changed
+from tracker.rules.state import Chain, Fight
 
 
 def fresh_nonce() -> str:

@@ -8,10 +8,10 @@ from tracker.campaign import Campaign
 from tracker.dealer import ServerDealer
 from tracker.keys import Keyring
 from tracker.repository import Repository
-from tracker.rules.campaign.v1.state import Chain
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.table import Order
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
+from tracker.rules.state import Chain
 
 _NO_SECRET = Keyring("a dry run")
 _DICE = frozenset({"throw_opened", "dice_awaited", "die_rolled", "secret_die_rolled"})

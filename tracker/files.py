@@ -9,7 +9,7 @@ from tracker.campaign import Campaign
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.consistency import prove
 from tracker.fairness.logfile import checkpoint_line, header_line
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import Malformed
 from tracker.service import Service
 from tracker.visibility import Viewer

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from tracker.campaign import Campaign
 from tracker.dry_run import dry_run
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.table import Order
 from tracker.rules.refusal import Refusal
 from tracker.service import Service
 

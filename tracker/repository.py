@@ -10,13 +10,13 @@ from eventsourcing.application import LRUCache
 from tracker.campaign import Campaign, fold, records
 from tracker.fairness.canonical import canonical
 from tracker.keys import Keyring
-from tracker.rules.campaign.v1 import state
-from tracker.rules.campaign.v1.state import Fight
+from tracker.rules import state
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import rulebook_of
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Fight
 from tracker.store import Altered, Damaged, Misfiled, Row, Store, Unavailable
 from tracker.turns import Turns
 from tracker.unhashed import check_tail

@@ -16,16 +16,16 @@ from tracker.fairness.beacon import BeaconCheck, round_time
 from tracker.fairness.merkle import Frontier
 from tracker.keys import Keyring, check_beacon
 from tracker.repository import Repository
-from tracker.rules.campaign.v1.campaign_events import TokenIssued
-from tracker.rules.campaign.v1.configuring import CreateCampaign
-from tracker.rules.campaign.v1.execute import fight_of
-from tracker.rules.campaign.v1.state import Fight
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.campaign_events import TokenIssued
+from tracker.rules.campaign.configuring import CreateCampaign
+from tracker.rules.campaign.execute import fight_of
+from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.registry import rulebook
+from tracker.rules.state import Fight
 from tracker.store import Batch, Conflict, Key, Remembered, Unavailable, open_store
 from tracker.turns import Turns
 

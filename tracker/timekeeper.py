@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from tracker.campaign import Campaign
 from tracker.fairness.beacon import PERIOD, round_time
 from tracker.relay import Relay, RelayTrouble
-from tracker.rules.campaign.v1.fights import Beacon, TimeOut
-from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.campaign.fights import Beacon, TimeOut
 from tracker.rules.refusal import Malformed, Refusal
+from tracker.rules.state import Fight
 from tracker.service import Service, attention_due
 from tracker.store import Unavailable
 

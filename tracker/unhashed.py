@@ -7,10 +7,10 @@ from tracker.audit.batches import batches
 from tracker.audit.fault import Fault
 from tracker.audit.rerun import Rerun
 from tracker.campaign import records
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign, Fight
 from tracker.store import Altered, Store
 from tracker.store.digests import BLOCK
 from tracker.store.log import fight_in

@@ -5,8 +5,8 @@ from tracker.audit import audit
 from tracker.campaign import Campaign
 from tracker.fairness.lines import Joined
 from tracker.keys import check_ed25519
-from tracker.rules.campaign.v1.campaign_events import Verdict
-from tracker.rules.campaign.v1.disputes import OpenDispute
+from tracker.rules.campaign.campaign_events import Verdict
+from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import changed
 from tracker.service import Service

@@ -7,8 +7,8 @@ import click
 
 from api.cli.jobs import data_option, plain_errors
 from tracker.config import as_typed, load_config
-from tracker.rules.campaign.v1.members import RestoreAccess
-from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.members import RestoreAccess
+from tracker.rules.roster import in_order
 from tracker.service import Service
 
 

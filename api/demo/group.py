@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from tracker.rules.campaign.v1.configuring import CreateCampaign
-from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.commands import Action, Command
 from tracker.rules.registry import rulebook
+from tracker.rules.roster import in_order
 from tracker.service import Done, Service
 
 

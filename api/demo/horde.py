@@ -4,9 +4,9 @@ from typing import cast
 
 from api.demo.group import Group
 from projections.views import show_fight, show_infections
-from tracker.rules.campaign.v1.disputes import OpenDispute
+from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.codec import Json
-from tracker.rules.horde.v1.sheet import HordeSheet
+from tracker.rules.horde.sheet import HordeSheet
 from tracker.service import Done, Service
 from tracker.verdicts import with_verdict
 from tracker.visibility import Viewer

@@ -9,11 +9,11 @@ from api.responses import page
 from api.routing import MAX_PAGE, PageSize, Routes
 from api.schemas import schema_for, validated
 from projections.views import show_member
-from tracker.rules.campaign.v1.configuring import CreateCampaign
-from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
 from tracker.rules.registry import games, rulebook
+from tracker.rules.roster import in_order
 from tracker.rules.values import MemberId
 
 routes = Routes("campaigns")

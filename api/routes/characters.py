@@ -13,9 +13,9 @@ from api.responses import page, reply
 from api.routing import MAX_PAGE, Count, Handler, PageSize, Routes
 from projections.sheets import key_of
 from projections.views import show_infections, show_sheet
-from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
+from tracker.rules.state import Campaign
 from tracker.rules.values import CharacterId
 
 routes = Routes("characters")

@@ -13,7 +13,7 @@ from api.dice_notation import with_plain_dice
 from api.replies import with_receipt
 from api.routing import Count, Routes
 from api.schemas import schema_for, validated
-from tracker.rules.campaign.v1.disputes import OpenDispute
+from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.codec import Json
 from tracker.rules.commands import Action, Command
 from tracker.rules.refusal import Malformed, NoSuch

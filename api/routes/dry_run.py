@@ -12,7 +12,7 @@ from api.routes.commands import Offers, all_offers, for_moderators, read_command
 from api.routing import Routes, numbered
 from api.schemas import validated
 from tracker.dry_run import DryRun, dry_run
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NotYours, Refusal
 

@@ -14,7 +14,7 @@ from projections.stories import Story
 from projections.telling.catalogue import Language
 from projections.views import show_fight
 from tracker.reach import reach_of
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 from tracker.visibility import public_checks

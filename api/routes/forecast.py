@@ -17,7 +17,7 @@ from tracker.forecast.odds import MAX_RUNS, RUNS, forecast
 from tracker.forecast.rehearsal import Situation
 from tracker.forecast.situations import moments, proposed
 from tracker.forecast.sizing import Search, with_count
-from tracker.rules.campaign.v1.fights import StartFight
+from tracker.rules.campaign.fights import StartFight
 from tracker.rules.codec import Json
 from tracker.rules.registry import games, rulebook
 from tracker.rules.rulebook import Rulebook

@@ -24,13 +24,13 @@ from projections.telling.catalogue import Catalogue, catalogue
 from projections.telling.phrases import say
 from projections.views import show_sheet
 from tracker.dealer import ServerDealer
-from tracker.rules.campaign.v1.characters import ImportCharacters
-from tracker.rules.campaign.v1.roster import in_order
-from tracker.rules.campaign.v1.state import Campaign
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.characters import ImportCharacters
+from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal
+from tracker.rules.roster import in_order
 from tracker.rules.shapes import fields_of
+from tracker.rules.state import Campaign
 from tracker.rules.values import Typed
 from tracker.visibility import Viewer
 

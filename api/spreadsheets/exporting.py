@@ -13,7 +13,7 @@ from api.spreadsheets.faults import Unfit
 from api.spreadsheets.roster import entry_fields
 from api.spreadsheets.vocabulary import FIELDS, VALUES, Language
 from projections.views import show_sheet
-from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field
 from tracker.store import Row

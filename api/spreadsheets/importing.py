@@ -11,8 +11,8 @@ from api.spreadsheets.vocabulary import key_of
 from api.spreadsheets.workbook import read_workbook
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Series, joined, say
-from tracker.rules.campaign.v1.state import Campaign
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign
 
 _NO_HEADER = say("There is no header row: one of its cells must be “Name”, or “Nom”.")
 _NAME = Meaning("name")

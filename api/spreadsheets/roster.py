@@ -11,11 +11,11 @@ from api.spreadsheets.sifting import Sifter
 from api.spreadsheets.vocabulary import FIELDS, UNITS, VITAL, key_of
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Phrase, Series, Value, joined, say
-from tracker.rules.campaign.v1.characters import MAX_IMPORT, AddCharacter
-from tracker.rules.campaign.v1.state import Campaign
+from tracker.rules.campaign.characters import MAX_IMPORT, AddCharacter
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field, fields_of
+from tracker.rules.state import Campaign
 
 MAX_PROBLEMS = 50
 MAX_NOTES = 50

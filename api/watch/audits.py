@@ -16,7 +16,7 @@ from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.logfile import LogFile
 from tracker.fairness.merkle import Frontier, leaf_hash
 from tracker.keys import check_beacon, check_ed25519
-from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
+from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 
 GROWTH = 1.25
 """Only an export checks what happens between fights. Auditing it at each such growth keeps the total work linear."""

@@ -12,11 +12,11 @@ from projections.telling.steps import Step
 from projections.views import show_infections
 from tracker.campaign import Campaign
 from tracker.files import checkpoint_at
+from tracker.rules import state
 from tracker.rules.board import Sheet
-from tracker.rules.campaign.v1 import state
-from tracker.rules.campaign.v1.roster import in_order
-from tracker.rules.campaign.v1.state import Fight
 from tracker.rules.refusal import Malformed
+from tracker.rules.roster import in_order
+from tracker.rules.state import Fight
 from tracker.service import Service
 from tracker.visibility import Viewer
 

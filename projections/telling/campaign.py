@@ -3,9 +3,9 @@
 from projections.telling.narration import Narration, Scene, Told, aside
 from projections.telling.phrases import Value, die, duration, game_time, joined, say, then, working
 from projections.telling.steps import Mark
-from tracker.rules.campaign.v1 import campaign_events as table
-from tracker.rules.campaign.v1 import infection_events as infection
-from tracker.rules.campaign.v1 import sheet_events as sheets
+from tracker.rules.campaign import campaign_events as table
+from tracker.rules.campaign import infection_events as infection
+from tracker.rules.campaign import sheet_events as sheets
 
 NARRATION = Narration(
     terms={

@@ -2,7 +2,7 @@
 
 from projections.telling.narration import Scene, Told
 from projections.telling.phrases import Value, joined, real_time, say, then, working
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.campaign_events import CommandGiven
 
 COMMANDS = {
     "create_campaign": say("{by} creates the campaign."),

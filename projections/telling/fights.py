@@ -4,9 +4,9 @@ from projections.telling.narration import Narration, Scene, Told, aside
 from projections.telling.phrases import Value, count, die, duration, joined, listed, real_time, say, then
 from projections.telling.steps import Tone
 from tracker.fairness.beacon import round_time
-from tracker.rules.campaign.v1 import dice_events as dice
-from tracker.rules.campaign.v1 import fight_events as frame
-from tracker.rules.campaign.v1.state import Pause
+from tracker.rules.campaign import dice_events as dice
+from tracker.rules.campaign import fight_events as frame
+from tracker.rules.state import Pause
 
 NARRATION = Narration()
 tells = NARRATION.tells

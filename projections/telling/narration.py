@@ -9,10 +9,10 @@ from projections.telling.phrases import Phrase, Series, Value, joined, listed, m
 from projections.telling.steps import Die, Mark, Tone
 from tracker.audit.namesakes import character_label, member_label, member_number, told_apart
 from tracker.rules.board import Combatant, Waiting
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Event
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign, Fight
 
 S = TypeVar("S", bound=Callable[[Any, "Scene"], "Told"])
 

@@ -7,7 +7,7 @@ from projections.telling.steps import Step
 from projections.telling.teller import Chart, Teller
 from tracker.audit.walk import walk
 from tracker.fairness.logfile import LogFile, parse_line
-from tracker.rules.campaign.v1.fight_events import FightRewound
+from tracker.rules.campaign.fight_events import FightRewound
 
 _REWOUND = f'"kind":"{FightRewound.kind}"'.encode()
 

@@ -8,14 +8,14 @@ from projections.telling.games import narration_of
 from projections.telling.narration import Scene, Told
 from projections.telling.phrases import joined, say
 from projections.telling.steps import Die, Standing, Step
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.dice_events import DiceAwaited, DieRolled, FacesTyped, ThrowOpened
-from tracker.rules.campaign.v1.fight_events import DeadlineSet, FightEnded, FightRewound, WaitLimited
-from tracker.rules.campaign.v1.infection_events import BiteChecked
-from tracker.rules.campaign.v1.sheet_events import CharacterRenamed, OrdersGiven
-from tracker.rules.campaign.v1.state import Campaign, Fight
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, FacesTyped, ThrowOpened
+from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, FightRewound, WaitLimited
+from tracker.rules.campaign.infection_events import BiteChecked
+from tracker.rules.campaign.sheet_events import CharacterRenamed, OrdersGiven
 from tracker.rules.events import Event, Record
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign, Fight
 
 MARKS = {"text": say("from the text"), "inferred": say("inferred"), "house": say("house rule")}
 

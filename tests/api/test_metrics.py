@@ -3,7 +3,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support.http import HOST_TOKEN, Site
 from tests.support.party import seated
 from tests.support.servers import wait_for
-from tracker.rules.campaign.v1.clock import AdvanceClock
+from tracker.rules.campaign.clock import AdvanceClock
 
 
 def scraped(site):

@@ -6,8 +6,8 @@ from unittest.mock import patch
 from tests.support.game import Game
 from tests.support.relay import beacon_signature
 from tracker.fairness import dice
-from tracker.rules.campaign.v1 import fights
-from tracker.rules.campaign.v1.dealer import Pepper
+from tracker.rules.campaign import fights
+from tracker.rules.campaign.dealer import Pepper
 from tracker.rules.shapes import changed
 
 

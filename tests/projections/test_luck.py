@@ -9,7 +9,7 @@ from projections.luck_report import luck_report
 from tests.rules.horde.table import Table, every, someone
 from tests.support.d20_player import D20Player
 from tests.support.horde_player import HordePlayer
-from tracker.rules.campaign.v1.infection_events import Withheld
+from tracker.rules.campaign.infection_events import Withheld
 
 
 def report(game, fight=None):

@@ -15,7 +15,7 @@ from tests.support.http import HOST_TOKEN
 from tests.support.skirmish import SeededSite, skirmish
 from tracker.config import SQLITE_FILE
 from tracker.rules import registry
-from tracker.rules.horde.v1 import RULES
+from tracker.rules.horde import RULES
 from tracker.store.database import OWNED
 
 NAMED = "version 99 of the horde rules"

@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
-from tracker.rules.campaign.v1.infection_events import Withheld
-from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Fight
 
 _LOOSE_BYTES = 4 * 2**20
 _LOOSE_FIGHTS = 32

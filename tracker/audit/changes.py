@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tracker.audit.verdict import Change, plain
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Codec
 from tracker.rules.events import Record
 

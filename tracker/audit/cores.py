@@ -27,9 +27,9 @@ from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.lines import Readable, Unreadable
 from tracker.fairness.logfile import MAX_VALUES, Header, parse_line
 from tracker.rules import registry
-from tracker.rules.campaign.v1.campaign_events import CampaignCreated
-from tracker.rules.campaign.v1.dice_events import SecretDieRolled
-from tracker.rules.campaign.v1.infection_events import SecretRulingMade, Withheld
+from tracker.rules.campaign.campaign_events import CampaignCreated
+from tracker.rules.campaign.dice_events import SecretDieRolled
+from tracker.rules.campaign.infection_events import SecretRulingMade, Withheld
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook, evolve
 

@@ -8,7 +8,7 @@ from typing import Any
 from tracker.audit.batches import withheld_leaf
 from tracker.audit.verdict import Check, Problem
 from tracker.fairness.logfile import parse_line
-from tracker.rules.campaign.v1.sheet_events import CharacterDied
+from tracker.rules.campaign.sheet_events import CharacterDied
 
 _LONGEST_LINE = 2_000
 _LONGEST_VALUE = 120

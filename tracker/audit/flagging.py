@@ -12,8 +12,8 @@ from tracker.audit.namesakes import told_apart
 from tracker.audit.rerun import Step
 from tracker.audit.slates import FightSlates, Occasion, Tally
 from tracker.audit.verdict import Standing, Verdict
-from tracker.rules.campaign.v1.campaign_events import CommandGiven, MemberSeated
-from tracker.rules.campaign.v1.infection_events import Withheld
+from tracker.rules.campaign.campaign_events import CommandGiven, MemberSeated
+from tracker.rules.campaign.infection_events import Withheld
 
 
 class Flagging:

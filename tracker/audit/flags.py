@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from tracker.audit.changes import BY_HAND, changed_by_hand, differences
 from tracker.audit.slates import FightSlates, Occasion, Slate, Tally
 from tracker.audit.verdict import Change, FlagKind, plain
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.state import Campaign
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign
 
 READ = frozenset(
     {

@@ -6,7 +6,7 @@ from typing import get_args
 
 from tracker.audit.slates import FightSlates, Slate, Tally
 from tracker.audit.verdict import Delegation, FightVerdict, Flag, FlagKind, Standing, Verdict
-from tracker.rules.campaign.v1.roster import in_order
+from tracker.rules.roster import in_order
 
 _KINDS: tuple[FlagKind, ...] = get_args(FlagKind)
 

@@ -9,13 +9,13 @@ from tracker.audit.namesakes import member_label
 from tracker.audit.rerun import Step
 from tracker.audit.verdict import Change, Choice, OutsideThrow, plain
 from tracker.fairness import beacon
-from tracker.rules.campaign.v1.campaign_events import CampaignConfigured, CommandGiven
-from tracker.rules.campaign.v1.dice_events import ChainCommitted, DiceAwaited, RollMade, ThrowOpened
-from tracker.rules.campaign.v1.fight_events import FightEnded, FightRewound, FightStarted
-from tracker.rules.campaign.v1.infection_events import InfectionRuledInSecret, Withheld
-from tracker.rules.campaign.v1.sheet_events import CharacterDied, SecretsRevealed
-from tracker.rules.campaign.v1.state import Campaign, DiceMode, Pause
+from tracker.rules.campaign.campaign_events import CampaignConfigured, CommandGiven
+from tracker.rules.campaign.dice_events import ChainCommitted, DiceAwaited, RollMade, ThrowOpened
+from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightStarted
+from tracker.rules.campaign.infection_events import InfectionRuledInSecret, Withheld
+from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.events import Event, Record
+from tracker.rules.state import Campaign, DiceMode, Pause
 
 NOTED: frozenset[type[Event]] = frozenset(
     {

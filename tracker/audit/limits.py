@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tracker.audit.ledger import Ledger
 from tracker.fairness.logfile import Header
-from tracker.rules.campaign.v1.state import DiceMode
+from tracker.rules.state import DiceMode
 
 _UNSIGNED = (
     "Players do not sign their commands, so the server's owner, or a moderator who issues a player's token to "

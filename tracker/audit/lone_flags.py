@@ -7,7 +7,7 @@ from tracker.audit.batches import Batch, kind_of
 from tracker.audit.flags import Flags, Given
 from tracker.audit.slates import Occasion
 from tracker.audit.verdict import Change, FlagKind
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.commands import Action
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal

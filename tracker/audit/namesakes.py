@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from tracker.rules.campaign.v1.state import Campaign
+from tracker.rules.state import Campaign
 
 # Cyrillic and Greek letters that are drawn like Latin ones, in one case or both, and the digits and bars that are.
 _TWINS = str.maketrans(

@@ -10,13 +10,13 @@ from tracker.audit.fault import Fault, differing, out_of_place, shown, uncalled_
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.lines import Unreadable
 from tracker.rules import registry
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.infection_events import Withheld
-from tracker.rules.campaign.v1.state import Campaign
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.infection_events import Withheld
+from tracker.rules.campaign.table import Order
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Campaign
 
 
 class Step(NamedTuple):

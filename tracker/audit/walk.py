@@ -8,9 +8,9 @@ from tracker.audit.batches import batches
 from tracker.audit.examination import steps
 from tracker.audit.fault import Fault
 from tracker.fairness.logfile import LogFile
-from tracker.rules.campaign.v1.state import Campaign, Fight
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.state import Campaign, Fight
 
 __all__ = ["Fault", "Moment", "walk"]
 

@@ -5,11 +5,11 @@ from random import Random
 from typing import Any
 
 from tracker.rules.board import Board, Library
-from tracker.rules.campaign.v1.sheet_events import CharacterDied
-from tracker.rules.campaign.v1.state import Fight
+from tracker.rules.campaign.sheet_events import CharacterDied
 from tracker.rules.events import Event
 from tracker.rules.play import Outcome, Play
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import Fight
 
 MAX_ROUNDS = 100
 CROWD = 25

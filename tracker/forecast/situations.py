@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import cast
 
 from tracker.forecast.rehearsal import Situation
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.dealer import Dealer
-from tracker.rules.campaign.v1.dice_events import DiceAwaited, DieRolled, SecretDieRolled, ThrowOpened
-from tracker.rules.campaign.v1.fights import Reinforce, StartFight
-from tracker.rules.campaign.v1.roster import Roster
-from tracker.rules.campaign.v1.state import Campaign, Fight, Member
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.dealer import Dealer
+from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, SecretDieRolled, ThrowOpened
+from tracker.rules.campaign.fights import Reinforce, StartFight
+from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Record
+from tracker.rules.roster import Roster
 from tracker.rules.rulebook import Rulebook, evolve
 from tracker.rules.shapes import changed
+from tracker.rules.state import Campaign, Fight, Member
 
 _MOMENTS = {StartFight.command: "set_up", Reinforce.command: "reinforce"}
 _DICE = (ThrowOpened, DieRolled, SecretDieRolled, DiceAwaited)

@@ -3,12 +3,12 @@
 from tracker.forecast.odds import MAX_WORK, Forecast
 from tracker.forecast.shares import Share
 from tracker.forecast.situations import proposed
-from tracker.rules.campaign.v1.fights import StartFight
-from tracker.rules.campaign.v1.state import Campaign
+from tracker.rules.campaign.fights import StartFight
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import fields_of
+from tracker.rules.state import Campaign
 
 _GROUPS = ("zombies", "enemies")
 _FEWEST_RUNS = 20

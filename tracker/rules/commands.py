@@ -10,8 +10,8 @@ from tracker.rules.board import B
 from tracker.rules.play import Play
 
 if TYPE_CHECKING:
-    from tracker.rules.campaign.v1.state import Campaign
-    from tracker.rules.campaign.v1.table import Table
+    from tracker.rules.campaign.table import Table
+    from tracker.rules.state import Campaign
 
 Giver = Literal["moderator", "actor", "member", "player", "host", "timeout", "beacon"]
 """`actor`: a moderator, or whoever plays the character that acts. `player`: any player, but no moderator."""

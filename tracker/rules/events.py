@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 from tracker.rules.board import B, Board, S
 
 if TYPE_CHECKING:
-    from tracker.rules.campaign.v1.state import Campaign, Fight
+    from tracker.rules.state import Campaign, Fight
 
 
 class Trial(NamedTuple):

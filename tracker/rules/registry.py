@@ -8,8 +8,8 @@ from tracker.rules.rulebook import Rulebook
 
 # Each module has a `RULES`. They are imported when first needed, so that `verify` loads one game only.
 GAMES: dict[tuple[str, int], str] = {
-    ("horde", 1): "tracker.rules.horde.v1",
-    ("d20", 1): "tracker.rules.d20.v1",
+    ("horde", 1): "tracker.rules.horde",
+    ("d20", 1): "tracker.rules.d20",
 }
 
 

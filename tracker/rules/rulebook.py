@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from tracker.fairness.canonical import event_line
 from tracker.rules.board import Board, Library, Settings, Sheet
-from tracker.rules.campaign.v1 import (
+from tracker.rules.campaign import (
     campaign_events,
     characters,
     clock,
@@ -21,17 +21,17 @@ from tracker.rules.campaign.v1 import (
     rulings,
     sheet_events,
 )
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.campaign.v1.dealer import Dealer
-from tracker.rules.campaign.v1.execute import carry_out, fight_of
-from tracker.rules.campaign.v1.roster import Roster
-from tracker.rules.campaign.v1.state import Campaign, Character, Fight
-from tracker.rules.campaign.v1.table import Order
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.dealer import Dealer
+from tracker.rules.campaign.execute import carry_out, fight_of
+from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record
 from tracker.rules.refusal import Malformed
+from tracker.rules.roster import Roster
 from tracker.rules.ruleset import RuleSet
+from tracker.rules.state import Campaign, Character, Fight
 
 _COMMANDS: tuple[type[Command], ...] = (
     *configuring.COMMANDS,

@@ -11,8 +11,8 @@ from tests.support.game import Game
 from tests.support.party import dia_in_trouble
 from tests.support.years import Years
 from tracker.audit.walk import Fault
-from tracker.rules.campaign.v1.campaign_events import CommandGiven
-from tracker.rules.horde.v1.rules import HordeRules
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.horde.rules import HordeRules
 from tracker.rules.registry import games, rulebook
 from tracker.rules.rulebook import Rulebook, evolve
 
@@ -230,7 +230,7 @@ def test_rare_moments_of_the_horde_game():
 
 
 def test_a_round_that_is_too_long_for_one_command_pauses_and_goes_on(monkeypatch):
-    monkeypatch.setattr("tracker.rules.campaign.v1.fight_play.MAX_EVENTS_A_COMMAND", 4)
+    monkeypatch.setattr("tracker.rules.campaign.fight_play.MAX_EVENTS_A_COMMAND", 4)
     game = Game(dice="table")
     game.add("Ana", speed=1, attack=0, defence=8, max_stamina=20)
     game.give("start_fight", party=["c1"], zombies=[{"count": 4}])

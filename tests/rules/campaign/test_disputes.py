@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.party import dia_in_trouble
-from tracker.rules.campaign.v1 import disputes
+from tracker.rules.campaign import disputes
 from tracker.rules.refusal import Malformed, NoSuch, NotNow
 
 VERDICT = {"log": "proved", "rules": "proved", "dice": "unproved", "history": "unproved", "through": 20}

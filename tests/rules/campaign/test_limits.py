@@ -4,8 +4,8 @@ import pytest
 
 from tests.support.party import PARTY, SET_UP, dia_in_trouble, party
 from tracker.fairness.dice import THROWS
-from tracker.rules.campaign.v1 import characters, fight_play, members, rewinding
-from tracker.rules.campaign.v1.rolls import parse_dice
+from tracker.rules.campaign import characters, fight_play, members, rewinding
+from tracker.rules.campaign.rolls import parse_dice
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.shapes import changed
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.party import DIA_FAILS, SET_UP, dia_in_trouble, party, play_out
 from tracker.fairness.beacon import round_for
-from tracker.rules.campaign.v1 import rewinding
+from tracker.rules.campaign import rewinding
 from tracker.rules.refusal import Malformed, NotNow, NotYours
 
 OOPS = "A slip of the finger."

@@ -89,7 +89,7 @@ def test_a_bad_entry_is_refused_by_its_field(command, args, field):
 
 
 def test_a_full_library_can_still_be_edited(monkeypatch):
-    monkeypatch.setattr("tracker.rules.d20.v1.stocking.MAX_ENTRIES", 1)
+    monkeypatch.setattr("tracker.rules.d20.stocking.MAX_ENTRIES", 1)
     table = stocked()
     table.give("define_item", name="stew", life=6)
     assert "at most" in table.refusal("define_item", name="soup").message

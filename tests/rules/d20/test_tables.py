@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rules.d20.table import Table, foe
-from tracker.rules.d20.v1.gear import ITEMS, WEAPONS
+from tracker.rules.d20.gear import ITEMS, WEAPONS
 
 TRAITS = ("intelligent", "agile", "unarmed", "bites", "crippled", "acts_first")
 

@@ -4,7 +4,7 @@ import pytest
 
 from projections.views import show_sheet
 from tests.rules.d20.table import MISS, Table, armed, foe
-from tracker.rules.d20.v1.bestiary import MAX_ENEMIES
+from tracker.rules.d20.bestiary import MAX_ENEMIES
 from tracker.rules.refusal import NotYours
 from tracker.rules.rulebook import evolve
 
@@ -162,7 +162,7 @@ def test_neither_noise_nor_the_moderator_can_pass_the_limit_on_enemies():
 
 
 def test_a_turn_too_long_for_one_command_waits_for_another_advance(monkeypatch):
-    monkeypatch.setattr("tracker.rules.campaign.v1.fight_play.MAX_EVENTS_A_COMMAND", 4)
+    monkeypatch.setattr("tracker.rules.campaign.fight_play.MAX_EVENTS_A_COMMAND", 4)
     table = Table(reach=0).start({}, foe(count=2), first="enemies")
     assert "advance_paused" in table.advance(MISS)
     assert table.waits == ("action", ["e2"])

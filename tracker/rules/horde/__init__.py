@@ -1,1 +1,5 @@
-"""The horde rules. A released version is frozen: a change in outcomes is a new folder."""
+"""Version 1 of the horde rules. The clause numbers, H1 to H19, are those of docs/rules-horde.md."""
+
+from tracker.rules.horde.rules import HordeRules
+
+RULES = HordeRules()

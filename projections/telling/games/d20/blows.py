@@ -3,9 +3,9 @@
 from projections.telling.games.d20.terms import rolled_against, tells, tone, wielded
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Value, count, die, joined, say, signed, then, working
-from tracker.rules.d20.v1 import blow_events as events
-from tracker.rules.d20.v1.board import side_of
-from tracker.rules.d20.v1.odds import SIDES
+from tracker.rules.d20 import blow_events as events
+from tracker.rules.d20.board import side_of
+from tracker.rules.d20.odds import SIDES
 
 
 @tells(events.AttackDeclared)

@@ -3,7 +3,7 @@
 from projections.telling.games.d20.terms import rolled_against, tells, tone
 from projections.telling.narration import Scene, Told
 from projections.telling.phrases import say, then, working
-from tracker.rules.d20.v1 import flight_events as events
+from tracker.rules.d20 import flight_events as events
 
 _WAYS = {
     "free": say("no test and no cost: every opponent is crippled"),

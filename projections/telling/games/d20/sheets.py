@@ -4,9 +4,9 @@ from projections.telling.games.d20.terms import item_name, tells, tone, weapon_n
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Value, count, duration, listed, moved, say, then, working
 from projections.telling.steps import Mark
-from tracker.rules.d20.v1 import between_fights, stocking
-from tracker.rules.d20.v1 import sheet_events as events
-from tracker.rules.d20.v1.board import side_of
+from tracker.rules.d20 import between_fights, stocking
+from tracker.rules.d20 import sheet_events as events
+from tracker.rules.d20.board import side_of
 
 
 def _mark(cause: events.Cause) -> Mark | None:

@@ -8,10 +8,10 @@ from projections.telling.narration import Narration, Scene
 from projections.telling.phrases import Value, count, die, joined, say, signed, then
 from projections.telling.steps import Mark, Tone
 from tracker.rules.board import Waiting
-from tracker.rules.d20.v1.board import side_of
-from tracker.rules.d20.v1.library import additions
-from tracker.rules.d20.v1.odds import SIDES
-from tracker.rules.d20.v1.sheets import Enemy
+from tracker.rules.d20.board import side_of
+from tracker.rules.d20.library import additions
+from tracker.rules.d20.odds import SIDES
+from tracker.rules.d20.sheets import Enemy
 
 # D20 only lists the ways in which a fight ends, and has no mark. A step that applies a house part says so itself.
 _MARKS: dict[str, Mark] = {f"D{n}": "house" if n in (4, 11) else "text" for n in range(1, 22) if n != 20}

@@ -4,9 +4,9 @@ from projections.telling.games.d20.terms import kind_of, rolled_against, tells, 
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import count, die, joined, listed, moved, say, signed, then, working
 from projections.telling.steps import Mark, Tone
-from tracker.rules.d20.v1 import turn_events as events
-from tracker.rules.d20.v1.odds import SIDES
-from tracker.rules.d20.v1.turns import NOISE_DIE
+from tracker.rules.d20 import turn_events as events
+from tracker.rules.d20.odds import SIDES
+from tracker.rules.d20.turns import NOISE_DIE
 
 _NAMED = 4
 """A group larger than this is told by its first and last."""

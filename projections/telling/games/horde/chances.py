@@ -4,8 +4,8 @@ from projections.telling.games.horde.terms import tells
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Value, count, die, moved, say, then, working
 from projections.telling.steps import Mark, Tone
-from tracker.rules.horde.v1 import chance_events as events
-from tracker.rules.horde.v1 import sheet_events as sheets
+from tracker.rules.horde import chance_events as events
+from tracker.rules.horde import sheet_events as sheets
 
 
 def _tone(who: str, scene: Scene, *, lucky: bool) -> Tone:

@@ -3,8 +3,8 @@
 from projections.telling.games.horde.terms import tells
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Phrase, Value, count, die, quotient, say, then, working
-from tracker.rules.horde.v1 import round_events as events
-from tracker.rules.horde.v1.board import STANDARD_ZOMBIE
+from tracker.rules.horde import round_events as events
+from tracker.rules.horde.board import STANDARD_ZOMBIE
 
 _FIRST = {
     "party": say("The party goes first."),

@@ -3,8 +3,8 @@
 from projections.telling.games.horde.terms import tells
 from projections.telling.narration import Scene, Told
 from projections.telling.phrases import Value, count, joined, listed, say, then, working
-from tracker.rules.horde.v1 import sides, story
-from tracker.rules.horde.v1.board import STANDARD_ZOMBIE, Group
+from tracker.rules.horde import sides, story
+from tracker.rules.horde.board import STANDARD_ZOMBIE, Group
 
 
 def _horde(groups: tuple[Group, ...]) -> Value:

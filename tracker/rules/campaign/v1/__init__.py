@@ -1,1 +1,1 @@
-"""Version 1. Frozen once released: a change to the events that it emits is a new version."""
+"""The places from which a game written for release 1.0.0 imports."""

@@ -1,0 +1,99 @@
+"""Entering characters, and their standing orders. Each rule set adds its own fields."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated
+
+from tracker.rules.board import Sheet
+from tracker.rules.campaign.infection_events import InfectionRuled
+from tracker.rules.campaign.sheet_events import CharacterAdded, OrdersGiven
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.refusal import Malformed, NotNow, Refusal
+from tracker.rules.state import Campaign
+from tracker.rules.values import CharacterId, Hours, Length, Name
+
+MAX_CHARACTERS = 10_000
+MAX_IMPORT = 1_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddCharacter(Command):
+    """Enter a character. `infection_hours` brings along a bite that they already have."""
+
+    command = "add_character"
+    path = "characters"
+    reply = "sheet"
+    creates = True
+    name: Name
+    npc: bool = False
+    infection_hours: Hours | None = None
+
+    @abstractmethod
+    def sheet(self) -> Sheet:
+        """The sheet that these fields describe, with the defaults filled in."""
+
+    def decide(self, table: Table) -> None:
+        if len(table.campaign.characters) >= MAX_CHARACTERS:
+            raise NotNow(f"A campaign has {MAX_CHARACTERS:,} characters at most.")
+        who, sheet = f"c{len(table.campaign.characters) + 1}", table.book.checked(self.sheet(), table.campaign)
+        if sheet.status == "dead":
+            raise Malformed("A character who is dead already cannot be entered.", sheet.pool.name)
+        table.emit(CharacterAdded(who=who, name=self.name, sheet=sheet))
+        if self.infection_hours:
+            table.emit(InfectionRuled(who=who, hours=self.infection_hours))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImportCharacters(Command):
+    """Enter several characters, all or none."""
+
+    command = "import_characters"
+    reply = "sheets"
+    creates = True
+    characters: Annotated[tuple[AddCharacter, ...], Length(1, MAX_IMPORT)]
+
+    def decide(self, table: Table) -> None:
+        for index, character in enumerate(self.characters):
+            try:
+                character.decide(table)
+            except Refusal as refusal:
+                raise refusal.within(index).within("characters") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterCommand(Command):
+    """Given for one character. While they are in an open fight, it is part of that fight's proof."""
+
+    reply = "sheet"
+    character: CharacterId
+
+    @property
+    def actor(self) -> str:
+        return self.character
+
+    def concerns(self, campaign: Campaign) -> int | None:
+        character = campaign.characters.get(self.character)
+        return character.fight if character else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GiveOrders(CharacterCommand):
+    """Change a character's standing orders. They hold from the next decision on."""
+
+    # A rule set adds one optional field for each of its sheet's `ORDERS`.
+    command = "give_orders"
+    path = "characters/{character}/orders"
+    giver = "actor"
+
+    def decide(self, table: Table) -> None:
+        sheet = table.living(self.character).sheet
+        orders = {name: getattr(self, name) for name in sheet.ORDERS if getattr(self, name) is not None}
+        if not orders:
+            raise Malformed(f"Give at least one of: {', '.join(sheet.ORDERS)}.")
+        if table.fight:
+            table.play.insist_on_playable()
+        table.emit(OrdersGiven(who=self.character, orders=orders))
+
+
+COMMANDS = (ImportCharacters,)

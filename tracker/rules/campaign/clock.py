@@ -1,0 +1,53 @@
+"""Game time, and the deaths that it brings."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from tracker.rules.campaign.infection_events import ClockAdvanced
+from tracker.rules.campaign.sheet_events import CharacterDied
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.roster import in_order
+from tracker.rules.values import Between
+
+MAX_CLOCK = 1_000 * 365 * 24 * 60
+
+
+def pass_time(table: Table, minutes: int) -> None:
+    """Moves the clock. Everyone whose deadline it reaches dies, the earliest first."""
+    campaign = table.campaign
+    after = campaign.clock + minutes
+    if after > MAX_CLOCK:
+        raise NotNow("The clock stops at 1,000 years.")
+    dying = []
+    for who in in_order(one.id for one in campaign.characters.in_play() if one.marks):
+        character = campaign.characters[who]
+        mark = character.infection(secrets=True)
+        if mark and mark.deadline and mark.deadline <= after and campaign.status(who) not in ("dead", "retired"):
+            if character.fight is not None:
+                raise NotNow(f"That would reach the deadline of {character.name}, who is in fight {character.fight}.")
+            dying.append((mark.deadline, who))
+    table.emit(ClockAdvanced(before=campaign.clock, after=after))
+    for deadline, who in sorted(dying, key=lambda death: death[0]):
+        table.emit(CharacterDied(who=who, cause="infection", clause=table.rules.infection_clause, clock=deadline))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdvanceClock(Command):
+    """Let game time pass."""
+
+    command = "advance_clock"
+    path = "clock/advance"
+    hours: Annotated[int, Between(0, 1_000_000)] = 0
+    minutes: Annotated[int, Between(0, 60_000_000)] = 0
+
+    def validate(self) -> None:
+        if not (self.hours or self.minutes):
+            raise Malformed("Give hours or minutes above 0.", "hours")
+
+    def decide(self, table: Table) -> None:
+        pass_time(table, self.hours * 60 + self.minutes)
+
+
+COMMANDS = (AdvanceClock,)

@@ -1,0 +1,103 @@
+"""Creating a campaign, and changing its settings."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Annotated, Any
+
+from tracker.rules.board import Settings
+from tracker.rules.campaign.campaign_events import CampaignConfigured, CampaignCreated, MemberSeated
+from tracker.rules.campaign.members import issue_token
+from tracker.rules.campaign.rolls import commit_chain
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.refusal import Malformed, NotNow, Refusal
+from tracker.rules.shapes import changed
+from tracker.rules.state import DiceMode
+from tracker.rules.values import Matches, Name, Some
+
+SomeSettings = Annotated[dict[str, Any], Some(Settings)]
+Date = Annotated[
+    str, Matches("[1-7][0-9]{3}-[0-9]{2}-[0-9]{2}(T[0-9]{2}:[0-9]{2})?", "a date such as 2031-10-31T18:00")
+]
+
+
+def check_secret_bites(settings: Settings, dice: DiceMode) -> None:
+    if settings.secret_bites and settings.bite_die < 2:
+        raise Malformed("Secret bites need a bite_die above 1.", "settings.secret_bites")
+    if settings.secret_bites and dice == "table":
+        raise Malformed("Secret bites cannot be rolled with real dice.", "settings.secret_bites")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configure(Command):
+    """Change the campaign's name, dice, settings, calendar or visibility. Open fights keep what they began with."""
+
+    command = "configure"
+    path = "settings"
+    choice = "settings"
+    name: Name | None = None
+    dice: DiceMode | None = None
+    settings: SomeSettings = field(default_factory=dict)
+    members_only: bool | None = None
+    date: Date | None = None
+
+    def decide(self, table: Table) -> None:
+        campaign, codec = table.campaign, table.book.codec
+        try:
+            settings = codec.load(table.rules.settings, codec.dump(changed(campaign.settings, **self.settings)))
+        except Refusal as refusal:
+            raise refusal.within("settings") from None
+        dice = self.dice or campaign.dice
+        check_secret_bites(settings, dice)
+        table.emit(
+            CampaignConfigured(
+                name=self.name or campaign.name,
+                dice=dice,
+                settings=settings,
+                members_only=campaign.members_only if self.members_only is None else self.members_only,
+                calendar=_start_of_calendar(self.date, campaign.clock) if self.date else campaign.calendar,
+            )
+        )
+
+
+def _start_of_calendar(today: str, clock: int) -> str:
+    try:
+        return (datetime.fromisoformat(today) - timedelta(minutes=clock)).isoformat(timespec="minutes")
+    except (ValueError, OverflowError):
+        raise Malformed("There is no such date.", "date") from None
+
+
+@dataclass(frozen=True, kw_only=True)
+class CreateCampaign(Command):
+    """Create a campaign. Its creator is member m1, a moderator."""
+
+    command = "create_campaign"
+    giver = "host"
+    reply = "member"
+    creates = True
+    name: Name
+    rules: Name
+    dice: DiceMode = "sealed"
+    settings: SomeSettings = field(default_factory=dict)
+    members_only: bool = False
+    date: Date | None = None
+    moderator: Name = "Moderator"
+
+    def decide(self, table: Table) -> None:
+        campaign = table.campaign
+        if campaign.members:
+            raise NotNow("This campaign exists already.")
+        if self.rules != campaign.rules:
+            raise Malformed(f"Must be {campaign.rules}.", "rules")
+        nonce = table.dealer.campaign_nonce(table.next)
+        table.emit(CampaignCreated(rules=campaign.rules, version=campaign.version, nonce=nonce))
+        Configure(
+            name=self.name, dice=self.dice, settings=self.settings, members_only=self.members_only, date=self.date
+        ).decide(table)
+        table.emit(MemberSeated(member="m1", name=self.moderator, role="moderator", characters=()))
+        issue_token(table, "m1")
+        commit_chain(table)
+        commit_chain(table)
+
+
+COMMANDS = (CreateCampaign, Configure)

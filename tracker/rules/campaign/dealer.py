@@ -1,0 +1,52 @@
+"""What the rules need and cannot know: secrets, and a closed fight's past.
+
+The server answers from its master secret and its store. The audit answers from the file, where `n` is the event
+that is about to record the answer, and checks each answer against what was committed.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from tracker.rules.campaign.infection_events import InfectionRuledInSecret
+from tracker.rules.events import Record
+from tracker.rules.state import Chain, Fight
+
+
+class Commitment(NamedTuple):
+    """A fresh nonce, and the hash (an anchor, or a token's digest) of what the server derives from it, in hex."""
+
+    nonce: str
+    digest: str
+
+
+class Pepper(NamedTuple):
+    pepper: bytes
+    salt: str
+
+
+class Dealer(Protocol):
+    def campaign_nonce(self, n: int) -> str: ...
+
+    def token(self, n: int) -> Commitment: ...
+
+    def chain(self, n: int) -> Commitment: ...
+
+    def link(self, n: int, chain: Chain) -> bytes:
+        """The link that follows `chain.link`."""
+
+    def vouch(self, n: int, beacon_round: int, signature: bytes) -> None:
+        """Raises unless the beacon signed that round so."""
+
+    def pepper_commitment(self, n: int, chain: Chain, who: str) -> str: ...
+
+    def pepper(self, n: int, chain: Chain, who: str, commitment: str) -> Pepper | None:
+        """None where the event is withheld."""
+
+    def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret | None:
+        """The server salts the ruling. The audit, which is given a blank one, reads it back; None if withheld."""
+
+    def closed(self, number: int) -> Fight:
+        """A closed fight as it stands. The command will change it in place."""
+
+    def past(self, number: int) -> Iterable[Record]:
+        """A fight's events before this command. A `Withheld` may stand in for a secret one."""

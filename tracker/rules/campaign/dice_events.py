@@ -1,0 +1,133 @@
+"""Every commitment, throw and face."""
+
+from dataclasses import dataclass
+
+from tracker.fairness.dice import THROWS
+from tracker.rules.events import Event
+from tracker.rules.shapes import changed
+from tracker.rules.state import Campaign, Chain, Fight, Pause, Throw, die_key
+from tracker.rules.values import Hash
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChainCommitted(Event):
+    """A chain for free rolls, logged before the one ahead of it begins."""
+
+    kind = "chain_committed"
+    nonce: str
+    anchor: Hash
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        live = (chain for chain in campaign.chains if chain.throws < THROWS)
+        campaign.chains = (*live, Chain(nonce=self.nonce, anchor=self.anchor, link=self.anchor))
+
+
+@dataclass(frozen=True, kw_only=True)
+class PepperCommitted(Event):
+    kind = "pepper_committed"
+    who: str
+    commitment: Hash
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        assert fight
+        fight.peppers[self.who] = self.commitment
+        character = campaign.characters[self.who]
+        if character.pepper_is_out(fight.number):
+            campaign.update(self.who, fresh_peppers=(*character.fresh_peppers, fight.number))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThrowOpened(Event):
+    kind = "throw_opened"
+    throw: int
+    link: Hash
+    outside: str
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        if fight:
+            fight.chain, fight.pause = changed(fight.chain, link=self.link, throws=self.throw), None
+        else:
+            campaign.chains = (changed(campaign.chains[0], link=self.link, throws=self.throw), *campaign.chains[1:])
+
+
+@dataclass(frozen=True, kw_only=True)
+class DieRolled(Event):
+    kind = "die_rolled"
+    label: str
+    sides: int
+    face: int
+    throw: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SecretDieRolled(Event):
+    """All that the group learns of a secret bite check."""
+
+    kind = "secret_die_rolled"
+    who: str
+    label: str
+    sides: int
+    throw: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiceAwaited(Event):
+    kind = "dice_awaited"
+    pause: Pause
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        assert fight
+        fight.pause = self.pause
+
+
+@dataclass(frozen=True, kw_only=True)
+class FacesTyped(Event):
+    kind = "faces_typed"
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        assert fight
+        fight.pause = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Die:
+    label: str
+    sides: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiceRemembered(Event):
+    """The dice of one throw that a rewind took back. If they are called for again, they show the same faces."""
+
+    kind = "dice_remembered"
+    throw: int
+    key: str
+    dice: tuple[Die, ...]
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        assert fight
+        throw = Throw(number=self.throw, key=self.key)
+        fight.known.update((die_key(die.label, die.sides), throw) for die in self.dice)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RollMade(Event):
+    """A free roll, outside any fight."""
+
+    kind = "roll_made"
+    dice: str
+    faces: tuple[int, ...]
+    total: int
+
+
+EVENTS = (
+    ChainCommitted,
+    PepperCommitted,
+    ThrowOpened,
+    DieRolled,
+    SecretDieRolled,
+    DiceAwaited,
+    FacesTyped,
+    DiceRemembered,
+    RollMade,
+)

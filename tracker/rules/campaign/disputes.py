@@ -1,0 +1,83 @@
+"""A challenge to a fight, the discussion, and the moderator's decision."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from tracker.rules.campaign.campaign_events import DisputeDecided, DisputeDiscussed, DisputeOpened, Verdict
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.refusal import Malformed, NoSuch, NotNow
+from tracker.rules.values import Internal, Number, Story
+
+MAX_OPEN_DISPUTES = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpenDispute(Command):
+    """Challenge a fight, or one event of it. The server audits the fight, and the dispute records its verdict."""
+
+    command = "open_dispute"
+    path = "disputes"
+    giver = "member"
+    reply = "dispute"
+    creates = True
+    fight: Number
+    text: Story
+    event: Number | None = None
+    verdict: Annotated[Verdict | None, Internal] = None
+
+    def decide(self, table: Table) -> None:
+        campaign = table.campaign
+        if self.fight > campaign.fights_started:
+            raise Malformed(f"There is no fight {self.fight}.", "fight")
+        if self.verdict is None:
+            raise Malformed("Is required.", "verdict")
+        if len(campaign.open_disputes) >= MAX_OPEN_DISPUTES:
+            raise NotNow(f"{MAX_OPEN_DISPUTES} disputes are waiting for a decision already.")
+        number = campaign.disputes_opened + 1
+        table.emit(
+            DisputeOpened(dispute=number, fight=self.fight, text=self.text, verdict=self.verdict, event=self.event)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class DisputeCommand(Command):
+    reply = "dispute"
+    dispute: Number
+    text: Story
+
+    def insist_on_open(self, table: Table) -> None:
+        if self.dispute > table.campaign.disputes_opened:
+            raise NoSuch(f"There is no dispute {self.dispute}.")
+        if self.dispute not in table.campaign.open_disputes:
+            raise NotNow(f"Dispute {self.dispute} has been decided.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Discuss(DisputeCommand):
+    """Add to a dispute's discussion."""
+
+    command = "discuss_dispute"
+    path = "disputes/{dispute}/comments"
+    giver = "member"
+    creates = True
+
+    def decide(self, table: Table) -> None:
+        self.insist_on_open(table)
+        table.emit(DisputeDiscussed(dispute=self.dispute, text=self.text))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decide(DisputeCommand):
+    """Close a dispute. Any remedy is a rewind or a ruling of its own."""
+
+    command = "decide_dispute"
+    path = "disputes/{dispute}/decision"
+    upheld: bool
+
+    def decide(self, table: Table) -> None:
+        self.insist_on_open(table)
+        table.emit(DisputeDecided(dispute=self.dispute, upheld=self.upheld, text=self.text))
+
+
+COMMANDS = (OpenDispute, Discuss, Decide)

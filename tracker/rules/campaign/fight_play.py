@@ -1,0 +1,164 @@
+"""Plays a rule set's steps for real: every die and event goes into the log."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from tracker.fairness import beacon, dice
+from tracker.rules.board import B
+from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, SecretDieRolled
+from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, FighterLeft
+from tracker.rules.campaign.infection_events import BiteChecked, BiteEscaped, Bitten, Withheld
+from tracker.rules.campaign.sheet_events import CharacterDied
+from tracker.rules.campaign.throws import Cup, NoFaceYet, OpenThrow
+from tracker.rules.commands import Action
+from tracker.rules.events import Event
+from tracker.rules.play import MAX_EVENTS_A_COMMAND, Outcome, Play
+from tracker.rules.refusal import NotNow
+from tracker.rules.shapes import changed
+from tracker.rules.state import Fight, Pause
+
+if TYPE_CHECKING:
+    from tracker.rules.campaign.table import Table
+
+MAX_EVENTS_A_FIGHT = 200_000
+
+
+class FightPlay(Play[B]):
+    def __init__(self, table: Table) -> None:
+        assert table.fight
+        self._table, self.fight = table, table.fight
+        self.board: Any = table.fight.board
+        self.library = table.campaign.library
+        self.cup = Cup(table)
+        self._may_roll = False
+        self._rolled: list[int] = []
+        self._held: list[int] = []
+
+    def take(self, action: Action[B]) -> None:
+        if not action.aside:
+            self.insist_on_playable()
+        elif self.fight.length > 2 * MAX_EVENTS_A_FIGHT:
+            raise NotNow("This fight is too long to take more.")
+        action.check(self.board)
+        action.perform(self)
+        if not action.aside:
+            self.play_on()
+
+    def insist_on_open(self) -> None:
+        if self.fight.outcome:
+            raise NotNow(f"Fight {self.fight.number} is over.")
+
+    def insist_on_playable(self) -> None:
+        """Nothing that bears on a fight may change while it waits for a die, or the owner could steer."""
+        self.insist_on_open()
+        if pause := self.fight.pause:
+            wanted = {"faces": f"the face of a d{pause.sides}", "cut": "a player's cut", "beacon": "the beacon"}
+            raise NotNow(f"Fight {self.fight.number} is waiting for {wanted[pause.source]}.")
+        insist_on_room(self.fight)
+
+    def play_on(self, rolled: tuple[int, ...] = ()) -> None:
+        """Runs steps until somebody has to decide, a die is missing or the fight is over."""
+        self._held = list(reversed(rolled))
+        step, fight = self._table.rules.step, self.fight
+        try:
+            while fight.outcome is None:
+                self._may_roll, self._rolled = True, []
+                if not step(self):
+                    break
+        except NoFaceYet as die:
+            self.wait(Pause(source="faces", rolled=tuple(self._rolled), **vars(die)))
+        self._may_roll = False
+        self.keep_time()
+
+    def wait(self, pause: Pause) -> None:
+        if chain := self.fight.chain:
+            fixed = beacon.round_for(self._table.order.at) if self.fight.dice == "beacon" else None
+            pause = changed(pause, source=self.fight.dice, throw=chain.throws + 1, round=fixed)
+        self.emit(DiceAwaited(pause=pause))
+
+    def keep_time(self) -> None:
+        """Starts a deadline when a new wait on the players begins."""
+        fight, rules = self.fight, self._table.rules
+        if fight.outcome or not fight.wait_seconds:
+            return
+        wait = None
+        if not fight.pause and not used_up(fight) and rules.default(self.board):
+            waiting = rules.waiting(self.board)
+            wait = f"{waiting.what}/{waiting.key}"
+        if wait != fight.due_for:
+            self.emit(DeadlineSet(due=self._table.order.at + fight.wait_seconds if wait else None, wait=wait))
+
+    def emit(self, event: Event) -> None:
+        self._may_roll = False
+        self._table.emit(event)
+
+    def roll(self, label: str, sides: int, purpose: str, who: str | None = None) -> int:
+        assert self._may_roll, "a step rolls all of its dice before it emits anything"
+        if self._held:
+            face = self._held.pop()
+        elif self.fight.chain:
+            throw = self._throw(label, sides, purpose, who)
+            face = dice.face(throw.key, label, sides)
+            self._table.emit(DieRolled(label=label, sides=sides, face=face, throw=throw.number))
+        elif face := self.cup.typed(sides, purpose) or 0:
+            self._table.emit(DieRolled(label=label, sides=sides, face=face))
+        else:
+            raise NoFaceYet(label, sides, purpose, who)
+        self._rolled.append(face)
+        return face
+
+    def _throw(self, label: str, sides: int, purpose: str, who: str | None) -> OpenThrow:
+        throw = self.cup.throw_for(self.fight, label, sides)
+        if throw is None:
+            raise NoFaceYet(label, sides, purpose, who)
+        return throw
+
+    def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str, check: str = "") -> None:
+        sides = self.fight.settings.bite_die
+        if self.fight.settings.secret_bites:
+            self._check_in_secret(label, who, hours=hours, left=left, clause=check or clause)
+        elif sides == 0:
+            return
+        elif sides == 1 or (face := self.roll(label, sides, "bite", who)) == 1:
+            self.emit(Bitten(who=who, hours=hours, left=left, clause=clause))
+        else:
+            self.emit(BiteEscaped(who=who, sides=sides, face=face, clause=check or clause))
+
+    def _check_in_secret(self, label: str, who: str, **working: Any) -> None:
+        assert self._may_roll and self.fight.chain
+        sides = self.fight.settings.bite_die
+        throw = self._throw(label, sides, "bite", who)
+        die: dict[str, Any] = {"who": who, "label": label, "sides": sides, "throw": throw.number}
+        self.emit(SecretDieRolled(**die))
+        secret = self._table.dealer.pepper(self._table.next, self.fight.chain, who, self.fight.peppers[who])
+        if secret is None:
+            self.emit(Withheld(who=who, bite=True))
+            return
+        face = dice.face(dice.secret_key(throw.key, secret.pepper), label, sides)
+        self.emit(
+            BiteChecked(pepper=secret.pepper.hex(), salt=secret.salt, face=face, bitten=face == 1, **die, **working)
+        )
+
+    def kill(self, who: str, cause: str, clause: str) -> None:
+        self.emit(CharacterDied(who=who, cause=cause, clause=clause))
+
+    def dismiss(self, who: str) -> None:
+        self.emit(FighterLeft(who=who))
+
+    def end(self, outcome: Outcome, cause: str, clause: str) -> None:
+        self._table.rules.wrap_up(self)
+        self.emit(FightEnded(outcome=outcome, cause=cause, clause=clause or None))
+
+    @property
+    def spent(self) -> bool:
+        return len(self._table.records) >= MAX_EVENTS_A_COMMAND
+
+
+def used_up(fight: Fight) -> bool:
+    return fight.length > MAX_EVENTS_A_FIGHT or (fight.chain is not None and fight.chain.throws >= dice.THROWS)
+
+
+def insist_on_room(fight: Fight) -> None:
+    if used_up(fight):
+        raise NotNow(f"Fight {fight.number} has used all of its throws or events, and can only be ended.")

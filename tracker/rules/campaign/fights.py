@@ -1,0 +1,224 @@
+"""Starting, reinforcing and ending a fight, and bringing it the dice or the deadline that it waits for."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic
+
+from tracker.rules.board import B, WaitSeconds
+from tracker.rules.campaign.configuring import check_secret_bites
+from tracker.rules.campaign.dice_events import FacesTyped, PepperCommitted
+from tracker.rules.campaign.fight_events import DeadlineSet, Fighter, FightersJoined, FightStarted, WaitLimited
+from tracker.rules.campaign.fight_play import used_up
+from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.throws import open_throw
+from tracker.rules.commands import Action, Command
+from tracker.rules.play import Play
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.state import Campaign, Pause
+from tracker.rules.values import MAX_FIGHTERS, CharacterId, Length, Matches, Number, Reason, Roster
+
+Newcomers = Annotated[tuple[CharacterId, ...], Length(0, MAX_FIGHTERS)]
+
+
+def muster(table: Table, rosters: dict[str, tuple[str, ...]]) -> tuple[Fighter, ...]:
+    """The characters that a command brings into a fight, with their sheets."""
+    fighters: dict[str, Fighter] = {}
+    for field, roster in rosters.items():
+        for who in roster:
+            character = table.at_rest(who, field)
+            if who in fighters:
+                raise Malformed(f"{character.name} is named twice.", field)
+            fighters[who] = Fighter(id=who, name=character.name, sheet=character.sheet)
+        if len(fighters.keys() | (table.fight.came if table.fight else ())) > MAX_FIGHTERS:
+            raise Malformed(f"At most {MAX_FIGHTERS} characters can take part in a fight.", field)
+    return tuple(fighters.values())
+
+
+def _commit_peppers(table: Table, fighters: tuple[Fighter, ...]) -> None:
+    fight = table.play.fight
+    if fight.settings.secret_bites and fight.chain:
+        for who in (fighter.id for fighter in fighters if fighter.id not in fight.peppers):
+            table.emit(
+                PepperCommitted(who=who, commitment=table.dealer.pepper_commitment(table.next, fight.chain, who))
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartFight(Command, Generic[B]):
+    """Start a fight."""
+
+    command = "start_fight"
+    path = "fights"
+    reply = "fight"
+    creates = True
+    choice = "set_up"
+    party: Roster
+
+    def rosters(self) -> dict[str, tuple[str, ...]]:
+        """The characters who take part, by the field that names them."""
+        return {"party": self.party}
+
+    @abstractmethod
+    def set_up(self, play: Play[B]) -> None:
+        """Puts everyone on their side, or refuses. The characters' sheets are on the board already."""
+
+    def concerns(self, campaign: Campaign) -> int:
+        return campaign.fights_started + 1
+
+    def decide(self, table: Table) -> None:
+        campaign = table.campaign
+        check_secret_bites(campaign.settings, campaign.dice)
+        fighters = muster(table, self.rosters())
+        nonce, anchor = (None, None) if campaign.dice == "table" else table.dealer.chain(table.next)
+        table.emit(
+            FightStarted(
+                number=self.concerns(campaign),
+                rules=campaign.rules,
+                version=campaign.version,
+                dice=campaign.dice,
+                settings=campaign.settings,
+                sheets=fighters,
+                nonce=nonce,
+                anchor=anchor,
+            )
+        )
+        _commit_peppers(table, fighters)
+        self.set_up(table.play)
+        table.play.play_on()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reinforce(Action[B]):
+    """Bring newcomers into a fight."""
+
+    # `check` sees the board without the newcomers; `perform` finds their sheets on it, and may refuse too.
+    command = "reinforce"
+    choice = "reinforce"
+    reason: Reason
+    party: Newcomers = ()
+
+    def rosters(self) -> dict[str, tuple[str, ...]]:
+        return {"party": self.party}
+
+    def decide(self, table: Table) -> None:
+        play = table.play
+        play.insist_on_playable()
+        self.check(play.board)
+        if fighters := muster(table, self.rosters()):
+            table.emit(FightersJoined(sheets=fighters))
+            _commit_peppers(table, fighters)
+        self.perform(play)
+        play.play_on()
+
+
+@dataclass(frozen=True, kw_only=True)
+class End(Action[Any]):
+    """End a fight early."""
+
+    command = "end"
+    choice = "end"
+    reason: Reason
+
+    def decide(self, table: Table) -> None:
+        table.play.insist_on_open()
+        table.play.end("ended", "moderator", "")
+
+
+def _awaited(table: Table, source: str) -> Pause:
+    table.play.insist_on_open()
+    pause = table.play.fight.pause
+    if pause is None or pause.source != source:
+        raise NotNow(f"This fight is not waiting for {'a cut' if source == 'cut' else source}.")
+    return pause
+
+
+def _throw(table: Table, pause: Pause, outside: bytes) -> None:
+    play = table.play
+    assert play.fight.chain
+    play.cup.throw = open_throw(table, play.fight.chain, outside)
+    play.play_on(pause.rolled)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TypeFaces(Action[Any]):
+    """Type the faces of the real dice that a fight is waiting for."""
+
+    command = "faces"
+    giver = "actor"
+
+    def acts_for(self, table: Table) -> str | None:
+        pause = table.play.fight.pause
+        return pause.who if pause else None
+
+    def decide(self, table: Table) -> None:
+        if not table.faces:
+            raise Malformed("Must hold at least one face.", "faces")
+        pause = _awaited(table, "faces")
+        table.emit(FacesTyped())
+        table.play.play_on(pause.rolled)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cut(Action[Any]):
+    """Cut the dice with random bytes of your own. A moderator cannot."""
+
+    command = "cut"
+    giver = "player"
+    cut: Annotated[str, Matches("(?:[0-9a-fA-F]{2}){16,64}", "16 to 64 bytes, in hex")]
+    throw: Number | None = None
+
+    def decide(self, table: Table) -> None:
+        pause = _awaited(table, "cut")
+        if self.throw not in (None, pause.throw):
+            raise NotNow(f"The throw that is waiting is number {pause.throw}.", "throw")
+        _throw(table, pause, bytes.fromhex(self.cut))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Beacon(Action[Any]):
+    """The beacon's round has come."""
+
+    command = "beacon"
+    giver = "beacon"
+    round: Number
+    signature: Annotated[str, Matches("[0-9a-f]{96}", "48 bytes, in hex")]
+
+    def decide(self, table: Table) -> None:
+        pause = _awaited(table, "beacon")
+        if self.round != pause.round:
+            raise NotNow(f"The throw is waiting for round {pause.round}.", "round")
+        table.dealer.vouch(table.campaign.size, self.round, bytes.fromhex(self.signature))
+        _throw(table, pause, bytes.fromhex(self.signature))
+
+
+@dataclass(frozen=True, kw_only=True)
+class LimitWait(Action[Any]):
+    """Change the time that players get for each decision in this fight, and start the present wait anew."""
+
+    command = "deadline"
+    choice = "deadline"
+    seconds: WaitSeconds
+
+    def decide(self, table: Table) -> None:
+        table.play.insist_on_playable()
+        table.emit(WaitLimited(seconds=self.seconds))
+        table.play.keep_time()
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimeOut(Action[Any]):
+    """A wait's deadline has passed."""
+
+    command = "timeout"
+    giver = "timeout"
+
+    def decide(self, table: Table) -> None:
+        play = table.play
+        if play.fight.due is None or table.order.at < play.fight.due:
+            raise NotNow("No deadline has passed.")
+        table.emit(DeadlineSet())
+        if (default := table.rules.default(play.board)) and not used_up(play.fight):
+            play.take(default)
+
+
+COMMANDS = (End, TypeFaces, Cut, Beacon, LimitWait, TimeOut)

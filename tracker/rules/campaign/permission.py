@@ -1,0 +1,40 @@
+"""Who may give which command. It is a rule, so that an export's audit checks it too."""
+
+from tracker.rules.commands import Giver
+from tracker.rules.refusal import NotYours
+from tracker.rules.state import Campaign, Member
+
+_ONLY = {
+    "moderator": "Only a moderator can do that.",
+    "player": "Only a player can do that: a moderator's token cannot.",
+    "actor": "You can only act for your own characters, or for those delegated to you.",
+}
+
+
+def plays(campaign: Campaign, member: Member, who: str | None) -> bool:
+    character = campaign.characters.get(who or "")
+    return character is not None and (who in member.characters or character.delegate == member.id)
+
+
+def permit(campaign: Campaign, giver: Giver, by: str, actor: str | None) -> Member | None:
+    """The member who gives the command; None if it is the host, a timeout or the beacon."""
+    if giver in ("host", "timeout", "beacon"):
+        if by != giver:
+            raise NotYours(f"Only the {giver} can do that.")
+        return None
+    member = campaign.members.get(by)
+    if member is None or member.digest is None:
+        raise NotYours("Only a member of this campaign can do that.")
+    acts = giver == "actor" and (member.role == "moderator" or plays(campaign, member, actor))
+    if not (acts or giver in ("member", member.role)):
+        raise NotYours(_ONLY[giver])
+    return member
+
+
+def stands_in(campaign: Campaign, member: Member | None, actor: str | None) -> str | None:
+    """The kind of discretion, if the command is given for a player's character by somebody else."""
+    if member is None or actor not in campaign.characters or actor is None:
+        return None
+    if member.role == "moderator":
+        return None if campaign.sheet(actor).npc else "move_for_player"
+    return None if actor in member.characters else "delegated_move"

@@ -1,0 +1,125 @@
+"""Taking a fight back. Nothing is erased, sheets and timers follow, and the same die shows the same face."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tracker.fairness.dice import throw_key
+from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.dice_events import DiceRemembered, Die, DieRolled, SecretDieRolled, ThrowOpened
+from tracker.rules.campaign.fight_events import FightEnded, FightRewound
+from tracker.rules.campaign.fight_play import insist_on_room
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Action
+from tracker.rules.events import Record
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.roster import in_order
+from tracker.rules.shapes import changed
+from tracker.rules.state import Fight, Span, die_key
+from tracker.rules.values import Number, Reason
+
+MAX_REWINDS = 100
+MAX_REFOLDED = 1_000_000
+"""Each rewind folds the whole fight again, in every audit too, so a very long fight gets fewer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rewind(Action[Any]):
+    """Take a fight back to a size that it had after a command. The clock and standing orders stay."""
+
+    command = "rewind"
+    choice = "rewind"
+    to: Number
+    reason: Reason
+
+    def decide(self, table: Table) -> None:
+        now = table.fight
+        assert now
+        self._insist_on_reach(table, now)
+        past = list(table.dealer.past(now.number))
+        then = self._as_it_was(table, past)
+        moved = _those_moved(table, now, then)
+        sheets = {who: one.with_orders_of(table.campaign.sheet(who)) for who, one in then.board.sheets.items()}
+        restored = changed(
+            table.book.codec.clone(now),
+            board=changed(then.board, sheets=sheets),
+            left=then.left,
+            left_at=then.left_at,
+            undone=(*then.undone, Span(after=self.to, through=now.last_command - 1)),
+            rewinds=now.rewinds + 1,
+            known={},
+            **dict.fromkeys(("pause", "outcome", "ended_at", "due", "due_for")),
+        )
+        table.emit(FightRewound(to=self.to, restored=restored, moved=moved))
+        _insist_on_no_passed_deadline(table, moved)
+        for remembered in _dice_taken_back(then, past, self.to):
+            table.emit(remembered)
+        if then.outcome:
+            table.emit(FightEnded(outcome=then.outcome, cause="rewind"))
+        elif then.pause:
+            table.play.wait(then.pause)
+        else:
+            table.play.keep_time()
+
+    def _insist_on_reach(self, table: Table, now: Fight) -> None:
+        if now.rewinds >= MAX_REWINDS or (now.rewinds + 1) * now.length > MAX_REFOLDED:
+            raise NotNow(f"This fight has been rewound {now.rewinds} times, which is the most for one of its length.")
+        insist_on_room(now)
+        if now.ended_at and table.campaign.clock_moved_at > now.ended_at:
+            raise NotNow("The clock has moved since this fight ended.")
+        for who in in_order(now.board.sheets):
+            _insist_on_untouched(table, now, who)
+        if now.first <= self.to < now.floor:
+            raise NotNow(f"Someone came back with a changed sheet at event {now.floor}.", "to")
+
+    def _as_it_was(self, table: Table, past: list[Record]) -> Fight:
+        kept = [record for record in past if record.n <= self.to]
+        following = past[len(kept)] if len(kept) < len(past) else None
+        if not kept or kept[-1].n != self.to or (following and not isinstance(following.event, CommandGiven)):
+            raise Malformed("Must be a size that this fight had after a command.", "to")
+        then = table.book.refold(kept)
+        if following is None and then.pause and then.chain:
+            raise NotNow("The fight stands there already, and a waiting throw is never moved.", "to")
+        return then
+
+
+def _insist_on_untouched(table: Table, fight: Fight, who: str) -> None:
+    character = table.campaign.characters[who]
+    if fight.number not in (character.fight, character.last_fight):
+        raise NotNow(f"{character.name}'s sheet has changed since, or they have entered another fight.")
+
+
+def _those_moved(table: Table, now: Fight, then: Fight) -> tuple[str, ...]:
+    """Everyone but those who were away then, and have stayed away since with nothing undone."""
+    moved = []
+    for who in in_order(now.came):
+        away = who not in now.board.sheets and who not in then.board.sheets
+        if not away or now.left_at.get(who) != then.left_at.get(who):
+            _insist_on_untouched(table, now, who)
+            moved.append(who)
+    return tuple(moved)
+
+
+def _insist_on_no_passed_deadline(table: Table, moved: tuple[str, ...]) -> None:
+    campaign = table.campaign
+    for who in moved:
+        mark = campaign.characters[who].infection(secrets=True)
+        if mark and (mark.deadline or 0) <= campaign.clock and campaign.status(who) != "dead":
+            raise NotNow(f"It would bring back an infection of {campaign.characters[who].name}'s that has run out.")
+
+
+def _dice_taken_back(then: Fight, past: list[Record], to: int) -> list[DiceRemembered]:
+    """Those rolled after `to`, and those that an earlier rewind had already taken back by then."""
+    if then.chain is None:
+        return []  # Typed faces are not remembered, so that a typing error can be mended.
+    anchor = bytes.fromhex(then.chain.anchor)
+    keys: dict[int, str] = {}
+    dice: dict[int, dict[Die, None]] = {}
+    for n, _, event in past:
+        if isinstance(event, ThrowOpened):
+            link, outside = bytes.fromhex(event.link), bytes.fromhex(event.outside)
+            keys[event.throw] = throw_key(anchor, event.throw, link, outside).hex()
+        elif isinstance(event, DieRolled | SecretDieRolled) and (
+            n > to or die_key(event.label, event.sides) in then.known
+        ):
+            dice.setdefault(event.throw or 0, {})[Die(label=event.label, sides=event.sides)] = None
+    return [DiceRemembered(throw=throw, key=keys[throw], dice=tuple(dice[throw])) for throw in sorted(dice)]

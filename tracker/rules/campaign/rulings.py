@@ -1,0 +1,160 @@
+"""What the moderator decides about a character outside the rules, always with a reason."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tracker.rules.campaign.characters import CharacterCommand
+from tracker.rules.campaign.infection_events import (
+    InfectionRuled,
+    InfectionRuledInSecret,
+    SecretRulingMade,
+    Withheld,
+)
+from tracker.rules.campaign.sheet_events import (
+    CharacterDied,
+    CharacterRenamed,
+    CharacterRetired,
+    CharacterReturned,
+    SecretsRevealed,
+    SheetFields,
+)
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.refusal import Malformed, NotNow, NotYours, Refusal
+from tracker.rules.shapes import changed
+from tracker.rules.values import CharacterId, Hours, Name, Reason
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling(CharacterCommand):
+    """Rule on a character: `set` fields of their sheet, start, move or cure an infection, or decide their fate."""
+
+    command = "ruling"
+    path = "rulings"
+    creates = True
+    choice = "ruling"
+    reason: Reason
+    set: SheetFields = field(default_factory=dict)
+    name: Name | None = None
+    infection_hours: Hours | None = None
+    cure: bool = False
+    fate: Literal["dead", "retired", "alive"] | None = None
+
+    def validate(self) -> None:
+        if self.cure and self.infection_hours:
+            raise Malformed("A ruling cannot both cure an infection and set its time.", "cure")
+        if not (self.set or self.name or self.infection_hours or self.cure or self.fate):
+            raise Malformed("Give at least one of: set, name, infection_hours, cure, fate.", "set")
+
+    def decide(self, table: Table) -> None:
+        who = self.character
+        if self.fate == "alive":
+            self._bring_back(table)
+        elif self.fate == "retired":
+            table.at_rest(who, "character")
+        else:
+            table.living(who, "character")
+        if table.fight:
+            table.play.insist_on_playable()
+        if self.name:
+            table.emit(CharacterRenamed(who=who, name=self.name))
+        self._amend(table)
+        if self.cure or self.infection_hours:
+            table.emit(InfectionRuled(who=who, hours=self.infection_hours))
+        self._settle_fate(table)
+        if table.fight:
+            table.rules.ruled(table.play, who)
+            table.play.play_on()
+
+    def _bring_back(self, table: Table) -> None:
+        character = table.character(self.character, "character")
+        if table.fight:
+            raise NotNow(f"{character.name} is in an open fight: rewind it, or wait for its end.", "fate")
+        if table.campaign.status(character.id) not in ("dead", "retired"):
+            raise NotNow(f"{character.name} is neither dead nor retired.", "fate")
+        table.emit(CharacterReturned(who=character.id))
+
+    def _amend(self, table: Table) -> None:
+        before = table.campaign.sheet(self.character)
+        try:
+            after = table.book.checked(before.amended(self.set), table.campaign) if self.set else before
+        except Refusal as refusal:
+            raise refusal.within("set") from None
+        for event in table.rules.rewrite(self.character, before, after, "ruling"):
+            table.emit(event)
+
+    def _settle_fate(self, table: Table) -> None:
+        sheet = table.campaign.sheet(self.character)
+        if self.fate == "alive" and sheet.status == "dead":
+            raise Malformed("Must be high enough to live on.", f"set.{sheet.pool.name}")
+        if self.fate == "dead" or sheet.status == "dead":
+            table.emit(CharacterDied(who=self.character, cause="ruling"))
+        elif self.fate == "retired":
+            table.emit(CharacterRetired(who=self.character))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SecretRuling(CharacterCommand):
+    """A secret ruling as the log shows it: that there was one, and on whom."""
+
+    command = "secret_ruling"
+    creates = True
+    choice = "secret_ruling"
+
+    def content(self) -> InfectionRuledInSecret:
+        return InfectionRuledInSecret(who=self.character, reason="", salt="")
+
+    def decide(self, table: Table) -> None:
+        character = table.living(self.character, "character")
+        if table.fight:
+            table.play.insist_on_playable()
+        if character.unexposed().infection(secrets=False):
+            # Otherwise the group would see a timer run out with no death, and an audit would call that a fault.
+            raise NotNow(f"Everyone knows of {character.name}'s infection, so rule on it openly.", "character")
+        table.emit(SecretRulingMade(who=character.id))
+        ruling = table.dealer.confide(table.next, self.content())
+        table.emit(changed(ruling, who=character.id) if ruling else Withheld(who=character.id, bite=False))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleInSecret(SecretRuling):
+    """Start, move or cure an infection so that only the moderators and the character's player know."""
+
+    path = "rulings/secret"
+    reason: Reason
+    infection_hours: Hours | None = None
+    cure: bool = False
+
+    def validate(self) -> None:
+        if self.cure == bool(self.infection_hours):
+            raise Malformed("Give either infection_hours or cure.", "infection_hours")
+
+    def content(self) -> InfectionRuledInSecret:
+        return changed(super().content(), hours=self.infection_hours, reason=self.reason)
+
+    def logged(self) -> Command:
+        return SecretRuling(character=self.character)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reveal(Command):
+    """Show everyone this character's secret bite checks and rulings so far."""
+
+    command = "reveal"
+    path = "characters/{character}/reveal"
+    giver = "actor"
+    reply = "sheet"
+    character: CharacterId
+
+    @property
+    def actor(self) -> str:
+        return self.character
+
+    def decide(self, table: Table) -> None:
+        table.character(self.character)
+        if table.giver.role != "moderator" and self.character not in table.giver.characters:
+            raise NotYours("A delegate cannot reveal a character's secrets.")
+        table.emit(SecretsRevealed(who=self.character))
+
+
+COMMANDS = (Ruling, SecretRuling, RuleInSecret, Reveal)

@@ -1,0 +1,59 @@
+"""Where a fight's faces come from: typed at a table, remembered from before a rewind, or out of a throw."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from tracker.fairness import dice
+from tracker.rules.campaign.dice_events import ThrowOpened
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.state import Chain, Fight, die_key
+
+if TYPE_CHECKING:
+    from tracker.rules.campaign.table import Table
+
+
+class OpenThrow(NamedTuple):
+    number: int
+    key: bytes
+
+
+class NoFaceYet(Exception):
+    """Leaves the step that asked. It runs again when the face has come."""
+
+    def __init__(self, label: str, sides: int, purpose: str, who: str | None) -> None:
+        self.label, self.sides, self.purpose, self.who = label, sides, purpose, who
+
+
+def open_throw(table: Table, chain: Chain, outside: bytes = b"") -> OpenThrow:
+    number = chain.throws + 1
+    link = table.dealer.link(table.next, chain)
+    table.emit(ThrowOpened(throw=number, link=link.hex(), outside=outside.hex()))
+    return OpenThrow(number, dice.throw_key(bytes.fromhex(chain.anchor), number, link, outside))
+
+
+class Cup:
+    """The dice of one command in one fight. It opens one throw at most."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self.throw: OpenThrow | None = None
+
+    def typed(self, sides: int, purpose: str) -> int | None:
+        faces = self._table.faces
+        if faces and faces[-1] > sides:
+            index = len(self._table.order.faces or ()) - len(faces)
+            raise Malformed(f"{faces[-1]} is not a face of a d{sides}, the {purpose} die.", f"faces.{index}")
+        return faces.pop() if faces else None
+
+    def throw_for(self, fight: Fight, label: str, sides: int) -> OpenThrow | None:
+        """None where a fresh die has to wait for a cut or the beacon."""
+        if fight.known and (known := fight.known.get(die_key(label, sides))):
+            return OpenThrow(known.number, bytes.fromhex(known.key))
+        if self.throw is None:
+            assert fight.chain
+            if fight.chain.throws >= dice.THROWS:
+                raise NotNow(f"This fight has used all of its {dice.THROWS:,} throws, and can only be ended.")
+            if fight.dice == "sealed":
+                self.throw = open_throw(self._table, fight.chain)
+        return self.throw

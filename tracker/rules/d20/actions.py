@@ -1,0 +1,283 @@
+"""What a combatant can do. `check` says whether they may, for a command and for the list of moves alike."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Action
+from tracker.rules.d20 import blows, flight
+from tracker.rules.d20.blow_events import AttackDeclared
+from tracker.rules.d20.board import Departure, Field, Id, side_of
+from tracker.rules.d20.flight_events import FlightDeclared, Rejoined
+from tracker.rules.d20.gear import FISTS, Endurance, Item, Slug, Weapon
+from tracker.rules.d20.sheet_events import ItemSpent, effects_of, endurance_to
+from tracker.rules.d20.sheets import Reaction
+from tracker.rules.d20.turn_events import Approached, Improvised, ItemUsed, Protected
+from tracker.rules.play import Play
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.values import Between, Reason
+
+_TURNS = {"party": "the party's", "enemies": "the enemies'"}
+
+
+def insist_on_present(board: Field, who: str, field: str) -> None:
+    if who not in board.stances:
+        raise Malformed(f"{who} is not in this fight.", field)
+
+
+def insist_on_able(board: Field, who: str, field: str) -> None:
+    insist_on_present(board, who, field)
+    if not board.is_able(who):
+        status = board.status(who)
+        raise NotNow(f"{who} has fled." if status == "fled" else f"{who} is {status}.", field)
+
+
+def insist_on_no_blow(board: Field) -> None:
+    if board.blows:
+        raise NotNow(f"The fight is waiting for {board.blows[-1].target} to react to a hit (D7).")
+
+
+def insist_on_opponent(board: Field, who: str, target: str) -> None:
+    insist_on_present(board, target, "target")
+    if side_of(target) == side_of(who):
+        raise Malformed("Must be on the other side.", "target")
+    insist_on_able(board, target, "target")
+
+
+def in_range(board: Field, who: str, target: str, weapon: Weapon) -> bool:
+    """D5: a melee attack needs the enemy involved to be at distance 0."""
+    return weapon.ranged or board.distance(who, target) == 0
+
+
+def status_needed(item: Item) -> str:
+    """D10: adrenaline is for an ally who is down, and everything else for the able."""
+    return "down" if item.revives else "able"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deed(Action[Field]):
+    """Given for one combatant. Only a moderator can give it for an enemy."""
+
+    giver = "actor"
+    who: Id
+
+    @property
+    def actor(self) -> str:
+        return self.who
+
+    def discretion(self, table: Table) -> str | None:
+        """D3: the log shows that an enemy's move was chosen."""
+        return "enemy_move" if side_of(self.who) == "enemies" else None
+
+    def insist_on_turn(self, board: Field) -> None:
+        insist_on_present(board, self.who, "who")
+        insist_on_no_blow(board)
+        if side_of(self.who) != board.side:
+            raise NotNow(f"It is {_TURNS[board.side]} turn (D2).", "who")
+
+    def insist_on_action(self, board: Field) -> None:
+        """D2: in its side's turn, each able combatant who is not stunned has one action."""
+        self.insist_on_turn(board)
+        insist_on_able(board, self.who, "who")
+        if board.is_stunned(self.who):
+            raise NotNow(f"{self.who} is stunned (D9).", "who")
+        if not board.has_action(self.who):
+            raise NotNow(f"{self.who} has no action left in this turn (D2).", "who")
+
+    def insist_on_wits(self, board: Field) -> None:
+        """D3: enemies that are not intelligent can only attack or approach."""
+        self.insist_on_action(board)
+        if not board.is_intelligent(self.who):
+            raise NotNow(f"{self.who} is not intelligent, and can only attack or approach (D3).", "who")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attack(Deed):
+    """Attack with a weapon. `aim` goes for the legs, and a firearm's shot may be a `lure`."""
+
+    command = "attack"
+    target: Id
+    weapon: Slug
+    aim: Literal["legs"] | None = None
+    lure: bool = False
+
+    def discretion(self, table: Table) -> str | None:
+        return "chosen_target" if side_of(self.who) == "enemies" else None
+
+    def check(self, board: Field) -> None:
+        self.insist_on_action(board)
+        carried = [one for one in board.sheet(self.who).weapons if one.name == self.weapon]
+        if not carried and self.weapon != FISTS.name:
+            raise NotNow(f"{self.who} has no {self.weapon} (D5).", "weapon")
+        weapon = board.frozen.weapon(self.weapon)
+        if weapon.ranged and not any(one.ammo for one in carried):
+            raise NotNow(f"{self.who} has no ammunition for the {self.weapon} (D5).", "weapon")
+        if self.aim and not weapon.cripples:
+            raise Malformed("Only a weapon that cripples can be aimed at the legs (D9).", "aim")
+        if self.lure and not (weapon.firearm and side_of(self.who) == "party"):
+            raise Malformed("Only a character's attack with a firearm can be a lure (D17).", "lure")
+        insist_on_opponent(board, self.who, self.target)
+        if not in_range(board, self.who, self.target, weapon):
+            field, enemy = ("who", self.who) if side_of(self.who) == "enemies" else ("target", self.target)
+            distance = board.distance(self.who, self.target)
+            raise NotNow(f"{enemy} is at distance {distance}, and a melee attack needs 0 (D5).", field)
+
+    def perform(self, play: Play[Field]) -> None:
+        attack = AttackDeclared(
+            who=self.who,
+            target=self.target,
+            weapon=self.weapon,
+            occasion="action",
+            aim=self.aim,
+            lure=self.lure,
+            clause="D5",
+        )
+        blows.declare(play, attack)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protect(Deed):
+    """Protect yourself until your side's next turn begins."""
+
+    command = "protect"
+
+    def check(self, board: Field) -> None:
+        self.insist_on_wits(board)
+
+    def perform(self, play: Play[Field]) -> None:
+        play.emit(Protected(who=self.who))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Approach(Deed):
+    """Get 1 closer. A character names the enemy as `target`."""
+
+    command = "approach"
+    target: Id | None = None
+
+    @property
+    def enemy(self) -> str:
+        return self.target if self.target and side_of(self.who) == "party" else self.who
+
+    def check(self, board: Field) -> None:
+        self.insist_on_action(board)
+        if self.target:
+            insist_on_opponent(board, self.who, self.target)
+        elif side_of(self.who) == "party":
+            raise Malformed("Is required: a character approaches one enemy.", "target")
+        if self.enemy == self.who and board.is_crippled(self.who):
+            raise NotNow(f"{self.who} is crippled, and cannot come closer (D2).", "who")
+        if board.enemy_sheets[self.enemy].distance == 0:
+            raise NotNow(f"{self.enemy} is at distance 0 already.", "who" if self.enemy == self.who else "target")
+
+    def perform(self, play: Play[Field]) -> None:
+        before = play.board.enemy_sheets[self.enemy].distance
+        play.emit(Approached(who=self.who, enemy=self.enemy, before=before, after=before - 1, clause="D2"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Use(Deed):
+    """Use an item, on yourself or on the ally named as `target`."""
+
+    command = "use"
+    item: Slug
+    target: Id | None = None
+
+    def check(self, board: Field) -> None:
+        self.insist_on_wits(board)
+        if not board.sheet(self.who).items.get(self.item):
+            raise NotNow(f"{self.who} has no {self.item} (D10).", "item")
+        target, needed = self.target or self.who, status_needed(board.frozen.item(self.item))
+        insist_on_present(board, target, "target")
+        if side_of(target) != side_of(self.who):
+            raise Malformed("Must be on the same side.", "target")
+        if board.status(target) != needed:
+            raise NotNow(f"The {self.item} is for an ally who is {needed}, and {target} is not (D10).", "target")
+
+    def perform(self, play: Play[Field]) -> None:
+        board, who, target = play.board, self.who, self.target or self.who
+        item, left = board.frozen.item(self.item), board.sheet(who).items[self.item] - 1
+        revives = item.revives > 0
+        play.emit(ItemUsed(who=who, item=self.item, target=target, revives=revives, smoke=item.smoke, clause="D10"))
+        play.emit(ItemSpent(who=who, item=self.item, left=left, clause="D10"))
+        for event in effects_of(item, who, target, board.sheet(target), "D10"):
+            play.emit(event)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flee(Deed):
+    """Run, and then leave or, for a character, hide."""
+
+    command = "flee"
+    then: Departure = "leave"
+
+    def way_out(self, board: Field, pursuit: flight.Pursuit | None = None) -> flight.WayOut:
+        """`pursuit` spares a caller who asks for a whole side from looking at every opponent each time."""
+        self.insist_on_wits(board)
+        if self.then == "hide" and side_of(self.who) == "enemies":
+            raise Malformed("Only characters can hide.", "then")
+        return flight.way_out(board, self.who, pursuit or flight.pursuit_of(board, board.side))
+
+    def check(self, board: Field) -> None:
+        self.way_out(board)
+
+    def perform(self, play: Play[Field]) -> None:
+        way = self.way_out(play.board)
+        play.emit(FlightDeclared(who=self.who, then=self.then, way=way.way, cost=way.cost, clause=way.clause))
+        if way.way in ("all_stunned", "lured"):
+            flight.pay(play, self.who, way)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Improvise(Deed):
+    """Do something that the rules don't list. What it achieves is the moderator's ruling."""
+
+    command = "improvise"
+    text: Reason
+    cost: Endurance = 0
+    test: Annotated[int, Between(0, 100)] | None = None
+
+    def check(self, board: Field) -> None:
+        self.insist_on_wits(board)
+
+    def perform(self, play: Play[Field]) -> None:
+        sheet = play.board.sheet(self.who)
+        play.emit(Improvised(who=self.who, text=self.text, cost=self.cost, test=self.test))
+        for event in endurance_to(self.who, sheet, sheet.endurance - self.cost, "improvise", "D18"):
+            play.emit(event)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rejoin(Deed):
+    """Come out of hiding. That is the character's action."""
+
+    command = "rejoin"
+
+    def check(self, board: Field) -> None:
+        self.insist_on_turn(board)
+        if board.status(self.who) != "hidden":
+            raise NotNow(f"{self.who} is not hidden (D19).", "who")
+        if board.stances[self.who].acted_in == board.turn:
+            raise NotNow(f"{self.who} cannot rejoin in the turn in which they hid (D19).", "who")
+
+    def perform(self, play: Play[Field]) -> None:
+        play.emit(Rejoined(who=self.who))
+
+
+@dataclass(frozen=True, kw_only=True)
+class React(Deed):
+    """Answer a hit: dodge it, counter it or take it."""
+
+    command = "react"
+    reaction: Reaction
+
+    def check(self, board: Field) -> None:
+        insist_on_present(board, self.who, "who")
+        if not board.blows or board.blows[-1].target != self.who:
+            raise NotNow(f"The fight is not waiting for {self.who} to react (D7).", "who")
+
+    def perform(self, play: Play[Field]) -> None:
+        blows.react(play, self.reaction, "choice")
+
+
+COMMANDS = (Attack, Protect, Approach, Use, Flee, Improvise, Rejoin, React)

@@ -1,0 +1,157 @@
+"""D21: effort, items and rest outside fights."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from tracker.rules.campaign.clock import pass_time
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.d20.actions import status_needed
+from tracker.rules.d20.gear import Slug
+from tracker.rules.d20.library import additions
+from tracker.rules.d20.sheet_events import ItemSpent, effects_of, endurance_to, life_to
+from tracker.rules.d20.sheets import Block
+from tracker.rules.d20.turn_events import ItemUsed
+from tracker.rules.events import Event
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.roster import in_order
+from tracker.rules.state import Character
+from tracker.rules.values import Between, CharacterId, Length, Reason
+
+ENDURANCE_AN_HOUR = 2
+LIFE_A_NIGHT = 10
+HOURS_A_NIGHT = 8
+
+
+def _block(character: Character) -> Block:
+    assert isinstance(character.sheet, Block)
+    return character.sheet
+
+
+def _able(table: Table, who: str) -> Character:
+    character = table.at_rest(who)
+    if character.sheet.status != "able":
+        raise NotNow(f"{character.name} is down.")
+    return character
+
+
+@dataclass(frozen=True, kw_only=True)
+class EffortMade(Event):
+    kind = "effort_made"
+    who: str
+    cost: int
+    clause: str = "D21"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rested(Event):
+    kind = "rested"
+    characters: tuple[str, ...]
+    hours: int
+    night: bool
+    clause: str = "D21"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effort(Command):
+    """Log the endurance that climbing, running or barricading costs outside a fight."""
+
+    command = "effort"
+    path = "characters/{character}/effort"
+    reply = "sheet"
+    choice = "effort"
+    character: CharacterId
+    cost: Annotated[int, Between(1, 1_000)]
+    reason: Reason
+
+    @property
+    def actor(self) -> str:
+        return self.character
+
+    def decide(self, table: Table) -> None:
+        sheet = _block(_able(table, self.character))
+        table.emit(EffortMade(who=self.character, cost=self.cost))
+        for event in endurance_to(self.character, sheet, sheet.endurance - self.cost, "effort", "D21"):
+            table.emit(event)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UseItem(Command):
+    """Use an item outside a fight, on its owner or on the character named as `target`."""
+
+    command = "use_item"
+    path = "characters/{character}/use"
+    giver = "actor"
+    reply = "sheet"
+    character: CharacterId
+    item: Slug
+    target: CharacterId | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.character
+
+    def decide(self, table: Table) -> None:
+        user = _able(table, self.character)
+        count = _block(user).items.get(self.item)
+        if not count:
+            raise NotNow(f"{user.name} has no {self.item} (D10).", "item")
+        item = additions(table.campaign.library).item(self.item)
+        if item.smoke and not (item.life or item.endurance or item.revives):
+            raise NotNow(f"The {self.item} only helps a flight, so it would be wasted outside a fight (D10).", "item")
+        target, needed = table.at_rest(self.target or user.id, "target"), status_needed(item)
+        if target.sheet.status != needed:
+            raise NotNow(f"The {self.item} is for someone who is {needed}, and {target.name} is not (D10).", "target")
+        table.emit(ItemUsed(who=user.id, item=self.item, target=target.id, revives=item.revives > 0, clause="D21"))
+        table.emit(ItemSpent(who=user.id, item=self.item, left=count - 1, clause="D21"))
+        for event in effects_of(item, user.id, target.id, _block(target), "D21"):
+            table.emit(event)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rest(Command):
+    """Rest for some `hours`, or sleep a `night`: 8 hours, unless `hours` says otherwise. The clock moves on.
+
+    With no `characters`, everyone rests who is not in a fight.
+    """
+
+    command = "rest"
+    path = "rest"
+    characters: Annotated[tuple[CharacterId, ...], Length(1, 10_000)] | None = None
+    hours: Annotated[int, Between(1, 1_000)] | None = None
+    night: bool = False
+
+    def validate(self) -> None:
+        if not (self.hours or self.night):
+            raise Malformed("Give hours, or night: true.", "hours")
+        if self.characters and len(set(self.characters)) < len(self.characters):
+            raise Malformed("Someone is named twice.", "characters")
+
+    def decide(self, table: Table) -> None:
+        campaign, hours = table.campaign, self.hours or HOURS_A_NIGHT
+        for who in self.characters or ():
+            table.at_rest(who, "characters")
+        pass_time(table, hours * 60)
+        # Those whose infection ran out during the rest don't wake from it.
+        rested = tuple(
+            who
+            for who in self.characters or in_order(one.id for one in campaign.characters.in_play())
+            if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down")
+        )
+        table.emit(Rested(characters=rested, hours=hours, night=self.night))
+        for who in rested:
+            for event in self._recovery(who, _block(campaign.characters[who]), hours):
+                table.emit(event)
+
+    def _recovery(self, who: str, sheet: Block, hours: int) -> list[Event]:
+        """An hour gives back 2 endurance, and a night all of it and 10 life."""
+        if not self.night:
+            return endurance_to(who, sheet, sheet.endurance + ENDURANCE_AN_HOUR * hours, "rest", "D21")
+        return [
+            *endurance_to(who, sheet, sheet.max_endurance, "rest", "D21"),
+            *life_to(who, sheet, sheet.life + LIFE_A_NIGHT, "rest", "D21"),
+        ]
+
+
+COMMANDS = (Effort, UseItem, Rest)
+EVENTS = (EffortMade, Rested)

@@ -1,0 +1,226 @@
+"""The settings, and everything that is known of one fight."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+from tracker.rules.board import Board, Settings
+from tracker.rules.d20.bestiary import MAX_ENEMIES
+from tracker.rules.d20.gear import FISTS, Modifier, Slug, Weapon
+from tracker.rules.d20.library import Additions
+from tracker.rules.d20.sheets import Block, Enemy
+from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Matches, Typed
+
+Side = Literal["party", "enemies"]
+Occasion = Literal["action", "by_itself", "counter", "parting"]
+Stage = Literal["to_hit", "reaction", "asked", "dodge", "counter", "damage", "bite"]
+Departure = Literal["leave", "hide"]
+Id = Annotated[str, Matches("[ce][1-9][0-9]{0,5}", "a combatant's id, such as c1 or e1")]
+EnemyId = Annotated[str, Matches("e[1-9][0-9]{0,5}", "an enemy's id, such as e1")]
+Tally = Annotated[int, Between(0, 10_000_000)]
+
+CHARACTER_FLEE_COST = 3
+
+
+def side_of(who: str) -> Side:
+    return "enemies" if who[0] == "e" else "party"
+
+
+def other(side: Side) -> Side:
+    return "party" if side == "enemies" else "enemies"
+
+
+@dataclass(frozen=True, kw_only=True)
+class D20Settings(Settings):
+    difficulty: Literal["normal", "easy"] = "normal"
+    detail: Literal["precise", "simple"] = "precise"
+    reach: Annotated[int, Between(0, MAX_ENEMIES)] = 2
+    bite_die: Annotated[int, Between(0, 1_000)] = 20
+    infection_base_hours: Annotated[int, Between(1, 100_000)] = 6
+
+    def new_board(self) -> "Field":
+        return Field(settings=self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Place:
+    description: Annotated[str, Typed(1_000, lines=True, blank=True)] = ""
+    sealed: bool = False
+    no_cover: bool = False
+    climb: bool = False
+    flee_modifier: Modifier = 0
+    noise: bool = False
+
+
+@dataclass(kw_only=True)
+class Stance:
+    """What holds for one combatant in this fight alone.
+
+    Things that wear off are kept as the number of a turn, so that a new turn has nobody to reset.
+    """
+
+    acted_in: Tally = 0
+    reacted_in: Tally = 0
+    protected_through: Tally = 0
+    stunned_through: Tally = 0
+    crippled: bool = False
+    """For characters. An enemy has it on its sheet."""
+    away: Literal["hidden", "fled"] | None = None
+
+
+@dataclass(kw_only=True)
+class Blow:
+    """An attack on its way from the to-hit roll to the bite."""
+
+    who: Id
+    target: Id
+    weapon: Slug
+    place: Annotated[str, Typed(100)]
+    """What the labels of its dice begin with."""
+    occasion: Occasion
+    legs: bool = False
+    stage: Stage = "to_hit"
+    face: Annotated[int, Between(0, 20)] = 0
+    grazed: bool = False
+    """A dodge has halved it."""
+
+
+@dataclass(kw_only=True)
+class Flight:
+    who: Id
+    then: Departure
+    clause: Annotated[str, Matches("D1[3-6]", "a clause from D13 to D16")]
+    """The line of the rules that decides it."""
+    stage: Literal["test", "parting", "leaving"] = "test"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """An improvisation that waits for its die."""
+
+    who: Id
+    test: Annotated[int, Between(0, 100)]
+
+
+@dataclass(kw_only=True)
+class Field(Board[Block]):
+    settings: D20Settings
+    place: Place = field(default_factory=Place)
+    frozen: Additions = field(default_factory=Additions)
+    party: Annotated[list[CharacterId], Length(0, MAX_FIGHTERS)] = field(default_factory=list)
+    enemies: Annotated[list[EnemyId], Length(0, MAX_ENEMIES)] = field(default_factory=list)
+    enemy_sheets: dict[EnemyId, Enemy] = field(default_factory=dict)
+    stances: dict[Id, Stance] = field(default_factory=dict)
+    smoke: dict[Side, Tally] = field(default_factory=lambda: {"party": 0, "enemies": 0})
+    lure: CharacterId | None = None
+
+    # The turn under way.
+    turn: Tally = 0
+    side: Side = "party"
+    low: bool = False
+    """Every able member of the side was low as it began (D12)."""
+    advancing: bool = False
+    shots: Tally = 0
+    pressed: dict[CharacterId, Tally] = field(default_factory=dict)
+    """The melee attacks that each character has had (D4)."""
+    blows: Annotated[list[Blow], Length(0, 2)] = field(default_factory=list)
+    """A counter-attack lies on top of the blow that it answers."""
+    flight: Flight | None = None
+    attempt: Attempt | None = None
+
+    # These two keep a step from looking at every enemy.
+    able_enemies: Tally = 0
+    enemies_done: Tally = 0
+    """None of the first so many has an action left."""
+
+    def sheet(self, who: str) -> Block:
+        return self.enemy_sheets[who] if who[0] == "e" else self.sheets[who]
+
+    def put(self, who: str, sheet: Block) -> None:
+        if isinstance(sheet, Enemy):
+            self.able_enemies -= self.is_able(who)
+            self.enemy_sheets[who] = sheet
+            self.able_enemies += self.is_able(who)
+        else:
+            self.sheets[who] = sheet
+
+    def label(self, who: str) -> str:
+        """Nobody has two actions in a turn, so this names the action whatever it is."""
+        return f"r{self.round}/{self.side}/{who}"
+
+    def roster(self, side: Side) -> list[str]:
+        return self.party if side == "party" else self.enemies
+
+    def status(self, who: str) -> str:
+        # A newcomer's sheet is on the board a few events before their stance.
+        status, stance = self.sheet(who).status, self.stances.get(who)
+        return stance.away if stance and stance.away and status == "able" else status
+
+    def is_able(self, who: str) -> bool:
+        sheet = self.sheet(who)
+        return sheet.life > 0 and not sheet.dead and self.stances[who].away is None
+
+    def able(self, side: Side) -> list[str]:
+        return [who for who in self.roster(side) if self.is_able(who)]
+
+    def is_stunned(self, who: str) -> bool:
+        return self.stances[who].stunned_through >= self.turn
+
+    def is_protected(self, who: str) -> bool:
+        return self.stances[who].protected_through >= self.turn
+
+    def is_crippled(self, who: str) -> bool:
+        return self.enemy_sheets[who].crippled if who[0] == "e" else self.stances[who].crippled
+
+    def is_intelligent(self, who: str) -> bool:
+        return who[0] == "c" or self.enemy_sheets[who].intelligent
+
+    def is_agile(self, who: str) -> bool:
+        return who[0] == "c" or self.enemy_sheets[who].agile
+
+    def flee_cost(self, who: str) -> int:
+        return self.enemy_sheets[who].flee_cost if who[0] == "e" else CHARACTER_FLEE_COST
+
+    def distance(self, one: str, opponent: str) -> int:
+        """Only enemies have a distance, and it is the same from every character."""
+        return self.enemy_sheets[one if one[0] == "e" else opponent].distance
+
+    def next_turn_of(self, side: Side) -> int:
+        return self.turn + (2 if side == self.side else 1)
+
+    def lure_holder(self) -> str | None:
+        """D17: a lure holds while its shooter is able."""
+        return self.lure if self.lure and self.is_able(self.lure) else None
+
+    def has_action(self, who: str) -> bool:
+        """D2, for a member of the side whose turn it is."""
+        stance = self.stances[who]
+        return stance.acted_in < self.turn and stance.stunned_through < self.turn and self.is_able(who)
+
+    def yet_to_act(self) -> Iterator[str]:
+        roster = self.roster(self.side)
+        for index in range(self.enemies_done if self.side == "enemies" else 0, len(roster)):
+            if self.has_action(roster[index]):
+                yield roster[index]
+
+    def spend_action(self, who: str) -> None:
+        self.stances[who].acted_in = self.turn
+        if self.side == "enemies":
+            while self.enemies_done < len(self.enemies) and not self.has_action(self.enemies[self.enemies_done]):
+                self.enemies_done += 1
+
+    def loaded(self, who: str) -> list[Weapon]:
+        """Their ranged weapons that have ammunition, in order."""
+        with_ammo = (self.frozen.weapon(carried.name) for carried in self.sheet(who).weapons if carried.ammo)
+        return [weapon for weapon in with_ammo if weapon.ranged]
+
+    def weapon_of_habit(self, who: str) -> Weapon:
+        """D4: the first loaded ranged weapon, or else the first melee weapon, or else fists."""
+        melee = None
+        for carried in self.sheet(who).weapons:
+            weapon = self.frozen.weapon(carried.name)
+            if not weapon.ranged:
+                melee = melee or weapon
+            elif carried.ammo:
+                return weapon
+        return melee or FISTS

@@ -1,0 +1,112 @@
+"""Weapons and items, as data."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated, NamedTuple
+
+from tracker.rules.campaign.rolls import parse_dice
+from tracker.rules.refusal import Malformed
+from tracker.rules.values import Between, Matches, Name, Typed
+
+MAX_DAMAGE_DICE = 20
+MAX_DAMAGE_SIDES = 1_000
+MAX_DAMAGE_BONUS = 10_000
+
+# An item's name is a key in the log, where keys are ASCII. `label` holds the name that people read.
+Slug = Annotated[str, Matches("[a-z][a-z0-9_]{0,31}", "up to 32 of a-z, 0-9 and _, such as fire_axe")]
+Life = Annotated[int, Between(0, 100_000)]
+Endurance = Annotated[int, Between(0, 1_000)]
+Modifier = Annotated[int, Between(-100, 100)]
+
+
+class Damage(NamedTuple):
+    dice: tuple[int, ...]
+    """The sides of each die, in the order in which they fall."""
+    bonus: int
+
+
+@lru_cache(maxsize=1_024)
+def damage_of(expression: str) -> Damage:
+    wrong = Malformed(
+        f"Must be 1 to {MAX_DAMAGE_DICE} dice of 2 to {MAX_DAMAGE_SIDES:,} sides added up, "
+        f"plus or minus at most {MAX_DAMAGE_BONUS:,}, such as 2d20+10.",
+        "damage",
+    )
+    try:
+        terms, bonus = parse_dice(expression)
+    except Malformed:
+        raise wrong from None
+    if sum(term.dice for term in terms) > MAX_DAMAGE_DICE or abs(bonus) > MAX_DAMAGE_BONUS:
+        raise wrong
+    if any(term.sign < 0 or not 2 <= term.sides <= MAX_DAMAGE_SIDES for term in terms):
+        raise wrong
+    return Damage(tuple(term.sides for term in terms for _ in range(term.dice)), bonus)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weapon:
+    name: Slug
+    damage: Annotated[str, Typed(40)]
+    label: Name | None = None
+    to_hit: Modifier = 0
+    ranged: bool = False
+    firearm: bool = False
+    stuns: Annotated[int, Between(0, 20)] = 0
+    """It stuns on a to-hit face from 1 to this."""
+    cripples: bool = False
+
+    def validate(self) -> None:
+        damage_of(self.damage)
+        if self.firearm and not self.ranged:
+            raise Malformed("Must be true for a firearm.", "ranged")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """One with no effect is only carried and spent, like a rope."""
+
+    name: Slug
+    label: Name | None = None
+    life: Life = 0
+    endurance: Endurance = 0
+    revives: Life = 0
+    """It is for an ally who is down, and brings them back at this much life."""
+    smoke: Annotated[int, Between(0, 10)] = 0
+    """How many smokes it counts as."""
+
+    def validate(self) -> None:
+        if self.revives and self.life:
+            raise Malformed("An item either heals the able or revives those who are down.", "revives")
+
+
+FISTS = Weapon(name="fists", damage="1d10", stuns=3)
+
+WEAPONS = {
+    weapon.name: weapon
+    for weapon in (
+        FISTS,
+        Weapon(name="knife", to_hit=2, damage="1d10+5"),
+        Weapon(name="hammer", damage="1d20+2", stuns=6),
+        Weapon(name="bat", damage="1d20+4", stuns=3),
+        Weapon(name="machete", damage="1d20+6", cripples=True),
+        Weapon(name="axe", to_hit=-2, damage="1d20+12", cripples=True),
+        Weapon(name="crossbow", damage="1d20+10", ranged=True),
+        Weapon(name="pistol", to_hit=2, damage="1d20+10", ranged=True, firearm=True),
+        Weapon(name="shotgun", to_hit=2, damage="2d20+10", ranged=True, firearm=True),
+        Weapon(name="teeth", damage="1d20"),
+        Weapon(name="claws", damage="1d10"),
+        Weapon(name="maul", damage="2d20"),
+    )
+}
+
+ITEMS = {
+    item.name: item
+    for item in (
+        Item(name="bandage", life=15),
+        Item(name="medkit", life=40),
+        Item(name="food", endurance=2),
+        Item(name="energy_drink", endurance=3),
+        Item(name="adrenaline", revives=20),
+        Item(name="smoke", smoke=1),
+    )
+}

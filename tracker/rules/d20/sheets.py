@@ -1,0 +1,87 @@
+"""The block of numbers that characters and enemies share, and what enemies add to it."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from tracker.rules.board import Pool, Sheet
+from tracker.rules.d20.gear import Endurance, Life, Slug
+from tracker.rules.refusal import Malformed
+from tracker.rules.shapes import changed
+from tracker.rules.values import Between, Internal, Length, Name
+
+Reaction = Literal["dodge", "counter", "take"]
+StandingOrder = Literal["dodge", "counter", "take", "ask"]
+MaxLife = Annotated[int, Between(1, 100_000)]
+MaxEndurance = Annotated[int, Between(0, 1_000)]
+Skill = Annotated[int, Between(0, 100)]
+Count = Annotated[int, Between(0, 100_000)]
+Distance = Annotated[int, Between(0, 1_000)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Carried:
+    name: Slug
+    ammo: Count = 0
+
+
+Weapons = Annotated[tuple[Carried, ...], Length(0, 30)]
+Items = Annotated[dict[Slug, Count], Length(0, 100)]
+# A rewind writes a thousand enemies into one event, so each carries less.
+EnemyWeapons = Annotated[tuple[Carried, ...], Length(0, 10)]
+EnemyItems = Annotated[dict[Slug, Count], Length(0, 10)]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Block(Sheet):
+    ORDERS = ("reaction",)
+
+    max_life: MaxLife = 100
+    life: Life
+    max_endurance: MaxEndurance = 10
+    endurance: Endurance
+    combat: Skill = 12
+    climbing: Skill = 10
+    unarmed: bool = False
+    weapons: Weapons = ()
+    items: Items = field(default_factory=dict)
+    reaction: StandingOrder = "dodge"
+
+    def validate(self) -> None:
+        if self.life > self.max_life:
+            raise Malformed(f"Must be at most max_life, which is {self.max_life:,}.", "life")
+        if self.endurance > self.max_endurance:
+            raise Malformed(f"Must be at most max_endurance, which is {self.max_endurance:,}.", "endurance")
+
+    @property
+    def status(self) -> str:
+        return "dead" if self.dead else "able" if self.life else "down"
+
+    @property
+    def pool(self) -> Pool:
+        return Pool("life", self.life, self.max_life)
+
+    def amended(self, changes: dict[str, Any]) -> Self:
+        """Lowering a maximum takes the current value down with it, unless the ruling sets that too."""
+        life = min(self.life, changes.get("max_life", self.max_life))
+        endurance = min(self.endurance, changes.get("max_endurance", self.max_endurance))
+        return changed(self, **{"life": life, "endurance": endurance, **changes})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Enemy(Block):
+    kind: Annotated[Slug, Internal]
+    label: Name | None = None
+    npc: Annotated[bool, Internal] = True
+    weapons: EnemyWeapons = ()
+    items: EnemyItems = field(default_factory=dict)
+    intelligent: bool = False
+    agile: bool = False
+    bites: bool = False
+    crippled: bool = False
+    acts_first: bool = False
+    flee_cost: Endurance = 3
+    distance: Distance = 0
+
+    @property
+    def status(self) -> str:
+        return "able" if self.life and not self.dead else "dead"

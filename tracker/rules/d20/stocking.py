@@ -1,0 +1,94 @@
+"""Adding a campaign's own weapons, items and enemies to its library, and listing all that it can use."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.d20.bestiary import BESTIARY, Kind
+from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon
+from tracker.rules.d20.library import MAX_ENTRIES, Additions, additions
+from tracker.rules.events import Event
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.state import Campaign, Fight
+
+
+@dataclass(frozen=True, kw_only=True)
+class LibraryChanged(Event):
+    """Each entry replaces the one of its name, if there is one."""
+
+    kind = "library_changed"
+    entries: Additions
+
+    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+        campaign.library = additions(campaign.library) | self.entries
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stock(Command):
+    reply = "library"
+    creates = True
+    choice = "library"
+
+
+def _insist_on_room(name: str, built_in: Mapping[str, object], own: Mapping[str, object]) -> None:
+    if name in built_in:
+        raise Malformed(f"The rules' own {name} cannot be replaced. Choose another name.", "name")
+    if name not in own and len(own) >= MAX_ENTRIES:
+        raise NotNow(f"A library holds at most {MAX_ENTRIES} weapons, and as many items and enemies.", "name")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineWeapon(Stock, Weapon):
+    """Add a weapon, or replace the campaign's own of that name. Fights that already use it keep the old one."""
+
+    command = "define_weapon"
+    path = "library/weapons"
+
+    def decide(self, table: Table) -> None:
+        _insist_on_room(self.name, WEAPONS, additions(table.campaign.library).weapons)
+        table.emit(LibraryChanged(entries=Additions(weapons={self.name: Weapon(**vars(self))})))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineItem(Stock, Item):
+    """Add an item, or replace the campaign's own of that name. Fights that already use it keep the old one."""
+
+    command = "define_item"
+    path = "library/items"
+
+    def decide(self, table: Table) -> None:
+        _insist_on_room(self.name, ITEMS, additions(table.campaign.library).items)
+        table.emit(LibraryChanged(entries=Additions(items={self.name: Item(**vars(self))})))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineEnemy(Stock, Kind):
+    """Add a kind of enemy, or replace the campaign's own of that name. Fights that already use it keep the old one."""
+
+    command = "define_enemy"
+    path = "library/enemies"
+
+    def decide(self, table: Table) -> None:
+        library = additions(table.campaign.library)
+        _insist_on_room(self.name, BESTIARY, library.enemies)
+        library.admit(self)
+        table.emit(LibraryChanged(entries=Additions(enemies={self.name: Kind(**vars(self))})))
+
+
+def catalogue(library: Additions) -> dict[str, Any]:
+    return {
+        "weapons": _listed(WEAPONS, library.weapons),
+        "items": _listed(ITEMS, library.items),
+        "enemies": _listed(BESTIARY, library.enemies),
+    }
+
+
+def _listed(built_in: Mapping[str, Any], own: Mapping[str, Any]) -> list[dict[str, Any]]:
+    entries = [*built_in.values(), *(own[name] for name in sorted(own))]
+    return [{**asdict(entry), "custom": entry.name in own} for entry in entries]
+
+
+COMMANDS = (DefineWeapon, DefineItem, DefineEnemy)
+EVENTS = (LibraryChanged,)

@@ -1,0 +1,110 @@
+"""The decisions that a fight waits for: the next round, and who tries a rescue."""
+
+from dataclasses import dataclass
+
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Action
+from tracker.rules.horde.board import Chance, HordeBoard
+from tracker.rules.horde.chance_events import RescueDeclared, RescueDeclined, RescuePassed
+from tracker.rules.horde.round_events import RoundResumed, RoundStarted
+from tracker.rules.play import Play
+from tracker.rules.refusal import NotNow
+from tracker.rules.values import CharacterId
+
+
+def window(board: HordeBoard) -> Chance:
+    """The chance whose rescue window is open."""
+    if board.chance is None or board.chance.stage != "asked":
+        raise NotNow("Nobody is waiting to be rescued.")
+    return board.chance
+
+
+def insist_on_present(board: HordeBoard, who: str) -> None:
+    if who not in board.sheets:
+        raise NotNow(f"{who} is not in this fight.", "who")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advance(Action[HordeBoard]):
+    """Play the next round, until somebody must decide on a rescue."""
+
+    command = "advance"
+
+    def check(self, board: HordeBoard) -> None:
+        if board.chance:
+            raise NotNow("The fight is waiting for a rescue: rescue, decline or pass.")
+
+    def perform(self, play: Play[HordeBoard]) -> None:
+        board = play.board
+        play.emit(RoundResumed(round=board.round) if board.stage == "halted" else RoundStarted(round=board.round + 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CharacterAction(Action[HordeBoard]):
+    who: CharacterId
+
+    @property
+    def actor(self) -> str:
+        return self.who
+
+    def decide(self, table: Table) -> None:
+        table.character(self.who, "who")
+        super().decide(table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(CharacterAction):
+    giver = "actor"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rescue(Answer):
+    """Step in for an ally whose defence has failed."""
+
+    command = "rescue"
+
+    def check(self, board: HordeBoard) -> None:
+        """H12: anyone able on the same side who has not been a target of this chance, whatever their order."""
+        chance = window(board)
+        insist_on_present(board, self.who)
+        if board.tellers[self.who] != board.tellers[chance.target]:
+            raise NotNow(f"{self.who} is on the other side.", "who")
+        if self.who in chance.targets:
+            raise NotNow(f"{self.who} has been a target of this chance.", "who")
+        if not (sheet := board.sheets[self.who]).able:
+            raise NotNow(f"{self.who} is {sheet.status}.", "who")
+
+    def perform(self, play: Play[HordeBoard]) -> None:
+        play.emit(RescueDeclared(who=self.who, target=window(play.board).target, auto=False))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decline(Answer):
+    """Let this rescue go by."""
+
+    command = "decline"
+
+    def check(self, board: HordeBoard) -> None:
+        if self.who not in window(board).asked or not board.sheets[self.who].able:
+            raise NotNow(f"The fight is not waiting for an answer from {self.who}.", "who")
+
+    def perform(self, play: Play[HordeBoard]) -> None:
+        play.emit(RescueDeclined(who=self.who, target=window(play.board).target))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pass(Action[HordeBoard]):
+    """Decline this rescue for all who have not answered."""
+
+    command = "pass"
+    choice = "pass"
+
+    def check(self, board: HordeBoard) -> None:
+        window(board)
+
+    def perform(self, play: Play[HordeBoard]) -> None:
+        chance = window(play.board)
+        play.emit(RescuePassed(asked=tuple(play.board.undecided(chance)), target=chance.target))
+
+
+COMMANDS = (Advance, Rescue, Decline, Pass)

@@ -1,0 +1,50 @@
+"""Entering a character, and their standing orders."""
+
+from dataclasses import dataclass
+
+from tracker.rules.campaign import characters
+from tracker.rules.horde.sheet import FullStamina, Guard, HordeSheet, RescueOrder, Stamina, Stat
+
+
+@dataclass(frozen=True, kw_only=True)
+class AddCharacter(characters.AddCharacter):
+    """Enter a character. `stamina`, `max_defence`, `max_armour` and `infection_hours` bring old wounds along."""
+
+    speed: Stat
+    attack: Stat
+    defence: Stat
+    max_stamina: FullStamina
+    stamina: Stamina | None = None
+    max_defence: Stat | None = None
+    armour: Stat = 0
+    max_armour: Stat | None = None
+    armour_breaks: bool = False
+    rescue: RescueOrder | None = None
+    rescue_min_guard: Guard = 0
+
+    def sheet(self) -> HordeSheet:
+        return HordeSheet(
+            npc=self.npc,
+            speed=self.speed,
+            attack=self.attack,
+            defence=self.defence,
+            max_defence=self.defence if self.max_defence is None else self.max_defence,
+            stamina=self.max_stamina if self.stamina is None else self.stamina,
+            max_stamina=self.max_stamina,
+            armour=self.armour,
+            max_armour=self.armour if self.max_armour is None else self.max_armour,
+            armour_breaks=self.armour_breaks,
+            rescue=self.rescue or ("never" if self.npc else "ask"),
+            rescue_min_guard=self.rescue_min_guard,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class GiveOrders(characters.GiveOrders):
+    """Say whether a character rescues: `ask` each time, `never`, or `auto` with a guard of `rescue_min_guard`."""
+
+    rescue: RescueOrder | None = None
+    rescue_min_guard: Guard | None = None
+
+
+COMMANDS = (AddCharacter, GiveOrders)

@@ -1,0 +1,85 @@
+"""H17: what comes back after a fight, with a night's rest, and by repair."""
+
+from dataclasses import dataclass
+from typing import Annotated, cast
+
+from tracker.rules.campaign.characters import MAX_CHARACTERS
+from tracker.rules.campaign.clock import pass_time
+from tracker.rules.campaign.table import Table
+from tracker.rules.commands import Command
+from tracker.rules.horde.board import HordeBoard
+from tracker.rules.horde.rounds import divided_up
+from tracker.rules.horde.sheet import HordeSheet
+from tracker.rules.horde.sheet_events import ArmourRepaired, DefenceRestored, StaminaChanged
+from tracker.rules.play import Play
+from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.roster import in_order
+from tracker.rules.values import Between, CharacterId, Length, Reason
+
+
+def recover_after_fight(play: Play[HordeBoard], who: str) -> None:
+    """H17: with `after_fight`, worn defence returns in full when the fight is over."""
+    sheet = play.board.sheets[who]
+    if play.board.settings.defence_recovery == "after_fight" and sheet.alive and sheet.defence < sheet.max_defence:
+        play.emit(DefenceRestored(who=who, before=sheet.defence, after=sheet.max_defence, cause="fight_over"))
+
+
+def sleep(table: Table, who: str) -> None:
+    """H17: a quarter of the maximum stamina, rounded up, and all worn defence."""
+    sheet = cast(HordeSheet, table.campaign.sheet(who))
+    healed = min(sheet.stamina + divided_up(sheet.max_stamina, 4), sheet.max_stamina)
+    if healed > sheet.stamina:
+        table.emit(StaminaChanged(who=who, before=sheet.stamina, after=healed, cause="rest", clause="H17"))
+    if sheet.defence < sheet.max_defence:
+        table.emit(DefenceRestored(who=who, before=sheet.defence, after=sheet.max_defence, cause="rest"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rest(Command):
+    """A night's rest for these characters, or for everyone who is in no fight. The clock moves on by `hours`."""
+
+    command = "rest"
+    path = "rest"
+    characters: Annotated[tuple[CharacterId, ...], Length(1, MAX_CHARACTERS)] | None = None
+    hours: Annotated[int, Between(0, 1_000)] = 8
+
+    def validate(self) -> None:
+        if self.characters and len(set(self.characters)) < len(self.characters):
+            raise Malformed("Somebody is named twice.", "characters")
+
+    def decide(self, table: Table) -> None:
+        campaign = table.campaign
+        named = [table.at_rest(who, "characters").id for who in self.characters or ()]
+        if self.hours:
+            pass_time(table, self.hours * 60)
+        for who in named or in_order(one.id for one in campaign.characters.in_play()):
+            if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down"):
+                sleep(table, who)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repair(Command):
+    """Mend a character's broken armour, in full or by some `points`."""
+
+    command = "repair"
+    path = "characters/{character}/repair"
+    reply = "sheet"
+    choice = "repair"
+    character: CharacterId
+    points: Annotated[int, Between(1, 1_000)] | None = None
+    reason: Reason | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.character
+
+    def decide(self, table: Table) -> None:
+        character = table.at_rest(self.character)
+        sheet = cast(HordeSheet, character.sheet)
+        if sheet.armour == sheet.max_armour:
+            raise NotNow(f"{character.name} has no broken armour.")
+        mended = min(sheet.armour + (self.points or sheet.max_armour), sheet.max_armour)
+        table.emit(ArmourRepaired(who=character.id, before=sheet.armour, after=mended))
+
+
+COMMANDS = (Rest, Repair)

@@ -1,0 +1,119 @@
+"""Every character that a campaign has had, kept so that years of its dead cost a command or a snapshot nothing."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from tracker.fairness.canonical import canonical
+from tracker.rules.lazy import lazy
+
+if TYPE_CHECKING:
+    from tracker.rules.state import Character
+
+Json = dict[str, Any]
+
+
+class Grave:
+    """Up to a hundred of the dead and retired. It never changes, so it is packed once, and unpacked only if asked."""
+
+    def __init__(self, unpack: Callable[[], dict[str, Character]], packed: str | None = None) -> None:
+        self._unpack, self._packed = unpack, packed
+
+    @lazy
+    def characters(self) -> dict[str, Character]:
+        return self._unpack()
+
+    def packed(self, dump: Callable[[Character], Json]) -> str:
+        if self._packed is None:
+            self._packed = b64encode(zlib.compress(canonical(list(map(dump, self.characters.values()))))).decode()
+        return self._packed
+
+
+def _holding(characters: dict[str, Character]) -> Grave:
+    return Grave(partial(dict, characters))
+
+
+def _unpacked(packed: str, revive: Callable[[Json], Character]) -> dict[str, Character]:
+    return {one["id"]: revive(one) for one in json.loads(zlib.decompress(b64decode(packed)))}
+
+
+def _plot(who: str) -> str:
+    return who[:-2]
+
+
+class Roster(Mapping[str, "Character"]):
+    """Characters by id. Going through all of them opens every grave: prefer `in_play`."""
+
+    def __init__(self) -> None:
+        self._in_play: dict[str, Character] = {}
+        self._graves: dict[str, Grave] = {}
+        self._count = 0
+
+    def in_play(self) -> Iterable[Character]:
+        """In no set order: all but the dead and retired, and those too while their fight is open."""
+        return self._in_play.values()
+
+    def __getitem__(self, who: str) -> Character:
+        return self._in_play.get(who) or self._buried_near(who)[who]
+
+    def __contains__(self, who: object) -> bool:
+        return who in self._in_play or (isinstance(who, str) and who in self._buried_near(who))
+
+    def __setitem__(self, who: str, character: Character) -> None:
+        if who not in self._in_play:
+            buried = self._buried_near(who)
+            if who in buried:
+                self._graves[_plot(who)] = _holding({other: one for other, one in buried.items() if other != who})
+            else:
+                self._count += 1
+        if character.fight is None and (character.retired or character.sheet.dead):
+            self._in_play.pop(who, None)
+            self._graves[_plot(who)] = _holding({**self._buried_near(who), who: character})
+        else:
+            self._in_play[who] = character
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(in_order([*self._in_play, *(who for grave in self._graves.values() for who in grave.characters)]))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def _buried_near(self, who: str) -> dict[str, Character]:
+        grave = self._graves.get(_plot(who))
+        return grave.characters if grave else {}
+
+    def copy(self) -> Roster:
+        copied = Roster()
+        copied._in_play, copied._graves, copied._count = dict(self._in_play), dict(self._graves), self._count
+        return copied
+
+    def changed_since(self, copy: Roster) -> set[str]:
+        """Characters are frozen, so the very same one is unchanged."""
+        changed = {who for who, one in self._in_play.items() if copy._in_play.get(who) is not one}
+        for plot, grave in self._graves.items():
+            if copy._graves.get(plot) is not grave:
+                changed.update(who for who, one in grave.characters.items() if copy.get(who) is not one)
+        return changed
+
+    def dump(self, dump: Callable[[Character], Json]) -> Json:
+        graves = {plot: grave.packed(dump) for plot, grave in self._graves.items()}
+        return {"count": self._count, "in_play": list(map(dump, self.in_play())), "graves": graves}
+
+    @classmethod
+    def revive(cls, dumped: Json, revive: Callable[[Json], Character]) -> Roster:
+        roster = cls()
+        roster._count, roster._in_play = dumped["count"], {one["id"]: revive(one) for one in dumped["in_play"]}
+        roster._graves = {
+            plot: Grave(partial(_unpacked, text, revive), text) for plot, text in dumped["graves"].items()
+        }
+        return roster
+
+
+def in_order(ids: Iterable[str]) -> list[str]:
+    """`c2` before `c10`, whatever order a snapshot has left them in."""
+    return sorted(ids, key=lambda one: (len(one), one))

@@ -1,0 +1,225 @@
+"""A campaign as it stands. It holds no history: a closed fight leaves it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.play import Outcome
+from tracker.rules.roster import Roster
+from tracker.rules.shapes import changed
+from tracker.rules.values import Opaque
+
+DiceMode = Literal["sealed", "table", "cut", "beacon"]
+Role = Literal["moderator", "player"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    """A bite, or a ruling on an infection. It stays after a rewind, since the rewind can be rewound."""
+
+    n: int
+    bite: bool
+    deadline: int | None = None
+    """In game minutes. None for a cure."""
+    fight: int | None = None
+    secret: bool = False
+    undone: bool = False
+    exposed: bool = False
+    """It is public only because its pepper was used again after a reveal. The rules still take it for a secret."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Character:
+    id: str
+    name: str
+    sheet: Sheet
+    """Out of date while they are in a fight: ask `Campaign.sheet`."""
+    retired: bool = False
+    fight: int | None = None
+    last_fight: int | None = None
+    """The fight that left their sheet as it is now, and so may still be rewound."""
+    delegate: str | None = None
+    marks: tuple[Mark, ...] = ()
+    revealed_at: int = 0
+    revealed_fight: int | None = None
+    """The fight that they were in, or had just left, at that reveal."""
+    fights_at_reveal: int = 0
+    """How many fights had begun by then. Their peppers for those are out, and are used again if they come back."""
+    fresh_peppers: tuple[int, ...] = ()
+    """Those of these fights that they first joined after the reveal."""
+
+    def infection(self, *, secrets: bool) -> Mark | None:
+        """The mark that sets their deadline, for a reader who may or may not see their secrets."""
+        current: Mark | None = None
+        for mark in self.marks:
+            if mark.undone or (mark.secret and not secrets):
+                continue
+            if mark.deadline is None:
+                current = None
+            elif not mark.bite or current is None or mark.deadline < (current.deadline or 0):
+                current = mark
+        return current
+
+    def hides(self, n: int, pepper_of: int | None) -> bool:
+        """Is their secret event `n` still unrevealed? `pepper_of` is its fight, if it is a bite check."""
+        return n > self.revealed_at and not (pepper_of and self.pepper_is_out(pepper_of))
+
+    def pepper_is_out(self, fight: int) -> bool:
+        """Of a fight in which they have one. Anyone could then work out their checks in it, so these are public."""
+        return fight <= self.fights_at_reveal and fight not in self.fresh_peppers
+
+    def may_withhold(self, n: int, pepper_of: int | None) -> bool:
+        """Wider than `hides`, since the files of release 1.0.0 withhold the checks of someone who came back."""
+        return n > self.revealed_at and (pepper_of is None or pepper_of != self.revealed_fight)
+
+    def unexposed(self) -> "Character":
+        """With the marks that only a pepper's second use made public taken for secrets."""
+        marks = (replace(mark, secret=True, exposed=False) if mark.exposed else mark for mark in self.marks)
+        return replace(self, marks=tuple(marks))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Member:
+    id: str
+    name: str
+    role: Role
+    characters: tuple[str, ...] = ()
+    digest: str | None = None
+    """The hash of their token. None once it is revoked."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chain:
+    """A committed run of throws. The server derives its links from `nonce`."""
+
+    nonce: str
+    anchor: str
+    link: str
+    throws: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Throw:
+    number: int
+    key: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pause:
+    """The die that a fight has stopped at."""
+
+    source: Literal["faces", "cut", "beacon"]
+    label: str
+    sides: int
+    purpose: str
+    who: str | None = None
+    rolled: tuple[int, ...] = ()
+    """The faces that the interrupted step already has."""
+    throw: int | None = None
+    round: int | None = None
+    """The beacon's round."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Span:
+    """The events after `after`, up to and including `through`."""
+
+    after: int
+    through: int
+
+
+@dataclass(kw_only=True)
+class Fight:
+    number: int
+    dice: DiceMode
+    settings: Settings
+    first: int
+    size: int
+    last_command: int
+    length: int = 0
+    """How many events it had before its last command."""
+    chain: Chain | None = None
+    names: dict[str, str] = field(default_factory=dict)
+    came: dict[str, Sheet] = field(default_factory=dict)
+    """Everyone who has ever taken part, as they joined."""
+    peppers: dict[str, str] = field(default_factory=dict)
+    known: dict[str, Throw] = field(default_factory=dict)
+    """The dice that a rewind has taken back, by `die_key`."""
+    rewinds: int = 0
+    floor: int = 0
+    """No rewind goes further back than this."""
+    wait_seconds: int = 0
+    due: int | None = None
+    due_for: str | None = None
+
+    # What a rewind takes back.
+    board: Board[Any]
+    left: dict[str, Sheet] = field(default_factory=dict)
+    left_at: dict[str, int] = field(default_factory=dict)
+    pause: Pause | None = None
+    outcome: Outcome | None = None
+    ended_at: int | None = None
+    undone: tuple[Span, ...] = ()
+
+    @property
+    def settled(self) -> int:
+        """The last event that bears on its outcome."""
+        return self.ended_at or self.size
+
+    def is_undone(self, n: int) -> bool:
+        return any(span.after < n <= span.through for span in self.undone)
+
+    def sheet(self, who: str) -> Sheet:
+        """What this fight has made of someone who has taken part."""
+        return self.board.sheets.get(who) or self.left.get(who) or self.came[who]
+
+
+def die_key(label: str, sides: int) -> str:
+    return f"{label}/d{sides}"
+
+
+@dataclass(kw_only=True)
+class Campaign:
+    rules: str
+    version: int
+    settings: Settings
+    library: Library
+    name: str = ""
+    nonce: str = ""
+    """The server derives the campaign's key from it."""
+    dice: DiceMode = "sealed"
+    members_only: bool = False
+    size: int = 0
+    clock: int = 0
+    clock_moved_at: int = 0
+    calendar: str | None = None
+    """The date and time at which the clock stood at 0."""
+    members: dict[str, Member] = field(default_factory=dict)
+    characters: Annotated[Roster, Opaque] = field(default_factory=Roster)
+    fights: dict[int, Fight] = field(default_factory=dict)
+    """The open ones."""
+    fights_started: int = 0
+    chains: tuple[Chain, ...] = ()
+    """For free rolls: the one in use, and the next."""
+    disputes_opened: int = 0
+    open_disputes: tuple[int, ...] = ()
+
+    def sheet(self, who: str) -> Sheet:
+        character = self.characters[who]
+        return character.sheet if character.fight is None else self.fights[character.fight].sheet(who)
+
+    def status(self, who: str) -> str:
+        return "retired" if self.characters[who].retired else self.sheet(who).status
+
+    def update(self, who: str, **fields: Any) -> None:
+        self.characters[who] = changed(self.characters[who], **fields)
+
+    def rewindable(self) -> set[int]:
+        """The fights, open or closed, that a rewind might still reach. An audit can forget the others' events."""
+        return {*self.fights, *(one.last_fight for one in self.characters.values() if one.last_fight)}
+
+    def copy(self, clone: Callable[[Fight], Fight], only: int | None = None) -> "Campaign":
+        """A copy that events may change. With `only`, the other fights are shared; 0 shares them all."""
+        fights = {n: clone(fight) if only in (None, n) else fight for n, fight in self.fights.items()}
+        return changed(self, members=dict(self.members), characters=self.characters.copy(), fights=fights)
