@@ -11,15 +11,15 @@ from api import replies
 from api.calls import Call
 from api.responses import page
 from projections.views import show_campaign, show_fight, show_member, show_sheet
-from tracker.campaign import Campaign
+from tracker.application.campaign import Campaign
+from tracker.application.service import Done
+from tracker.application.visibility import Viewer
 from tracker.rules.campaign.campaign_events import CommandGiven, DisputeOpened, TokenIssued
 from tracker.rules.campaign.dice_events import RollMade
 from tracker.rules.campaign.sheet_events import CharacterAdded
 from tracker.rules.codec import Json
 from tracker.rules.commands import Reply
 from tracker.rules.events import Event
-from tracker.service import Done
-from tracker.visibility import Viewer
 
 E = TypeVar("E", bound=Event)
 

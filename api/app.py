@@ -29,8 +29,8 @@ from api.routing import Routes
 from api.runtime import Runtime
 from api.throttle import throttle
 from api.verifier.offer import offer
+from tracker.application.service import Service
 from tracker.config import Config
-from tracker.service import Service
 
 MAX_BODY = 5 * 1024 * 1024
 """For a spreadsheet or a pasted thread. JSON has a lower limit of its own."""

@@ -12,14 +12,14 @@ from flask import Request
 from api.responses import ApiError
 from api.runtime import Runtime
 from api.schemas import PLAIN, from_query, parse_json, schema_for, validated
-from tracker.campaign import Campaign
+from tracker.application.campaign import Campaign
+from tracker.application.service import Once
+from tracker.application.visibility import Viewer
 from tracker.keys import token_digest
 from tracker.rules.codec import Json
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed, NotYours
 from tracker.rules.state import Member
-from tracker.service import Once
-from tracker.visibility import Viewer
 
 T = TypeVar("T")
 Who = Literal["anyone", "host", "reader", "member", "moderator"]

@@ -9,8 +9,8 @@ from prometheus_client.registry import Collector
 from api.rates import Rates
 from projections.news import News
 from projections.reading import Projections
+from tracker.application.service import Done, Service
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.service import Done, Service
 
 
 class Metrics(Collector):

@@ -10,8 +10,8 @@ from api.rates import Rates
 from projections.discord.courier import Courier
 from projections.news import News
 from projections.reading import Projections
-from tracker.service import Service
-from tracker.timekeeper import Timekeeper
+from tracker.application.scheduler import Timekeeper
+from tracker.application.service import Service
 
 
 class Worker(Protocol):

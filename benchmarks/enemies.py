@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from projections.views import show_fight
-from tracker.dealer import ServerDealer
+from tracker.application.inputs import ServerDealer
 from tracker.keys import Keyring, check_beacon
 from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json

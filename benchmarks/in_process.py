@@ -17,17 +17,17 @@ from eventsourcing.domain import Aggregate, event
 from benchmarks.figures import Figure, Rate, rates, timed
 from benchmarks.playing import service_in
 from projections.reading import Projections
-from tracker import files
+from tracker.application import files
+from tracker.application.campaign import Campaign, fold, records
+from tracker.application.service import Service
+from tracker.application.visibility import Viewer
 from tracker.audit.cores import examine_on_cores
-from tracker.campaign import Campaign, fold, records
 from tracker.fairness.merkle import Frontier, leaf_hash
 from tracker.keys import check_ed25519
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Result
 from tracker.rules.shapes import changed
-from tracker.service import Service
 from tracker.store import Batch
-from tracker.visibility import Viewer
 
 SAMPLE = 100_000
 """Events appended, and folded by the stock aggregate, which needs 700 MB for a million."""

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from api.demo.group import Group
 from tests.support.servers import Reckon
+from tracker.application.service import Service
 from tracker.config import Config
 from tracker.rules.codec import Json
-from tracker.service import Service
 
 Script = Generator[tuple[str, Json | None], Json, None]
 """Yields a path under the campaign and a body (None to read), and is sent each reply."""

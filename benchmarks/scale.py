@@ -15,11 +15,11 @@ from benchmarks.playing import SHEETS, fighting, foes, new_group, service_in
 from benchmarks.traffic import Client, Part, create
 from projections.views import show_fight
 from tests.support.servers import RECKON, Reckon
-from tracker import files
+from tracker.application import files
+from tracker.application.service import Service
+from tracker.application.visibility import Viewer
 from tracker.forecast.odds import forecast
 from tracker.forecast.situations import proposed
-from tracker.service import Service
-from tracker.visibility import Viewer
 
 
 def _seconds_an_event(service: Service, rules: str, scale: int) -> tuple[float, float]:

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from projections.keeper import Keeper
+from tracker.application.service import Done, Service
 from tracker.rules.refusal import NoSuch
-from tracker.service import Done, Service
 from tracker.store import Unavailable
 
 TICK = 0.25

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from projections.documents import Document
 from projections.views import game_date
+from tracker.application.visibility import Viewer
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightEnded, FighterLeft, FightersJoined, FightStarted
@@ -15,7 +16,6 @@ from tracker.rules.codec import Json
 from tracker.rules.events import Event, Record, SheetEvent
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import Campaign, Fight
-from tracker.visibility import Viewer
 
 
 class Scene(NamedTuple):

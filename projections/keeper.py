@@ -8,12 +8,12 @@ from eventsourcing.application import LRUCache
 
 from projections.documents import NOTHING, DocumentStore, Position, Selection
 from projections.projector import Projector
-from tracker.campaign import Campaign
+from tracker.application.campaign import Campaign
+from tracker.application.locks import Turns
+from tracker.application.service import Service
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import NoSuch
-from tracker.service import Service
 from tracker.store import Damaged, Row, Unavailable
-from tracker.turns import Turns
 
 STRIDE = 4_000
 """Events folded for each write. It bounds the memory that catching up takes, and the time that a write does."""

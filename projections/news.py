@@ -6,7 +6,7 @@ import threading
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tracker.service import Done, Service
+from tracker.application.service import Done, Service
 from tracker.store import Unavailable
 
 if TYPE_CHECKING:

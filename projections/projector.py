@@ -7,7 +7,7 @@ from projections.documents import Document
 from projections.flags import KeptFlags, Recall
 from projections.sheets import infected, infections_document, sheet_document
 from projections.views import show_fight
-from tracker.campaign import parsed
+from tracker.application.campaign import parsed
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record, SheetEvent

@@ -16,12 +16,12 @@ from projections.keeper import Keeper, Progress
 from projections.projector import FIGHTS, UNDONE
 from projections.sheets import INFECTIONS, SHEETS, as_seen_by, key_of
 from projections.views import show_fight, show_infections, show_sheet, soonest_first
+from tracker.application.campaign import Campaign
+from tracker.application.service import Service
+from tracker.application.visibility import Viewer
 from tracker.audit.slates import FightSlates
-from tracker.campaign import Campaign
 from tracker.rules.codec import Json
-from tracker.service import Service
 from tracker.store import Unavailable
-from tracker.visibility import Viewer
 
 if TYPE_CHECKING:
     from projections.redis_link import RedisLink

@@ -5,11 +5,11 @@ from functools import partial
 
 from projections.documents import Document
 from projections.views import show_infection, show_sheet
+from tracker.application.visibility import Viewer
 from tracker.rules.codec import Json
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import Campaign
-from tracker.visibility import Viewer
 
 SHEETS = "sheets"
 INFECTIONS = "infections"

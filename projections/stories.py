@@ -7,7 +7,9 @@ from typing import cast
 from projections.telling.narration import Scene
 from projections.telling.steps import Step
 from projections.telling.teller import Chart, Teller
-from tracker.campaign import Campaign
+from tracker.application.campaign import Campaign
+from tracker.application.service import Service
+from tracker.application.visibility import Viewer
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightRewound
 from tracker.rules.campaign.infection_events import BiteChecked, Withheld
@@ -15,9 +17,7 @@ from tracker.rules.events import Record
 from tracker.rules.refusal import NoSuch
 from tracker.rules.rulebook import evolve
 from tracker.rules.state import Fight
-from tracker.service import Service
 from tracker.store import Row
-from tracker.visibility import Viewer
 
 
 class _Fold:

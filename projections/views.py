@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from projections.telling.dates import iso_after
+from tracker.application.visibility import Viewer
 from tracker.audit.namesakes import member_label
 from tracker.fairness.beacon import round_time
 from tracker.rules.board import Combatant, Sheet
@@ -12,7 +13,6 @@ from tracker.rules.commands import Move
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import Campaign, Fight, Member
-from tracker.visibility import Viewer
 
 
 def game_date(campaign: Campaign, clock: int) -> str | None:

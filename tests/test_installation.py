@@ -5,8 +5,8 @@ import os
 import pytest
 
 from tests.store.scribe import Scribe
+from tracker.application.installation import back_up, restore, store_of
 from tracker.config import ConfigError, load_config
-from tracker.installation import back_up, restore, store_of
 from tracker.store import Key, StoreRefused, log
 from tracker.store.database import OWNED
 

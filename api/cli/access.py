@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from api.cli.jobs import data_option, plain_errors
+from tracker.application.service import Service
 from tracker.config import as_typed, load_config
 from tracker.rules.campaign.members import RestoreAccess
 from tracker.rules.roster import in_order
-from tracker.service import Service
 
 
 @click.command("restore-access")

@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from api.cli.jobs import data_option, plain_errors, progress_bar
-from tracker import installation
+from tracker.application import installation
+from tracker.application.service import Service
 from tracker.config import SECRET_FILE, load_config, read_settings
-from tracker.service import Service
 from tracker.store.backup import Contents
 
 TWO_HISTORIES = """\

@@ -9,8 +9,8 @@ import click
 from api import hosting
 from api.cli.jobs import data_option, plain_errors
 from api.runtime import Runtime
+from tracker.application.service import Service
 from tracker.config import load_config
-from tracker.service import Service
 
 
 @click.group()

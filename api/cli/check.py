@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from api.cli.jobs import data_option, plain_errors, progress_bar
-from tracker.checkup import MOST_FINDINGS, Checkup, Health
+from tracker.application.checkup import MOST_FINDINGS, Checkup, Health
+from tracker.application.service import Service
 from tracker.config import load_config
-from tracker.service import Service
 from tracker.store import Misfiled
 from tracker.store.repair import copies_in
 

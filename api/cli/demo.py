@@ -12,8 +12,8 @@ from api.cli.jobs import plain_errors
 from api.demo.d20 import play_d20
 from api.demo.group import Group
 from api.demo.horde import play_horde
+from tracker.application.service import Service
 from tracker.config import load_config
-from tracker.service import Service
 
 _SHARED = ("RECKON_DATABASE_URL", "RECKON_REDIS_URL")
 

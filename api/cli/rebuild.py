@@ -9,10 +9,10 @@ import click
 
 from api.cli.jobs import data_option, plain_errors, progress_bar
 from projections.reading import Projections
+from tracker.application.service import Service
 from tracker.config import load_config
 from tracker.rules.refusal import NoSuch
 from tracker.rules.registry import NewerRules
-from tracker.service import Service
 from tracker.store import Damaged
 
 

@@ -2,8 +2,8 @@
 
 from api.demo.group import Group
 from projections.views import show_fight
+from tracker.application.service import Service
 from tracker.rules.codec import Json
-from tracker.service import Service
 
 _SURVIVORS: list[Json] = [
     {"name": "Mei", "combat": 14, "weapons": [{"name": "machete"}], "items": {"bandage": 2, "smoke": 1}},

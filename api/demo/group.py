@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from tracker.application.service import Done, Service
 from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.commands import Action, Command
 from tracker.rules.registry import rulebook
 from tracker.rules.roster import in_order
-from tracker.service import Done, Service
 
 
 class Group:

@@ -4,12 +4,12 @@ from typing import cast
 
 from api.demo.group import Group
 from projections.views import show_fight, show_infections
+from tracker.application.service import Done, Service
+from tracker.application.verdicts import with_verdict
+from tracker.application.visibility import Viewer
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.codec import Json
 from tracker.rules.horde.sheet import HordeSheet
-from tracker.service import Done, Service
-from tracker.verdicts import with_verdict
-from tracker.visibility import Viewer
 
 _FIELDS = ("name", "speed", "attack", "defence", "max_stamina")
 _SURVIVORS = [

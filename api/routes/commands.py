@@ -13,6 +13,7 @@ from api.dice_notation import with_plain_dice
 from api.replies import with_receipt
 from api.routing import Count, Routes
 from api.schemas import schema_for, validated
+from tracker.application.verdicts import with_verdict
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.codec import Json
 from tracker.rules.commands import Action, Command
@@ -20,7 +21,6 @@ from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import GAMES, rulebook
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.values import Faces
-from tracker.verdicts import with_verdict
 
 
 @dataclass(frozen=True, kw_only=True)

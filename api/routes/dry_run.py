@@ -11,7 +11,7 @@ from api.responses import ApiError, fault_of
 from api.routes.commands import Offers, all_offers, for_moderators, read_command
 from api.routing import Routes, numbered
 from api.schemas import validated
-from tracker.dry_run import DryRun, dry_run
+from tracker.application.dry_run import DryRun, dry_run
 from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NotYours, Refusal

@@ -13,11 +13,11 @@ from api.routing import MAX_PAGE, Count, Routes
 from projections.stories import Story
 from projections.telling.catalogue import Language
 from projections.views import show_fight
-from tracker.reach import reach_of
+from tracker.application.reach import reach_of
+from tracker.application.visibility import public_checks
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
-from tracker.visibility import public_checks
 
 MAX_FIGHTS = 200
 

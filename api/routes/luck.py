@@ -10,7 +10,7 @@ from api.replies import Reply, flag, one, several, text, whole
 from api.routing import Routes
 from projections.luck import Ledger
 from projections.luck_report import luck_report
-from tracker.campaign import records
+from tracker.application.campaign import records
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 

@@ -13,7 +13,7 @@ from api.calls import Call
 from api.responses import HEADERS
 from api.routing import Count, Routes
 from api.schemas import schema_for
-from tracker import files
+from tracker.application import files
 from tracker.audit import Live, examine
 from tracker.audit.judging import with_its_past
 from tracker.audit.namesakes import told_apart

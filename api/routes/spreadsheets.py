@@ -23,7 +23,8 @@ from api.spreadsheets.vocabulary import Language
 from projections.telling.catalogue import Catalogue, catalogue
 from projections.telling.phrases import say
 from projections.views import show_sheet
-from tracker.dealer import ServerDealer
+from tracker.application.inputs import ServerDealer
+from tracker.application.visibility import Viewer
 from tracker.rules.campaign.characters import ImportCharacters
 from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json
@@ -32,7 +33,6 @@ from tracker.rules.roster import in_order
 from tracker.rules.shapes import fields_of
 from tracker.rules.state import Campaign
 from tracker.rules.values import Typed
-from tracker.visibility import Viewer
 
 routes = Routes("spreadsheets")
 

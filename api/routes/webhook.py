@@ -13,9 +13,9 @@ from projections.discord.client import address_of
 from projections.discord.webhook import Webhook as Kept
 from projections.discord.webhook import read
 from projections.telling.catalogue import Language
+from tracker.application.service import Once
 from tracker.rules.codec import Json
 from tracker.rules.values import Matches, Typed
-from tracker.service import Once
 
 routes = Routes("webhook")
 

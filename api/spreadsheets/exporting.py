@@ -13,11 +13,11 @@ from api.spreadsheets.faults import Unfit
 from api.spreadsheets.roster import entry_fields
 from api.spreadsheets.vocabulary import FIELDS, VALUES, Language
 from projections.views import show_sheet
+from tracker.application.visibility import Viewer
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field
 from tracker.store import Row
-from tracker.visibility import Viewer
 
 _CHUNK = 64 * 1024
 MAX_CELL = 32_767

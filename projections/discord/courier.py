@@ -11,10 +11,10 @@ from projections.discord.client import Address, Outcome, send
 from projections.discord.messages import greeting, messages
 from projections.discord.webhook import Failure, Webhook
 from projections.posts.writing import Writer
-from tracker.campaign import Campaign
-from tracker.files import batch_end
+from tracker.application.campaign import Campaign
+from tracker.application.files import batch_end
+from tracker.application.service import Service
 from tracker.rules.refusal import Refusal
-from tracker.service import Service
 from tracker.store import Unavailable
 
 TICK = 1.0

@@ -10,15 +10,15 @@ from projections.telling.narration import Scene
 from projections.telling.phrases import Value, count, duration, game_time, joined, say, then
 from projections.telling.steps import Step
 from projections.views import show_infections
-from tracker.campaign import Campaign
-from tracker.files import checkpoint_at
+from tracker.application.campaign import Campaign
+from tracker.application.files import checkpoint_at
+from tracker.application.service import Service
+from tracker.application.visibility import Viewer
 from tracker.rules import state
 from tracker.rules.board import Sheet
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import in_order
 from tracker.rules.state import Fight
-from tracker.service import Service
-from tracker.visibility import Viewer
 
 MAX_ENEMIES_SHOWN = 20
 

@@ -8,7 +8,7 @@ import pytest
 from tests.support.cases import cases, play_case
 from tests.support.http import HOST_TOKEN, SECRET, Site
 from tests.support.party import DIA_FAILS, PARTY, SET_UP, seated
-from tracker import repository
+from tracker.application import repository
 
 ANA = PARTY[0]
 
@@ -210,7 +210,7 @@ def test_a_page_of_long_events_ends_early_and_loses_none(moderator, monkeypatch)
 
 
 def test_an_event_that_no_verifier_would_read_is_not_written(moderator, monkeypatch):
-    monkeypatch.setattr("tracker.campaign.MAX_LINE", 900)
+    monkeypatch.setattr("tracker.application.campaign.MAX_LINE", 900)
     assert "too long to audit" in moderator.refuses("fights/1/end", {"reason": "Dawn." * 200}, 409)["message"]
 
 

@@ -6,8 +6,8 @@ import pytest
 from api.demo.d20 import play_d20
 from api.demo.horde import play_horde
 from tests.support.http import HOST_TOKEN, SECRET, Caller, Site
+from tracker.application.service import Service
 from tracker.config import Config
-from tracker.service import Service
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -6,7 +6,7 @@ from tests.audit.forger import Forger
 from tests.audit.stories import audited
 from tests.audit.tables import SHEET, table
 from tests.support.http import Site
-from tracker.visibility import public_checks
+from tracker.application.visibility import public_checks
 
 WHY = {"reason": "For the story."}
 SECRET = {"secret_bites": True, "bite_die": 2}

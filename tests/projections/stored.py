@@ -4,7 +4,7 @@ from projections.documents import NOTHING, Position, Selection
 from projections.views import show_fight
 from tests.support.http import Caller
 from tests.support.years import Years
-from tracker.campaign import Campaign
+from tracker.application.campaign import Campaign
 from tracker.fairness.merkle import Frontier
 from tracker.rules.rulebook import Result
 from tracker.store import Batch

@@ -21,10 +21,10 @@ from tests.promises.scenes import SCENES
 from tests.support.http import HOST_TOKEN, SECRET
 from tests.support.relay import check_our_beacon, stand_in
 from tests.support.skirmish import GAMES, SHEETS, SeededSite
+from tracker.application.installation import back_up
 from tracker.audit import audit
 from tracker.config import SQLITE_FILE
 from tracker.fairness.beacon import round_time
-from tracker.installation import back_up
 from tracker.keys import check_ed25519
 from tracker.rules.registry import rulebook
 

@@ -101,7 +101,7 @@ def downgraded(request, tmp_path, database_url, monkeypatch):
         later.setitem(registry.GAMES, ("horde", 99), registry.GAMES["horde", 1])
         later.setattr(type(RULES), "version", 99)
         if request.param == "from a snapshot":
-            later.setattr("tracker.repository.SNAPSHOT_EVERY", 5)
+            later.setattr("tracker.application.repository.SNAPSHOT_EVERY", 5)
         newer, known = skirmish(site, "horde")[0], skirmish(site, "d20")[0]
     with SeededSite(tmp_path, seed=1, database_url=database_url) as site:
         yield site, newer.through(site), known.through(site)

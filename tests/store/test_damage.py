@@ -10,11 +10,11 @@ from click.testing import CliRunner
 from api.cli import reckon
 from tests.projections.stored import Stored
 from tests.support.http import HOST_TOKEN, SECRET, Site
-from tracker import repository
-from tracker.checkup import Checkup
+from tracker.application import repository
+from tracker.application.checkup import Checkup
+from tracker.application.unhashed import check_tail
 from tracker.fairness.merkle import leaf_hash
 from tracker.store import digests
-from tracker.unhashed import check_tail
 
 OLD, RECENT = 50, 163
 EVENT = "originator_id = ? AND originator_version = ?"

@@ -4,7 +4,8 @@ import itertools
 import json
 
 from projections.views import show_fight, show_infections, show_sheet
-from tracker.dealer import ServerDealer
+from tracker.application.inputs import ServerDealer
+from tracker.application.visibility import Viewer
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.logfile import checkpoint_line, header_line
 from tracker.fairness.merkle import Frontier, leaf_hash
@@ -14,7 +15,6 @@ from tracker.rules.commands import Action
 from tracker.rules.registry import rulebook
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import evolve
-from tracker.visibility import Viewer
 
 KEYRING = Keyring("a secret for tests")
 

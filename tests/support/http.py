@@ -8,8 +8,8 @@ from collections import Counter
 
 from api.app import create_app
 from api.runtime import runtime_of
+from tracker.application.service import Service
 from tracker.config import Config
-from tracker.service import Service
 
 HOST_TOKEN = "the-host-token"
 SECRET = "a secret for tests"

@@ -3,9 +3,9 @@ import pytest
 from tests.support.relay import LocalRelay, beacon_signature, round_reply
 from tests.support.servers import free_port, wait_for
 from tests.support.skirmish import SET_UPS, SeededSite, audited, logged, skirmish, until
-from tracker import relay as relay_module
+from tracker.application import relay as relay_module
+from tracker.application.relay import Relay, RelayTrouble
 from tracker.fairness.beacon import round_time
-from tracker.relay import Relay, RelayTrouble
 
 
 def at_the_round(site, rules="horde"):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 
+from tracker.application.repository import Repository
 from tracker.config import HOST_TOKEN_FILE, SECRET_FILE, SQLITE_FILE, Config, keep, read_kept, read_settings
 from tracker.keys import Keyring
-from tracker.repository import Repository
 from tracker.rules.registry import NewerRules
 from tracker.store import Damaged, Store, StoreRefused, open_store
 from tracker.store.backup import Backup, Contents, Progress, write_backup

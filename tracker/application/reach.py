@@ -4,12 +4,12 @@ from bisect import bisect_left
 from itertools import pairwise
 from typing import NamedTuple
 
-from tracker.campaign import Campaign
-from tracker.dry_run import dry_run
+from tracker.application.campaign import Campaign
+from tracker.application.dry_run import dry_run
+from tracker.application.service import Service
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.table import Order
 from tracker.rules.refusal import Refusal
-from tracker.service import Service
 
 
 class Reach(NamedTuple):

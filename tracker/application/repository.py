@@ -7,7 +7,9 @@ from functools import partial
 
 from eventsourcing.application import LRUCache
 
-from tracker.campaign import Campaign, fold, records
+from tracker.application.campaign import Campaign, fold, records
+from tracker.application.locks import Turns
+from tracker.application.unhashed import check_tail
 from tracker.fairness.canonical import canonical
 from tracker.keys import Keyring
 from tracker.rules import state
@@ -18,8 +20,6 @@ from tracker.rules.registry import rulebook_of
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import Fight
 from tracker.store import Altered, Damaged, Misfiled, Row, Store, Unavailable
-from tracker.turns import Turns
-from tracker.unhashed import check_tail
 
 SNAPSHOT_EVERY = 1_000
 SNAPSHOT_FORMAT = 3

@@ -5,14 +5,14 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from tracker.campaign import Campaign
+from tracker.application.campaign import Campaign
+from tracker.application.service import Service
+from tracker.application.visibility import Viewer
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.consistency import prove
 from tracker.fairness.logfile import checkpoint_line, header_line
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import Malformed
-from tracker.service import Service
-from tracker.visibility import Viewer
 
 
 def export(

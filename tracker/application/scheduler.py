@@ -8,13 +8,13 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tracker.campaign import Campaign
+from tracker.application.campaign import Campaign
+from tracker.application.relay import Relay, RelayTrouble
+from tracker.application.service import Service, attention_due
 from tracker.fairness.beacon import PERIOD, round_time
-from tracker.relay import Relay, RelayTrouble
 from tracker.rules.campaign.fights import Beacon, TimeOut
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.state import Fight
-from tracker.service import Service, attention_due
 from tracker.store import Unavailable
 
 TICK = 0.5

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from tracker.repository import Repository
+from tracker.application.repository import Repository
 from tracker.rules.registry import NewerRules
 from tracker.store import Damaged, Listing, Store, log, repair, survey
 

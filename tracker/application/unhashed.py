@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from tracker.application.campaign import records
 from tracker.audit.archive import Archive
 from tracker.audit.batches import batches
 from tracker.audit.fault import Fault
 from tracker.audit.rerun import Rerun
-from tracker.campaign import records
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook

@@ -1,16 +1,16 @@
 """The audit that a dispute records when it is opened."""
 
-from tracker import files
+from tracker.application import files
+from tracker.application.campaign import Campaign
+from tracker.application.service import Service
+from tracker.application.visibility import Viewer
 from tracker.audit import audit
-from tracker.campaign import Campaign
 from tracker.fairness.lines import Joined
 from tracker.keys import check_ed25519
 from tracker.rules.campaign.campaign_events import Verdict
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import changed
-from tracker.service import Service
-from tracker.visibility import Viewer
 
 
 def with_verdict(service: Service, campaign: Campaign, dispute: OpenDispute) -> OpenDispute:

@@ -9,13 +9,14 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from tracker.campaign import Campaign, records
+from tracker.application.campaign import Campaign, records
+from tracker.application.inputs import ServerDealer, fresh_nonce
+from tracker.application.locks import Turns
+from tracker.application.repository import Repository
 from tracker.config import Config
-from tracker.dealer import ServerDealer, fresh_nonce
 from tracker.fairness.beacon import BeaconCheck, round_time
 from tracker.fairness.merkle import Frontier
 from tracker.keys import Keyring, check_beacon
-from tracker.repository import Repository
 from tracker.rules.campaign.campaign_events import TokenIssued
 from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.campaign.execute import fight_of
@@ -27,7 +28,6 @@ from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.registry import rulebook
 from tracker.rules.state import Fight
 from tracker.store import Batch, Conflict, Key, Remembered, Unavailable, open_store
-from tracker.turns import Turns
 
 PATIENCE = 10.0
 """Seconds that a command waits for its turn in a busy campaign."""

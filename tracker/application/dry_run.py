@@ -4,10 +4,10 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from tracker.campaign import Campaign
-from tracker.dealer import ServerDealer
+from tracker.application.campaign import Campaign
+from tracker.application.inputs import ServerDealer
+from tracker.application.repository import Repository
 from tracker.keys import Keyring
-from tracker.repository import Repository
 from tracker.rules.campaign.table import Order
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
