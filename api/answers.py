@@ -10,7 +10,7 @@ from marshmallow import Schema
 from api import replies
 from api.calls import Call
 from api.responses import page
-from projections.views import show_campaign, show_fight, show_member, show_sheet
+from projections.models.views import show_campaign, show_fight, show_member, show_sheet
 from tracker.application.campaign import Campaign
 from tracker.application.service import Done
 from tracker.application.visibility import Viewer

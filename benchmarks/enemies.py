@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 
-from projections.views import show_fight
+from projections.models.views import show_fight
 from tracker.application.inputs import ServerDealer
 from tracker.keys import Keyring, check_beacon
 from tracker.rules.campaign.table import Order

@@ -13,7 +13,7 @@ from benchmarks.memory import server_mb, within_limit
 from benchmarks.over_http import UNLIMITED
 from benchmarks.playing import SHEETS, fighting, foes, new_group, service_in
 from benchmarks.traffic import Client, Part, create
-from projections.views import show_fight
+from projections.models.views import show_fight
 from tests.support.servers import RECKON, Reckon
 from tracker.application import files
 from tracker.application.service import Service

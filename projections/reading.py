@@ -8,14 +8,14 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from projections import disputes, history
-from projections.documents import LAST, DocumentStore, Selection
-from projections.flags import FIGHT_SLATES
-from projections.follower import Follower
-from projections.keeper import Keeper, Progress
-from projections.projector import FIGHTS, UNDONE
-from projections.sheets import INFECTIONS, SHEETS, as_seen_by, key_of
-from projections.views import show_fight, show_infections, show_sheet, soonest_first
+from projections.engine.background import Follower
+from projections.engine.catch_up import Keeper, Progress
+from projections.engine.documents import LAST, DocumentStore, Selection
+from projections.engine.projector import FIGHTS, UNDONE
+from projections.models import disputes, history
+from projections.models.flags import FIGHT_SLATES
+from projections.models.sheets import INFECTIONS, SHEETS, as_seen_by, key_of
+from projections.models.views import show_fight, show_infections, show_sheet, soonest_first
 from tracker.application.campaign import Campaign
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
@@ -24,7 +24,7 @@ from tracker.rules.codec import Json
 from tracker.store import Unavailable
 
 if TYPE_CHECKING:
-    from projections.redis_link import RedisLink
+    from projections.engine.redis_link import RedisLink
 
 
 class Projections:
@@ -37,8 +37,8 @@ class Projections:
         self.redis: RedisLink | None = None
         stores = [_in_the_database(service)]
         if service.config.redis_url:
-            from projections import redis_link
-            from projections.stores.redis import RedisDocuments
+            from projections.engine import redis_link
+            from projections.engine.stores.redis import RedisDocuments
 
             self.redis = redis_link.RedisLink(service.config.redis_url, service.store.installation)
             stores.insert(0, RedisDocuments(self.redis))
@@ -147,9 +147,9 @@ def _parsed(bodies: list[bytes]) -> list[Any]:
 def _in_the_database(service: Service) -> DocumentStore:
     store = service.store
     if store.postgres:
-        from projections.stores.postgres import PostgresDocuments
+        from projections.engine.stores.postgres import PostgresDocuments
 
         return PostgresDocuments(store.postgres, store.installation)
-    from projections.stores.sqlite import SQLiteDocuments
+    from projections.engine.stores.sqlite import SQLiteDocuments
 
     return SQLiteDocuments(service.config.data, store.installation)

@@ -5,8 +5,8 @@ import json
 import click
 
 from api.cli.lawful import file_argument, json_option, lawful_events
-from projections.luck import Ledger
-from projections.luck_report import luck_report
+from projections.models.luck import Ledger
+from projections.models.luck_report import luck_report
 
 
 @click.command()

@@ -1,7 +1,7 @@
 """A d20 campaign: a fight that is won, one that is run from, and one that waits for the party's moves."""
 
 from api.demo.group import Group
-from projections.views import show_fight
+from projections.models.views import show_fight
 from tracker.application.service import Service
 from tracker.rules.codec import Json
 

@@ -3,7 +3,7 @@
 from typing import cast
 
 from api.demo.group import Group
-from projections.views import show_fight, show_infections
+from projections.models.views import show_fight, show_infections
 from tracker.application.service import Done, Service
 from tracker.application.verdicts import with_verdict
 from tracker.application.visibility import Viewer

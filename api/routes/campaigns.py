@@ -8,7 +8,7 @@ from api.calls import Call
 from api.responses import page
 from api.routing import MAX_PAGE, PageSize, Routes
 from api.schemas import schema_for, validated
-from projections.views import show_member
+from projections.models.views import show_member
 from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed

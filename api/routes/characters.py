@@ -11,8 +11,8 @@ from api.calls import Call
 from api.listing import Ordered
 from api.responses import page, reply
 from api.routing import MAX_PAGE, Count, Handler, PageSize, Routes
-from projections.sheets import key_of
-from projections.views import show_infections, show_sheet
+from projections.models.sheets import key_of
+from projections.models.views import show_infections, show_sheet
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 from tracker.rules.state import Campaign

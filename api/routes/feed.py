@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from flask import Response
 
 from api.calls import Call
+from api.http.streams import BEAT, Listener
 from api.responses import HEADERS, ApiError
 from api.routing import Count, Routes
-from projections.news import BEAT, Listener
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.store import Unavailable
 

@@ -10,9 +10,9 @@ from api.listing import Listed
 from api.responses import page
 from api.routes.story import Step
 from api.routing import MAX_PAGE, Count, Routes
-from projections.stories import Story
+from projections.models.stories import Story
+from projections.models.views import show_fight
 from projections.telling.catalogue import Language
-from projections.views import show_fight
 from tracker.application.reach import reach_of
 from tracker.application.visibility import public_checks
 from tracker.rules.campaign.campaign_events import CommandGiven

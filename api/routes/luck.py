@@ -8,8 +8,8 @@ from marshmallow import fields
 from api.calls import Call
 from api.replies import Reply, flag, one, several, text, whole
 from api.routing import Routes
-from projections.luck import Ledger
-from projections.luck_report import luck_report
+from projections.models.luck import Ledger
+from projections.models.luck_report import luck_report
 from tracker.application.campaign import records
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch

@@ -20,9 +20,9 @@ from api.spreadsheets.faults import quoted
 from api.spreadsheets.importing import read_roster
 from api.spreadsheets.roster import MAX_NOTES, Roster
 from api.spreadsheets.vocabulary import Language
+from projections.models.views import show_sheet
 from projections.telling.catalogue import Catalogue, catalogue
 from projections.telling.phrases import say
-from projections.views import show_sheet
 from tracker.application.inputs import ServerDealer
 from tracker.application.visibility import Viewer
 from tracker.rules.campaign.characters import ImportCharacters

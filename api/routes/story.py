@@ -9,8 +9,8 @@ from marshmallow import fields
 from api.calls import Call
 from api.replies import Reply, flag, page_of, several, text, whole
 from api.routing import Count, Paging, Routes
-from projections.fate import fate_of
-from projections.stories import Story
+from projections.models.fate import fate_of
+from projections.models.stories import Story
 from projections.telling import steps
 from projections.telling.catalogue import Language
 from tracker.rules.codec import Json

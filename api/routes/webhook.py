@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from api.calls import Call
+from api.notices.discord.client import address_of
+from api.notices.discord.webhook import Webhook as Kept
+from api.notices.discord.webhook import read
 from api.replies import Reply, flag, one, text, whole, with_receipt
 from api.routing import Routes
 from api.schemas import schema_for
-from projections.discord.client import address_of
-from projections.discord.webhook import Webhook as Kept
-from projections.discord.webhook import read
 from projections.telling.catalogue import Language
 from tracker.application.service import Once
 from tracker.rules.codec import Json

@@ -12,7 +12,7 @@ from api.spreadsheets.cells import Gear, written
 from api.spreadsheets.faults import Unfit
 from api.spreadsheets.roster import entry_fields
 from api.spreadsheets.vocabulary import FIELDS, VALUES, Language
-from projections.views import show_sheet
+from projections.models.views import show_sheet
 from tracker.application.visibility import Viewer
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook

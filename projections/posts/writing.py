@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
+from projections.models.stories import Story
+from projections.models.views import show_infections
 from projections.posts.media import Line, Style
-from projections.stories import Story
 from projections.telling.fights import answer_by, paused
 from projections.telling.narration import Scene
 from projections.telling.phrases import Value, count, duration, game_time, joined, say, then
 from projections.telling.steps import Step
-from projections.views import show_infections
 from tracker.application.campaign import Campaign
 from tracker.application.files import checkpoint_at
 from tracker.application.service import Service

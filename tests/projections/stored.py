@@ -1,7 +1,7 @@
 """Seeded play, copied into a real store, and everything that can be read of it."""
 
-from projections.documents import NOTHING, Position, Selection
-from projections.views import show_fight
+from projections.engine.documents import NOTHING, Position, Selection
+from projections.models.views import show_fight
 from tests.support.http import Caller
 from tests.support.years import Years
 from tracker.application.campaign import Campaign

@@ -3,9 +3,9 @@ from math import prod
 
 import pytest
 
-from projections import tails
-from projections.luck import Ledger
-from projections.luck_report import luck_report
+from projections.models import tails
+from projections.models.luck import Ledger
+from projections.models.luck_report import luck_report
 from tests.rules.horde.table import Table, every, someone
 from tests.support.d20_player import D20Player
 from tests.support.horde_player import HordePlayer

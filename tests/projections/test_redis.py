@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from projections import follower, redis_link
+from projections.engine import background, redis_link
 from tests.projections.stored import Stored, reached
-from tests.projections.test_keeper import purge
+from tests.projections.test_catch_up import purge
 from tests.support.http import Site
 from tests.support.party import seated
 from tests.support.servers import Redis, wait_for
@@ -17,7 +17,7 @@ from tracker.store import Unavailable
 @pytest.fixture
 def site(tmp_path, redis_url, monkeypatch):
     monkeypatch.setattr(redis_link, "REST", 0.5)
-    monkeypatch.setattr(follower, "RETRY", 0.1)
+    monkeypatch.setattr(background, "RETRY", 0.1)
     with Site(tmp_path, redis_url=redis_url) as site:
         yield site
 

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from projections.documents import NOTHING, Document, Found, Position, Selection
-from projections.stores.sqlite import FILE
+from projections.engine.documents import NOTHING, Document, Found, Position, Selection
+from projections.engine.stores.sqlite import FILE
 from tests.projections.stored import Stored, documents_of, reached
 from tests.support.http import Site
 

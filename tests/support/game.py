@@ -3,7 +3,7 @@
 import itertools
 import json
 
-from projections.views import show_fight, show_infections, show_sheet
+from projections.models.views import show_fight, show_infections, show_sheet
 from tracker.application.inputs import ServerDealer
 from tracker.application.visibility import Viewer
 from tracker.fairness.checkpoint import Checkpoint

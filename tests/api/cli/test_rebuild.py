@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import reckon
-from projections import keeper
-from projections.documents import NOTHING, Document
+from projections.engine import catch_up
+from projections.engine.documents import NOTHING, Document
 from tests.projections.stored import Stored, documents_of, reached
 from tests.support.http import HOST_TOKEN, SECRET, Site
 
@@ -24,7 +24,7 @@ def rebuild(site, *options):
 
 @pytest.mark.parametrize("shared", [False, True])
 def test_a_rebuild_mends_documents_and_indexes_while_the_server_answers(tmp_path, shared, request, monkeypatch):
-    monkeypatch.setattr(keeper, "STRIDE", 50)
+    monkeypatch.setattr(catch_up, "STRIDE", 50)
     urls = {"database_url": "postgres_url", "redis_url": "redis_url"} if shared else {}
     with Site(tmp_path, **{name: request.getfixturevalue(url) for name, url in urls.items()}) as site:
         stored, offline = Stored(site).play(250), Stored(site, "d20", seed=2)

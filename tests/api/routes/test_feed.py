@@ -4,8 +4,8 @@ from http.client import HTTPConnection
 
 import pytest
 
+from api.http import streams
 from api.routes import feed
-from projections import news
 from tests.support.http import HOST_TOKEN, SECRET, Site
 from tests.support.party import seated
 from tests.support.servers import Reckon, wait_for

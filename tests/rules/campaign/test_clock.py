@@ -1,6 +1,6 @@
 import pytest
 
-from projections.views import show_campaign
+from projections.models.views import show_campaign
 from tests.support.party import PARTY, dia_in_trouble, party
 from tracker.rules.refusal import Malformed, NotNow
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from projections.views import show_sheet
+from projections.models.views import show_sheet
 from tests.rules.d20.table import MISS, Table, armed, foe
 from tracker.rules.d20.bestiary import MAX_ENEMIES
 from tracker.rules.refusal import NotYours

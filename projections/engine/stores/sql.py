@@ -1,6 +1,6 @@
 """What the SQLite and PostgreSQL stores have in common."""
 
-from projections.documents import Found, Selection
+from projections.engine.documents import Found, Selection
 from tracker.store.database import Reader
 
 SCHEMA = (

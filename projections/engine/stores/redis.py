@@ -6,8 +6,8 @@ members by their bytes: `shelf|key|body`, with the key in 16 digits, and the pos
 
 from collections.abc import Sequence
 
-from projections.documents import Document, Found, Selection
-from projections.redis_link import RedisLink
+from projections.engine.documents import Document, Found, Selection
+from projections.engine.redis_link import RedisLink
 
 KEPT = 30 * 24 * 3600
 """Seconds after its last change. It also clears away what a restore or an old dump leaves behind."""

@@ -6,8 +6,8 @@ from functools import partial
 
 from eventsourcing.application import LRUCache
 
-from projections.documents import NOTHING, DocumentStore, Position, Selection
-from projections.projector import Projector
+from projections.engine.documents import NOTHING, DocumentStore, Position, Selection
+from projections.engine.projector import Projector
 from tracker.application.campaign import Campaign
 from tracker.application.locks import Turns
 from tracker.application.service import Service

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from projections.keeper import Keeper
+from projections.engine.catch_up import Keeper
 from tracker.application.service import Done, Service
 from tracker.rules.refusal import NoSuch
 from tracker.store import Unavailable

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from projections.documents import Document
-from projections.views import show_infection, show_sheet
+from projections.engine.documents import Document
+from projections.models.views import show_infection, show_sheet
 from tracker.application.visibility import Viewer
 from tracker.rules.codec import Json
 from tracker.rules.roster import in_order

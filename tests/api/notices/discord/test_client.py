@@ -1,6 +1,6 @@
 import pytest
 
-from projections.discord.client import Address, address_of
+from api.notices.discord.client import Address, address_of
 from tracker.config import Config
 from tracker.rules.refusal import Malformed
 

@@ -5,9 +5,9 @@ import threading
 
 import pytest
 
-from projections.discord import client, courier
+from api.notices.discord import client, sender
 from projections.posts.media import length
-from tests.projections.discord.conftest import TOKEN
+from tests.api.notices.discord.conftest import TOKEN
 from tests.projections.stored import Stored
 from tests.support.party import DIA_FAILS, PARTY, SET_UP, seated
 from tests.support.servers import wait_for
@@ -159,7 +159,7 @@ def test_one_server_posts_at_a_time_and_another_takes_over_from_one_that_hangs(t
         moderator, seen = connected(one, discord), []
 
         def meanwhile():
-            for other.now in (one.now + courier.LEASE - 1, one.now + courier.LEASE):
+            for other.now in (one.now + sender.LEASE - 1, one.now + sender.LEASE):
                 deliver(moderator.through(other))
                 seen.append(len(discord.posts))
             return 500, {}, {}
@@ -171,7 +171,7 @@ def test_one_server_posts_at_a_time_and_another_takes_over_from_one_that_hangs(t
 
 
 def test_commands_go_on_while_discord_hangs(site, discord, monkeypatch):
-    monkeypatch.setattr(courier, "TICK", 0.02)
+    monkeypatch.setattr(sender, "TICK", 0.02)
     moderator, answer = connected(site, discord), threading.Event()
     discord.answers.append(lambda: answer.wait(20) and (200, {}, {}))
     site.runtime.start()

@@ -10,7 +10,7 @@ from tracker.application.service import Done, Service
 from tracker.store import Unavailable
 
 if TYPE_CHECKING:
-    from projections.redis_link import RedisLink
+    from projections.engine.redis_link import RedisLink
 
 CHANNEL = "news"
 POLL = 0.5

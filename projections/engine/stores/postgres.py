@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from projections.documents import Document, Found, Selection
-from projections.stores import sql
+from projections.engine.documents import Document, Found, Selection
+from projections.engine.stores import sql
 from tracker.store import Database, Unavailable
 from tracker.store.postgres import SCHEMA_LOCK
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 
-from projections.documents import Document, Found, Selection
-from projections.stores import sql
+from projections.engine.documents import Document, Found, Selection
+from projections.engine.stores import sql
 from tracker.store import Unavailable
 from tracker.store.sqlite import Datastore
 

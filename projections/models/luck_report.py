@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from projections.luck import Ledger, Tally
-from projections.tails import expected, two_sided
+from projections.models.luck import Ledger, Tally
+from projections.models.tails import expected, two_sided
 from tracker.rules.codec import Json
 from tracker.rules.roster import in_order
 

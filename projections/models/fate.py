@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from projections.stories import Story
+from projections.models.stories import Story
 from projections.telling.phrases import Value, duration, say, then
 from projections.telling.steps import Step
 from tracker.rules.campaign.campaign_events import CommandGiven

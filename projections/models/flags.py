@@ -5,8 +5,8 @@ from collections import UserDict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, TypeVar
 
-from projections.documents import Document, Selection
-from projections.sheets import key_of
+from projections.engine.documents import Document, Selection
+from projections.models.sheets import key_of
 from tracker.audit.flags import Flags
 from tracker.audit.slates import FightSlates, Slate
 from tracker.rules.events import Record

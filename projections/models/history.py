@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from projections.documents import Document
-from projections.views import game_date
+from projections.engine.documents import Document
+from projections.models.views import game_date
 from tracker.application.visibility import Viewer
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.campaign_events import CommandGiven

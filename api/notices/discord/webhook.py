@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 
-from projections.discord.client import Address
+from api.notices.discord.client import Address
 from tracker.store import Store
 
 NOTE = "webhook"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from projections.documents import Document
+from projections.engine.documents import Document
 from tracker.rules.campaign.campaign_events import CommandGiven, DisputeDecided, DisputeDiscussed, DisputeOpened
 from tracker.rules.codec import Json
 from tracker.rules.events import Record

@@ -6,10 +6,10 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from projections.discord import webhook as notes
-from projections.discord.client import Address, Outcome, send
-from projections.discord.messages import greeting, messages
-from projections.discord.webhook import Failure, Webhook
+from api.notices.discord import webhook as notes
+from api.notices.discord.client import Address, Outcome, send
+from api.notices.discord.messages import greeting, messages
+from api.notices.discord.webhook import Failure, Webhook
 from projections.posts.writing import Writer
 from tracker.application.campaign import Campaign
 from tracker.application.files import batch_end

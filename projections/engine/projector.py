@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from projections import disputes, history
-from projections.documents import Document
-from projections.flags import KeptFlags, Recall
-from projections.sheets import infected, infections_document, sheet_document
-from projections.views import show_fight
+from projections.engine.documents import Document
+from projections.models import disputes, history
+from projections.models.flags import KeptFlags, Recall
+from projections.models.sheets import infected, infections_document, sheet_document
+from projections.models.views import show_fight
 from tracker.application.campaign import parsed
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.campaign_events import CommandGiven

@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from projections import keeper
-from projections.documents import NOTHING, Document, Position
-from projections.stores.sqlite import FILE
+from projections.engine import catch_up
+from projections.engine.documents import NOTHING, Document, Position
+from projections.engine.stores.sqlite import FILE
 from tests.projections.stored import READERS, Stored, documents_of, reached
 from tests.support.http import HOST_TOKEN, Site
 from tests.support.servers import wait_for
@@ -22,7 +22,7 @@ def test_rebuilt_projections_equal_those_that_followed_the_play(site, rules, dic
     live = stored.documents()
     assert live["undone"].bodies and len(live["fights"].bodies) > 1
     for stride in (4_000, 37):
-        monkeypatch.setattr(keeper, "STRIDE", stride)
+        monkeypatch.setattr(catch_up, "STRIDE", stride)
         site.runtime.projections.rebuild(stored.campaign)
         assert stored.documents() == live
 
@@ -47,7 +47,7 @@ def test_a_read_as_of_an_event_gives_what_was_read_at_the_time(plain_site, rules
 
 
 def test_servers_that_catch_up_at_once_make_the_same_documents_as_one(site, tmp_path, settings, monkeypatch):
-    monkeypatch.setattr(keeper, "STRIDE", 20)
+    monkeypatch.setattr(catch_up, "STRIDE", 20)
     stored = Stored(site).play(200)
     with Site(tmp_path, **settings) as second, Site(tmp_path, **settings) as third, ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda server: stored.histories(site=server), (site, second, third) * 2))
@@ -61,13 +61,13 @@ def test_a_request_that_was_overtaken_neither_sees_the_future_nor_drops_it(site)
     stored = Stored(site).play(60)
     then, viewer, sheets = stored.campaign, stored.game.viewer(), stored.caller().items("characters")
     projections = site.runtime.projections
-    history = [entry["n"] for entry in projections.history(then, viewer, "c1", limit=999)]
+    history = [entry["n"] for entry in projections.models.history(then, viewer, "c1", limit=999)]
     stored.play(60).give("ruling", character=stored.game.add(**stored.years.player.sheet()), name="New", reason="So.")
     stored.insist_on_right_reads()
-    assert [sheet["pool"] for sheet in projections.sheets(then, viewer, ["c1", "c2"])] == [
+    assert [sheet["pool"] for sheet in projections.models.sheets(then, viewer, ["c1", "c2"])] == [
         s["pool"] for s in sheets[:2]
     ]
-    assert [entry["n"] for entry in projections.history(then, viewer, "c1", limit=999)] == history
+    assert [entry["n"] for entry in projections.models.history(then, viewer, "c1", limit=999)] == history
     assert reached(site, stored.id) == stored.game.state.size
 
 
@@ -86,7 +86,7 @@ def test_documents_that_the_log_does_not_bear_out_are_replaced(site, read_first)
 
 
 def test_far_behind_a_sheet_is_answered_at_once_and_the_rest_follows_by_itself(site, monkeypatch):
-    monkeypatch.setattr(keeper, "NEAR", 100)
+    monkeypatch.setattr(catch_up, "NEAR", 100)
     stored = Stored(site).play(100)
     stored.insist_on_right_reads()
     assert reached(site, stored.id) == 0
@@ -95,7 +95,7 @@ def test_far_behind_a_sheet_is_answered_at_once_and_the_rest_follows_by_itself(s
 
 
 def test_no_write_is_larger_than_a_stride_and_a_command(plain_site, monkeypatch):
-    monkeypatch.setattr(keeper, "STRIDE", 100)
+    monkeypatch.setattr(catch_up, "STRIDE", 100)
     stored, sizes = Stored(plain_site).play(200), []
     plain_site.runtime.projections.rebuild(stored.campaign, sizes.append)
     starts = [record.n for record in stored.game.records if record.event.kind == "command_given"]

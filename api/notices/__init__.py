@@ -1,0 +1,1 @@
+"""Messages that the server sends out by itself."""

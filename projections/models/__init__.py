@@ -1,0 +1,1 @@
+"""The read models, one in each module."""
