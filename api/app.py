@@ -2,9 +2,11 @@
 
 from flask import Flask, Response
 
-from api.docs import docs
+from api.http.docs import docs
+from api.http.rate_limit_hook import throttle
+from api.http.responses import HEADERS, handle_errors
+from api.http.routing import Routes
 from api.pages import pages
-from api.responses import HEADERS, handle_errors
 from api.routes import (
     campaigns,
     characters,
@@ -25,9 +27,7 @@ from api.routes import (
 from api.routes.commands import command_routes
 from api.routes.health import health
 from api.routes.metrics import metrics
-from api.routing import Routes
 from api.runtime import Runtime
-from api.throttle import throttle
 from api.verifier.offer import offer
 from tracker.application.service import Service
 from tracker.config import Config

@@ -4,11 +4,11 @@ from typing import Protocol, cast
 
 from flask import Flask
 
+from api.http.memo import Memo
+from api.http.metrics import Metrics
+from api.http.rate_limits import Rates
 from api.http.streams import News
-from api.memo import Memo
-from api.metrics import Metrics
 from api.notices.discord.sender import Courier
-from api.rates import Rates
 from projections.reading import Projections
 from tracker.application.scheduler import Timekeeper
 from tracker.application.service import Service

@@ -5,7 +5,7 @@ import sys
 
 from flask import Flask
 
-from api.http_server import HttpServer
+from api.http.server import HttpServer
 from tests.support.servers import Reckon
 from tracker.config import Config
 

@@ -21,7 +21,7 @@ from tracker.application import files
 from tracker.application.campaign import Campaign, fold, records
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
-from tracker.audit.cores import examine_on_cores
+from tracker.audit.parallel import examine_on_cores
 from tracker.fairness.merkle import Frontier, leaf_hash
 from tracker.keys import check_ed25519
 from tracker.rules.events import Record

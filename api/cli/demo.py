@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from api import server
+from api import serving
 from api.cli.jobs import plain_errors
 from api.demo.d20 import play_d20
 from api.demo.group import Group
@@ -37,7 +37,7 @@ def demo(host: str, port: int, data: Path | None) -> None:
         with closing(Service(config)) as service:
             horde, d20 = play_horde(service), play_d20(service)
         host_token = None if data or environ.get("RECKON_HOST_TOKEN") else config.host_token
-        server.serve(config, host, port, lambda address: click.echo(_tour(address, horde, d20, host_token)))
+        serving.serve(config, host, port, lambda address: click.echo(_tour(address, horde, d20, host_token)))
 
 
 def _tour(site: str, horde: Group, d20: Group, host_token: str | None) -> str:

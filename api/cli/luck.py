@@ -4,7 +4,7 @@ import json
 
 import click
 
-from api.cli.lawful import file_argument, json_option, lawful_events
+from api.cli.checked_file import file_argument, json_option, lawful_events
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from api.cli.lawful import file_argument, json_option, lawful_events
+from api.cli.checked_file import file_argument, json_option, lawful_events
 from tracker.forecast.odds import MAX_RUNS, RUNS, forecast
 from tracker.forecast.situations import moments
 from tracker.rules.codec import Json

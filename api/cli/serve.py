@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from api import server
+from api import serving
 from api.cli.jobs import data_option, plain_errors
 from tracker.config import HOST_TOKEN_FILE, load_config, read_settings
 
@@ -25,4 +25,4 @@ def serve(host: str, port: int, data: Path) -> None:
         token = "RECKON_HOST_TOKEN" if "host_token" in read_settings(os.environ) else data / HOST_TOKEN_FILE
         click.echo(f"Dead Reckoning is at {address}\nThe host's token, which creates campaigns, is in {token}")
 
-    server.serve(load_config(data), host, port, greet)
+    serving.serve(load_config(data), host, port, greet)

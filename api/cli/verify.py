@@ -12,7 +12,7 @@ from typing import NoReturn
 import click
 
 from api.cli.output import write
-from api.losses import Losses, how_to_accept, usual_home
+from api.witness.losses import Losses, how_to_accept, usual_home
 from tracker.audit import Examination, Unreadable, Verdict, examine
 from tracker.audit.report import report
 from tracker.fairness.receipts import pasted_text
@@ -89,7 +89,7 @@ def _examine(file: str, receipts: list[str], cores: int | None) -> Examination:
     with _progress() as progress:
         path = Path(file)
         if file != "-" and path.is_file() and (cores or _is_big(path)):
-            from tracker.audit.cores import examine_on_cores
+            from tracker.audit.parallel import examine_on_cores
 
             return examine_on_cores(
                 lambda: path.open("rb"), receipts, cores=cores or _cores(), check_beacon=check_beacon, progress=progress

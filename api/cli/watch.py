@@ -11,11 +11,11 @@ from typing import NoReturn
 import click
 
 from api.cli.verify import accept_loss_option, text_of
-from api.losses import Losses, usual_home
-from api.watch.alarm import Alarm
-from api.watch.notebook import Illegible, Notebook
-from api.watch.remote import Refused, Remote, Trouble
-from api.watch.witness import Witness
+from api.witness.alarm import Alarm
+from api.witness.losses import Losses, usual_home
+from api.witness.notebook import Illegible, Notebook
+from api.witness.remote import Refused, Remote, Trouble
+from api.witness.witness import Witness
 from tracker.audit import Unreadable
 
 _REMINDER = 3_600

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from api import replies
-from api.answers import campaign_for, invitation
-from api.calls import Call
-from api.responses import page
-from api.routing import MAX_PAGE, PageSize, Routes
-from api.schemas import schema_for, validated
+from api.http import reply_schemas
+from api.http.call import Call
+from api.http.command_results import campaign_for, invitation
+from api.http.request_schemas import schema_for, validated
+from api.http.responses import page
+from api.http.routing import MAX_PAGE, PageSize, Routes
 from projections.models.views import show_member
 from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.codec import Json
@@ -22,7 +22,7 @@ routes = Routes("campaigns")
 @routes.post(
     "/campaigns",
     who="host",
-    gives=replies.NewCampaign,
+    gives=reply_schemas.NewCampaign,
     status=201,
     bodies=[schema_for(CreateCampaign, rulebook(game).codec, title=game) for game in games()],
 )
@@ -37,7 +37,7 @@ def create_campaign(call: Call) -> Json:
     return {**campaign_for(done.campaign, "m1"), **invitation(call, done)}
 
 
-@routes.get("", gives=replies.Campaign)
+@routes.get("", gives=reply_schemas.Campaign)
 def get_campaign(call: Call) -> Json:
     """The campaign as it stands."""
     return campaign_for(call.campaign, call.member.id if call.member else None)
@@ -49,7 +49,7 @@ class Seats:
     limit: PageSize = MAX_PAGE
 
 
-@routes.get("members", query=Seats, gives=replies.page_of(replies.Member))
+@routes.get("members", query=Seats, gives=reply_schemas.page_of(reply_schemas.Member))
 def list_members(call: Call) -> Json:
     """Its moderators and players, in the order in which they were invited."""
     asked, state = call.query(Seats), call.campaign.state
@@ -58,7 +58,7 @@ def list_members(call: Call) -> Json:
     return page([show_member(state, state.members[one]) for one in shown], shown[-1] if rest != shown else None)
 
 
-@routes.get("library", gives=replies.Library)
+@routes.get("library", gives=reply_schemas.Library)
 def get_library(call: Call) -> Json:
     """The weapons, items and enemies that its fights can use."""
     return call.campaign.book.rules.catalogue(call.campaign.state.library)

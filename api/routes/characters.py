@@ -6,11 +6,11 @@ from functools import wraps
 
 from flask import Response
 
-from api import replies
-from api.calls import Call
-from api.listing import Ordered
-from api.responses import page, reply
-from api.routing import MAX_PAGE, Count, Handler, PageSize, Routes
+from api.http import reply_schemas
+from api.http.call import Call
+from api.http.listing import Ordered
+from api.http.responses import page, reply
+from api.http.routing import MAX_PAGE, Count, Handler, PageSize, Routes
 from projections.models.sheets import key_of
 from projections.models.views import show_infections, show_sheet
 from tracker.rules.codec import Json
@@ -38,31 +38,31 @@ class Timers(AsOf):
     limit: PageSize = MAX_PAGE
 
 
-class Infection(replies.Reply):
-    character = replies.text()
-    name = replies.text()
-    minutes_left = replies.whole()
-    deadline = replies.whole("In game minutes.")
-    date = replies.text("The deadline's date and time, if the game has a calendar.", allow_none=True)
-    fight = replies.whole("The fight in which it was set.", allow_none=True)
-    event = replies.whole("The event that set it.")
-    secret = replies.flag("Only the moderators and this character's player know of it.")
+class Infection(reply_schemas.Reply):
+    character = reply_schemas.text()
+    name = reply_schemas.text()
+    minutes_left = reply_schemas.whole()
+    deadline = reply_schemas.whole("In game minutes.")
+    date = reply_schemas.text("The deadline's date and time, if the game has a calendar.", allow_none=True)
+    fight = reply_schemas.whole("The fight in which it was set.", allow_none=True)
+    event = reply_schemas.whole("The event that set it.")
+    secret = reply_schemas.flag("Only the moderators and this character's player know of it.")
 
 
-class HistoryEntry(replies.Reply):
+class HistoryEntry(reply_schemas.Reply):
     """Also holds the details that go with `what`."""
 
-    n = replies.whole("The event, and the cursor.")
-    kind = replies.text("The event's.")
-    what = replies.text(
+    n = reply_schemas.whole("The event, and the cursor.")
+    kind = reply_schemas.text("The event's.")
+    what = reply_schemas.text(
         "`added`, `fight`, `left_fight`, `outcome`, `wound`, `healed`, `rescue`, `rescued`, `bite`, `infection`, "
         "`ruling`, `secret_ruling`, `death`, `retired` or `returned`."
     )
-    fight = replies.whole(allow_none=True)
-    clock = replies.whole("In game minutes.")
-    date = replies.text("The game's date and time, if it has a calendar.", allow_none=True)
-    undone = replies.flag("A rewind has taken it back.")
-    secret = replies.flag("Only the moderators and this character's player see it.")
+    fight = reply_schemas.whole(allow_none=True)
+    clock = reply_schemas.whole("In game minutes.")
+    date = reply_schemas.text("The game's date and time, if it has a calendar.", allow_none=True)
+    undone = reply_schemas.flag("A rewind has taken it back.")
+    secret = reply_schemas.flag("Only the moderators and this character's player see it.")
 
 
 def _remembered(handler: Callable[..., Json]) -> Handler:
@@ -97,7 +97,7 @@ def _insist_on(character: str, state: Campaign) -> None:
         raise NoSuch("There is no such character.")
 
 
-@routes.get("characters", query=Roster, gives=replies.page_of(replies.Sheet))
+@routes.get("characters", query=Roster, gives=reply_schemas.page_of(reply_schemas.Sheet))
 @_remembered
 def list_characters(call: Call) -> Json:
     """Every character's sheet, the dead and retired included. With `at`, as they were after that event."""
@@ -108,7 +108,7 @@ def list_characters(call: Call) -> Json:
     return page(_sheets(call, state, rest[:size]), rest[size - 1] if len(rest) > size else None)
 
 
-@routes.get("characters/{character}", query=AsOf, gives=replies.Sheet)
+@routes.get("characters/{character}", query=AsOf, gives=reply_schemas.Sheet)
 @_remembered
 def get_character(call: Call, character: str) -> Json:
     """One sheet. With `at`, as it was after that event."""
@@ -117,7 +117,7 @@ def get_character(call: Call, character: str) -> Json:
     return _sheets(call, state, [character])[0]
 
 
-@routes.get("characters/{character}/history", query=Ordered, gives=replies.page_of(HistoryEntry))
+@routes.get("characters/{character}/history", query=Ordered, gives=reply_schemas.page_of(HistoryEntry))
 def get_history(call: Call, character: str) -> Json:
     """Their fights, wounds, rescues, bites, rulings and death. What a rewind took back is marked `undone`."""
     asked = call.query(Ordered)
@@ -128,7 +128,7 @@ def get_history(call: Call, character: str) -> Json:
     return page(entries[: asked.size], entries[asked.size - 1]["n"] if len(entries) > asked.size else None)
 
 
-@routes.get("infections", query=Timers, gives=replies.page_of(Infection))
+@routes.get("infections", query=Timers, gives=reply_schemas.page_of(Infection))
 @_remembered
 def list_infections(call: Call) -> Json:
     """The living bitten that the reader knows of, soonest first. With `at`, as they were after that event."""

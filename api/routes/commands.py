@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from marshmallow import Schema
 
-from api.answers import ANSWERS, answer
-from api.calls import Call
-from api.dice_notation import with_plain_dice
-from api.replies import with_receipt
-from api.routing import Count, Routes
-from api.schemas import schema_for, validated
+from api.http.call import Call
+from api.http.command_results import ANSWERS, answer
+from api.http.dice_notation import with_plain_dice
+from api.http.reply_schemas import with_receipt
+from api.http.request_schemas import schema_for, validated
+from api.http.routing import Count, Routes
 from tracker.application.verdicts import with_verdict
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.codec import Json

@@ -1,10 +1,10 @@
 """Disputes, each with its verdict, its discussion and its decision."""
 
-from api import replies
-from api.calls import Call
-from api.listing import Listed
-from api.responses import page
-from api.routing import Routes
+from api.http import reply_schemas
+from api.http.call import Call
+from api.http.listing import Listed
+from api.http.responses import page
+from api.http.routing import Routes
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 
@@ -13,29 +13,29 @@ MAX_DISPUTES = 50
 routes = Routes("disputes")
 
 
-class Remark(replies.Reply):
-    n = replies.whole("The event that records it.")
-    by = replies.text("A member's id.")
-    name = replies.text("Theirs at the time.")
-    at = replies.whole("UTC seconds.")
-    text = replies.text()
+class Remark(reply_schemas.Reply):
+    n = reply_schemas.whole("The event that records it.")
+    by = reply_schemas.text("A member's id.")
+    name = reply_schemas.text("Theirs at the time.")
+    at = reply_schemas.whole("UTC seconds.")
+    text = reply_schemas.text()
 
 
 class Decision(Remark):
-    upheld = replies.flag()
+    upheld = reply_schemas.flag()
 
 
 class Dispute(Remark):
-    number = replies.whole()
-    status = replies.text("`open` or `decided`.")
-    fight = replies.whole()
-    event = replies.whole("The event that is challenged, if it is only one.", allow_none=True)
-    verdict = replies.anything("The four checks of the server's own audit, and the event that it went `through`.")
-    comments = replies.several(Remark)
-    decision = replies.one(Decision, allow_none=True)
+    number = reply_schemas.whole()
+    status = reply_schemas.text("`open` or `decided`.")
+    fight = reply_schemas.whole()
+    event = reply_schemas.whole("The event that is challenged, if it is only one.", allow_none=True)
+    verdict = reply_schemas.anything("The four checks of the server's own audit, and the event that it went `through`.")
+    comments = reply_schemas.several(Remark)
+    decision = reply_schemas.one(Decision, allow_none=True)
 
 
-@routes.get("disputes", query=Listed, gives=replies.page_of(Dispute))
+@routes.get("disputes", query=Listed, gives=reply_schemas.page_of(Dispute))
 def list_disputes(call: Call) -> Json:
     """The campaign's disputes, or only the open ones. The cursor is a dispute's number."""
     state = call.campaign.state

@@ -5,14 +5,14 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from api import replies
-from api.calls import Call
-from api.responses import ApiError, fault_of
+from api.http import reply_schemas
+from api.http.call import Call
+from api.http.request_schemas import validated
+from api.http.responses import ApiError, fault_of
+from api.http.routing import Routes, numbered
 from api.routes.commands import Offers, all_offers, for_moderators, read_command
-from api.routing import Routes, numbered
-from api.schemas import validated
 from tracker.application.dry_run import DryRun, dry_run
-from tracker.rules.campaign.table import Order
+from tracker.rules.campaign.context import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NotYours, Refusal
 
@@ -20,20 +20,20 @@ routes = Routes("dry_run")
 
 
 class Proposal(Schema):
-    path = replies.text("Where the command would be posted, such as `rest`.", validate=validate.Length(1, 200))
+    path = reply_schemas.text("Where the command would be posted, such as `rest`.", validate=validate.Length(1, 200))
     body = fields.Dict(load_default=dict, metadata={"description": "What would be posted, with no `faces`."})
 
 
-class Foreseen(replies.Reply):
-    kind = replies.text()
-    data = replies.anything("As in the log. Nonces and commitments are made up.")
+class Foreseen(reply_schemas.Reply):
+    kind = reply_schemas.text()
+    data = reply_schemas.anything("As in the log. Nonces and commitments are made up.")
 
 
-class Consequences(replies.Reply):
-    size = replies.whole("The campaign's size that this holds for. Send it with the command, as `expect`.")
-    events = replies.several(Foreseen, "Those that the command would make before its first die.")
-    rolls = replies.flag("It would go on to roll a die, or to wait for one.")
-    refused = replies.one(replies.Fault, "The error that the command would get.", allow_none=True)
+class Consequences(reply_schemas.Reply):
+    size = reply_schemas.whole("The campaign's size that this holds for. Send it with the command, as `expect`.")
+    events = reply_schemas.several(Foreseen, "Those that the command would make before its first die.")
+    rolls = reply_schemas.flag("It would go on to roll a die, or to wait for one.")
+    refused = reply_schemas.one(reply_schemas.Fault, "The error that the command would get.", allow_none=True)
 
 
 _PROPOSAL = Proposal()

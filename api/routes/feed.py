@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from flask import Response
 
-from api.calls import Call
+from api.http.call import Call
+from api.http.responses import HEADERS, ApiError
+from api.http.routing import Count, Routes
 from api.http.streams import BEAT, Listener
-from api.responses import HEADERS, ApiError
-from api.routing import Count, Routes
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.store import Unavailable
 

@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from api import replies
-from api.calls import Call
-from api.listing import Listed
-from api.responses import page
+from api.http import reply_schemas
+from api.http.call import Call
+from api.http.listing import Listed
+from api.http.responses import page
+from api.http.routing import MAX_PAGE, Count, Routes
 from api.routes.story import Step
-from api.routing import MAX_PAGE, Count, Routes
 from projections.models.stories import Story
 from projections.models.views import show_fight
 from projections.telling.catalogue import Language
@@ -30,13 +30,13 @@ class Moment:
     lang: Language | None = None
 
 
-class ReplayedFight(replies.Fight):
-    steps = replies.several(Step, "With `lang`: the story so far, without its bookkeeping.", required=False)
+class ReplayedFight(reply_schemas.Fight):
+    steps = reply_schemas.several(Step, "With `lang`: the story so far, without its bookkeeping.", required=False)
 
 
-class Reach(replies.Reply):
-    earliest = replies.whole("The lowest `to` that a rewind takes. Null if none is possible.", allow_none=True)
-    refused = replies.text("Why none is possible, if the rules refuse it.", allow_none=True)
+class Reach(reply_schemas.Reply):
+    earliest = reply_schemas.whole("The lowest `to` that a rewind takes. Null if none is possible.", allow_none=True)
+    refused = reply_schemas.text("Why none is possible, if the rules refuse it.", allow_none=True)
 
 
 def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
@@ -52,7 +52,7 @@ def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
     return fights
 
 
-@routes.get("fights", query=Listed, gives=replies.page_of(replies.Fight))
+@routes.get("fights", query=Listed, gives=reply_schemas.page_of(reply_schemas.Fight))
 def list_fights(call: Call) -> Json:
     """The campaign's fights, or only the open ones. The cursor is a fight's number."""
     state = call.campaign.state
@@ -60,7 +60,7 @@ def list_fights(call: Call) -> Json:
     return page(_shown(call, numbers), following)
 
 
-@routes.get("fights/{fight}", gives=replies.Fight)
+@routes.get("fights/{fight}", gives=reply_schemas.Fight)
 def get_fight(call: Call, fight: int) -> Json:
     """A fight as it stands, or as it ended, with the campaign's current receipt."""
     if not 1 <= fight <= call.campaign.state.fights_started:

@@ -8,11 +8,11 @@ from typing import Annotated
 
 from marshmallow import Schema, fields
 
-from api.calls import Call
-from api.replies import Reply, flag, one, page_of, several, text, whole
-from api.responses import page
-from api.routing import Paging, Routes
-from api.schemas import schema_for, validated
+from api.http.call import Call
+from api.http.reply_schemas import Reply, flag, one, page_of, several, text, whole
+from api.http.request_schemas import schema_for, validated
+from api.http.responses import page
+from api.http.routing import Paging, Routes
 from tracker.forecast.odds import MAX_RUNS, RUNS, forecast
 from tracker.forecast.rehearsal import Situation
 from tracker.forecast.situations import moments, proposed

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response
 
-from api.responses import reply
+from api.http.responses import reply
 from api.runtime import Runtime
 
 

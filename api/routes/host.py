@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from api import hosting
-from api.calls import Call
-from api.replies import Reply, flag, page_of, text, whole
-from api.responses import page
-from api.routing import MAX_PAGE, PageSize, Routes
-from api.schemas import schema_for
+from api.http.call import Call
+from api.http.reply_schemas import Reply, flag, page_of, text, whole
+from api.http.request_schemas import schema_for
+from api.http.responses import page
+from api.http.routing import MAX_PAGE, PageSize, Routes
 from tracker.rules.codec import Json
 from tracker.rules.values import Matches
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 from eventsourcing.application import LRUCache
 from marshmallow import fields
 
-from api.calls import Call
-from api.replies import Reply, flag, one, several, text, whole
-from api.routing import Routes
+from api.http.call import Call
+from api.http.reply_schemas import Reply, flag, one, several, text, whole
+from api.http.routing import Routes
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
 from tracker.application.campaign import records

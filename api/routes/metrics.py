@@ -6,7 +6,7 @@ from ipaddress import ip_address
 from flask import Blueprint, Response, request
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from api.calls import Call
+from api.http.call import Call
 from api.runtime import Runtime
 
 

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from marshmallow import fields
 
-from api.calls import Call
-from api.replies import Reply, several
-from api.routing import Count, Routes
+from api.http.call import Call
+from api.http.reply_schemas import Reply, several
+from api.http.routing import Count, Routes
 from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line, Unit
 from projections.posts.writing import Writer
 from projections.telling.catalogue import Language

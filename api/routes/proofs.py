@@ -8,11 +8,11 @@ from typing import Annotated
 
 from flask import Response
 
-from api import audit_replies, replies
-from api.calls import Call
-from api.responses import HEADERS
-from api.routing import Count, Routes
-from api.schemas import schema_for
+from api.http import audit_schemas, reply_schemas
+from api.http.call import Call
+from api.http.request_schemas import schema_for
+from api.http.responses import HEADERS
+from api.http.routing import Count, Routes
 from tracker.application import files
 from tracker.audit import Live, examine
 from tracker.audit.judging import with_its_past
@@ -77,7 +77,7 @@ class Sizes:
     new: Number | None = None
 
 
-@routes.get("fights/{fight}/audit", query=AuditQuery, gives=audit_replies.Audit, costly=True)
+@routes.get("fights/{fight}/audit", query=AuditQuery, gives=audit_schemas.Audit, costly=True)
 def audit_fight(call: Call, fight: int) -> Json:
     """Audit a fight, with any receipts that you kept. This is the server's word: `reckon verify` needs no trust."""
     return _audit(call, fight, call.query(Receipts).receipt)
@@ -88,7 +88,7 @@ def audit_fight(call: Call, fight: int) -> Json:
     who="reader",
     query=Public,
     bodies=[schema_for(Receipts)],
-    gives=audit_replies.Audit,
+    gives=audit_schemas.Audit,
     costly=True,
 )
 def audit_fight_with_thread(call: Call, fight: int) -> Json:
@@ -149,10 +149,10 @@ def download_export(call: Call) -> Response:
     return _download(lines, f"reckon-{call.campaign.id[:8]}.jsonl", wanted)
 
 
-class Secrets(replies.Reply):
-    event = replies.whole("The first event that you may see and the public may not.", allow_none=True)
-    sheets = replies.flag("Whether a sheet shows you an infection otherwise than it shows the public.")
-    size = replies.whole("The last event that was looked at.")
+class Secrets(reply_schemas.Reply):
+    event = reply_schemas.whole("The first event that you may see and the public may not.", allow_none=True)
+    sheets = reply_schemas.flag("Whether a sheet shows you an infection otherwise than it shows the public.")
+    size = reply_schemas.whole("The last event that was looked at.")
 
 
 @routes.get("secrets", query=Stretch, gives=Secrets)
@@ -185,13 +185,13 @@ def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
     yield packer.flush()
 
 
-@routes.get("checkpoint", query=Size, gives=audit_replies.Checkpoint)
+@routes.get("checkpoint", query=Size, gives=audit_schemas.Checkpoint)
 def show_checkpoint(call: Call) -> Json:
     """The campaign's signed checkpoint, now or as it was at `size` events."""
     return _checkpoint(call, _within(call, call.query(Size).size, "size"))
 
 
-@routes.get("consistency", query=Sizes, gives=audit_replies.Consistency)
+@routes.get("consistency", query=Sizes, gives=audit_schemas.Consistency)
 def prove_consistency(call: Call) -> Json:
     """The checkpoint at `new` events (default: now), and the RFC 6962 proof that it extends the first `old`."""
     asked = call.query(Sizes)

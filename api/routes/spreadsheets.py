@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal
 from flask import Response
 from marshmallow import fields
 
-from api import replies
-from api.answers import logged
-from api.calls import Call
-from api.responses import HEADERS, page, reply
-from api.routing import Count, Routes
-from api.schemas import from_query
+from api.http import reply_schemas
+from api.http.call import Call
+from api.http.command_results import logged
+from api.http.request_schemas import from_query
+from api.http.responses import HEADERS, page, reply
+from api.http.routing import Count, Routes
 from api.spreadsheets.exporting import as_csv, event_rows, sheet_rows, template_rows
 from api.spreadsheets.faults import quoted
 from api.spreadsheets.importing import read_roster
@@ -26,7 +26,7 @@ from projections.telling.phrases import say
 from tracker.application.inputs import ServerDealer
 from tracker.application.visibility import Viewer
 from tracker.rules.campaign.characters import ImportCharacters
-from tracker.rules.campaign.table import Order
+from tracker.rules.campaign.context import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal
 from tracker.rules.roster import in_order
@@ -62,21 +62,23 @@ class Template:
     lang: Language = "en"
 
 
-class ImportedColumn(replies.Reply):
-    column = replies.text("Its letter; or its row's number, where the labels stand one below another.")
-    header = replies.text()
-    field = replies.text("What it was read as. Null if it was left out.", allow_none=True)
+class ImportedColumn(reply_schemas.Reply):
+    column = reply_schemas.text("Its letter; or its row's number, where the labels stand one below another.")
+    header = reply_schemas.text()
+    field = reply_schemas.text("What it was read as. Null if it was left out.", allow_none=True)
 
 
-class Import(replies.Reply):
-    items = replies.several(replies.Sheet)
-    next = replies.whole("Always null.", allow_none=True)
-    dry_run = replies.flag()
-    columns = replies.several(ImportedColumn)
-    ignored = replies.several(fields.String, "The headers of the columns that were left out.")
-    notes = replies.several(fields.String, "Rows that were left out, and anything else worth a look.")
-    receipt = replies.text()
-    logged = replies.one(replies.Event, "The event that records the import. A dry run has none.", required=False)
+class Import(reply_schemas.Reply):
+    items = reply_schemas.several(reply_schemas.Sheet)
+    next = reply_schemas.whole("Always null.", allow_none=True)
+    dry_run = reply_schemas.flag()
+    columns = reply_schemas.several(ImportedColumn)
+    ignored = reply_schemas.several(fields.String, "The headers of the columns that were left out.")
+    notes = reply_schemas.several(fields.String, "Rows that were left out, and anything else worth a look.")
+    receipt = reply_schemas.text()
+    logged = reply_schemas.one(
+        reply_schemas.Event, "The event that records the import. A dry run has none.", required=False
+    )
 
 
 @routes.post(

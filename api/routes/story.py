@@ -6,9 +6,9 @@ from itertools import islice
 
 from marshmallow import fields
 
-from api.calls import Call
-from api.replies import Reply, flag, page_of, several, text, whole
-from api.routing import Count, Paging, Routes
+from api.http.call import Call
+from api.http.reply_schemas import Reply, flag, page_of, several, text, whole
+from api.http.routing import Count, Paging, Routes
 from projections.models.fate import fate_of
 from projections.models.stories import Story
 from projections.telling import steps

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from api.calls import Call
+from api.http.call import Call
+from api.http.reply_schemas import Reply, flag, one, text, whole, with_receipt
+from api.http.request_schemas import schema_for
+from api.http.routing import Routes
 from api.notices.discord.client import address_of
 from api.notices.discord.webhook import Webhook as Kept
 from api.notices.discord.webhook import read
-from api.replies import Reply, flag, one, text, whole, with_receipt
-from api.routing import Routes
-from api.schemas import schema_for
 from projections.telling.catalogue import Language
 from tracker.application.service import Once
 from tracker.rules.codec import Json

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from api.responses import ApiError
+from api.http.responses import ApiError
 from api.spreadsheets import cells
 from api.spreadsheets.faults import TooLarge, Unfit, quoted, thousands
 from api.spreadsheets.headers import ABOUT, MAX_HEADERS, Header, Lexicon

@@ -1,6 +1,6 @@
 import pytest
 
-from api.dice_notation import with_plain_dice
+from api.http.dice_notation import with_plain_dice
 from tests.support.http import Site
 
 PLAIN = {

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from api.http_server import HttpServer
+from api.http.server import HttpServer
 from tests.support.servers import wait_for
 
 

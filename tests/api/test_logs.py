@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from api.logs import Discreet
+from api.http.logs import Discreet
 from tracker.keys import Keyring
 
 TOKEN = Keyring("s").token("campaign", "nonce")

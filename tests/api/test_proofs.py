@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from api import audit_replies
+from api.http import audit_schemas
 from tests.audit.stories import audited
 from tests.audit.tables import SHEET
 from tests.support.http import Site
@@ -37,7 +37,7 @@ def test_the_route_says_what_a_downloaded_proof_says(site):
     said = anyone.get("fights/1/audit", receipt=receipt)
     assert said == audited(anyone.download("fights/1/proof"), receipt).as_json()
     assert set(said["checks"].values()) == {"proved"}
-    assert audit_replies.Audit().validate(said) == {}
+    assert audit_schemas.Audit().validate(said) == {}
 
 
 def test_a_later_receipt_is_reached_by_the_route_itself_and_by_a_proof_that_goes_on(site):

@@ -2,8 +2,8 @@ import time
 
 import pytest
 
-from api import rates
-from api.responses import ApiError
+from api.http import rate_limits
+from api.http.responses import ApiError
 from tests.support.http import Site
 from tracker.config import Config, ConfigError
 
@@ -54,12 +54,12 @@ def test_costly_routes_have_a_stricter_limit_and_off_is_no_limit(tmp_path):
 @pytest.mark.parametrize("rate", ["fast", "0/minute", "10", "10/fortnight", "-1/minute"])
 def test_a_rate_that_is_none_stops_the_start(tmp_path, rate):
     with pytest.raises(ConfigError, match="RECKON_RATE_COSTLY"):
-        rates.Rates(Config(tmp_path, "secret", "token", rate_costly=rate))
+        rate_limits.Rates(Config(tmp_path, "secret", "token", rate_costly=rate))
 
 
 def test_only_so_many_callers_are_remembered(tmp_path, monkeypatch):
-    monkeypatch.setattr(rates, "MAX_WINDOWS", 3)
-    limits = rates.Rates(Config(tmp_path, "secret", "token", rate_reads="1/hour"))
+    monkeypatch.setattr(rate_limits, "MAX_WINDOWS", 3)
+    limits = rate_limits.Rates(Config(tmp_path, "secret", "token", rate_reads="1/hour"))
     for caller in "abcda":
         limits.charge("reads", caller)
     with pytest.raises(ApiError):

@@ -7,7 +7,7 @@ from tests.support.game import Game
 from tests.support.relay import beacon_signature
 from tracker.fairness import dice
 from tracker.rules.campaign import fights
-from tracker.rules.campaign.dealer import Pepper
+from tracker.rules.campaign.inputs import Pepper
 from tracker.rules.shapes import changed
 
 

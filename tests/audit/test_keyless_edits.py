@@ -12,7 +12,7 @@ from tests.audit.stories import Story, audited
 from tests.audit.tables import failure, fought, table
 from tests.support.relay import check_our_beacon
 from tracker.audit import Unreadable
-from tracker.audit.cores import examine_on_cores
+from tracker.audit.parallel import examine_on_cores
 from tracker.fairness.canonical import canonical, withheld_line
 from tracker.fairness.consistency import prove
 from tracker.fairness.logfile import checkpoint_line

@@ -11,7 +11,7 @@ from tests.audit.tables import fought, play_round
 from tests.support.game import Game
 from tests.support.relay import check_our_beacon
 from tracker.audit import archive, examine
-from tracker.audit.cores import Doubt, examine_on_cores, shared_steps
+from tracker.audit.parallel import Doubt, examine_on_cores, shared_steps
 from tracker.audit.walk import Fault, walk
 from tracker.fairness.dice import THROWS
 from tracker.fairness.logfile import LogFile

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from api.http_server import HttpServer
+from api.http.server import HttpServer
 from tests.support.skirmish import SeededSite
 
 PHONE = {"width": 360, "height": 740}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from api.app import resources
-from api.openapi import document
+from api.http.openapi import document
 from tests.promises import command_line, http_breaks, python_names
 
 SURFACE = Path(__file__).parent / "surface"

@@ -85,7 +85,7 @@ def test_a_newer_backup_replaces_nothing(release, data, tmp_path, old, new, name
     ],
 )
 def test_no_command_touches_a_newer_database(release, data, tmp_path, monkeypatch, command):
-    monkeypatch.setattr("api.server.start_logging", lambda _: None)
+    monkeypatch.setattr("api.serving.start_logging", lambda _: None)
     with closing(sqlite3.connect(data / SQLITE_FILE)) as database, database:
         database.execute("UPDATE reckon_meta SET value = '2' WHERE name = 'format'")
     before = files_in(tmp_path)

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import reckon
-from api.http_server import HttpServer
+from api.http.server import HttpServer
 from tests.support.skirmish import SeededSite
 
 

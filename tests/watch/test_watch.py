@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import reckon
-from api.watch import audits
-from api.watch.remote import Remote
+from api.witness import audits
+from api.witness.remote import Remote
 from tests.support.relay import stand_in
 from tests.support.servers import free_port
 from tests.support.skirmish import GAMES, SET_UPS, logged, push_on, skirmish

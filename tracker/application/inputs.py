@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from tracker.fairness import dice
 from tracker.fairness.beacon import BeaconCheck
 from tracker.keys import Keyring, token_digest
-from tracker.rules.campaign.dealer import Commitment, Pepper
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
+from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed
 from tracker.rules.rulebook import Rulebook

@@ -8,7 +8,7 @@ from tracker.application.campaign import Campaign
 from tracker.application.dry_run import dry_run
 from tracker.application.service import Service
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.table import Order
+from tracker.rules.campaign.context import Order
 from tracker.rules.refusal import Refusal
 
 

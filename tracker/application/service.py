@@ -19,8 +19,8 @@ from tracker.fairness.merkle import Frontier
 from tracker.keys import Keyring, check_beacon
 from tracker.rules.campaign.campaign_events import TokenIssued
 from tracker.rules.campaign.configuring import CreateCampaign
+from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.execute import fight_of
-from tracker.rules.campaign.table import Order
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Record

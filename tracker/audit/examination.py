@@ -11,8 +11,8 @@ from tracker.audit.fight_proof import FightProof
 from tracker.audit.flagging import Flagging
 from tracker.audit.history import History, Live, Pasted
 from tracker.audit.ledger import Ledger
+from tracker.audit.log_check import Seal
 from tracker.audit.rerun import Step, export_steps
-from tracker.audit.seal import Seal
 from tracker.audit.verdict import Answer, Check, Problem, Verdict
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.checkpoint import SignatureCheck

@@ -9,13 +9,13 @@ from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.logfile import Header, parse_line
 from tracker.rules.campaign.campaign_events import MemberSeated
+from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.dice_events import DieRolled, SecretDieRolled
 from tracker.rules.campaign.execute import fight_of
 from tracker.rules.campaign.fight_events import FightEnded, FightStarted
 from tracker.rules.campaign.fights import StartFight
 from tracker.rules.campaign.infection_events import SecretRulingMade
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
-from tracker.rules.campaign.table import Order
 from tracker.rules.events import Event, Record
 from tracker.rules.refusal import Refusal
 

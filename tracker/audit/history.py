@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tracker.audit.seal import Seal
+from tracker.audit.log_check import Seal
 from tracker.audit.verdict import Answer, Problem, Reading
 from tracker.fairness.checkpoint import SignatureCheck
 from tracker.fairness.consistency import MAX_SIZES

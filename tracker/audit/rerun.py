@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from tracker.audit.archive import Archive
 from tracker.audit.batches import Batch, kind_of, withheld_leaf
-from tracker.audit.dealing import RecordedDealer
 from tracker.audit.fault import Fault, differing, out_of_place, shown, uncalled_for
+from tracker.audit.inputs import RecordedDealer
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.lines import Unreadable
 from tracker.rules import registry
 from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.infection_events import Withheld
-from tracker.rules.campaign.table import Order
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook

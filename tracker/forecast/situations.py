@@ -6,10 +6,10 @@ from typing import cast
 
 from tracker.forecast.rehearsal import Situation
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.dealer import Dealer
+from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fights import Reinforce, StartFight
-from tracker.rules.campaign.table import Order
+from tracker.rules.campaign.inputs import Dealer
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Record

@@ -10,7 +10,7 @@ from tracker.rules.board import B
 from tracker.rules.play import Play
 
 if TYPE_CHECKING:
-    from tracker.rules.campaign.table import Table
+    from tracker.rules.campaign.context import Table
     from tracker.rules.state import Campaign
 
 Giver = Literal["moderator", "actor", "member", "player", "host", "timeout", "beacon"]

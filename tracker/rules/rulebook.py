@@ -22,9 +22,9 @@ from tracker.rules.campaign import (
     sheet_events,
 )
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.dealer import Dealer
+from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.execute import carry_out, fight_of
-from tracker.rules.campaign.table import Order
+from tracker.rules.campaign.inputs import Dealer
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record

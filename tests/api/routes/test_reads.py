@@ -1,6 +1,6 @@
 import pytest
 
-from api.memo import Memo
+from api.http.memo import Memo
 from tests.support.http import Site
 from tests.support.party import DIA_FAILS, SET_UP, seated
 

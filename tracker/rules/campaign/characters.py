@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.board import Sheet
+from tracker.rules.campaign.context import Table
 from tracker.rules.campaign.infection_events import InfectionRuled
 from tracker.rules.campaign.sheet_events import CharacterAdded, OrdersGiven
-from tracker.rules.campaign.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, Refusal
 from tracker.rules.state import Campaign

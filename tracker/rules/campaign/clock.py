@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from tracker.rules.campaign.context import Table
 from tracker.rules.campaign.infection_events import ClockAdvanced
 from tracker.rules.campaign.sheet_events import CharacterDied
-from tracker.rules.campaign.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.roster import in_order

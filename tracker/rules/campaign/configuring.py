@@ -6,9 +6,9 @@ from typing import Annotated, Any
 
 from tracker.rules.board import Settings
 from tracker.rules.campaign.campaign_events import CampaignConfigured, CampaignCreated, MemberSeated
+from tracker.rules.campaign.context import Table
 from tracker.rules.campaign.members import issue_token
 from tracker.rules.campaign.rolls import commit_chain
-from tracker.rules.campaign.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, Refusal
 from tracker.rules.shapes import changed

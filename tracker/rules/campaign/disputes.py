@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.campaign_events import DisputeDecided, DisputeDiscussed, DisputeOpened, Verdict
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NoSuch, NotNow
 from tracker.rules.values import Internal, Number, Story

@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.dealer import Dealer
+from tracker.rules.campaign.context import Order, Table
+from tracker.rules.campaign.inputs import Dealer
 from tracker.rules.campaign.permission import permit, stands_in
-from tracker.rules.campaign.table import Order, Table
 from tracker.rules.commands import Action
 from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.state import Campaign

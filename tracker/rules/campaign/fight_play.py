@@ -19,7 +19,7 @@ from tracker.rules.shapes import changed
 from tracker.rules.state import Fight, Pause
 
 if TYPE_CHECKING:
-    from tracker.rules.campaign.table import Table
+    from tracker.rules.campaign.context import Table
 
 MAX_EVENTS_A_FIGHT = 200_000
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Generic
 
 from tracker.rules.board import B, WaitSeconds
 from tracker.rules.campaign.configuring import check_secret_bites
+from tracker.rules.campaign.context import Table
 from tracker.rules.campaign.dice_events import FacesTyped, PepperCommitted
 from tracker.rules.campaign.fight_events import DeadlineSet, Fighter, FightersJoined, FightStarted, WaitLimited
 from tracker.rules.campaign.fight_play import used_up
-from tracker.rules.campaign.table import Table
 from tracker.rules.campaign.throws import open_throw
 from tracker.rules.commands import Action, Command
 from tracker.rules.play import Play

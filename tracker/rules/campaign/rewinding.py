@@ -5,10 +5,10 @@ from typing import Any
 
 from tracker.fairness.dice import throw_key
 from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.context import Table
 from tracker.rules.campaign.dice_events import DiceRemembered, Die, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound
 from tracker.rules.campaign.fight_play import insist_on_room
-from tracker.rules.campaign.table import Table
 from tracker.rules.commands import Action
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NotNow

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from tracker.fairness import dice
+from tracker.rules.campaign.context import Table
 from tracker.rules.campaign.dice_events import ChainCommitted, DieRolled, RollMade
-from tracker.rules.campaign.table import Table
 from tracker.rules.campaign.throws import open_throw
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tracker.rules.campaign.characters import CharacterCommand
+from tracker.rules.campaign.context import Table
 from tracker.rules.campaign.infection_events import (
     InfectionRuled,
     InfectionRuledInSecret,
@@ -18,7 +19,6 @@ from tracker.rules.campaign.sheet_events import (
     SecretsRevealed,
     SheetFields,
 )
-from tracker.rules.campaign.table import Table
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, NotYours, Refusal
 from tracker.rules.shapes import changed

@@ -10,7 +10,7 @@ from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.state import Chain, Fight, die_key
 
 if TYPE_CHECKING:
-    from tracker.rules.campaign.table import Table
+    from tracker.rules.campaign.context import Table
 
 
 class OpenThrow(NamedTuple):

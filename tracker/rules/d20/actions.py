@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Action
 from tracker.rules.d20 import blows, flight
 from tracker.rules.d20.blow_events import AttackDeclared

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.clock import pass_time
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Command
 from tracker.rules.d20.actions import status_needed
 from tracker.rules.d20.gear import Slug

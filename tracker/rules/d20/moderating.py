@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from tracker.rules.campaign import fights
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Action
 from tracker.rules.d20 import blows, turns
 from tracker.rules.d20.actions import insist_on_no_blow, insist_on_present

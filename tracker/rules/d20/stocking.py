@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Command
 from tracker.rules.d20.bestiary import BESTIARY, Kind
 from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon

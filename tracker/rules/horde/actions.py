@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Action
 from tracker.rules.horde.board import Chance, HordeBoard
 from tracker.rules.horde.chance_events import RescueDeclared, RescueDeclined, RescuePassed

@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 from tracker.rules.campaign.characters import MAX_CHARACTERS
 from tracker.rules.campaign.clock import pass_time
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Command
 from tracker.rules.horde.board import HordeBoard
 from tracker.rules.horde.rounds import divided_up

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from tracker.rules.campaign.table import Table
+from tracker.rules.campaign.context import Table
 from tracker.rules.commands import Action
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.board import MAX_ZOMBIES, HordeBoard, People

@@ -5,7 +5,7 @@ import { h, show } from "../kit/dom.js";
 import { t } from "../kit/language.js";
 import { button, named } from "../kit/parts.js";
 import { keepsEverything } from "../kit/storage.js";
-import { eventLink } from "../table/steps.js";
+import { eventLink } from "../play/steps.js";
 import { saveReceipts } from "./receipts.js";
 
 const LISTED = 5;

@@ -8,7 +8,7 @@ import { realTime, t } from "../kit/language.js";
 import { badge, button, card, empty, failure, named, note, quoted } from "../kit/parts.js";
 import { amend, recall } from "../kit/storage.js";
 import { standingOf } from "../replay/verdict.js";
-import { eventLink, replayAddress } from "../table/steps.js";
+import { eventLink, replayAddress } from "../play/steps.js";
 import { paged } from "./records.js";
 
 export const openDispute = (session, fight, event) =>

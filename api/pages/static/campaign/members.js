@@ -6,7 +6,7 @@ import { h } from "../kit/dom.js";
 import { choice, row, several, text } from "../kit/fields.js";
 import { listed, t } from "../kit/language.js";
 import { badge, button, card, fold, named } from "../kit/parts.js";
-import { isLiving } from "../table/party.js";
+import { isLiving } from "../play/party.js";
 import { isRemoved, remove } from "./removing.js";
 
 // Made here, since a server behind a proxy may not know the address that it is reached at.

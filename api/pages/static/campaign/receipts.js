@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { number, realTime, t } from "../kit/language.js";
 import { button, card, empty, grid, loading } from "../kit/parts.js";
 import { readReceipt } from "../link/receipts.js";
-import { eventLink } from "../table/steps.js";
+import { eventLink } from "../play/steps.js";
 import { campaignDownloads } from "./downloads.js";
 
 export function saveReceipts(session) {

@@ -4,7 +4,7 @@ import { outcomeBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { language, listed, number, percent, t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, empty, grid, named } from "../kit/parts.js";
-import { replayAddress, stepList } from "../table/steps.js";
+import { replayAddress, stepList } from "../play/steps.js";
 
 /** A list that is read from its newest end, a page at a time, so that its length costs nothing. */
 export function paged(session, path, cursor, draw) {

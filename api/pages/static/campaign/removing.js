@@ -6,8 +6,8 @@ import { h } from "../kit/dom.js";
 import { choice } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { named } from "../kit/parts.js";
-import { giveOrders } from "../table/orders.js";
-import { isLiving } from "../table/party.js";
+import { giveOrders } from "../play/orders.js";
+import { isLiving } from "../play/party.js";
 
 const living = (session, ids) => ids.filter((who) => isLiving(session.sheet(who)));
 

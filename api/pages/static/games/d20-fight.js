@@ -6,7 +6,7 @@ import { choice, reason, row, text, tick, whole } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { badge, button, fold, named } from "../kit/parts.js";
 import { picker } from "../kit/shell.js";
-import { forewarned } from "../table/warnings.js";
+import { forewarned } from "../play/warnings.js";
 import { asIn, entryOf, fighterName, nameOf, placeTraits, reactions } from "./d20-words.js";
 import { latest, moveButton } from "./moves.js";
 

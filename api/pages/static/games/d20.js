@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { choice, leads, reason, repeated, row, tick, whole } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { badge, button, facts, fold, named } from "../kit/parts.js";
-import { forewarned } from "../table/warnings.js";
+import { forewarned } from "../play/warnings.js";
 import { placeFields } from "./d20-fight.js";
 import { asIn, entryOf, nameOf, optionsOf, reactions } from "./d20-words.js";
 

@@ -3,7 +3,7 @@
 import { h } from "../kit/dom.js";
 import { percent, t } from "../kit/language.js";
 import { deed } from "../kit/parts.js";
-import { unlessWarned } from "../table/warnings.js";
+import { unlessWarned } from "../play/warnings.js";
 
 /** A fight as it stands, for a dialog that was opened a while ago. */
 export const latest = (session, fight) => session.fights.find(({ number }) => number === fight.number) ?? fight;

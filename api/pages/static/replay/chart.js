@@ -4,7 +4,7 @@ import { poolName, statusBadge } from "../games/words.js";
 import { h, svg } from "../kit/dom.js";
 import { number, t } from "../kit/language.js";
 import { named } from "../kit/parts.js";
-import { poolFigure } from "../table/party.js";
+import { poolFigure } from "../play/party.js";
 
 const STYLES = 6;
 

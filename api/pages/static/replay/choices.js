@@ -5,8 +5,8 @@ import { openDialog } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { percent, realTime, t } from "../kit/language.js";
 import { badge, button, card, failure, fold, named, quoted } from "../kit/parts.js";
-import { forecast } from "../table/odds.js";
-import { eventLink } from "../table/steps.js";
+import { forecast } from "../play/odds.js";
+import { eventLink } from "../play/steps.js";
 import { changeList } from "./changes.js";
 
 // With one person typing for all, these are most of the list, and would bury the rest.

@@ -4,7 +4,7 @@ import { openDialog } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
 import { deed, named } from "../kit/parts.js";
-import { stepList } from "../table/steps.js";
+import { stepList } from "../play/steps.js";
 
 export function fateButton(session, sheet) {
   const question =

@@ -3,7 +3,7 @@
 import { h } from "../kit/dom.js";
 import { realTime, t, tn } from "../kit/language.js";
 import { named, quoted } from "../kit/parts.js";
-import { eventLink } from "../table/steps.js";
+import { eventLink } from "../play/steps.js";
 import { changeList } from "./changes.js";
 
 const counted = ({ kind, count }) =>

@@ -9,7 +9,7 @@ import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
 import { awaited, button, empty, named } from "../kit/parts.js";
 import { Witness } from "../link/witness.js";
-import { postButton } from "../table/posts.js";
+import { postButton } from "../play/posts.js";
 import { choices } from "./choices.js";
 import { fateButton } from "./fate.js";
 import { Stepper } from "./stepper.js";

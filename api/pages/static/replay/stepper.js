@@ -5,8 +5,8 @@ import { copyButton } from "../kit/clipboard.js";
 import { h } from "../kit/dom.js";
 import { number, t } from "../kit/language.js";
 import { button, card, note } from "../kit/parts.js";
-import { rewindButton } from "../table/rewinding.js";
-import { replayAddress, stepBody, stepLine } from "../table/steps.js";
+import { rewindButton } from "../play/rewinding.js";
+import { replayAddress, stepBody, stepLine } from "../play/steps.js";
 import { chart } from "./chart.js";
 
 /** Steps listed on each side of the present one; a fight can have a hundred thousand. */

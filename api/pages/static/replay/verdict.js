@@ -6,7 +6,7 @@ import { h } from "../kit/dom.js";
 import { prose } from "../kit/fields.js";
 import { t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, english, fold, note } from "../kit/parts.js";
-import { eventLink } from "../table/steps.js";
+import { eventLink } from "../play/steps.js";
 import { flagLines } from "./flags.js";
 
 /** A saved thread may hold hundreds of receipts with the same fault. */

@@ -9,9 +9,9 @@ from typing import Any, Literal, TypeVar
 
 from flask import Request
 
-from api.responses import ApiError
+from api.http.request_schemas import PLAIN, from_query, parse_json, schema_for, validated
+from api.http.responses import ApiError
 from api.runtime import Runtime
-from api.schemas import PLAIN, from_query, parse_json, schema_for, validated
 from tracker.application.campaign import Campaign
 from tracker.application.service import Once
 from tracker.application.visibility import Viewer

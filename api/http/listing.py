@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from api.routing import Paging
+from api.http.routing import Paging
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from api.losses import Losses
-from api.watch.alarm import INNOCENT, Alarm, alarm
-from api.watch.audits import Audits
-from api.watch.notebook import Notebook, signed_checkpoint
-from api.watch.remote import Gone, Remote, Trouble
+from api.witness.alarm import INNOCENT, Alarm, alarm
+from api.witness.audits import Audits
+from api.witness.losses import Losses
+from api.witness.notebook import Notebook, signed_checkpoint
+from api.witness.remote import Gone, Remote, Trouble
 from tracker.audit.history import Pasted
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import from_hex

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 
 from marshmallow import Schema
 
-from api import replies
-from api.calls import Call
-from api.responses import page
+from api.http import reply_schemas
+from api.http.call import Call
+from api.http.responses import page
 from projections.models.views import show_campaign, show_fight, show_member, show_sheet
 from tracker.application.campaign import Campaign
 from tracker.application.service import Done
@@ -80,8 +80,8 @@ def logged(done: Done) -> Json:
 @cache
 def _written(shown: type[Schema]) -> type[Schema]:
     added = {
-        "receipt": replies.text("Keep it: it fixes the past up to here."),
-        "logged": replies.one(replies.Event, "The `command_given` event that records this command."),
+        "receipt": reply_schemas.text("Keep it: it fixes the past up to here."),
+        "logged": reply_schemas.one(reply_schemas.Event, "The `command_given` event that records this command."),
     }
     return type(f"{shown.__name__}Written", (shown,), added)
 
@@ -96,14 +96,16 @@ class Answer(NamedTuple):
 
 
 ANSWERS: dict[Reply, Answer] = {
-    "campaign": Answer(replies.Campaign, lambda call, done: campaign_for(done.campaign, call.by)),
-    "fight": Answer(replies.Fight, _fight),
-    "sheet": Answer(replies.Sheet, lambda call, done: _sheets(call, done)["items"][0]),
-    "sheets": Answer(replies.page_of(replies.Sheet), _sheets),
-    "member": Answer(replies.Member, _member),
-    "roll": Answer(replies.Roll, _roll),
-    "dispute": Answer(replies.DisputeStanding, _dispute),
-    "library": Answer(replies.Library, lambda _, done: done.campaign.book.rules.catalogue(done.campaign.state.library)),
+    "campaign": Answer(reply_schemas.Campaign, lambda call, done: campaign_for(done.campaign, call.by)),
+    "fight": Answer(reply_schemas.Fight, _fight),
+    "sheet": Answer(reply_schemas.Sheet, lambda call, done: _sheets(call, done)["items"][0]),
+    "sheets": Answer(reply_schemas.page_of(reply_schemas.Sheet), _sheets),
+    "member": Answer(reply_schemas.Member, _member),
+    "roll": Answer(reply_schemas.Roll, _roll),
+    "dispute": Answer(reply_schemas.DisputeStanding, _dispute),
+    "library": Answer(
+        reply_schemas.Library, lambda _, done: done.campaign.book.rules.catalogue(done.campaign.state.library)
+    ),
 }
 
 

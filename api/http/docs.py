@@ -7,8 +7,8 @@ from pathlib import Path
 import flask_swagger_ui
 from flask import Blueprint, Response, send_from_directory
 
-from api.responses import reply
-from api.routing import PREFIX, Routes
+from api.http.responses import reply
+from api.http.routing import PREFIX, Routes
 from tracker.rules.codec import Json
 
 _OURS = Path(__file__).parent / "docs_page"
@@ -24,7 +24,7 @@ def docs(resources: Sequence[Routes]) -> Blueprint:
 
     @cache
     def described() -> Json:
-        from api.openapi import document  # Slow to import, and most servers are never asked.
+        from api.http.openapi import document  # Slow to import, and most servers are never asked.
 
         return document(resources)
 

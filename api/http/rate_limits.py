@@ -10,7 +10,7 @@ from limits import RateLimitItem, parse_many
 from limits.storage import Storage
 from limits.strategies import FixedWindowRateLimiter
 
-from api.responses import ApiError
+from api.http.responses import ApiError
 from tracker.config import Config, ConfigError
 
 Kind = Literal["reads", "writes", "costly"]

@@ -10,9 +10,9 @@ from apispec import APISpec
 from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
-from api import replies
-from api.routing import NUMBERED, Route, Routes
-from api.schemas import schema_for
+from api.http import reply_schemas
+from api.http.request_schemas import schema_for
+from api.http.routing import NUMBERED, Route, Routes
 from tracker.rules.codec import Json
 from tracker.rules.registry import GAMES, rulebook
 
@@ -66,7 +66,7 @@ def document(resources: Iterable[Routes]) -> Json:
     spec = APISpec("Dead Reckoning", version("dead-reckoning"), "3.1.0", [plugin], info={"description": ABOUT})
     spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
     for status, meaning in _ERRORS.items():
-        spec.components.response(f"Error{status}", {"description": meaning, **_json(replies.Error)})
+        spec.components.response(f"Error{status}", {"description": meaning, **_json(reply_schemas.Error)})
     for resource in resources:
         for route in resource.routes:
             spec.path(route.address, operations={route.method.lower(): _operation(plugin, route)})
@@ -84,9 +84,9 @@ def _show_rule_sets(plugin: MarshmallowPlugin, components: Json) -> None:
             name = f"{book.rules.name.capitalize()}{noun}V{book.rules.version}"
             components[name] = {**_as_shown(_described(plugin, schema_for(cls, book.codec))), "title": book.rules.name}
             forms.append({"$ref": f"#/components/schemas/{name}"})
-    for name in components.keys() & _family(replies.Sheet, replies.Combatant):
+    for name in components.keys() & _family(reply_schemas.Sheet, reply_schemas.Combatant):
         components[name]["anyOf"] = sheets
-    for name in components.keys() & _family(replies.Campaign, replies.Fight):
+    for name in components.keys() & _family(reply_schemas.Campaign, reply_schemas.Fight):
         components[name]["properties"]["settings"]["anyOf"] = settings
 
 
@@ -108,7 +108,7 @@ def _as_shown(taken: Json) -> Json:
 def _component_name(schema: Any) -> str | None:
     """Replies are named components. Requests stand in place, since each rule set has its own."""
     cls = schema if isinstance(schema, type) else type(schema)
-    return cls.__name__ if issubclass(cls, replies.Reply) else None
+    return cls.__name__ if issubclass(cls, reply_schemas.Reply) else None
 
 
 def _json(schema: object) -> Json:

@@ -2,7 +2,7 @@
 
 from marshmallow import fields
 
-from api.replies import Reply, flag, one, several, text, whole
+from api.http.reply_schemas import Reply, flag, one, several, text, whole
 
 _ANSWER = "`proved`, `failed` or `unproved`."
 _STANDING = "`failed` if a check failed. Otherwise `lawful`: whoever runs the server could still have chosen the dice."

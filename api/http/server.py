@@ -13,7 +13,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import ErrorTask
 
-from api.responses import HEADERS
+from api.http.responses import HEADERS
 
 CONNECTIONS = 500
 """Below the 512 sockets that select() takes on Windows."""

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import closing
 
 from api.app import MAX_BODY, create_app
-from api.http_server import HttpServer
-from api.logs import start_logging
+from api.http.logs import start_logging
+from api.http.server import HttpServer
 from api.runtime import runtime_of
 from tracker.config import Config, ConfigError
 

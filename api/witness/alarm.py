@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import BinaryIO
 
-from api.losses import how_to_accept
-from api.watch.notebook import Notebook
+from api.witness.losses import how_to_accept
+from api.witness.notebook import Notebook
 from tracker.fairness.checkpoint import Checkpoint
 
 INNOCENT = "Restoring an old backup does this too, so ask the host what happened."

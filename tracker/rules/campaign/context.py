@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from tracker.rules.campaign.dealer import Dealer
 from tracker.rules.campaign.fight_play import FightPlay
+from tracker.rules.campaign.inputs import Dealer
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record
 from tracker.rules.lazy import lazy

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO
 
-from api.watch.alarm import alarm
-from api.watch.notebook import Audited, Notebook
-from api.watch.remote import Remote, Trouble, plain
+from api.witness.alarm import alarm
+from api.witness.notebook import Audited, Notebook
+from api.witness.remote import Remote, Trouble, plain
 from tracker.audit import Unreadable, Verdict, audit
 from tracker.audit.batches import withheld_leaf
 from tracker.audit.report import headline, report

@@ -6,7 +6,7 @@ from ipaddress import IPv6Address, IPv6Network
 
 from flask import Flask, Request, request
 
-from api.routing import View
+from api.http.routing import View
 from api.runtime import Runtime
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from marshmallow import Schema, ValidationError, fields
 
-from api.responses import ApiError
+from api.http.responses import ApiError
 from tracker.rules.codec import Codec, Json
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import Field, Shape, fields_of

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from flask import Blueprint, Response, request
 from marshmallow import Schema
 
-from api.calls import Call, Who
-from api.responses import reply
+from api.http.call import Call, Who
+from api.http.responses import reply
 from api.runtime import Runtime
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch

@@ -9,8 +9,8 @@ from tracker.audit.fault import Fault, out_of_place
 from tracker.fairness import dice
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.hashing import HASH_SIZE, from_hex
-from tracker.rules.campaign.dealer import Commitment, Pepper
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
+from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook
