@@ -7,10 +7,10 @@ from flask import Flask
 from api.http.memo import Memo
 from api.http.metrics import Metrics
 from api.http.rate_limits import Rates
-from api.http.streams import News
-from api.notices.discord.sender import Courier
+from api.http.streams import Streams
+from api.notices.discord.sender import Sender
 from projections.reading import Projections
-from tracker.application.scheduler import Timekeeper
+from tracker.application.scheduler import Scheduler
 from tracker.application.service import Service
 
 
@@ -23,12 +23,12 @@ class Worker(Protocol):
 class Runtime:
     def __init__(self, service: Service) -> None:
         self.service, self.config = service, service.config
-        self.timekeeper, self.courier = Timekeeper(service), Courier(service)
+        self.scheduler, self.discord = Scheduler(service), Sender(service)
         self.rates, self.memo, self.projections = Rates(self.config), Memo(), Projections(service)
         # Each live stream holds a thread, so half of them are kept for everything else.
-        self.news = News(service, self.projections.redis, room=self.config.threads // 2)
-        self.metrics = Metrics(service, self.projections, self.news, self.rates)
-        self._workers: list[Worker] = [self.news, self.projections.follower, self.timekeeper, self.courier]
+        self.streams = Streams(service, self.projections.redis, room=self.config.threads // 2)
+        self.metrics = Metrics(service, self.projections, self.streams, self.rates)
+        self._workers: list[Worker] = [self.streams, self.projections.background, self.scheduler, self.discord]
 
     def start(self) -> None:
         """Starts the work that no request asks for."""
@@ -45,7 +45,7 @@ class Runtime:
         self.projections.forget(campaign)
         self.service.campaigns.forget(campaign)
         self.memo.clear()
-        self.news.tell(campaign)
+        self.streams.tell(campaign)
 
     def close(self) -> None:
         self.stop()

@@ -4,7 +4,7 @@ import time
 from dataclasses import dataclass
 
 from projections.models.views import show_fight
-from tracker.application.inputs import ServerDealer
+from tracker.application.inputs import ServerInputs
 from tracker.keys import Keyring, check_beacon
 from tracker.rules.campaign.context import Order
 from tracker.rules.codec import Json
@@ -27,7 +27,7 @@ class Turn:
 def measure_turn(enemies: int, repeats: int = 20) -> Turn:
     """The best time of an `advance` in which every enemy attacks: its dice, its events' bytes and its reply."""
     book = rulebook("d20")
-    dealer = ServerDealer(Keyring("benchmark"), book, "campaign", lambda _: [], check_beacon, lambda: "nonce")
+    inputs = ServerInputs(Keyring("benchmark"), book, "campaign", lambda _: [], check_beacon, lambda: "nonce")
     state = book.blank()
 
     def order(name: str, args: Json, by: str = "m1", fight: int | None = None) -> Order:
@@ -39,12 +39,12 @@ def measure_turn(enemies: int, repeats: int = 20) -> Turn:
         *(order("add_character", {"name": who, "max_life": 100_000}) for who in PARTY),
         order("start_fight", {"party": PARTY, "enemies": [{"kind": "runner", "count": enemies}]}),
     ):
-        state = book.execute(state, given, dealer).campaign
+        state = book.execute(state, given, inputs).campaign
 
     advance, times, lines = order("advance", {}, fight=1), [], []
     for _ in range(repeats):
         began = time.perf_counter()
-        result = book.execute(state, advance, dealer)
+        result = book.execute(state, advance, inputs)
         lines = [book.line(record) for record in result.records]
         assert result.fight
         show_fight(book, result.fight)

@@ -21,7 +21,7 @@ from tracker.application import files
 from tracker.application.campaign import Campaign, fold, records
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
-from tracker.audit.parallel import examine_on_cores
+from tracker.audit.parallel import examine_in_parallel
 from tracker.fairness.merkle import Frontier, leaf_hash
 from tracker.keys import check_ed25519
 from tracker.rules.events import Record
@@ -105,7 +105,7 @@ def _parse_and_hash(path: Path) -> None:
 
 
 def _audit(path: Path, cores: int) -> None:
-    verdict = examine_on_cores(lambda: path.open("rb"), cores=cores).verdict(check_ed25519)
+    verdict = examine_in_parallel(lambda: path.open("rb"), cores=cores).verdict(check_ed25519)
     if verdict.as_json()["checks"]["dice"] != "proved":
         raise RuntimeError(f"The benchmark's own campaign fails its audit: {verdict.problems}")
 

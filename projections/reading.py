@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from projections.engine.background import Follower
-from projections.engine.catch_up import Keeper, Progress
+from projections.engine.background import BackgroundCatchUp
+from projections.engine.catch_up import CatchUp, Progress
 from projections.engine.documents import LAST, DocumentStore, Selection
 from projections.engine.projector import FIGHTS, UNDONE
 from projections.models import disputes, history
@@ -42,9 +42,9 @@ class Projections:
 
             self.redis = redis_link.RedisLink(service.config.redis_url, service.store.installation)
             stores.insert(0, RedisDocuments(self.redis))
-        self.keepers = [Keeper(service, store) for store in stores]
+        self.keepers = [CatchUp(service, store) for store in stores]
         """The first is the one in use."""
-        self.follower = Follower(service, self.keepers[0], self._drop)
+        self.background = BackgroundCatchUp(service, self.keepers[0], self._drop)
         self.bypassed = 0
         """How many reads the aggregate has answered."""
 
@@ -103,15 +103,15 @@ class Projections:
         """For a campaign that has been purged. A store that is out of reach is tried again until it answers."""
         with suppress(Unavailable):
             self._drop(campaign)
-        self.follower.behind(campaign, 0, 0, wait=0)
+        self.background.behind(campaign, 0, 0, wait=0)
 
     def close(self) -> None:
-        for keeper in self.keepers:
-            keeper.documents.close()
+        for catch_up in self.keepers:
+            catch_up.documents.close()
 
     def _drop(self, campaign: str) -> None:
-        for keeper in reversed(self.keepers):
-            keeper.forget(campaign)
+        for catch_up in reversed(self.keepers):
+            catch_up.forget(campaign)
 
     def _entries(self, campaign: Campaign, selection: Selection) -> Iterator[Json]:
         while selection.low <= selection.high:
@@ -125,16 +125,16 @@ class Projections:
     def _glance(self, campaign: Campaign, selection: Selection) -> list[Any] | None:
         with suppress(Unavailable):
             if (bodies := self.keepers[0].glance(campaign, selection)) is not None:
-                self.follower.reached(campaign.id, campaign.version)
+                self.background.reached(campaign.id, campaign.version)
                 return _parsed(bodies)
         self.bypassed += 1
-        self.follower.behind(campaign.id, campaign.version, campaign.version, wait=0)
+        self.background.behind(campaign.id, campaign.version, campaign.version, wait=0)
         return None
 
     def _read(self, campaign: Campaign, selection: Selection) -> list[Any]:
         with suppress(Unavailable):
             bodies = self.keepers[0].read(campaign, selection)
-            self.follower.reached(campaign.id, campaign.version)
+            self.background.reached(campaign.id, campaign.version)
             return _parsed(bodies)
         # With one store, this is its second chance: it may have just thrown away a spoilt file.
         return _parsed(self.keepers[-1].read(campaign, selection))

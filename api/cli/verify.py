@@ -77,7 +77,7 @@ def verify(
 
 def _lost(found: Examination, verdict: Verdict) -> list[str]:
     """The receipts that the file contradicts, or that its campaign had not reached."""
-    unreached = found.seal.consistency.unreached if verdict.checks["log"] == "proved" else ()
+    unreached = found.log_check.consistency.unreached if verdict.checks["log"] == "proved" else ()
     return [
         one.receipt
         for one in verdict.receipts
@@ -89,9 +89,9 @@ def _examine(file: str, receipts: list[str], cores: int | None) -> Examination:
     with _progress() as progress:
         path = Path(file)
         if file != "-" and path.is_file() and (cores or _is_big(path)):
-            from tracker.audit.parallel import examine_on_cores
+            from tracker.audit.parallel import examine_in_parallel
 
-            return examine_on_cores(
+            return examine_in_parallel(
                 lambda: path.open("rb"), receipts, cores=cores or _cores(), check_beacon=check_beacon, progress=progress
             )
         with click.open_file(file, "rb") as stream:

@@ -7,15 +7,15 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from api.http.rate_limits import Rates
-from api.http.streams import News
+from api.http.streams import Streams
 from projections.reading import Projections
 from tracker.application.service import Done, Service
 from tracker.rules.campaign.campaign_events import CommandGiven
 
 
 class Metrics(Collector):
-    def __init__(self, service: Service, projections: Projections, news: News, rates: Rates) -> None:
-        self._projections, self._news, self._rates = projections, news, rates
+    def __init__(self, service: Service, projections: Projections, streams: Streams, rates: Rates) -> None:
+        self._projections, self._news, self._rates = projections, streams, rates
         self.registry = registry = CollectorRegistry()
         self._commands = Counter("reckon_commands", "Commands recorded.", ["command"], registry=registry)
         self._events = Counter("reckon_events", "Events recorded.", registry=registry)
@@ -26,12 +26,12 @@ class Metrics(Collector):
         service.after_conflict.append(conflicts.inc)
 
     def collect(self) -> Iterator[Metric]:
-        projections, follower, news = self._projections, self._projections.follower, self._news
-        yield GaugeMetricFamily("reckon_projection_lag_events", "Events not yet projected.", follower.lag())
-        yield GaugeMetricFamily("reckon_projection_lag_seconds", "The longest wait for that.", follower.lag_seconds())
+        projections, background, streams = self._projections, self._projections.background, self._news
+        yield GaugeMetricFamily("reckon_projection_lag_events", "Events not yet projected.", background.lag())
+        yield GaugeMetricFamily("reckon_projection_lag_seconds", "The longest wait for that.", background.lag_seconds())
         yield CounterMetricFamily("reckon_projection_bypasses", "Reads made from the aggregate.", projections.bypassed)
-        yield GaugeMetricFamily("reckon_feed_streams", "Live streams open.", news.listening)
-        yield GaugeMetricFamily("reckon_feed_streams_max", "Live streams allowed.", news.room)
+        yield GaugeMetricFamily("reckon_feed_streams", "Live streams open.", streams.listening)
+        yield GaugeMetricFamily("reckon_feed_streams_max", "Live streams allowed.", streams.room)
         refused = CounterMetricFamily("reckon_rate_limited", "Requests refused with a 429.", labels=["limit"])
         for kind, count in self._rates.refused.items():
             refused.add_metric([kind], count)

@@ -27,7 +27,7 @@ class Listener:
         self.woken = threading.Event()
 
 
-class News:
+class Streams:
     def __init__(self, service: Service, redis: RedisLink | None, room: int) -> None:
         self._redis, self.room = redis, room
         self._listeners: dict[str, list[Listener]] = {}

@@ -15,7 +15,7 @@ from projections.models.sheets import key_of
 from projections.models.views import show_infections, show_sheet
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 from tracker.rules.values import CharacterId
 
 routes = Routes("characters")
@@ -81,18 +81,18 @@ def _remembered(handler: Callable[..., Json]) -> Handler:
     return answer
 
 
-def _state(call: Call, at: int | None) -> Campaign:
+def _state(call: Call, at: int | None) -> CampaignState:
     return call.campaign.state if at is None else call.service.campaigns.state_at(call.campaign, at)
 
 
-def _sheets(call: Call, state: Campaign, whose: Sequence[str]) -> list[Json]:
+def _sheets(call: Call, state: CampaignState, whose: Sequence[str]) -> list[Json]:
     campaign, viewer = call.campaign, call.viewer
     if state is campaign.state:
         return call.runtime.projections.sheets(campaign, viewer, whose)
     return [show_sheet(campaign.book, state, who, secrets=viewer.knows_secrets_of(who)) for who in whose]
 
 
-def _insist_on(character: str, state: Campaign) -> None:
+def _insist_on(character: str, state: CampaignState) -> None:
     if character not in state.characters:
         raise NoSuch("There is no such character.")
 

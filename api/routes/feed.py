@@ -34,14 +34,14 @@ def follow_feed(call: Call) -> Response:
     A stream ends after five minutes: connect again. A `closed` event says why the reader may not. A 503 with
     the code `too_many_streams` means: poll `events` instead.
     """
-    after, news = _start(call), call.runtime.news
-    listener = news.join(call.campaign.id)
+    after, streams = _start(call), call.runtime.streams
+    listener = streams.join(call.campaign.id)
     if listener is None:
         message = "This server has no room for another live stream. Poll events?after=n instead."
         raise ApiError(503, "too_many_streams", message, headers={"Retry-After": "30"})
     headers = [*HEADERS, ("X-Accel-Buffering", "no")]  # Or nginx holds events back.
     response = Response(_stream(call, listener, after), headers=headers, content_type="text/event-stream")
-    response.call_on_close(lambda: news.leave(listener))
+    response.call_on_close(lambda: streams.leave(listener))
     return response
 
 
@@ -57,10 +57,10 @@ def _start(call: Call) -> int:
 
 
 def _stream(first: Call, listener: Listener, after: int) -> Iterator[bytes]:
-    runtime, news, began = first.runtime, first.runtime.news, after
+    runtime, streams, began = first.runtime, first.runtime.streams, after
     yield b": open\n\n"
     opened = spoke = time.monotonic()
-    while not news.stopping.is_set() and time.monotonic() < opened + LIFETIME:
+    while not streams.stopping.is_set() and time.monotonic() < opened + LIFETIME:
         try:
             # Admitted afresh each time: a token may have been revoked, or a character given to another player.
             call = Call(runtime, first.request, "reader", listener.campaign)
@@ -79,6 +79,6 @@ def _stream(first: Call, listener: Listener, after: int) -> Iterator[bytes]:
             yield b": beat\n\n"  # Only a write finds out that the client has gone.
             spoke = time.monotonic()
         if len(rows) < BURST:
-            news.wait(listener)
+            streams.wait(listener)
     if after == began:
         yield b"id: %d\n\n" % after  # So that a browser which was sent nothing resumes from here all the same.

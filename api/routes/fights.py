@@ -48,7 +48,7 @@ def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
         if exposed := public_checks(campaign.state, fight["number"]):
             fight["public_checks"] = exposed
         if fight["waiting"] and fight["waiting"]["for"] == "beacon":
-            fight["waiting"]["trouble"] = call.runtime.timekeeper.trouble(campaign.id)
+            fight["waiting"]["trouble"] = call.runtime.scheduler.trouble(campaign.id)
     return fights
 
 

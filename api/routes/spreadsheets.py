@@ -23,7 +23,7 @@ from api.spreadsheets.vocabulary import Language
 from projections.models.views import show_sheet
 from projections.telling.catalogue import Catalogue, catalogue
 from projections.telling.phrases import say
-from tracker.application.inputs import ServerDealer
+from tracker.application.inputs import ServerInputs
 from tracker.application.visibility import Viewer
 from tracker.rules.campaign.characters import ImportCharacters
 from tracker.rules.campaign.context import Order
@@ -31,7 +31,7 @@ from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal
 from tracker.rules.roster import in_order
 from tracker.rules.shapes import fields_of
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 from tracker.rules.values import Typed
 
 routes = Routes("spreadsheets")
@@ -116,11 +116,11 @@ def import_characters(call: Call) -> Response:
     return reply({**shown, **recorded}, 200 if asked.dry_run else 201)
 
 
-def _rehearsed(call: Call, command: ImportCharacters) -> Campaign:
+def _rehearsed(call: Call, command: ImportCharacters) -> CampaignState:
     """The rules are pure, so running them without saving is the dry run."""
     campaign, service = call.campaign, call.service
-    dealer = ServerDealer(service.keyring, campaign.book, campaign.state.nonce, lambda _: (), service.check_beacon)
-    return campaign.book.execute(campaign.state, Order(command=command, by=call.by, at=0), dealer).campaign
+    inputs = ServerInputs(service.keyring, campaign.book, campaign.state.nonce, lambda _: (), service.check_beacon)
+    return campaign.book.execute(campaign.state, Order(command=command, by=call.by, at=0), inputs).campaign
 
 
 def _uploaded(call: Call) -> tuple[bytes, Upload]:
@@ -135,7 +135,7 @@ def _uploaded(call: Call) -> tuple[bytes, Upload]:
     return files[0].read(), from_query(Upload, options)
 
 
-def _report(call: Call, roster: Roster, state: Campaign, language: Catalogue) -> Json:
+def _report(call: Call, roster: Roster, state: CampaignState, language: Catalogue) -> Json:
     """`state` is the campaign just after the import, so the newcomers are its last characters."""
     everyone = in_order(state.characters)
     old, new = everyone[: -len(roster.characters)], everyone[-len(roster.characters) :]

@@ -59,13 +59,13 @@ def connect_webhook(call: Call) -> Json:
     body = call.body(ConnectWebhook)
     address = address_of(body.url, call.runtime.config.webhook_hosts)
     address = address._replace(thread=body.thread_id or address.thread)
-    return _write(call, call.once(), lambda: call.runtime.courier.connect(call.campaign, address, body.lang, call.site))
+    return _write(call, call.once(), lambda: call.runtime.discord.connect(call.campaign, address, body.lang, call.site))
 
 
 @routes.add("DELETE", "webhook", who="moderator", gives=with_receipt(Webhook))
 def disconnect_webhook(call: Call) -> Json:
     """Forget the webhook, and the posts that were waiting for it."""
-    return _write(call, call.once({}), lambda: call.runtime.courier.disconnect(call.campaign.id))
+    return _write(call, call.once({}), lambda: call.runtime.discord.disconnect(call.campaign.id))
 
 
 def _write(call: Call, once: Once | None, change: Callable[[], Kept | None]) -> Json:

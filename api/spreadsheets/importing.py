@@ -12,14 +12,16 @@ from api.spreadsheets.workbook import read_workbook
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Series, joined, say
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 _NO_HEADER = say("There is no header row: one of its cells must be “Name”, or “Nom”.")
 _NAME = Meaning("name")
 _SAMPLE = 16 * 1024
 
 
-def read_roster(book: Rulebook, campaign: Campaign, data: bytes, worksheet: str | None, language: Catalogue) -> Roster:
+def read_roster(
+    book: Rulebook, campaign: CampaignState, data: bytes, worksheet: str | None, language: Catalogue
+) -> Roster:
     lexicon = Lexicon(entry_fields(book))
     try:
         roster = Roster(book, campaign, lexicon, _header(lexicon, data, worksheet), language)

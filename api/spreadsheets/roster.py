@@ -15,7 +15,7 @@ from tracker.rules.campaign.characters import MAX_IMPORT, AddCharacter
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field, fields_of
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 MAX_PROBLEMS = 50
 MAX_NOTES = 50
@@ -38,7 +38,7 @@ def entry_fields(book: Rulebook) -> dict[str, Field]:
 
 class Roster:
     def __init__(
-        self, book: Rulebook, campaign: Campaign, lexicon: Lexicon, header: Header, language: Catalogue
+        self, book: Rulebook, campaign: CampaignState, lexicon: Lexicon, header: Header, language: Catalogue
     ) -> None:
         self._book, self._campaign, self._lexicon, self._header = book, campaign, lexicon, header
         self._words = language.words

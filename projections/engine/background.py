@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from projections.engine.catch_up import Keeper
+from projections.engine.catch_up import CatchUp
 from tracker.application.service import Done, Service
 from tracker.rules.refusal import NoSuch
 from tracker.store import Unavailable
@@ -32,9 +32,9 @@ class Arrears(NamedTuple):
     due: float
 
 
-class Follower:
-    def __init__(self, service: Service, keeper: Keeper, purge: Callable[[str], None]) -> None:
-        self._campaigns, self._keeper, self._purge = service.campaigns, keeper, purge
+class BackgroundCatchUp:
+    def __init__(self, service: Service, catch_up: CatchUp, purge: Callable[[str], None]) -> None:
+        self._campaigns, self._keeper, self._purge = service.campaigns, catch_up, purge
         self._behind: dict[str, Arrears] = {}
         self._lock = threading.Lock()
         self._stopping = threading.Event()

@@ -9,7 +9,7 @@ from eventsourcing.application import LRUCache
 from projections.engine.documents import NOTHING, DocumentStore, Position, Selection
 from projections.engine.projector import Projector
 from tracker.application.campaign import Campaign
-from tracker.application.locks import Turns
+from tracker.application.locks import CampaignLocks
 from tracker.application.service import Service
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import NoSuch
@@ -32,11 +32,11 @@ class _Moved(Exception):
     """Someone else has moved the position."""
 
 
-class Keeper:
+class CatchUp:
     def __init__(self, service: Service, documents: DocumentStore) -> None:
         self._log, self._campaigns, self.documents = service.store, service.campaigns, documents
         self._projectors: LRUCache[str, tuple[Position, Projector]] = LRUCache(PROJECTORS_KEPT)
-        self._turns = Turns()
+        self._locks = CampaignLocks()
 
     def read(self, campaign: Campaign, selection: Selection) -> list[bytes]:
         """Documents that have reached the campaign's size, or gone past it, however far behind they were."""
@@ -56,13 +56,13 @@ class Keeper:
             position = Position.parse(held or "")
             if campaign.version - (position.size if position else 0) > NEAR:
                 return None
-            with self._turns.at(campaign.id, 0):
+            with self._locks.at(campaign.id, 0):
                 self._fold(campaign, self._standing(campaign, held), None)
             held, bodies = self.documents.read(campaign.id, selection)
         return bodies if held == here else None
 
     def catch_up(self, campaign: Campaign, progress: Progress | None = None) -> None:
-        with self._turns.at(campaign.id, PATIENCE):
+        with self._locks.at(campaign.id, PATIENCE):
             setbacks, furthest = 0, -1
             while setbacks < TRIES:
                 position = self._standing(campaign, self.documents.read(campaign.id, NOTHING).position)

@@ -13,7 +13,7 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record, SheetEvent
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook, evolve
-from tracker.rules.state import Campaign, Fight
+from tracker.rules.state import CampaignState, Fight
 from tracker.store import Row
 
 FIGHTS = "fights"
@@ -25,7 +25,7 @@ Closed = Callable[[int, int], Fight]
 
 
 class Projector:
-    def __init__(self, book: Rulebook, campaign: Campaign) -> None:
+    def __init__(self, book: Rulebook, campaign: CampaignState) -> None:
         """`campaign` is the state that the documents have reached. It is changed in place."""
         self.book, self.campaign = book, campaign
         self._notes = {kind: note for kind, event in book.events.items() if (note := history.note_for(event))}

@@ -7,7 +7,7 @@ from tracker.rules.campaign.campaign_events import CommandGiven, DisputeDecided,
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 KINDS = frozenset((DisputeOpened.kind, DisputeDiscussed.kind, DisputeDecided.kind))
 
@@ -16,7 +16,7 @@ def shelf_of(dispute: int) -> str:
     return f"dispute/{dispute}"
 
 
-def document(book: Rulebook, campaign: Campaign, given: CommandGiven, record: Record) -> Document:
+def document(book: Rulebook, campaign: CampaignState, given: CommandGiven, record: Record) -> Document:
     remark = dict(book.codec.dump(record.event))
     speaker = {"n": record.n, "by": given.by, "name": campaign.members[given.by].name, "at": given.at}
     return Document.of(shelf_of(remark.pop("dispute")), record.n, {**remark, **speaker})

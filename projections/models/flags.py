@@ -11,7 +11,7 @@ from tracker.audit.flags import Flags
 from tracker.audit.slates import FightSlates, Slate
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 FIGHT_SLATES = "flags/fights"
 _SLATES = "flags/characters"
@@ -66,10 +66,10 @@ class KeptFlags:
     def read_from(self, recall: Recall) -> None:
         self._slates.recall = self._fights.recall = recall
 
-    def note(self, book: Rulebook, campaign: Campaign, records: Sequence[Record]) -> None:
+    def note(self, book: Rulebook, campaign: CampaignState, records: Sequence[Record]) -> None:
         self._flags.note(book, campaign, records)
 
-    def documents(self, campaign: Campaign) -> Iterator[Document]:
+    def documents(self, campaign: CampaignState) -> Iterator[Document]:
         """All that has changed. They must be stored before the next `note`."""
         yield from self._fights.documents(keep=campaign.fights.keys())
         yield from self._slates.documents(keep={one.id for one in campaign.characters.in_play()})

@@ -15,14 +15,14 @@ from tracker.rules.campaign.sheet_events import CharacterAdded, CharacterDied, C
 from tracker.rules.codec import Json
 from tracker.rules.events import Event, Record, SheetEvent
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign, Fight
+from tracker.rules.state import CampaignState, Fight
 
 
 class Scene(NamedTuple):
     """Things just after an event, and the sheet that it changed as that was before."""
 
     book: Rulebook
-    campaign: Campaign
+    campaign: CampaignState
     fight: Fight | None
     before: Sheet | None
 
@@ -122,7 +122,7 @@ def sees(viewer: Viewer, book: Rulebook, who: str, entry: Json) -> bool:
     return not event.secret or viewer.sees(Record(entry["n"], entry["fight"], book.codec.revive(event, {"who": who})))
 
 
-def show_entry(book: Rulebook, campaign: Campaign, who: str, entry: Json, undone: list[Json]) -> Json:
+def show_entry(book: Rulebook, campaign: CampaignState, who: str, entry: Json, undone: list[Json]) -> Json:
     """What later events can change, a rewind, a reveal or a new calendar, is added only as it is read."""
     return {
         **entry,

@@ -9,7 +9,7 @@ from tracker.application.visibility import Viewer
 from tracker.rules.codec import Json
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 SHEETS = "sheets"
 INFECTIONS = "infections"
@@ -24,11 +24,11 @@ def _both_ways(who: str, show: Callable[..., Json | None]) -> Json:
     return {"who": who, "public": public, **({} if private == public else {"private": private})}
 
 
-def sheet_document(book: Rulebook, campaign: Campaign, who: str) -> Document:
+def sheet_document(book: Rulebook, campaign: CampaignState, who: str) -> Document:
     return Document.of(SHEETS, key_of(who), _both_ways(who, partial(show_sheet, book, campaign)))
 
 
-def infected(campaign: Campaign, among: Iterable[str]) -> list[str]:
+def infected(campaign: CampaignState, among: Iterable[str]) -> list[str]:
     """Those with a timer in anyone's eyes."""
     return in_order(
         who
@@ -38,7 +38,7 @@ def infected(campaign: Campaign, among: Iterable[str]) -> list[str]:
     )
 
 
-def infections_document(campaign: Campaign, whose: Iterable[str]) -> Document:
+def infections_document(campaign: CampaignState, whose: Iterable[str]) -> Document:
     return Document.of(INFECTIONS, 0, [_both_ways(who, partial(show_infection, campaign)) for who in whose])
 
 

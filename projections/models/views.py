@@ -12,16 +12,16 @@ from tracker.rules.codec import Json
 from tracker.rules.commands import Move
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign, Fight, Member
+from tracker.rules.state import CampaignState, Fight, Member
 
 
-def game_date(campaign: Campaign, clock: int) -> str | None:
+def game_date(campaign: CampaignState, clock: int) -> str | None:
     if campaign.calendar is None:
         return None
     return iso_after(campaign.calendar, clock)
 
 
-def show_campaign(book: Rulebook, campaign: Campaign) -> Json:
+def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
     return {
         "name": campaign.name,
         "rules": campaign.rules,
@@ -39,7 +39,7 @@ def show_campaign(book: Rulebook, campaign: Campaign) -> Json:
     }
 
 
-def show_member(campaign: Campaign, member: Member) -> Json:
+def show_member(campaign: CampaignState, member: Member) -> Json:
     return {
         "id": member.id,
         "name": member.name,
@@ -57,7 +57,7 @@ def _fields(book: Rulebook, sheet: Sheet) -> Json:
     return fields
 
 
-def _status(campaign: Campaign, who: str) -> str:
+def _status(campaign: CampaignState, who: str) -> str:
     """An open fight knows more than the sheet: its owner may have fled, or be hidden."""
     number = campaign.characters[who].fight
     if number is not None and who in (board := campaign.fights[number].board).sheets:
@@ -65,7 +65,7 @@ def _status(campaign: Campaign, who: str) -> str:
     return campaign.status(who)
 
 
-def show_sheet(book: Rulebook, campaign: Campaign, who: str, *, secrets: bool) -> Json:
+def show_sheet(book: Rulebook, campaign: CampaignState, who: str, *, secrets: bool) -> Json:
     character = campaign.characters[who]
     mark = character.infection(secrets=secrets)
     return {
@@ -80,7 +80,7 @@ def show_sheet(book: Rulebook, campaign: Campaign, who: str, *, secrets: bool) -
     }
 
 
-def show_infection(campaign: Campaign, who: str, *, secrets: bool) -> Json | None:
+def show_infection(campaign: CampaignState, who: str, *, secrets: bool) -> Json | None:
     """Their timer, if they are alive and one is running."""
     character = campaign.characters[who]
     mark = character.infection(secrets=secrets)
@@ -102,7 +102,7 @@ def soonest_first(timers: Iterable[Json | None]) -> list[Json]:
     return sorted(filter(None, timers), key=lambda timer: timer["minutes_left"])
 
 
-def show_infections(campaign: Campaign, viewer: Viewer) -> list[Json]:
+def show_infections(campaign: CampaignState, viewer: Viewer) -> list[Json]:
     """The living bitten that this viewer knows of."""
     marked = in_order(one.id for one in campaign.characters.in_play() if one.marks)
     return soonest_first(show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in marked)

@@ -14,11 +14,10 @@ from tracker.application.campaign import Campaign
 from tracker.application.files import checkpoint_at
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
-from tracker.rules import state
 from tracker.rules.board import Sheet
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import in_order
-from tracker.rules.state import Fight
+from tracker.rules.state import CampaignState, Fight
 
 MAX_ENEMIES_SHOWN = 20
 
@@ -106,7 +105,7 @@ class Writer:
         yield self._line("heading", heading or say("What comes next"))
         yield self._line("item", then(what, answer_by(fight.due) if fight.due else None))
 
-    def infections(self, campaign: state.Campaign, among: Iterable[str] | None = None) -> Iterator[Line]:
+    def infections(self, campaign: CampaignState, among: Iterable[str] | None = None) -> Iterator[Line]:
         """The timers that the whole group knew of in this state of the campaign."""
         shown = set(campaign.characters if among is None else among)
         timers = [one for one in show_infections(campaign, Viewer(campaign)) if one["character"] in shown]

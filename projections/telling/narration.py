@@ -12,7 +12,7 @@ from tracker.rules.board import Combatant, Waiting
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Event
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign, Fight
+from tracker.rules.state import CampaignState, Fight
 
 S = TypeVar("S", bound=Callable[[Any, "Scene"], "Told"])
 
@@ -77,7 +77,7 @@ class Scene:
 
     book: Rulebook
     narration: Narration
-    campaign: Campaign
+    campaign: CampaignState
     fight: Fight | None = None
     command: CommandGiven | None = None
     dice: tuple[Die, ...] = ()

@@ -15,7 +15,7 @@ from tracker.rules.campaign.infection_events import BiteChecked
 from tracker.rules.campaign.sheet_events import CharacterRenamed, OrdersGiven
 from tracker.rules.events import Event, Record
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign, Fight
+from tracker.rules.state import CampaignState, Fight
 
 MARKS = {"text": say("from the text"), "inferred": say("inferred"), "house": say("house rule")}
 
@@ -36,7 +36,7 @@ class Teller:
         self._command: CommandGiven | None = None
         self._fallen: dict[int | None, list[Die]] = {}
 
-    def scene(self, campaign: Campaign, fight: Fight | None = None, dice: tuple[Die, ...] = ()) -> Scene:
+    def scene(self, campaign: CampaignState, fight: Fight | None = None, dice: tuple[Die, ...] = ()) -> Scene:
         return Scene(self._book, self._narration, campaign, fight, self._command, dice)
 
     def follow(self, record: Record) -> tuple[Die, ...]:
@@ -55,7 +55,7 @@ class Teller:
         cut_short = isinstance(event, FightEnded | FightRewound) or (self._command and self._command.command == "end")
         return () if cut_short else tuple(fallen)
 
-    def tell(self, record: Record, campaign: Campaign, fight: Fight | None) -> Step:
+    def tell(self, record: Record, campaign: CampaignState, fight: Fight | None) -> Step:
         """`fight` is as this event has left it."""
         dice, (n, number, event) = self.follow(record), record
         scene, words = self.scene(campaign, fight, dice), self.words
@@ -106,7 +106,7 @@ class Chart:
         self._standing: dict[str, Standing] = {}
         self._zombies: int | None = None
 
-    def look(self, campaign: Campaign, fight: Fight) -> tuple[Standing, ...]:
+    def look(self, campaign: CampaignState, fight: Fight) -> tuple[Standing, ...]:
         """Those who stand otherwise than at the last look."""
         rules, scene, before = self._book.rules, self._teller.scene(campaign, fight), self._standing
         self._standing = now = {
@@ -118,7 +118,7 @@ class Chart:
         gone = (one._replace(status="gone") for who, one in before.items() if who not in now)
         return (*(one for who, one in now.items() if one != before.get(who)), *gone)
 
-    def draw(self, step: Step, campaign: Campaign, fight: Fight | None) -> Step:
+    def draw(self, step: Step, campaign: CampaignState, fight: Fight | None) -> Step:
         still = step.kind in self._book.inert or step.kind == CommandGiven.kind
         step.changes = () if fight is None or still else self.look(campaign, fight)
         step.zombies = self._zombies

@@ -22,9 +22,9 @@ class Cheat(Game):
     def give(self, command, /, **args):
         if self.at or self.state.size < self.AFTER:
             return super().give(command, **args)
-        before, fresh = (self.state, list(self.records), dict(self._fights)), self.dealer.fresh
+        before, fresh = (self.state, list(self.records), dict(self._fights)), self.inputs.fresh
         nonce = fresh()
-        self.dealer.fresh = lambda: nonce if command != "roll" else fresh()
+        self.inputs.fresh = lambda: nonce if command != "roll" else fresh()
         try:
             super().give(command, **args)
             honest = self.records[len(before[1]) :]
@@ -37,7 +37,7 @@ class Cheat(Game):
             if not self.at:
                 self.state, self.records, self._fights = after
         finally:
-            self.dealer.fresh = fresh
+            self.inputs.fresh = fresh
         return []
 
     def cheat(self):
@@ -53,13 +53,13 @@ class LoadsADie(Cheat):
 
 class SkipsALink(Cheat):
     def cheat(self):
-        fair = self.dealer.link
-        return patch.object(self.dealer, "link", lambda n, chain: fair(n, changed(chain, throws=chain.throws + 1)))
+        fair = self.inputs.link
+        return patch.object(self.inputs, "link", lambda n, chain: fair(n, changed(chain, throws=chain.throws + 1)))
 
 
 class SwapsThePepper(Cheat):
     def cheat(self):
-        return patch.object(self.dealer, "pepper", lambda *_: Pepper(bytes(32), "salt"))
+        return patch.object(self.inputs, "pepper", lambda *_: Pepper(bytes(32), "salt"))
 
 
 class SwapsTheCutOrRound(Cheat):

@@ -12,7 +12,7 @@ from tests.audit.stories import Story, audited
 from tests.audit.tables import failure, fought, table
 from tests.support.relay import check_our_beacon
 from tracker.audit import Unreadable
-from tracker.audit.parallel import examine_on_cores
+from tracker.audit.parallel import examine_in_parallel
 from tracker.fairness.canonical import canonical, withheld_line
 from tracker.fairness.consistency import prove
 from tracker.fairness.logfile import checkpoint_line
@@ -120,7 +120,7 @@ def test_nor_on_several_cores():
     stranger, chance = meddler("horde", "sealed", 2), random.Random(0)
     exports = (file for file in iter(lambda: stranger.edited(chance), None) if b'"fight":null,"first":1,' in file[:99])
     for _, file in zip(range(5), exports, strict=False):
-        found = examine_on_cores(
+        found = examine_in_parallel(
             lambda f=file: io.BytesIO(f), stranger.receipts, cores=2, check_beacon=check_our_beacon
         )
         accuses_nobody(verdict := found.verdict(check_ed25519))

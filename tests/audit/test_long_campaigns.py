@@ -11,7 +11,7 @@ from tests.audit.tables import fought, play_round
 from tests.support.game import Game
 from tests.support.relay import check_our_beacon
 from tracker.audit import archive, examine
-from tracker.audit.parallel import Doubt, examine_on_cores, shared_steps
+from tracker.audit.parallel import Doubt, examine_in_parallel, shared_steps
 from tracker.audit.walk import Fault, walk
 from tracker.fairness.dice import THROWS
 from tracker.fairness.logfile import LogFile
@@ -39,7 +39,7 @@ def test_a_forgery_that_the_fold_passes_over_is_found_by_a_worker_and_named_by_o
     forged = forger.changed(last_die, face=0)
     with pytest.raises(Doubt):
         examine(io.BytesIO(forged), player=SHARED)
-    found = examine_on_cores(lambda: io.BytesIO(forged), cores=2, check_beacon=check_our_beacon)
+    found = examine_in_parallel(lambda: io.BytesIO(forged), cores=2, check_beacon=check_our_beacon)
     assert found.verdict(check_ed25519) == audited(forged)
     assert found.fault.n == last_die + 1
 
@@ -47,7 +47,7 @@ def test_a_forgery_that_the_fold_passes_over_is_found_by_a_worker_and_named_by_o
 def test_a_forgery_that_breaks_the_fold_gets_the_verdict_of_one_core(game):
     forger = Forger(game)
     forged = forger.changed(forger.find("fight_started"), sheets=7)
-    found = examine_on_cores(lambda: io.BytesIO(forged), cores=2, check_beacon=check_our_beacon)
+    found = examine_in_parallel(lambda: io.BytesIO(forged), cores=2, check_beacon=check_our_beacon)
     assert found.verdict(check_ed25519) == audited(forged)
     assert found.fault
 

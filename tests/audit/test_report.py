@@ -117,7 +117,7 @@ def test_a_malformed_hash_fails_the_check_that_it_belongs_to(kind, field, check)
 
 def test_a_link_that_is_not_the_committed_one_fails_even_if_every_event_follows_from_it(monkeypatch):
     game = begun()
-    monkeypatch.setattr(game.dealer, "link", lambda n, chain: bytes(32))
+    monkeypatch.setattr(game.inputs, "link", lambda n, chain: bytes(32))
     play_round(game)
     assert failure(audited(game.file(1))).check == "dice"
 

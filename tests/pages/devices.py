@@ -67,11 +67,11 @@ class Person:
     """Somebody who takes up their devices in turn."""
 
     def __init__(self, caller, *devices):
-        self.caller, self.devices, self._turns = caller, devices, cycle(devices)
+        self.caller, self.devices, self._locks = caller, devices, cycle(devices)
         self.gave = {device: [] for device in devices}
 
     def take_up(self):
-        device = next(self._turns)
+        device = next(self._locks)
         device.show(self.caller.get()["size"])
         return device
 

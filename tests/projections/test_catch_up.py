@@ -90,7 +90,7 @@ def test_far_behind_a_sheet_is_answered_at_once_and_the_rest_follows_by_itself(s
     stored = Stored(site).play(100)
     stored.insist_on_right_reads()
     assert reached(site, stored.id) == 0
-    site.runtime.projections.follower.start()
+    site.runtime.projections.background.start()
     wait_for(lambda: reached(site, stored.id) == stored.game.state.size, "the follower")
 
 

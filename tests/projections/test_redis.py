@@ -65,7 +65,7 @@ def test_reads_stay_right_and_redis_heals(site, redis_server, tmp_path, fault):
         with fault(redis_server):
             stored.play(40).insist_on_right_reads()
             assert stored.histories("m2") == twin.play(120).histories("m2")
-        site.runtime.projections.follower.start()
+        site.runtime.projections.background.start()
         wait_for(lambda: site.runtime.projections.redis.up, "Redis to be tried again")
         wait_for(lambda: reached(site, stored.id) == stored.game.state.size, "Redis to be filled again")
         assert stored.documents() == twin.documents()
@@ -105,7 +105,7 @@ def test_a_purge_reaches_redis_once_it_is_back(site, redis_server):
     with killed(redis_server):
         purge(site, stored.id)
     assert redis_server.client().keys()
-    site.runtime.projections.follower.start()
+    site.runtime.projections.background.start()
     wait_for(lambda: not redis_server.client().keys(), "the purge")
 
 

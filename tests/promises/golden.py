@@ -56,7 +56,7 @@ class Reopened(SeededSite):
         """A file is answered by its hash, and a `chore` is what the timekeeper would do at that moment."""
         self.now = request["now"]
         if "chore" in request:
-            return getattr(self.runtime.timekeeper, request["chore"])()
+            return getattr(self.runtime.scheduler, request["chore"])()
         headers = {"Idempotency-Key": request["key"]} if "key" in request else {}
         caller = self.caller(request["token"])
         response = caller.send(request["method"], request["path"], request.get("body"), headers=headers)

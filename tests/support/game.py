@@ -4,7 +4,7 @@ import itertools
 import json
 
 from projections.models.views import show_fight, show_infections, show_sheet
-from tracker.application.inputs import ServerDealer
+from tracker.application.inputs import ServerInputs
 from tracker.application.visibility import Viewer
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.logfile import checkpoint_line, header_line
@@ -30,7 +30,7 @@ class Game:
         self._fights = {}
         nonces = (f"{seed}-{count}" for count in itertools.count())
         self.signer = KEYRING.signer(f"campaign-{seed}")
-        self.dealer = ServerDealer(
+        self.inputs = ServerInputs(
             KEYRING, self.book, f"campaign-{seed}", self.events_of, beacon_check, lambda: next(nonces)
         )
         self.give("create_campaign", by="host", **{"name": "Test", "rules": rules, **campaign})
@@ -44,7 +44,7 @@ class Game:
             args, fight = {**args, "fight": fight}, None
         faces = None if faces is None else tuple(faces)
         order = Order(command=self.book.codec.load(cls, args), by=by, at=self.now, fight=fight, faces=faces)
-        result = self.book.execute(self.state, order, self.dealer)
+        result = self.book.execute(self.state, order, self.inputs)
         self.state = result.campaign
         self.records += result.records
         if result.fight:

@@ -48,7 +48,7 @@ def race(two_servers, monkeypatch):
         with monkeypatch.context() as patch, ThreadPoolExecutor(2) as pool:
             for server in two_servers:
                 patch.setattr(server.service, "give", together(server.service.give))
-            list(pool.map(lambda server: getattr(server.runtime.timekeeper, chore)(), two_servers))
+            list(pool.map(lambda server: getattr(server.runtime.scheduler, chore)(), two_servers))
         assert not both.broken
 
     return run

@@ -17,7 +17,7 @@ def at_the_round(site, rules="horde"):
 
 
 def fetched(moderator, fight=1):
-    moderator.site.runtime.timekeeper.fetch_rounds()
+    moderator.site.runtime.scheduler.fetch_rounds()
     return moderator.get(f"fights/{fight}")["waiting"]
 
 
@@ -73,7 +73,7 @@ def test_with_a_bad_relay_the_throw_waits_for_the_same_round_and_says_why(site, 
     relay.answer = relay.honestly
     fetched(moderator)
     assert thrown(moderator) == [beacon_signature(fixed)]
-    assert site.runtime.timekeeper.trouble(moderator.id) is None
+    assert site.runtime.scheduler.trouble(moderator.id) is None
 
 
 def test_a_relay_that_lags_by_a_moment_is_not_worth_a_word(site, relay):
@@ -125,7 +125,7 @@ def test_the_trouble_of_a_fight_that_was_ended_is_not_shown_for_the_next(site, r
 def test_an_outage_costs_one_request_however_many_campaigns_wait(site, relay):
     waiting = [at_the_round(site)[0] for _ in range(3)]
     relay.answer = lambda _: (500, b"")
-    site.runtime.timekeeper.fetch_rounds()
+    site.runtime.scheduler.fetch_rounds()
     assert [one.get("fights/1")["waiting"]["trouble"] for one in waiting] == ["down"] * 3
     assert len(relay.asked) == 1
 

@@ -21,12 +21,12 @@ def test_the_default_happens_when_the_deadline_passes_and_only_once(site, rules)
     moderator, player, due = players_to_decide(site, rules)
     before = moderator.get("fights/1")
     site.now = due - 1
-    site.runtime.timekeeper.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
     assert moderator.get("fights/1") == before
 
     site.now = due
-    site.runtime.timekeeper.pass_deadlines()
-    site.runtime.timekeeper.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
 
     assert [(given["command"], given["at"]) for given in timeouts(player)] == [("timeout", due)]
     assert moderator.get("fights/1")["waiting"]["who"] != before["waiting"]["who"]
@@ -35,7 +35,7 @@ def test_the_default_happens_when_the_deadline_passes_and_only_once(site, rules)
 
 def test_the_default_is_what_the_moderator_would_have_done(site, tmp_path, rules):
     moderator, _, site.now = players_to_decide(site, rules)
-    site.runtime.timekeeper.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
     with type(site)(tmp_path / "twin") as twin:
         by_hand, *_ = players_to_decide(twin, rules)
         fight = by_hand.post(f"fights/1/{'pass' if rules == 'horde' else 'advance'}")
@@ -49,7 +49,7 @@ def test_a_server_that_was_off_for_a_month_gives_one_default_and_then_a_whole_ne
     site.runtime.start()
     wait_for(lambda: timeouts(moderator), "the timeout")
     site.restart()
-    site.runtime.timekeeper.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
     assert len(timeouts(moderator)) == 1
     push_on(moderator)
     assert until(moderator, *PLAYERS_TO_DECIDE)["waiting"]["due"] == site.now + DAY
@@ -70,7 +70,7 @@ def test_a_player_who_answers_in_time_is_not_overruled(site):
     site.now = due - 1
     moderator.invite("Quentin", asked).post("fights/1/rescue", {"who": asked})
     site.now = due
-    site.runtime.timekeeper.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
     assert timeouts(moderator) == []
 
 
@@ -78,7 +78,7 @@ def test_no_deadline_runs_over_a_throw_that_waits_for_its_cut(site):
     moderator, player, _ = players_to_decide(site, "d20", dice="cut")
     player.post("fights/1/attack", {"who": "c1", "target": "e1", "weapon": "axe"})
     site.now += 30 * DAY
-    site.runtime.timekeeper.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
     assert moderator.get("fights/1")["waiting"]["for"] == "cut"
     assert timeouts(moderator) == []
     assert site.service.store.due(site.now) == []
@@ -96,5 +96,5 @@ def test_a_campaign_that_is_stuck_does_not_hold_up_the_deadlines_of_others(site,
         return give(campaign, *args, **options)
 
     monkeypatch.setattr(site.service, "give", too_busy)
-    site.runtime.timekeeper.pass_deadlines()
+    site.runtime.scheduler.pass_deadlines()
     assert (len(timeouts(stuck)), len(timeouts(other))) == (0, 1)

@@ -87,7 +87,7 @@ def test_a_moderator_who_has_seen_the_throw_cannot_steer_it(tmp_path, relay, rul
             assert player.get("fights/1")["waiting"] == waiting
             before = player.get()["size"]
             site.now += 6
-            site.runtime.timekeeper.fetch_rounds() if dice == "beacon" else player.post(
+            site.runtime.scheduler.fetch_rounds() if dice == "beacon" else player.post(
                 "fights/1/cut", {"cut": "5a" * 16}
             )
             assert audited(player).ok

@@ -10,12 +10,11 @@ from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
-from tracker.rules import state
 from tracker.rules.events import Record
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
 from tracker.rules.rulebook import Result, Rulebook, evolve
-from tracker.rules.state import Member
+from tracker.rules.state import CampaignState, Member
 from tracker.store import NODE_HEIGHT, Entry, Row
 
 
@@ -25,7 +24,7 @@ class Campaign:
 
     signer: Signer
     book: Rulebook
-    state: state.Campaign
+    state: CampaignState
     frontier: Frontier
 
     @property
@@ -78,7 +77,7 @@ def records(book: Rulebook, rows: Iterable[Row]) -> Iterator[Record]:
     return parsed(book, (line for _, _, line in rows))
 
 
-def fold(book: Rulebook, campaign: state.Campaign, rows: Iterable[Row]) -> None:
+def fold(book: Rulebook, campaign: CampaignState, rows: Iterable[Row]) -> None:
     """Applies stored events in place, from the start of a batch on. Those that change nothing are not parsed."""
     fight, inert, rows = None, book.inert, iter(rows)
     while page := list(islice(rows, 1_000)):

@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tracker.application.campaign import Campaign
-from tracker.application.inputs import ServerDealer
+from tracker.application.inputs import ServerInputs
 from tracker.application.repository import Repository
 from tracker.keys import Keyring
 from tracker.rules.campaign.context import Order
@@ -23,7 +23,7 @@ class DryRun(NamedTuple):
     """The command goes on with a die, and `records` end before it."""
 
 
-class _BlindDealer(ServerDealer):
+class _BlindDealer(ServerInputs):
     """It is never given the server's secret, so nothing that it answers can depend on a die still to be thrown."""
 
     threw = False
@@ -37,11 +37,11 @@ def dry_run(campaigns: Repository, campaign: Campaign, order: Order) -> DryRun:
     """Raises the `Refusal` that the command would meet before its first die."""
     book, state = campaign.book, campaign.state
     events_of = partial(campaigns.events_of, campaign)
-    dealer = _BlindDealer(_NO_SECRET, book, state.nonce, events_of, lambda *_: False, lambda: "dry-run")
+    inputs = _BlindDealer(_NO_SECRET, book, state.nonce, events_of, lambda *_: False, lambda: "dry-run")
     try:
-        made = book.execute(state, order, dealer).records
+        made = book.execute(state, order, inputs).records
     except Refusal:
-        if dealer.threw:  # It may be due to a made-up face.
+        if inputs.threw:  # It may be due to a made-up face.
             return DryRun([], rolls=True)
         raise
     certain = list(takewhile(lambda record: record.event.kind not in _DICE, made))

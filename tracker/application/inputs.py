@@ -21,7 +21,7 @@ def fresh_nonce() -> str:
 
 
 @dataclass
-class ServerDealer:
+class ServerInputs:
     keyring: Keyring
     book: Rulebook
     nonce: str

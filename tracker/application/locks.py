@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from tracker.store import Unavailable
 
 
-class Turns:
+class CampaignLocks:
     def __init__(self) -> None:
         # A lock lives only while somebody holds it or waits for it.
         self._locks: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()

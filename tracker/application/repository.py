@@ -8,17 +8,16 @@ from functools import partial
 from eventsourcing.application import LRUCache
 
 from tracker.application.campaign import Campaign, fold, records
-from tracker.application.locks import Turns
+from tracker.application.locks import CampaignLocks
 from tracker.application.unhashed import check_tail
 from tracker.fairness.canonical import canonical
 from tracker.keys import Keyring
-from tracker.rules import state
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import rulebook_of
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Fight
+from tracker.rules.state import CampaignState, Fight
 from tracker.store import Altered, Damaged, Misfiled, Row, Store, Unavailable
 
 SNAPSHOT_EVERY = 1_000
@@ -38,7 +37,7 @@ class Repository:
         self._store, self._keyring = store, keyring
         self._cache: LRUCache[str, Campaign] = LRUCache(CAMPAIGNS_KEPT)
         self._damage: dict[str, Damaged] = {}
-        self._turns = Turns()
+        self._locks = CampaignLocks()
 
     def get(self, campaign: str, *, even_offline: bool = False) -> Campaign:
         """As it stands now, with every write that has been acknowledged, by any server."""
@@ -76,7 +75,7 @@ class Repository:
         """As it stood after event `n`."""
         return campaign if n == campaign.version else self._load(campaign.id, _reached(campaign, n), None)
 
-    def state_at(self, campaign: Campaign, n: int) -> state.Campaign:
+    def state_at(self, campaign: Campaign, n: int) -> CampaignState:
         """The state after event `n`, as a copy that the caller may change."""
         return self._state(campaign.id, _reached(campaign, n))[1]
 
@@ -126,7 +125,7 @@ class Repository:
     def _adopt(self, campaign: str, size: int) -> None:
         """Events that release 1.0.0 wrote are checked once, as far as they can be, and then given digests."""
         if size and not self._store.has_digest(campaign, size):
-            with self._turns.at(campaign, PATIENCE):
+            with self._locks.at(campaign, PATIENCE):
                 if not self._store.has_digest(campaign, size):
                     self._rulebook(campaign)
                     self.check_unhashed(campaign)
@@ -136,7 +135,7 @@ class Repository:
         self,
         campaign: str,
         book: Rulebook,
-        folded: state.Campaign,
+        folded: CampaignState,
         n: int | None,
         progress: Callable[[int], object] | None = None,
     ) -> None:
@@ -152,7 +151,7 @@ class Repository:
                     progress(folded.size)
             batch.append(row)
 
-    def _snapshot(self, campaign: str, book: Rulebook, folded: state.Campaign) -> None:
+    def _snapshot(self, campaign: str, book: Rulebook, folded: CampaignState) -> None:
         snapshot = {"format": SNAPSHOT_FORMAT, "state": book.dump_state(folded)}
         self._store.put_snapshot(campaign, folded.size, canonical(snapshot))
 
@@ -165,7 +164,7 @@ class Repository:
         nonce = folded.nonce or self._created(campaign)["nonce"]
         return Campaign(self._keyring.signer(nonce), book, folded, self._store.frontier(campaign, n))
 
-    def _state(self, campaign: str, n: int) -> tuple[Rulebook, state.Campaign]:
+    def _state(self, campaign: str, n: int) -> tuple[Rulebook, CampaignState]:
         found = self._store.snapshot(campaign, n)
         snapshot = json.loads(found[1]) if found else {}
         if snapshot.get("format") == SNAPSHOT_FORMAT:
@@ -179,7 +178,7 @@ class Repository:
         self._fold(campaign, book, folded, n)
         return book, folded
 
-    def _fold(self, campaign: str, book: Rulebook, folded: state.Campaign, n: int) -> None:
+    def _fold(self, campaign: str, book: Rulebook, folded: CampaignState, n: int) -> None:
         fold(book, folded, self._store.rows(campaign, folded.size, n))
         if folded.size != n:
             raise Damaged(campaign, folded.size + 1)

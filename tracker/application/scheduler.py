@@ -25,7 +25,7 @@ _GRACE = 6
 log = logging.getLogger(__name__)
 
 
-class Timekeeper:
+class Scheduler:
     def __init__(self, service: Service) -> None:
         self._service, self._relay = service, Relay(service.config.beacon_url)
         self._stopping = threading.Event()

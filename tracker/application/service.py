@@ -10,8 +10,8 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.application.campaign import Campaign, records
-from tracker.application.inputs import ServerDealer, fresh_nonce
-from tracker.application.locks import Turns
+from tracker.application.inputs import ServerInputs, fresh_nonce
+from tracker.application.locks import CampaignLocks
 from tracker.application.repository import Repository
 from tracker.config import Config
 from tracker.fairness.beacon import BeaconCheck, round_time
@@ -74,7 +74,7 @@ class Service:
         self.after_commit: list[Callable[[Done], None]] = []
         """Called in the command's own thread, so they must only take note and return."""
         self.after_conflict: list[Callable[[], None]] = []
-        self._turns = Turns()
+        self._locks = CampaignLocks()
 
     def close(self) -> None:
         self.store.close()
@@ -106,7 +106,7 @@ class Service:
         """Raises a `Refusal`, or `Unavailable`. If another server gets there first, it is decided afresh."""
         key = Key(campaign.id, by, *once) if once else None
         give_up, pause = time.monotonic() + PATIENCE, 0.001
-        with self._turns.at(campaign.id, PATIENCE):  # A queue here is cheaper than a race in the database.
+        with self._locks.at(campaign.id, PATIENCE):  # A queue here is cheaper than a race in the database.
             latest = self.campaigns.cached(campaign.id)
             campaign = latest if latest and latest.version > campaign.version else campaign
             while True:
@@ -152,8 +152,8 @@ class Service:
 
     def _commit(self, campaign: Campaign, order: Order, key: Key | None, nonce: str) -> Done:
         events_of = partial(self.campaigns.events_of, campaign)
-        dealer = ServerDealer(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh)
-        result = campaign.book.execute(campaign.state, order, dealer)
+        inputs = ServerInputs(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh)
+        result = campaign.book.execute(campaign.state, order, inputs)
         pending, state = campaign.after(result), result.campaign
         due = min(filter(None, map(attention_due, state.fights.values())), default=None)
         self.store.append(pending.entries, Batch(result.records[0].fight, pending.nodes, due, state.name, key))

@@ -10,7 +10,7 @@ from tracker.audit.rerun import Rerun
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign, Fight
+from tracker.rules.state import CampaignState, Fight
 from tracker.store import Altered, Store
 from tracker.store.digests import BLOCK
 from tracker.store.log import fight_in
@@ -32,7 +32,9 @@ class _StoredArchive(Archive):
         return records(book, (row for row in rows if fight_in(row[2]) == number))
 
 
-def check_tail(store: Store, campaign: str, size: int, state_at: Callable[[int], tuple[Rulebook, Campaign]]) -> None:
+def check_tail(
+    store: Store, campaign: str, size: int, state_at: Callable[[int], tuple[Rulebook, CampaignState]]
+) -> None:
     """Gives their commands again. It cannot notice a change that leaves them lawful, as to a reason's words."""
     hashed = size - size % BLOCK
     if hashed == size:

@@ -8,7 +8,7 @@ from tracker.fairness.merkle import leaf_hash
 from tracker.rules.campaign.infection_events import BiteChecked
 from tracker.rules.events import Record
 from tracker.rules.rulebook import SECRET_KINDS
-from tracker.rules.state import Campaign, Member
+from tracker.rules.state import CampaignState, Member
 from tracker.store import Row
 
 
@@ -16,7 +16,7 @@ from tracker.store import Row
 class Viewer:
     """A reader, with the campaign as it stands now: that says whom they play, and what has been revealed."""
 
-    campaign: Campaign
+    campaign: CampaignState
     member: Member | None = None
 
     @property
@@ -45,7 +45,7 @@ class Viewer:
         return not hidden or self.knows_secrets_of(who)
 
 
-def public_checks(campaign: Campaign, number: int) -> list[str]:
+def public_checks(campaign: CampaignState, number: int) -> list[str]:
     """Those whose further bite checks in an open fight everyone would see, since their pepper for it is out."""
     fight = campaign.fights.get(number)
     return [who for who in fight.peppers if campaign.characters[who].pepper_is_out(number)] if fight else []

@@ -11,7 +11,7 @@ from tracker.audit.fight_proof import FightProof
 from tracker.audit.flagging import Flagging
 from tracker.audit.history import History, Live, Pasted
 from tracker.audit.ledger import Ledger
-from tracker.audit.log_check import Seal
+from tracker.audit.log_check import LogCheck
 from tracker.audit.rerun import Step, export_steps
 from tracker.audit.verdict import Answer, Check, Problem, Verdict
 from tracker.fairness.beacon import BeaconCheck
@@ -38,7 +38,7 @@ class Examination:
 
     header: Header
     pasted: Pasted
-    seal: Seal
+    log_check: LogCheck
     ledger: Ledger
     fault: Problem | None
     beacon_checked: bool
@@ -47,23 +47,23 @@ class Examination:
     def signatures(self) -> list[tuple[bytes, bytes, bytes]]:
         """Each (key, signature, message) that `verdict` may ask about."""
         claims = [receipt.checkpoint(self.header.campaign) for receipt in self.pasted.receipts]
-        claims += self.seal.checkpoints()
+        claims += self.log_check.checkpoints()
         return [(self.header.key, claim.signature, claim.message) for claim in claims]
 
     def verdict(self, check_signature: SignatureCheck, live: Live | None = None, lost: Collection[str] = ()) -> Verdict:
         """`lost` holds the receipts whose loss the reader has accepted."""
-        header, seal, ledger = self.header, self.seal, self.ledger
-        signed = seal.is_signed(check_signature)
-        problems = list(seal.problems)
-        if seal.checkpoint and not signed:
-            problems.append(Problem(seal.last, "log", "The checkpoint's signature is not the campaign's."))
+        header, log_check, ledger = self.header, self.log_check, self.ledger
+        signed = log_check.is_signed(check_signature)
+        problems = list(log_check.problems)
+        if log_check.checkpoint and not signed:
+            problems.append(Problem(log_check.last, "log", "The checkpoint's signature is not the campaign's."))
         if self.fault:
             # Only signed bytes accuse. In any other file the first difference is named, and held against nobody.
             problems.append(self.fault._replace(check="log") if problems else self.fault)
         whole = all(problem.check != "log" for problem in problems)
 
-        audited = ledger.last if header.fight and not self.fault else seal.last
-        history = History(seal, audited, whole, live, lost)
+        audited = ledger.last if header.fight and not self.fault else log_check.last
+        history = History(log_check, audited, whole, live, lost)
         history.weigh(self.pasted, check_signature)
 
         lawful: Answer = "proved" if whole and not self.fault else "unproved"
@@ -79,16 +79,16 @@ class Examination:
             campaign=header.campaign,
             fight=header.fight,
             first=header.first,
-            last=seal.last,
+            last=log_check.last,
             checks=checks,
             problems=sorted(problems, key=lambda problem: problem.n) + history.problems,
             discretion=ledger.choices,
             limits=list(self._limits(history, audited, whole=whole)),
             witnessed=history.witnessed,
-            pending=seal.withheld,
+            pending=log_check.withheld,
             receipts=history.readings,
             throws=ledger.throws,
-            receipt=seal.checkpoint.receipt() if seal.checkpoint and signed else None,
+            receipt=log_check.checkpoint.receipt() if log_check.checkpoint and signed else None,
         )
         return self.flagging.added_to(verdict)
 
@@ -107,7 +107,9 @@ class Examination:
         if self.fault:
             yield f"The audit stopped at event {self.fault.n}. Later events were not checked, nor their choices listed."
         finished = whole and not self.fault
-        yield from limits.of_the_file(self.header, self.seal.last, self.ledger, self.seal.withheld, finished=finished)
+        yield from limits.of_the_file(
+            self.header, self.log_check.last, self.ledger, self.log_check.withheld, finished=finished
+        )
         yield from limits.of_the_dice(self.ledger, beacon_checked=self.beacon_checked)
         yield from limits.of_the_history(history.witnessed, audited)
         yield from history.doubts()
@@ -124,12 +126,12 @@ def examine(
     """Each of `receipts` is any text that holds receipts. Raises `Unreadable`."""
     file, pasted, ledger, fault = LogFile(stream), Pasted.read(receipts), Ledger(), None
     header = file.header
-    seal = Seal(header, [receipt.size for receipt in pasted.receipts])
+    log_check = LogCheck(header, [receipt.size for receipt in pasted.receipts])
 
     def blocks() -> Iterator[list[bytes]]:
-        for block in seal.through(file):
+        for block in log_check.through(file):
             if progress:
-                progress(seal.last - header.first + 1)
+                progress(log_check.last - header.first + 1)
             yield block
 
     lines, flagging = blocks(), Flagging(header.fight)
@@ -139,8 +141,8 @@ def examine(
             flagging.note(step)
     except Fault as wrong:
         deque(lines, maxlen=0)  # The signature decides whose fault it is, so the rest is still hashed.
-        fault = laid_to_a_gap(wrong.problem, seal.last, ledger.withheld)
-    return Examination(header, pasted, seal, ledger, fault, check_beacon is not None, flagging)
+        fault = laid_to_a_gap(wrong.problem, log_check.last, ledger.withheld)
+    return Examination(header, pasted, log_check, ledger, fault, check_beacon is not None, flagging)
 
 
 def audit(

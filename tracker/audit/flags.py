@@ -13,7 +13,7 @@ from tracker.audit.verdict import Change, FlagKind, plain
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 READ = frozenset(
     {
@@ -45,7 +45,7 @@ class Given(NamedTuple):
     """One command, with the fields of its `READ` events by kind, and the campaign after it."""
 
     book: Rulebook
-    campaign: Campaign
+    campaign: CampaignState
     command: CommandGiven
     n: int
     fight: int | None
@@ -71,7 +71,7 @@ class Flags:
     """Each member's characters."""
     settings: dict[str, Any] = field(default_factory=dict)
 
-    def note(self, book: Rulebook, campaign: Campaign, records: Sequence[Record]) -> None:
+    def note(self, book: Rulebook, campaign: CampaignState, records: Sequence[Record]) -> None:
         """Takes one command's records, and the campaign after them."""
         n, number, command = records[0]
         assert isinstance(command, CommandGiven)

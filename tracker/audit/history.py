@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tracker.audit.log_check import Seal
+from tracker.audit.log_check import LogCheck
 from tracker.audit.verdict import Answer, Problem, Reading
 from tracker.fairness.checkpoint import SignatureCheck
 from tracker.fairness.consistency import MAX_SIZES
@@ -52,7 +52,7 @@ class Pasted:
 class History:
     """Weighs receipts against the roots that the file's tree had on its way, and those that its proofs lead from."""
 
-    seal: Seal
+    log_check: LogCheck
     last_audited: int
     whole: bool
     """Otherwise even its key may be a stranger's, so no receipt is held against the campaign."""
@@ -93,14 +93,14 @@ class History:
             yield from said[-_DOUBTS_SHOWN:]
             if len(said) > _DOUBTS_SHOWN:
                 yield f"The same goes for {len(said) - _DOUBTS_SHOWN} more of the receipts."
-        if self.whole and self._sizes("outside") - self.seal.consistency.unreached:
+        if self.whole and self._sizes("outside") - self.log_check.consistency.unreached:
             yield f"To check every receipt, fetch this from the campaign's server: {self._file_to_fetch()}"
 
     def _sizes(self, *statuses: str) -> set[int]:
         return {reading.size or 0 for reading in self.readings if reading.status in statuses}
 
     def _read(self, receipt: Receipt, check: SignatureCheck) -> Reading:
-        size, text, header = receipt.size, str(receipt), self.seal.header
+        size, text, header = receipt.size, str(receipt), self.log_check.header
         this = f"The receipt for event {size}"
         if not header.campaign.startswith(receipt.prefix):
             whose = f"it is from campaign {receipt.prefix}, and this file is from {header.campaign[:8]}"
@@ -115,7 +115,7 @@ class History:
             said = f"{this} is validly signed, {because}: the campaign has had two histories."
             return Reading(text, size, "disagrees", said)
 
-        root = self.seal.roots.get(size) or self.seal.consistency.roots.get(size)
+        root = self.log_check.roots.get(size) or self.log_check.consistency.roots.get(size)
         if root is None and self.live is not None and size <= self.live.size:
             root = self.live.root_at(size)
         if root == receipt.root:
@@ -132,19 +132,19 @@ class History:
         return Reading(text, size, "outside", f"{this} is not checked: {self._why_unchecked(size)}")
 
     def _why_unchecked(self, size: int) -> str:
-        seal = self.seal
-        if size < seal.header.first - 1:
-            return f"it lies before this file, which begins at {seal.header.first}."
-        if size not in seal.consistency.unreached:
-            return f"it lies beyond this file, which ends at {seal.last} and may just be older."
+        log_check = self.log_check
+        if size < log_check.header.first - 1:
+            return f"it lies before this file, which begins at {log_check.header.first}."
+        if size not in log_check.consistency.unreached:
+            return f"it lies beyond this file, which ends at {log_check.last} and may just be older."
         return (
-            f"by this file, the campaign had only {max(seal.consistency.roots)} events when it was fetched. If you "
-            "fetched it yourself, after you got the receipt, those events were lost, as in a restore. No file can "
-            "prove that; `reckon watch --once --receipt` asks the live campaign."
+            f"by this file, the campaign had only {max(log_check.consistency.roots)} events when it was fetched. "
+            "If you fetched it yourself, after you got the receipt, those events were lost, as in a restore. No file "
+            "can prove that; `reckon watch --once --receipt` asks the live campaign."
         )
 
     def _file_to_fetch(self) -> str:
-        header = self.seal.header
+        header = self.log_check.header
         covered = range(header.first - 1, self.last_audited + 1)
         sizes = sorted(size for size in self._sizes("matches", "disagrees", "outside") if size not in covered)
         campaign = f"/api/v1/campaigns/{header.campaign}"

@@ -19,7 +19,7 @@ from tracker.rules.state import Chain, Fight
 _LONGEST_NONCE = 200
 
 
-class RecordedDealer:
+class RecordedInputs:
     """Deals for one batch. It notes its first `fault` and deals on with blanks, since an earlier event may be wrong."""
 
     def __init__(self, book: Rulebook, batch: Batch, archive: Archive, check_beacon: BeaconCheck | None) -> None:

@@ -15,7 +15,7 @@ from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightS
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret, Withheld
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.events import Event, Record
-from tracker.rules.state import Campaign, DiceMode, Pause
+from tracker.rules.state import CampaignState, DiceMode, Pause
 
 NOTED: frozenset[type[Event]] = frozenset(
     {
@@ -76,7 +76,7 @@ class Ledger:
                 self._note_event(step.campaign, given, n, record)
         return None
 
-    def _note_event(self, campaign: Campaign, given: CommandGiven, given_n: int, record: Record) -> None:
+    def _note_event(self, campaign: CampaignState, given: CommandGiven, given_n: int, record: Record) -> None:
         n, fight, event = record
         match event:
             case ThrowOpened():

@@ -13,7 +13,7 @@ from tracker.fairness.logfile import Header, LogFile, parse_line
 from tracker.fairness.merkle import Frontier
 
 
-class Seal:
+class LogCheck:
     """Grows the tree line by line, and notes its root at each size that a receipt speaks of."""
 
     def __init__(self, header: Header, sizes: Iterable[int]) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 # Cyrillic and Greek letters that are drawn like Latin ones, in one case or both, and the digits and bars that are.
 _TWINS = str.maketrans(
@@ -24,7 +24,7 @@ def member_number(member: str) -> str:
     return f"#{member.removeprefix('m')}"
 
 
-def member_label(campaign: Campaign, member: str) -> str:
+def member_label(campaign: CampaignState, member: str) -> str:
     """Their name, with their number if another member's name looks the same: "Ben #4"."""
     name = campaign.members[member].name
     look = _look(name)

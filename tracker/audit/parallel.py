@@ -43,7 +43,7 @@ class Doubt(Exception):
     """The quick way could not vouch for the file. It says nothing yet about what is wrong."""
 
 
-def examine_on_cores(
+def examine_in_parallel(
     opened: Callable[[], AbstractContextManager[Readable]],
     receipts: Sequence[str] = (),
     *,

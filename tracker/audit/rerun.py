@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tracker.audit.archive import Archive
 from tracker.audit.batches import Batch, kind_of, withheld_leaf
 from tracker.audit.fault import Fault, differing, out_of_place, shown, uncalled_for
-from tracker.audit.inputs import RecordedDealer
+from tracker.audit.inputs import RecordedInputs
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.lines import Unreadable
 from tracker.rules import registry
@@ -16,21 +16,23 @@ from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 
 class Step(NamedTuple):
     """Events that are exactly what the rules give, and the campaign after them, which the next step will change."""
 
     book: Rulebook
-    campaign: Campaign
+    campaign: CampaignState
     records: list[Record]
 
 
 class Rerun:
     """Raises `Fault` at the first event that is wrong, and is of no use afterwards."""
 
-    def __init__(self, book: Rulebook, campaign: Campaign, archive: Archive, check_beacon: BeaconCheck | None) -> None:
+    def __init__(
+        self, book: Rulebook, campaign: CampaignState, archive: Archive, check_beacon: BeaconCheck | None
+    ) -> None:
         self.book, self.campaign, self.archive, self._check_beacon = book, campaign, archive, check_beacon
 
     def whole(self, batch: Batch) -> Step:
@@ -53,17 +55,17 @@ class Rerun:
 
     def run(self, batch: Batch, order: Order) -> Step:
         """Checks the events that the order gives. The batch may have more."""
-        book, dealer = self.book, RecordedDealer(self.book, batch, self.archive, self._check_beacon)
+        book, inputs = self.book, RecordedInputs(self.book, batch, self.archive, self._check_beacon)
         try:
-            campaign, records, fight = book.execute_in_place(self.campaign, order, dealer)
+            campaign, records, fight = book.execute_in_place(self.campaign, order, inputs)
             expected = list(map(book.line, records))
         except Refusal as refusal:
-            raise dealer.fault or _refused(batch, str(refusal)) from None
+            raise inputs.fault or _refused(batch, str(refusal)) from None
         except Exception as error:
             # The server runs the same function, so it could never have recorded this command.
-            raise dealer.fault or _refused(batch, f"It cannot be carried out ({type(error).__name__}).") from error
-        if expected != batch.lines or dealer.fault:
-            _compare(batch, records, expected, dealer.fault)
+            raise inputs.fault or _refused(batch, f"It cannot be carried out ({type(error).__name__}).") from error
+        if expected != batch.lines or inputs.fault:
+            _compare(batch, records, expected, inputs.fault)
         if fight:
             self.archive.keep(fight, batch.lines[: len(records)])
             if self.archive.is_untidy:

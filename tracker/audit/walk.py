@@ -10,7 +10,7 @@ from tracker.audit.fault import Fault
 from tracker.fairness.logfile import LogFile
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook, evolve
-from tracker.rules.state import Campaign, Fight
+from tracker.rules.state import CampaignState, Fight
 
 __all__ = ["Fault", "Moment", "walk"]
 
@@ -20,7 +20,7 @@ class Moment(NamedTuple):
 
     book: Rulebook
     record: Record
-    campaign: Campaign
+    campaign: CampaignState
     """In a fight's proof, a stand-in that knows only that fight's characters."""
     fight: Fight | None
 

@@ -9,20 +9,20 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fights import Reinforce, StartFight
-from tracker.rules.campaign.inputs import Dealer
+from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Record
 from tracker.rules.roster import Roster
 from tracker.rules.rulebook import Rulebook, evolve
 from tracker.rules.shapes import changed
-from tracker.rules.state import Campaign, Fight, Member
+from tracker.rules.state import CampaignState, Fight, Member
 
 _MOMENTS = {StartFight.command: "set_up", Reinforce.command: "reinforce"}
 _DICE = (ThrowOpened, DieRolled, SecretDieRolled, DiceAwaited)
 
 
-def proposed(book: Rulebook, campaign: Campaign, start: Command) -> Situation:
+def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situation:
     """Starts the fight in a scratch campaign, and so refuses what the real one would.
 
     But a character who is in another fight may take part, with their sheet as it stands.
@@ -41,7 +41,7 @@ def proposed(book: Rulebook, campaign: Campaign, start: Command) -> Situation:
         characters=characters,
     )
     # With real dice and no faces, the fight stops at its first die and never turns to a dealer.
-    started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Dealer, None))
+    started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Inputs, None))
     assert started.fight
     return Situation.of(book, campaign.library, started.fight)
 

@@ -8,7 +8,7 @@ from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import fields_of
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 _GROUPS = ("zombies", "enemies")
 _FEWEST_RUNS = 20
@@ -32,7 +32,7 @@ def with_count(book: Rulebook, set_up: Json, count: int) -> Json:
 class Search:
     """Doubles the count until the party wins too seldom, then halves the gap. It takes more enemies to be no easier."""
 
-    def __init__(self, book: Rulebook, campaign: Campaign, set_up: Json, *, chance: int, runs: int) -> None:
+    def __init__(self, book: Rulebook, campaign: CampaignState, set_up: Json, *, chance: int, runs: int) -> None:
         self._book, self._campaign, self._set_up, self._chance, self._runs = book, campaign, set_up, chance, runs
         self._tried: dict[int, Forecast] = {}
 

@@ -10,8 +10,8 @@ from tracker.rules.board import B
 from tracker.rules.play import Play
 
 if TYPE_CHECKING:
-    from tracker.rules.campaign.context import Table
-    from tracker.rules.state import Campaign
+    from tracker.rules.campaign.context import Context
+    from tracker.rules.state import CampaignState
 
 Giver = Literal["moderator", "actor", "member", "player", "host", "timeout", "beacon"]
 """`actor`: a moderator, or whoever plays the character that acts. `player`: any player, but no moderator."""
@@ -40,15 +40,15 @@ class Command(ABC):
         """The combatant or character that it is given for."""
         return None
 
-    def acts_for(self, table: Table) -> str | None:
+    def acts_for(self, table: Context) -> str | None:
         """The actor, for a command where that depends on the state."""
         return self.actor
 
-    def concerns(self, campaign: Campaign) -> int | None:
+    def concerns(self, campaign: CampaignState) -> int | None:
         """The fight that it bears on, if it is not addressed to one."""
         return None
 
-    def discretion(self, table: Table) -> str | None:
+    def discretion(self, table: Context) -> str | None:
         return self.choice
 
     def logged(self) -> Command:
@@ -56,7 +56,7 @@ class Command(ABC):
         return self
 
     @abstractmethod
-    def decide(self, table: Table) -> None:
+    def decide(self, table: Context) -> None:
         """Emits what follows from it, or raises a `Refusal`."""
 
 
@@ -79,7 +79,7 @@ class Action(Command, Generic[B]):
     def perform(self, play: Play[B]) -> None:
         """Emits what was decided. It rolls nothing: the steps that follow do."""
 
-    def decide(self, table: Table) -> None:
+    def decide(self, table: Context) -> None:
         table.play.take(self)
 
 

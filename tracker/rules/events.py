@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
 from tracker.rules.board import B, Board, S
 
 if TYPE_CHECKING:
-    from tracker.rules.state import Campaign, Fight
+    from tracker.rules.state import CampaignState, Fight
 
 
 class Trial(NamedTuple):
@@ -38,11 +38,11 @@ class Event:
     kind: ClassVar[str]
     secret: ClassVar[bool] = False
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> Fight | None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> Fight | None:
         """Changes the state in place. Returns a fight only if it has just made it."""
         return None
 
-    def assume(self, campaign: Campaign) -> None:
+    def assume(self, campaign: CampaignState) -> None:
         """Puts into a stand-in campaign what a fight's proof takes from this event as recorded."""
 
     def trial(self) -> Trial | None:
@@ -59,7 +59,7 @@ class BoardEvent(Event, ABC, Generic[B]):
     @abstractmethod
     def change(self, board: B) -> None: ...
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         # A story told after the end finds no fight in the campaign.
         if fight is not None:
             self.change(fight.board)  # type: ignore[arg-type]
@@ -77,7 +77,7 @@ class SheetEvent(BoardEvent[Board[S]], Generic[S]):
     def change(self, board: Board[S]) -> None:
         board.put(self.who, self.rewritten(board.sheet(self.who)))
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if fight is not None:
             self.change(fight.board)
         else:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 
-class Grave:
+class PackedGroup:
     """Up to a hundred of the dead and retired. It never changes, so it is packed once, and unpacked only if asked."""
 
     def __init__(self, unpack: Callable[[], dict[str, Character]], packed: str | None = None) -> None:
@@ -34,15 +34,15 @@ class Grave:
         return self._packed
 
 
-def _holding(characters: dict[str, Character]) -> Grave:
-    return Grave(partial(dict, characters))
+def _holding(characters: dict[str, Character]) -> PackedGroup:
+    return PackedGroup(partial(dict, characters))
 
 
 def _unpacked(packed: str, revive: Callable[[Json], Character]) -> dict[str, Character]:
     return {one["id"]: revive(one) for one in json.loads(zlib.decompress(b64decode(packed)))}
 
 
-def _plot(who: str) -> str:
+def _group_key(who: str) -> str:
     return who[:-2]
 
 
@@ -51,7 +51,7 @@ class Roster(Mapping[str, "Character"]):
 
     def __init__(self) -> None:
         self._in_play: dict[str, Character] = {}
-        self._graves: dict[str, Grave] = {}
+        self._packed_groups: dict[str, PackedGroup] = {}
         self._count = 0
 
     def in_play(self) -> Iterable[Character]:
@@ -59,57 +59,65 @@ class Roster(Mapping[str, "Character"]):
         return self._in_play.values()
 
     def __getitem__(self, who: str) -> Character:
-        return self._in_play.get(who) or self._buried_near(who)[who]
+        return self._in_play.get(who) or self._packed_with(who)[who]
 
     def __contains__(self, who: object) -> bool:
-        return who in self._in_play or (isinstance(who, str) and who in self._buried_near(who))
+        return who in self._in_play or (isinstance(who, str) and who in self._packed_with(who))
 
     def __setitem__(self, who: str, character: Character) -> None:
         if who not in self._in_play:
-            buried = self._buried_near(who)
-            if who in buried:
-                self._graves[_plot(who)] = _holding({other: one for other, one in buried.items() if other != who})
+            packed = self._packed_with(who)
+            if who in packed:
+                self._packed_groups[_group_key(who)] = _holding(
+                    {other: one for other, one in packed.items() if other != who}
+                )
             else:
                 self._count += 1
         if character.fight is None and (character.retired or character.sheet.dead):
             self._in_play.pop(who, None)
-            self._graves[_plot(who)] = _holding({**self._buried_near(who), who: character})
+            self._packed_groups[_group_key(who)] = _holding({**self._packed_with(who), who: character})
         else:
             self._in_play[who] = character
 
     def __iter__(self) -> Iterator[str]:
-        return iter(in_order([*self._in_play, *(who for grave in self._graves.values() for who in grave.characters)]))
+        return iter(
+            in_order([*self._in_play, *(who for group in self._packed_groups.values() for who in group.characters)])
+        )
 
     def __len__(self) -> int:
         return self._count
 
-    def _buried_near(self, who: str) -> dict[str, Character]:
-        grave = self._graves.get(_plot(who))
-        return grave.characters if grave else {}
+    def _packed_with(self, who: str) -> dict[str, Character]:
+        group = self._packed_groups.get(_group_key(who))
+        return group.characters if group else {}
 
     def copy(self) -> Roster:
         copied = Roster()
-        copied._in_play, copied._graves, copied._count = dict(self._in_play), dict(self._graves), self._count
+        copied._in_play, copied._packed_groups, copied._count = (
+            dict(self._in_play),
+            dict(self._packed_groups),
+            self._count,
+        )
         return copied
 
     def changed_since(self, copy: Roster) -> set[str]:
         """Characters are frozen, so the very same one is unchanged."""
         changed = {who for who, one in self._in_play.items() if copy._in_play.get(who) is not one}
-        for plot, grave in self._graves.items():
-            if copy._graves.get(plot) is not grave:
-                changed.update(who for who, one in grave.characters.items() if copy.get(who) is not one)
+        for key, group in self._packed_groups.items():
+            if copy._packed_groups.get(key) is not group:
+                changed.update(who for who, one in group.characters.items() if copy.get(who) is not one)
         return changed
 
     def dump(self, dump: Callable[[Character], Json]) -> Json:
-        graves = {plot: grave.packed(dump) for plot, grave in self._graves.items()}
+        graves = {key: group.packed(dump) for key, group in self._packed_groups.items()}
         return {"count": self._count, "in_play": list(map(dump, self.in_play())), "graves": graves}
 
     @classmethod
     def revive(cls, dumped: Json, revive: Callable[[Json], Character]) -> Roster:
         roster = cls()
         roster._count, roster._in_play = dumped["count"], {one["id"]: revive(one) for one in dumped["in_play"]}
-        roster._graves = {
-            plot: Grave(partial(_unpacked, text, revive), text) for plot, text in dumped["graves"].items()
+        roster._packed_groups = {
+            key: PackedGroup(partial(_unpacked, text, revive), text) for key, text in dumped["graves"].items()
         }
         return roster
 

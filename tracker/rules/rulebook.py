@@ -24,14 +24,14 @@ from tracker.rules.campaign import (
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.execute import carry_out, fight_of
-from tracker.rules.campaign.inputs import Dealer
+from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import Roster
 from tracker.rules.ruleset import RuleSet
-from tracker.rules.state import Campaign, Character, Fight
+from tracker.rules.state import CampaignState, Character, Fight
 
 _COMMANDS: tuple[type[Command], ...] = (
     *configuring.COMMANDS,
@@ -55,13 +55,13 @@ SECRET_KINDS = frozenset(event.kind for event in _EVENTS if event.secret)
 
 
 class Result(NamedTuple):
-    campaign: Campaign
+    campaign: CampaignState
     records: list[Record]
     fight: Fight | None
     """The fight that the command bore on, even if it is closed now."""
 
 
-def evolve(campaign: Campaign, record: Record, closed: Fight | None = None) -> Fight | None:
+def evolve(campaign: CampaignState, record: Record, closed: Fight | None = None) -> Fight | None:
     """Applies one event in place, and returns its fight.
 
     A closed fight is no longer in the campaign: pass it as `closed` to have it follow too.
@@ -97,19 +97,21 @@ class Rulebook:
             }
         )
 
-    def blank(self) -> Campaign:
+    def blank(self) -> CampaignState:
         """A campaign before its first event; also the stand-in that a single fight is played in again."""
         rules = self.rules
-        return Campaign(rules=rules.name, version=rules.version, settings=rules.settings(), library=rules.library())
+        return CampaignState(
+            rules=rules.name, version=rules.version, settings=rules.settings(), library=rules.library()
+        )
 
-    def execute(self, campaign: Campaign, order: Order, dealer: Dealer) -> Result:
+    def execute(self, campaign: CampaignState, order: Order, inputs: Inputs) -> Result:
         """State and a command in, events and the new state out; or a `Refusal`. `campaign` is left as it was."""
-        return self.execute_in_place(campaign.copy(self.codec.clone, fight_of(campaign, order) or 0), order, dealer)
+        return self.execute_in_place(campaign.copy(self.codec.clone, fight_of(campaign, order) or 0), order, inputs)
 
-    def execute_in_place(self, campaign: Campaign, order: Order, dealer: Dealer) -> Result:
+    def execute_in_place(self, campaign: CampaignState, order: Order, inputs: Inputs) -> Result:
         """For a caller that stops at the first refusal, and so needs no copy."""
-        table = carry_out(self, campaign, order, dealer)
-        return Result(campaign, table.records, table.fight)
+        context = carry_out(self, campaign, order, inputs)
+        return Result(campaign, context.records, context.fight)
 
     def refold(self, records: Iterable[Record]) -> Fight:
         """One fight, from its own events alone."""
@@ -127,7 +129,7 @@ class Rulebook:
         command = self.codec.load(self.logged[given.command], given.args)
         return Order(command=command, by=given.by, at=given.at, fight=fight, faces=given.faces)
 
-    def checked(self, sheet: Sheet, campaign: Campaign) -> Sheet:
+    def checked(self, sheet: Sheet, campaign: CampaignState) -> Sheet:
         """Holds a new or amended sheet to the limits that a proof's sheets are held to."""
         sheet = self.codec.load(self.rules.sheet, self.codec.dump(sheet))
         self.rules.admit(sheet, campaign.library)
@@ -141,12 +143,12 @@ class Rulebook:
         """An event from its parsed line, unchecked. For a stranger's file, use `codec.load`."""
         return Record(parsed["n"], parsed.get("fight"), self.codec.revive(self.events[parsed["kind"]], parsed["data"]))
 
-    def dump_state(self, campaign: Campaign) -> Json:
+    def dump_state(self, campaign: CampaignState) -> Json:
         state = self.codec.dump(campaign)
         characters = campaign.characters.dump(self.codec.dump)
         return {**state, "fights": list(state["fights"].values()), "characters": characters}
 
-    def revive_state(self, state: Json) -> Campaign:
+    def revive_state(self, state: Json) -> CampaignState:
         fights = {one["number"]: one for one in state["fights"]}
         characters = Roster.revive(state["characters"], self.codec.converter("revive", Character))
-        return self.codec.revive(Campaign, {**state, "fights": fights, "characters": characters})
+        return self.codec.revive(CampaignState, {**state, "fights": fights, "characters": characters})

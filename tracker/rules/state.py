@@ -34,7 +34,7 @@ class Character:
     id: str
     name: str
     sheet: Sheet
-    """Out of date while they are in a fight: ask `Campaign.sheet`."""
+    """Out of date while they are in a fight: ask `CampaignState.sheet`."""
     retired: bool = False
     fight: int | None = None
     last_fight: int | None = None
@@ -180,7 +180,7 @@ def die_key(label: str, sides: int) -> str:
 
 
 @dataclass(kw_only=True)
-class Campaign:
+class CampaignState:
     rules: str
     version: int
     settings: Settings
@@ -219,7 +219,7 @@ class Campaign:
         """The fights, open or closed, that a rewind might still reach. An audit can forget the others' events."""
         return {*self.fights, *(one.last_fight for one in self.characters.values() if one.last_fight)}
 
-    def copy(self, clone: Callable[[Fight], Fight], only: int | None = None) -> "Campaign":
+    def copy(self, clone: Callable[[Fight], Fight], only: int | None = None) -> "CampaignState":
         """A copy that events may change. With `only`, the other fights are shared; 0 shares them all."""
         fights = {n: clone(fight) if only in (None, n) else fight for n, fight in self.fights.items()}
         return changed(self, members=dict(self.members), characters=self.characters.copy(), fights=fights)

@@ -50,8 +50,8 @@ def _in_fight(writer: Writer, number: int, steps: list[Step]) -> Iterator[Line]:
 
 def _between_fights(writer: Writer, steps: list[Step]) -> Iterator[Line]:
     warnings = list(_warnings(writer, steps))
-    news = [step for step in steps if step.kind in _BETWEEN_FIGHTS or (warnings and step.kind == "clock_advanced")]
-    yield from writer.steps(news)
+    streams = [step for step in steps if step.kind in _BETWEEN_FIGHTS or (warnings and step.kind == "clock_advanced")]
+    yield from writer.steps(streams)
     yield from warnings
 
 

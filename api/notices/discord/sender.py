@@ -29,7 +29,7 @@ LONGEST_BACKOFF = 900
 log = logging.getLogger(__name__)
 
 
-class Courier:
+class Sender:
     def __init__(self, service: Service) -> None:
         self._service, self._store = service, service.store
         self._name = secrets.token_hex(8)

@@ -54,7 +54,7 @@ def test_the_feed_starts_now_or_where_its_reader_left_off(moderator, monkeypatch
 def test_a_cursor_that_is_no_event_is_refused_and_takes_no_place(moderator, query, last):
     refusal = moderator.send("GET", f"feed{query}", headers={"Last-Event-ID": last})
     assert (refusal.status_code, *refusal.json["error"]["fields"]) == (422, "Last-Event-ID" if last else "after")
-    assert moderator.site.runtime.news.listening == 0
+    assert moderator.site.runtime.streams.listening == 0
 
 
 def test_a_secret_is_withheld_from_whoever_does_not_play_the_character_at_that_moment(moderator):
@@ -92,7 +92,7 @@ def test_streams_take_half_of_the_threads_at_most(moderator):
 
 
 def test_a_quiet_stream_beats_and_at_its_end_says_where_to_resume(moderator, monkeypatch):
-    for module, name, seconds in ((feed, "BEAT", 0), (news, "POLL", 0.01)):
+    for module, name, seconds in ((feed, "BEAT", 0), (streams, "POLL", 0.01)):
         monkeypatch.setattr(module, name, seconds)
     stream = Stream(moderator)
     assert [next(stream.blocks) for _ in range(2)] == [": open", ": beat"]
@@ -111,14 +111,16 @@ def test_redis_carries_news_between_servers_and_again_after_it_was_killed(tmp_pa
     with Site(tmp_path, redis_url=redis_server.url) as one, Site(tmp_path, redis_url=redis_server.url) as other:
         one.runtime.start(), other.runtime.start()
         moderator = one.campaign()
-        stream, listener = Stream(moderator.through(other)), other.runtime.news.join(moderator.id)
+        stream, listener = Stream(moderator.through(other)), other.runtime.streams.join(moderator.id)
         for _ in range(2):
-            wait_for(lambda: one.runtime.news.relayed and other.runtime.news.relayed, "the subscriptions")
+            wait_for(lambda: one.runtime.streams.relayed and other.runtime.streams.relayed, "the subscriptions")
             listener.woken.clear()
             moderator.post("rolls", ROLL)
             assert listener.woken.wait(30)
             redis_server.kill()
-            wait_for(lambda: not (one.runtime.news.relayed or other.runtime.news.relayed), "the loss to be noticed")
+            wait_for(
+                lambda: not (one.runtime.streams.relayed or other.runtime.streams.relayed), "the loss to be noticed"
+            )
             assert stream.through(moderator.post("rolls", ROLL)["n"])
             redis_server.start()
 

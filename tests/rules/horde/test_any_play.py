@@ -48,7 +48,7 @@ class Trying(Game):
     def _accepts(self, name, who):
         action = self.book.codec.load(self.book.commands[name], {"who": who} if who else {})
         try:
-            self.book.execute(self.state, Order(command=action, by="m1", at=0, fight=self.fight().number), self.dealer)
+            self.book.execute(self.state, Order(command=action, by="m1", at=0, fight=self.fight().number), self.inputs)
         except NotNow:
             return False
         return True

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from tracker.rules.board import Settings
 from tracker.rules.events import Event
 from tracker.rules.shapes import changed
-from tracker.rules.state import Campaign, DiceMode, Fight, Member, Role
+from tracker.rules.state import CampaignState, DiceMode, Fight, Member, Role
 from tracker.rules.values import Between, Faces, Hash, Matches
 
 Check = Literal["proved", "failed", "unproved"]
@@ -29,12 +29,12 @@ class CommandGiven(Event):
     faces: Faces | None = None
     discretion: str | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if fight:
             fight.length += fight.size - fight.last_command + 1
             fight.last_command = n
 
-    def assume(self, campaign: Campaign) -> None:
+    def assume(self, campaign: CampaignState) -> None:
         if self.role is None:
             return
         delegated = self.discretion == "delegated_move"
@@ -55,7 +55,7 @@ class CampaignCreated(Event):
     version: int
     nonce: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.nonce = self.nonce
 
 
@@ -70,7 +70,7 @@ class CampaignConfigured(Event):
     members_only: bool
     calendar: str | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.name, campaign.dice, campaign.settings = self.name, self.dice, self.settings
         campaign.members_only, campaign.calendar = self.members_only, self.calendar
 
@@ -85,7 +85,7 @@ class MemberSeated(Event):
     role: Role
     characters: tuple[str, ...]
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         digest = campaign.members[self.member].digest if self.member in campaign.members else None
         seated = Member(id=self.member, name=self.name, role=self.role, characters=self.characters, digest=digest)
         campaign.members[self.member] = seated
@@ -100,7 +100,7 @@ class TokenIssued(Event):
     nonce: str
     digest: Hash
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.members[self.member] = changed(campaign.members[self.member], digest=self.digest)
 
 
@@ -109,7 +109,7 @@ class TokenRevoked(Event):
     kind = "token_revoked"
     member: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.members[self.member] = changed(campaign.members[self.member], digest=None)
 
 
@@ -119,7 +119,7 @@ class CharacterDelegated(Event):
     who: str
     to: str | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.update(self.who, delegate=self.to)
 
 
@@ -143,7 +143,7 @@ class DisputeOpened(Event):
     verdict: Verdict
     event: int | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.disputes_opened = self.dispute
         campaign.open_disputes += (self.dispute,)
 
@@ -162,7 +162,7 @@ class DisputeDecided(Event):
     upheld: bool
     text: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.open_disputes = tuple(one for one in campaign.open_disputes if one != self.dispute)
 
 

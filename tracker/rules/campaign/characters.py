@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.board import Sheet
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.infection_events import InfectionRuled
 from tracker.rules.campaign.sheet_events import CharacterAdded, OrdersGiven
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, Refusal
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 from tracker.rules.values import CharacterId, Hours, Length, Name
 
 MAX_CHARACTERS = 10_000
@@ -33,7 +33,7 @@ class AddCharacter(Command):
     def sheet(self) -> Sheet:
         """The sheet that these fields describe, with the defaults filled in."""
 
-    def decide(self, table: Table) -> None:
+    def decide(self, table: Context) -> None:
         if len(table.campaign.characters) >= MAX_CHARACTERS:
             raise NotNow(f"A campaign has {MAX_CHARACTERS:,} characters at most.")
         who, sheet = f"c{len(table.campaign.characters) + 1}", table.book.checked(self.sheet(), table.campaign)
@@ -53,10 +53,10 @@ class ImportCharacters(Command):
     creates = True
     characters: Annotated[tuple[AddCharacter, ...], Length(1, MAX_IMPORT)]
 
-    def decide(self, table: Table) -> None:
+    def decide(self, context: Context) -> None:
         for index, character in enumerate(self.characters):
             try:
-                character.decide(table)
+                character.decide(context)
             except Refusal as refusal:
                 raise refusal.within(index).within("characters") from None
 
@@ -72,7 +72,7 @@ class CharacterCommand(Command):
     def actor(self) -> str:
         return self.character
 
-    def concerns(self, campaign: Campaign) -> int | None:
+    def concerns(self, campaign: CampaignState) -> int | None:
         character = campaign.characters.get(self.character)
         return character.fight if character else None
 
@@ -86,14 +86,14 @@ class GiveOrders(CharacterCommand):
     path = "characters/{character}/orders"
     giver = "actor"
 
-    def decide(self, table: Table) -> None:
-        sheet = table.living(self.character).sheet
+    def decide(self, context: Context) -> None:
+        sheet = context.living(self.character).sheet
         orders = {name: getattr(self, name) for name in sheet.ORDERS if getattr(self, name) is not None}
         if not orders:
             raise Malformed(f"Give at least one of: {', '.join(sheet.ORDERS)}.")
-        if table.fight:
-            table.play.insist_on_playable()
-        table.emit(OrdersGiven(who=self.character, orders=orders))
+        if context.fight:
+            context.play.insist_on_playable()
+        context.emit(OrdersGiven(who=self.character, orders=orders))
 
 
 COMMANDS = (ImportCharacters,)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.infection_events import ClockAdvanced
 from tracker.rules.campaign.sheet_events import CharacterDied
 from tracker.rules.commands import Command
@@ -14,9 +14,9 @@ from tracker.rules.values import Between
 MAX_CLOCK = 1_000 * 365 * 24 * 60
 
 
-def pass_time(table: Table, minutes: int) -> None:
+def pass_time(context: Context, minutes: int) -> None:
     """Moves the clock. Everyone whose deadline it reaches dies, the earliest first."""
-    campaign = table.campaign
+    campaign = context.campaign
     after = campaign.clock + minutes
     if after > MAX_CLOCK:
         raise NotNow("The clock stops at 1,000 years.")
@@ -28,9 +28,9 @@ def pass_time(table: Table, minutes: int) -> None:
             if character.fight is not None:
                 raise NotNow(f"That would reach the deadline of {character.name}, who is in fight {character.fight}.")
             dying.append((mark.deadline, who))
-    table.emit(ClockAdvanced(before=campaign.clock, after=after))
+    context.emit(ClockAdvanced(before=campaign.clock, after=after))
     for deadline, who in sorted(dying, key=lambda death: death[0]):
-        table.emit(CharacterDied(who=who, cause="infection", clause=table.rules.infection_clause, clock=deadline))
+        context.emit(CharacterDied(who=who, cause="infection", clause=context.rules.infection_clause, clock=deadline))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +46,8 @@ class AdvanceClock(Command):
         if not (self.hours or self.minutes):
             raise Malformed("Give hours or minutes above 0.", "hours")
 
-    def decide(self, table: Table) -> None:
-        pass_time(table, self.hours * 60 + self.minutes)
+    def decide(self, context: Context) -> None:
+        pass_time(context, self.hours * 60 + self.minutes)
 
 
 COMMANDS = (AdvanceClock,)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from tracker.rules.board import Settings
 from tracker.rules.campaign.campaign_events import CampaignConfigured, CampaignCreated, MemberSeated
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.members import issue_token
 from tracker.rules.campaign.rolls import commit_chain
 from tracker.rules.commands import Command
@@ -41,15 +41,15 @@ class Configure(Command):
     members_only: bool | None = None
     date: Date | None = None
 
-    def decide(self, table: Table) -> None:
-        campaign, codec = table.campaign, table.book.codec
+    def decide(self, context: Context) -> None:
+        campaign, codec = context.campaign, context.book.codec
         try:
-            settings = codec.load(table.rules.settings, codec.dump(changed(campaign.settings, **self.settings)))
+            settings = codec.load(context.rules.settings, codec.dump(changed(campaign.settings, **self.settings)))
         except Refusal as refusal:
             raise refusal.within("settings") from None
         dice = self.dice or campaign.dice
         check_secret_bites(settings, dice)
-        table.emit(
+        context.emit(
             CampaignConfigured(
                 name=self.name or campaign.name,
                 dice=dice,
@@ -83,21 +83,21 @@ class CreateCampaign(Command):
     date: Date | None = None
     moderator: Name = "Moderator"
 
-    def decide(self, table: Table) -> None:
-        campaign = table.campaign
+    def decide(self, context: Context) -> None:
+        campaign = context.campaign
         if campaign.members:
             raise NotNow("This campaign exists already.")
         if self.rules != campaign.rules:
             raise Malformed(f"Must be {campaign.rules}.", "rules")
-        nonce = table.dealer.campaign_nonce(table.next)
-        table.emit(CampaignCreated(rules=campaign.rules, version=campaign.version, nonce=nonce))
+        nonce = context.inputs.campaign_nonce(context.next)
+        context.emit(CampaignCreated(rules=campaign.rules, version=campaign.version, nonce=nonce))
         Configure(
             name=self.name, dice=self.dice, settings=self.settings, members_only=self.members_only, date=self.date
-        ).decide(table)
-        table.emit(MemberSeated(member="m1", name=self.moderator, role="moderator", characters=()))
-        issue_token(table, "m1")
-        commit_chain(table)
-        commit_chain(table)
+        ).decide(context)
+        context.emit(MemberSeated(member="m1", name=self.moderator, role="moderator", characters=()))
+        issue_token(context, "m1")
+        commit_chain(context)
+        commit_chain(context)
 
 
 COMMANDS = (CreateCampaign, Configure)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from tracker.rules.campaign.fight_play import FightPlay
-from tracker.rules.campaign.inputs import Dealer
+from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed, NoSuch, NotNow
-from tracker.rules.state import Campaign, Character, Fight, Member
+from tracker.rules.state import CampaignState, Character, Fight, Member
 
 if TYPE_CHECKING:
     from tracker.rules.rulebook import Rulebook
@@ -30,9 +30,9 @@ class Order:
     faces: tuple[int, ...] | None = None
 
 
-class Table:
-    def __init__(self, book: Rulebook, campaign: Campaign, order: Order, dealer: Dealer) -> None:
-        self.book, self.campaign, self.order, self.dealer = book, campaign, order, dealer
+class Context:
+    def __init__(self, book: Rulebook, campaign: CampaignState, order: Order, inputs: Inputs) -> None:
+        self.book, self.campaign, self.order, self.inputs = book, campaign, order, inputs
         self.rules = book.rules
         self.records: list[Record] = []
         self.number: int | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tracker.fairness.dice import THROWS
 from tracker.rules.events import Event
 from tracker.rules.shapes import changed
-from tracker.rules.state import Campaign, Chain, Fight, Pause, Throw, die_key
+from tracker.rules.state import CampaignState, Chain, Fight, Pause, Throw, die_key
 from tracker.rules.values import Hash
 
 
@@ -17,7 +17,7 @@ class ChainCommitted(Event):
     nonce: str
     anchor: Hash
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         live = (chain for chain in campaign.chains if chain.throws < THROWS)
         campaign.chains = (*live, Chain(nonce=self.nonce, anchor=self.anchor, link=self.anchor))
 
@@ -28,7 +28,7 @@ class PepperCommitted(Event):
     who: str
     commitment: Hash
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.peppers[self.who] = self.commitment
         character = campaign.characters[self.who]
@@ -43,7 +43,7 @@ class ThrowOpened(Event):
     link: Hash
     outside: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if fight:
             fight.chain, fight.pause = changed(fight.chain, link=self.link, throws=self.throw), None
         else:
@@ -75,7 +75,7 @@ class DiceAwaited(Event):
     kind = "dice_awaited"
     pause: Pause
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.pause = self.pause
 
@@ -84,7 +84,7 @@ class DiceAwaited(Event):
 class FacesTyped(Event):
     kind = "faces_typed"
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.pause = None
 
@@ -104,7 +104,7 @@ class DiceRemembered(Event):
     key: str
     dice: tuple[Die, ...]
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         throw = Throw(number=self.throw, key=self.key)
         fight.known.update((die_key(die.label, die.sides), throw) for die in self.dice)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.campaign_events import DisputeDecided, DisputeDiscussed, DisputeOpened, Verdict
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NoSuch, NotNow
 from tracker.rules.values import Internal, Number, Story
@@ -26,8 +26,8 @@ class OpenDispute(Command):
     event: Number | None = None
     verdict: Annotated[Verdict | None, Internal] = None
 
-    def decide(self, table: Table) -> None:
-        campaign = table.campaign
+    def decide(self, context: Context) -> None:
+        campaign = context.campaign
         if self.fight > campaign.fights_started:
             raise Malformed(f"There is no fight {self.fight}.", "fight")
         if self.verdict is None:
@@ -35,7 +35,7 @@ class OpenDispute(Command):
         if len(campaign.open_disputes) >= MAX_OPEN_DISPUTES:
             raise NotNow(f"{MAX_OPEN_DISPUTES} disputes are waiting for a decision already.")
         number = campaign.disputes_opened + 1
-        table.emit(
+        context.emit(
             DisputeOpened(dispute=number, fight=self.fight, text=self.text, verdict=self.verdict, event=self.event)
         )
 
@@ -46,10 +46,10 @@ class DisputeCommand(Command):
     dispute: Number
     text: Story
 
-    def insist_on_open(self, table: Table) -> None:
-        if self.dispute > table.campaign.disputes_opened:
+    def insist_on_open(self, context: Context) -> None:
+        if self.dispute > context.campaign.disputes_opened:
             raise NoSuch(f"There is no dispute {self.dispute}.")
-        if self.dispute not in table.campaign.open_disputes:
+        if self.dispute not in context.campaign.open_disputes:
             raise NotNow(f"Dispute {self.dispute} has been decided.")
 
 
@@ -62,9 +62,9 @@ class Discuss(DisputeCommand):
     giver = "member"
     creates = True
 
-    def decide(self, table: Table) -> None:
-        self.insist_on_open(table)
-        table.emit(DisputeDiscussed(dispute=self.dispute, text=self.text))
+    def decide(self, context: Context) -> None:
+        self.insist_on_open(context)
+        context.emit(DisputeDiscussed(dispute=self.dispute, text=self.text))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,9 +75,9 @@ class Decide(DisputeCommand):
     path = "disputes/{dispute}/decision"
     upheld: bool
 
-    def decide(self, table: Table) -> None:
-        self.insist_on_open(table)
-        table.emit(DisputeDecided(dispute=self.dispute, upheld=self.upheld, text=self.text))
+    def decide(self, context: Context) -> None:
+        self.insist_on_open(context)
+        context.emit(DisputeDecided(dispute=self.dispute, upheld=self.upheld, text=self.text))
 
 
 COMMANDS = (OpenDispute, Discuss, Decide)

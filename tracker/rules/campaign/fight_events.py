@@ -7,7 +7,7 @@ from tracker.rules.board import Settings, Sheet
 from tracker.rules.events import Event
 from tracker.rules.play import Outcome
 from tracker.rules.shapes import changed
-from tracker.rules.state import Campaign, Chain, Character, DiceMode, Fight
+from tracker.rules.state import CampaignState, Chain, Character, DiceMode, Fight
 from tracker.rules.values import CharacterId, Hash, Name, Number
 
 
@@ -18,14 +18,14 @@ class Fighter:
     sheet: Sheet
 
 
-def _assume(campaign: Campaign, fighters: tuple[Fighter, ...]) -> None:
+def _assume(campaign: CampaignState, fighters: tuple[Fighter, ...]) -> None:
     for fighter in fighters:
         known = campaign.characters.get(fighter.id)
         if known is None or known.fight is None:
             campaign.characters[fighter.id] = Character(id=fighter.id, name=fighter.name, sheet=fighter.sheet)
 
 
-def _seat(campaign: Campaign, fight: Fight, fighters: tuple[Fighter, ...]) -> None:
+def _seat(campaign: CampaignState, fight: Fight, fighters: tuple[Fighter, ...]) -> None:
     for fighter in fighters:
         who, sheet = fighter.id, fighter.sheet
         if who in fight.came and fight.sheet(who).with_orders_of(sheet) != sheet:
@@ -39,7 +39,7 @@ def _seat(campaign: Campaign, fight: Fight, fighters: tuple[Fighter, ...]) -> No
         campaign.update(who, fight=fight.number, last_fight=None)
 
 
-def _hand_back(campaign: Campaign, fight: Fight, who: str) -> None:
+def _hand_back(campaign: CampaignState, fight: Fight, who: str) -> None:
     campaign.update(who, sheet=fight.sheet(who), fight=None, last_fight=fight.number)
 
 
@@ -55,7 +55,7 @@ class FightStarted(Event):
     nonce: str | None = None
     anchor: Hash | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> Fight:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> Fight:
         fight = Fight(
             number=self.number,
             dice=self.dice,
@@ -71,7 +71,7 @@ class FightStarted(Event):
         _seat(campaign, fight, self.sheets)
         return fight
 
-    def assume(self, campaign: Campaign) -> None:
+    def assume(self, campaign: CampaignState) -> None:
         campaign.dice, campaign.settings, campaign.fights_started = self.dice, self.settings, self.number - 1
         _assume(campaign, self.sheets)
 
@@ -81,11 +81,11 @@ class FightersJoined(Event):
     kind = "fighters_joined"
     sheets: tuple[Fighter, ...]
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         _seat(campaign, fight, self.sheets)
 
-    def assume(self, campaign: Campaign) -> None:
+    def assume(self, campaign: CampaignState) -> None:
         _assume(campaign, self.sheets)
 
 
@@ -94,7 +94,7 @@ class FighterLeft(Event):
     kind = "fighter_left"
     who: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.left[self.who] = fight.board.sheets.pop(self.who)
         fight.left_at[self.who] = n
@@ -108,7 +108,7 @@ class FightEnded(Event):
     cause: str
     clause: str | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.outcome, fight.ended_at = self.outcome, n
         fight.pause = fight.due = fight.due_for = None
@@ -127,7 +127,7 @@ class FightRewound(Event):
     moved: tuple[CharacterId, ...]
     """Those whose sheets and infections follow."""
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> Fight:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> Fight:
         fight = deepcopy(self.restored)
         for who in self.moved:
             sheet = fight.sheet(who).with_orders_of(campaign.sheet(who))
@@ -140,7 +140,7 @@ class FightRewound(Event):
         campaign.fights[fight.number] = fight
         return fight
 
-    def assume(self, campaign: Campaign) -> None:
+    def assume(self, campaign: CampaignState) -> None:
         # Standing orders stay, and those who were away may have given new ones where the proof can't see.
         for who, sheet in self.restored.board.sheets.items():
             if who in campaign.characters and campaign.characters[who].fight is None:
@@ -152,7 +152,7 @@ class WaitLimited(Event):
     kind = "wait_limited"
     seconds: int
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.wait_seconds, fight.due, fight.due_for = self.seconds, None, None
 
@@ -165,7 +165,7 @@ class DeadlineSet(Event):
     due: int | None = None
     wait: str | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.due, fight.due_for = self.due, self.wait
 

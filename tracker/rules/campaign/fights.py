@@ -6,7 +6,7 @@ from typing import Annotated, Any, Generic
 
 from tracker.rules.board import B, WaitSeconds
 from tracker.rules.campaign.configuring import check_secret_bites
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import FacesTyped, PepperCommitted
 from tracker.rules.campaign.fight_events import DeadlineSet, Fighter, FightersJoined, FightStarted, WaitLimited
 from tracker.rules.campaign.fight_play import used_up
@@ -14,32 +14,32 @@ from tracker.rules.campaign.throws import open_throw
 from tracker.rules.commands import Action, Command
 from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
-from tracker.rules.state import Campaign, Pause
+from tracker.rules.state import CampaignState, Pause
 from tracker.rules.values import MAX_FIGHTERS, CharacterId, Length, Matches, Number, Reason, Roster
 
 Newcomers = Annotated[tuple[CharacterId, ...], Length(0, MAX_FIGHTERS)]
 
 
-def muster(table: Table, rosters: dict[str, tuple[str, ...]]) -> tuple[Fighter, ...]:
+def muster(context: Context, rosters: dict[str, tuple[str, ...]]) -> tuple[Fighter, ...]:
     """The characters that a command brings into a fight, with their sheets."""
     fighters: dict[str, Fighter] = {}
     for field, roster in rosters.items():
         for who in roster:
-            character = table.at_rest(who, field)
+            character = context.at_rest(who, field)
             if who in fighters:
                 raise Malformed(f"{character.name} is named twice.", field)
             fighters[who] = Fighter(id=who, name=character.name, sheet=character.sheet)
-        if len(fighters.keys() | (table.fight.came if table.fight else ())) > MAX_FIGHTERS:
+        if len(fighters.keys() | (context.fight.came if context.fight else ())) > MAX_FIGHTERS:
             raise Malformed(f"At most {MAX_FIGHTERS} characters can take part in a fight.", field)
     return tuple(fighters.values())
 
 
-def _commit_peppers(table: Table, fighters: tuple[Fighter, ...]) -> None:
-    fight = table.play.fight
+def _commit_peppers(context: Context, fighters: tuple[Fighter, ...]) -> None:
+    fight = context.play.fight
     if fight.settings.secret_bites and fight.chain:
         for who in (fighter.id for fighter in fighters if fighter.id not in fight.peppers):
-            table.emit(
-                PepperCommitted(who=who, commitment=table.dealer.pepper_commitment(table.next, fight.chain, who))
+            context.emit(
+                PepperCommitted(who=who, commitment=context.inputs.pepper_commitment(context.next, fight.chain, who))
             )
 
 
@@ -62,14 +62,14 @@ class StartFight(Command, Generic[B]):
     def set_up(self, play: Play[B]) -> None:
         """Puts everyone on their side, or refuses. The characters' sheets are on the board already."""
 
-    def concerns(self, campaign: Campaign) -> int:
+    def concerns(self, campaign: CampaignState) -> int:
         return campaign.fights_started + 1
 
-    def decide(self, table: Table) -> None:
+    def decide(self, table: Context) -> None:
         campaign = table.campaign
         check_secret_bites(campaign.settings, campaign.dice)
         fighters = muster(table, self.rosters())
-        nonce, anchor = (None, None) if campaign.dice == "table" else table.dealer.chain(table.next)
+        nonce, anchor = (None, None) if campaign.dice == "table" else table.inputs.chain(table.next)
         table.emit(
             FightStarted(
                 number=self.concerns(campaign),
@@ -100,13 +100,13 @@ class Reinforce(Action[B]):
     def rosters(self) -> dict[str, tuple[str, ...]]:
         return {"party": self.party}
 
-    def decide(self, table: Table) -> None:
-        play = table.play
+    def decide(self, context: Context) -> None:
+        play = context.play
         play.insist_on_playable()
         self.check(play.board)
-        if fighters := muster(table, self.rosters()):
-            table.emit(FightersJoined(sheets=fighters))
-            _commit_peppers(table, fighters)
+        if fighters := muster(context, self.rosters()):
+            context.emit(FightersJoined(sheets=fighters))
+            _commit_peppers(context, fighters)
         self.perform(play)
         play.play_on()
 
@@ -119,23 +119,23 @@ class End(Action[Any]):
     choice = "end"
     reason: Reason
 
-    def decide(self, table: Table) -> None:
-        table.play.insist_on_open()
-        table.play.end("ended", "moderator", "")
+    def decide(self, context: Context) -> None:
+        context.play.insist_on_open()
+        context.play.end("ended", "moderator", "")
 
 
-def _awaited(table: Table, source: str) -> Pause:
-    table.play.insist_on_open()
-    pause = table.play.fight.pause
+def _awaited(context: Context, source: str) -> Pause:
+    context.play.insist_on_open()
+    pause = context.play.fight.pause
     if pause is None or pause.source != source:
         raise NotNow(f"This fight is not waiting for {'a cut' if source == 'cut' else source}.")
     return pause
 
 
-def _throw(table: Table, pause: Pause, outside: bytes) -> None:
-    play = table.play
+def _throw(context: Context, pause: Pause, outside: bytes) -> None:
+    play = context.play
     assert play.fight.chain
-    play.cup.throw = open_throw(table, play.fight.chain, outside)
+    play.dice.throw = open_throw(context, play.fight.chain, outside)
     play.play_on(pause.rolled)
 
 
@@ -146,16 +146,16 @@ class TypeFaces(Action[Any]):
     command = "faces"
     giver = "actor"
 
-    def acts_for(self, table: Table) -> str | None:
-        pause = table.play.fight.pause
+    def acts_for(self, context: Context) -> str | None:
+        pause = context.play.fight.pause
         return pause.who if pause else None
 
-    def decide(self, table: Table) -> None:
-        if not table.faces:
+    def decide(self, context: Context) -> None:
+        if not context.faces:
             raise Malformed("Must hold at least one face.", "faces")
-        pause = _awaited(table, "faces")
-        table.emit(FacesTyped())
-        table.play.play_on(pause.rolled)
+        pause = _awaited(context, "faces")
+        context.emit(FacesTyped())
+        context.play.play_on(pause.rolled)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,11 +167,11 @@ class Cut(Action[Any]):
     cut: Annotated[str, Matches("(?:[0-9a-fA-F]{2}){16,64}", "16 to 64 bytes, in hex")]
     throw: Number | None = None
 
-    def decide(self, table: Table) -> None:
-        pause = _awaited(table, "cut")
+    def decide(self, context: Context) -> None:
+        pause = _awaited(context, "cut")
         if self.throw not in (None, pause.throw):
             raise NotNow(f"The throw that is waiting is number {pause.throw}.", "throw")
-        _throw(table, pause, bytes.fromhex(self.cut))
+        _throw(context, pause, bytes.fromhex(self.cut))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,12 +183,12 @@ class Beacon(Action[Any]):
     round: Number
     signature: Annotated[str, Matches("[0-9a-f]{96}", "48 bytes, in hex")]
 
-    def decide(self, table: Table) -> None:
-        pause = _awaited(table, "beacon")
+    def decide(self, context: Context) -> None:
+        pause = _awaited(context, "beacon")
         if self.round != pause.round:
             raise NotNow(f"The throw is waiting for round {pause.round}.", "round")
-        table.dealer.vouch(table.campaign.size, self.round, bytes.fromhex(self.signature))
-        _throw(table, pause, bytes.fromhex(self.signature))
+        context.inputs.vouch(context.campaign.size, self.round, bytes.fromhex(self.signature))
+        _throw(context, pause, bytes.fromhex(self.signature))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,10 +199,10 @@ class LimitWait(Action[Any]):
     choice = "deadline"
     seconds: WaitSeconds
 
-    def decide(self, table: Table) -> None:
-        table.play.insist_on_playable()
-        table.emit(WaitLimited(seconds=self.seconds))
-        table.play.keep_time()
+    def decide(self, context: Context) -> None:
+        context.play.insist_on_playable()
+        context.emit(WaitLimited(seconds=self.seconds))
+        context.play.keep_time()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -212,12 +212,12 @@ class TimeOut(Action[Any]):
     command = "timeout"
     giver = "timeout"
 
-    def decide(self, table: Table) -> None:
-        play = table.play
-        if play.fight.due is None or table.order.at < play.fight.due:
+    def decide(self, context: Context) -> None:
+        play = context.play
+        if play.fight.due is None or context.order.at < play.fight.due:
             raise NotNow("No deadline has passed.")
-        table.emit(DeadlineSet())
-        if (default := table.rules.default(play.board)) and not used_up(play.fight):
+        context.emit(DeadlineSet())
+        if (default := context.rules.default(play.board)) and not used_up(play.fight):
             play.take(default)
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from tracker.rules.events import Event
-from tracker.rules.state import Campaign, Fight, Mark
+from tracker.rules.state import CampaignState, Fight, Mark
 from tracker.rules.values import CharacterId, Hash, Hours, Reason
 
 
-def _mark(campaign: Campaign, fight: Fight | None, n: int, who: str, hours: int | None, **kind: bool) -> None:
+def _mark(campaign: CampaignState, fight: Fight | None, n: int, who: str, hours: int | None, **kind: bool) -> None:
     deadline = None if hours is None else campaign.clock + hours * 60
     mark = Mark(n=n, deadline=deadline, fight=fight.number if fight else None, **{"bite": False, **kind})
     campaign.update(who, marks=(*campaign.characters[who].marks, mark))
@@ -23,7 +23,7 @@ class Bitten(Event):
     left: int
     clause: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         _mark(campaign, fight, n, self.who, self.hours, bite=True)
 
 
@@ -54,7 +54,7 @@ class BiteChecked(Event):
     left: int
     clause: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if self.bitten:
             character, number = campaign.characters[self.who], fight.number if fight else None
             hidden = character.hides(n, number)
@@ -70,7 +70,7 @@ class InfectionRuled(Event):
     who: str
     hours: int | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if fight is None:
             # No rewind can reach behind this any more, so the older marks have done their work.
             campaign.update(self.who, marks=(), last_fight=None)
@@ -84,7 +84,7 @@ class SecretRulingMade(Event):
     kind = "secret_ruling_made"
     who: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         # The ruling may be a cure, so the group cannot go on counting down from an exposed bite.
         campaign.update(self.who, marks=campaign.characters[self.who].unexposed().marks)
         if fight is None:
@@ -100,7 +100,7 @@ class InfectionRuledInSecret(Event):
     salt: str
     hours: Hours | None = None
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         _mark(campaign, fight, n, self.who, self.hours, secret=True)
 
 
@@ -112,7 +112,7 @@ class Withheld(Event):
     who: str
     bite: bool
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         # An unseen ruling may undo any secret that the file did show, so the audit expects no death from those.
         if not self.bite and self.who in campaign.characters:
             marks = campaign.characters[self.who].marks
@@ -125,7 +125,7 @@ class ClockAdvanced(Event):
     before: int
     after: int
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.clock, campaign.clock_moved_at = self.after, n
 
 

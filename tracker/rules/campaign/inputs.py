@@ -24,7 +24,7 @@ class Pepper(NamedTuple):
     salt: str
 
 
-class Dealer(Protocol):
+class Inputs(Protocol):
     def campaign_nonce(self, n: int) -> str: ...
 
     def token(self, n: int) -> Commitment: ...

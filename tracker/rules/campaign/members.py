@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.campaign_events import CharacterDelegated, MemberSeated, TokenIssued, TokenRevoked
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.refusal import NotNow, NotYours
 from tracker.rules.roster import in_order
@@ -16,27 +16,27 @@ MAX_MEMBERS = 1_000
 Played = Annotated[tuple[CharacterId, ...], Length(0, 200)]
 
 
-def issue_token(table: Table, member: str) -> None:
-    nonce, digest = table.dealer.token(table.next)
-    table.emit(TokenIssued(member=member, nonce=nonce, digest=digest))
+def issue_token(context: Context, member: str) -> None:
+    nonce, digest = context.inputs.token(context.next)
+    context.emit(TokenIssued(member=member, nonce=nonce, digest=digest))
 
 
-def _seat(table: Table, member: Member) -> None:
+def _seat(context: Context, member: Member) -> None:
     """A character has one player, so those named here are taken from whoever had them."""
-    campaign, wanted = table.campaign, tuple(dict.fromkeys(member.characters))
+    campaign, wanted = context.campaign, tuple(dict.fromkeys(member.characters))
     had = campaign.members[member.id].characters if member.id in campaign.members else ()
     for who in in_order({*wanted} ^ {*had}):
-        if table.character(who, "characters").delegate:
-            table.emit(CharacterDelegated(who=who))
+        if context.character(who, "characters").delegate:
+            context.emit(CharacterDelegated(who=who))
     for other in (campaign.members[one] for one in in_order(campaign.members) if one != member.id):
         kept = tuple(who for who in other.characters if who not in wanted)
         if kept != other.characters:
-            table.emit(MemberSeated(member=other.id, name=other.name, role=other.role, characters=kept))
-    table.emit(MemberSeated(member=member.id, name=member.name, role=member.role, characters=wanted))
+            context.emit(MemberSeated(member=other.id, name=other.name, role=other.role, characters=kept))
+    context.emit(MemberSeated(member=member.id, name=member.name, role=member.role, characters=wanted))
 
 
-def _insist_on_a_moderator(table: Table) -> None:
-    if not any(one.role == "moderator" and one.digest for one in table.campaign.members.values()):
+def _insist_on_a_moderator(context: Context) -> None:
+    if not any(one.role == "moderator" and one.digest for one in context.campaign.members.values()):
         raise NotNow("That would leave the campaign with no moderator who has a token.")
 
 
@@ -52,12 +52,12 @@ class AddMember(Command):
     role: Role = "player"
     characters: Played = ()
 
-    def decide(self, table: Table) -> None:
-        if len(table.campaign.members) >= MAX_MEMBERS:
+    def decide(self, context: Context) -> None:
+        if len(context.campaign.members) >= MAX_MEMBERS:
             raise NotNow(f"A campaign has {MAX_MEMBERS:,} members at most.")
-        member = f"m{len(table.campaign.members) + 1}"
-        _seat(table, Member(id=member, name=self.name, role=self.role, characters=self.characters))
-        issue_token(table, member)
+        member = f"m{len(context.campaign.members) + 1}"
+        _seat(context, Member(id=member, name=self.name, role=self.role, characters=self.characters))
+        issue_token(context, member)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,10 +76,10 @@ class ChangeMember(MemberCommand):
     role: Role | None = None
     characters: Played | None = None
 
-    def decide(self, table: Table) -> None:
+    def decide(self, context: Context) -> None:
         given = {"name": self.name, "role": self.role, "characters": self.characters}
-        _seat(table, changed(table.member(self.member), **{k: v for k, v in given.items() if v is not None}))
-        _insist_on_a_moderator(table)
+        _seat(context, changed(context.member(self.member), **{k: v for k, v in given.items() if v is not None}))
+        _insist_on_a_moderator(context)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,13 +90,13 @@ class ReissueToken(MemberCommand):
     path = "members/{member}/reissue"
     giver = "member"
 
-    def discretion(self, table: Table) -> str | None:
-        return None if table.order.by == self.member else "token_reissued"
+    def discretion(self, context: Context) -> str | None:
+        return None if context.order.by == self.member else "token_reissued"
 
-    def decide(self, table: Table) -> None:
-        if table.giver.role != "moderator" and table.giver.id != self.member:
+    def decide(self, context: Context) -> None:
+        if context.giver.role != "moderator" and context.giver.id != self.member:
             raise NotYours("Only a moderator can give somebody else a new token.")
-        issue_token(table, table.member(self.member).id)
+        issue_token(context, context.member(self.member).id)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,9 +106,9 @@ class RevokeToken(MemberCommand):
     command = "revoke_token"
     path = "members/{member}/revoke"
 
-    def decide(self, table: Table) -> None:
-        table.emit(TokenRevoked(member=table.member(self.member).id))
-        _insist_on_a_moderator(table)
+    def decide(self, context: Context) -> None:
+        context.emit(TokenRevoked(member=context.member(self.member).id))
+        _insist_on_a_moderator(context)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,12 +118,12 @@ class HandOver(MemberCommand):
     command = "hand_over"
     path = "members/{member}/handover"
 
-    def decide(self, table: Table) -> None:
-        heir = table.member(self.member)
-        if heir.id == table.giver.id or heir.digest is None:
+    def decide(self, context: Context) -> None:
+        heir = context.member(self.member)
+        if heir.id == context.giver.id or heir.digest is None:
             raise NotNow("A campaign can only be handed to another member who has a token.")
-        _seat(table, changed(heir, role="moderator"))
-        _seat(table, changed(table.giver, role="player"))
+        _seat(context, changed(heir, role="moderator"))
+        _seat(context, changed(context.giver, role="player"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,11 +135,11 @@ class RestoreAccess(MemberCommand):
     choice = "access_restored"
     reason: Reason
 
-    def decide(self, table: Table) -> None:
-        member = table.member(self.member)
+    def decide(self, context: Context) -> None:
+        member = context.member(self.member)
         if member.role != "moderator":
             raise NotNow(f"{member.name} is a player: a moderator can give them a new token.", "member")
-        issue_token(table, member.id)
+        issue_token(context, member.id)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,11 +157,11 @@ class Delegate(Command):
     def actor(self) -> str:
         return self.character
 
-    def decide(self, table: Table) -> None:
-        table.living(self.character)
-        if self.to and table.giver.role != "moderator" and self.character not in table.giver.characters:
+    def decide(self, context: Context) -> None:
+        context.living(self.character)
+        if self.to and context.giver.role != "moderator" and self.character not in context.giver.characters:
             raise NotYours("A delegate cannot pass a character on.")
-        table.emit(CharacterDelegated(who=self.character, to=self.to and table.member(self.to, "to").id))
+        context.emit(CharacterDelegated(who=self.character, to=self.to and context.member(self.to, "to").id))
 
 
 COMMANDS = (AddMember, ChangeMember, ReissueToken, RevokeToken, HandOver, RestoreAccess, Delegate)

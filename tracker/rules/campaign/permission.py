@@ -2,7 +2,7 @@
 
 from tracker.rules.commands import Giver
 from tracker.rules.refusal import NotYours
-from tracker.rules.state import Campaign, Member
+from tracker.rules.state import CampaignState, Member
 
 _ONLY = {
     "moderator": "Only a moderator can do that.",
@@ -11,12 +11,12 @@ _ONLY = {
 }
 
 
-def plays(campaign: Campaign, member: Member, who: str | None) -> bool:
+def plays(campaign: CampaignState, member: Member, who: str | None) -> bool:
     character = campaign.characters.get(who or "")
     return character is not None and (who in member.characters or character.delegate == member.id)
 
 
-def permit(campaign: Campaign, giver: Giver, by: str, actor: str | None) -> Member | None:
+def permit(campaign: CampaignState, giver: Giver, by: str, actor: str | None) -> Member | None:
     """The member who gives the command; None if it is the host, a timeout or the beacon."""
     if giver in ("host", "timeout", "beacon"):
         if by != giver:
@@ -31,7 +31,7 @@ def permit(campaign: Campaign, giver: Giver, by: str, actor: str | None) -> Memb
     return member
 
 
-def stands_in(campaign: Campaign, member: Member | None, actor: str | None) -> str | None:
+def stands_in(campaign: CampaignState, member: Member | None, actor: str | None) -> str | None:
     """The kind of discretion, if the command is given for a player's character by somebody else."""
     if member is None or actor not in campaign.characters or actor is None:
         return None

@@ -5,7 +5,7 @@ from typing import Any
 
 from tracker.fairness.dice import throw_key
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import DiceRemembered, Die, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound
 from tracker.rules.campaign.fight_play import insist_on_room
@@ -31,16 +31,16 @@ class Rewind(Action[Any]):
     to: Number
     reason: Reason
 
-    def decide(self, table: Table) -> None:
-        now = table.fight
+    def decide(self, context: Context) -> None:
+        now = context.fight
         assert now
-        self._insist_on_reach(table, now)
-        past = list(table.dealer.past(now.number))
-        then = self._as_it_was(table, past)
-        moved = _those_moved(table, now, then)
-        sheets = {who: one.with_orders_of(table.campaign.sheet(who)) for who, one in then.board.sheets.items()}
+        self._insist_on_reach(context, now)
+        past = list(context.inputs.past(now.number))
+        then = self._as_it_was(context, past)
+        moved = _those_moved(context, now, then)
+        sheets = {who: one.with_orders_of(context.campaign.sheet(who)) for who, one in then.board.sheets.items()}
         restored = changed(
-            table.book.codec.clone(now),
+            context.book.codec.clone(now),
             board=changed(then.board, sheets=sheets),
             left=then.left,
             left_at=then.left_at,
@@ -49,58 +49,58 @@ class Rewind(Action[Any]):
             known={},
             **dict.fromkeys(("pause", "outcome", "ended_at", "due", "due_for")),
         )
-        table.emit(FightRewound(to=self.to, restored=restored, moved=moved))
-        _insist_on_no_passed_deadline(table, moved)
+        context.emit(FightRewound(to=self.to, restored=restored, moved=moved))
+        _insist_on_no_passed_deadline(context, moved)
         for remembered in _dice_taken_back(then, past, self.to):
-            table.emit(remembered)
+            context.emit(remembered)
         if then.outcome:
-            table.emit(FightEnded(outcome=then.outcome, cause="rewind"))
+            context.emit(FightEnded(outcome=then.outcome, cause="rewind"))
         elif then.pause:
-            table.play.wait(then.pause)
+            context.play.wait(then.pause)
         else:
-            table.play.keep_time()
+            context.play.keep_time()
 
-    def _insist_on_reach(self, table: Table, now: Fight) -> None:
+    def _insist_on_reach(self, context: Context, now: Fight) -> None:
         if now.rewinds >= MAX_REWINDS or (now.rewinds + 1) * now.length > MAX_REFOLDED:
             raise NotNow(f"This fight has been rewound {now.rewinds} times, which is the most for one of its length.")
         insist_on_room(now)
-        if now.ended_at and table.campaign.clock_moved_at > now.ended_at:
+        if now.ended_at and context.campaign.clock_moved_at > now.ended_at:
             raise NotNow("The clock has moved since this fight ended.")
         for who in in_order(now.board.sheets):
-            _insist_on_untouched(table, now, who)
+            _insist_on_untouched(context, now, who)
         if now.first <= self.to < now.floor:
             raise NotNow(f"Someone came back with a changed sheet at event {now.floor}.", "to")
 
-    def _as_it_was(self, table: Table, past: list[Record]) -> Fight:
+    def _as_it_was(self, context: Context, past: list[Record]) -> Fight:
         kept = [record for record in past if record.n <= self.to]
         following = past[len(kept)] if len(kept) < len(past) else None
         if not kept or kept[-1].n != self.to or (following and not isinstance(following.event, CommandGiven)):
             raise Malformed("Must be a size that this fight had after a command.", "to")
-        then = table.book.refold(kept)
+        then = context.book.refold(kept)
         if following is None and then.pause and then.chain:
             raise NotNow("The fight stands there already, and a waiting throw is never moved.", "to")
         return then
 
 
-def _insist_on_untouched(table: Table, fight: Fight, who: str) -> None:
-    character = table.campaign.characters[who]
+def _insist_on_untouched(context: Context, fight: Fight, who: str) -> None:
+    character = context.campaign.characters[who]
     if fight.number not in (character.fight, character.last_fight):
         raise NotNow(f"{character.name}'s sheet has changed since, or they have entered another fight.")
 
 
-def _those_moved(table: Table, now: Fight, then: Fight) -> tuple[str, ...]:
+def _those_moved(context: Context, now: Fight, then: Fight) -> tuple[str, ...]:
     """Everyone but those who were away then, and have stayed away since with nothing undone."""
     moved = []
     for who in in_order(now.came):
         away = who not in now.board.sheets and who not in then.board.sheets
         if not away or now.left_at.get(who) != then.left_at.get(who):
-            _insist_on_untouched(table, now, who)
+            _insist_on_untouched(context, now, who)
             moved.append(who)
     return tuple(moved)
 
 
-def _insist_on_no_passed_deadline(table: Table, moved: tuple[str, ...]) -> None:
-    campaign = table.campaign
+def _insist_on_no_passed_deadline(context: Context, moved: tuple[str, ...]) -> None:
+    campaign = context.campaign
     for who in moved:
         mark = campaign.characters[who].infection(secrets=True)
         if mark and (mark.deadline or 0) <= campaign.clock and campaign.status(who) != "dead":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from tracker.fairness import dice
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import ChainCommitted, DieRolled, RollMade
 from tracker.rules.campaign.throws import open_throw
 from tracker.rules.commands import Command
@@ -44,9 +44,9 @@ def parse_dice(expression: str) -> tuple[list[Term], int]:
     return terms, constant
 
 
-def commit_chain(table: Table) -> None:
-    nonce, anchor = table.dealer.chain(table.next)
-    table.emit(ChainCommitted(nonce=nonce, anchor=anchor))
+def commit_chain(context: Context) -> None:
+    nonce, anchor = context.inputs.chain(context.next)
+    context.emit(ChainCommitted(nonce=nonce, anchor=anchor))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,19 +61,19 @@ class Roll(Command):
     dice: Annotated[str, Typed(100)]
     reason: Reason | None = None
 
-    def decide(self, table: Table) -> None:
+    def decide(self, context: Context) -> None:
         terms, total = parse_dice(self.dice)
-        if table.campaign.chains[0].throws == dice.THROWS:
-            commit_chain(table)
-        throw = open_throw(table, table.campaign.chains[0])
+        if context.campaign.chains[0].throws == dice.THROWS:
+            commit_chain(context)
+        throw = open_throw(context, context.campaign.chains[0])
         faces: list[int] = []
         for term in terms:
             for _ in range(term.dice):
                 label = f"roll/{len(faces) + 1}"
                 faces.append(dice.face(throw.key, label, term.sides))
-                table.emit(DieRolled(label=label, sides=term.sides, face=faces[-1], throw=throw.number))
+                context.emit(DieRolled(label=label, sides=term.sides, face=faces[-1], throw=throw.number))
                 total += term.sign * faces[-1]
-        table.emit(RollMade(dice=self.dice, faces=tuple(faces), total=total))
+        context.emit(RollMade(dice=self.dice, faces=tuple(faces), total=total))
 
 
 COMMANDS = (Roll,)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tracker.rules.campaign.characters import CharacterCommand
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.infection_events import (
     InfectionRuled,
     InfectionRuledInSecret,
@@ -46,51 +46,51 @@ class Ruling(CharacterCommand):
         if not (self.set or self.name or self.infection_hours or self.cure or self.fate):
             raise Malformed("Give at least one of: set, name, infection_hours, cure, fate.", "set")
 
-    def decide(self, table: Table) -> None:
+    def decide(self, context: Context) -> None:
         who = self.character
         if self.fate == "alive":
-            self._bring_back(table)
+            self._bring_back(context)
         elif self.fate == "retired":
-            table.at_rest(who, "character")
+            context.at_rest(who, "character")
         else:
-            table.living(who, "character")
-        if table.fight:
-            table.play.insist_on_playable()
+            context.living(who, "character")
+        if context.fight:
+            context.play.insist_on_playable()
         if self.name:
-            table.emit(CharacterRenamed(who=who, name=self.name))
-        self._amend(table)
+            context.emit(CharacterRenamed(who=who, name=self.name))
+        self._amend(context)
         if self.cure or self.infection_hours:
-            table.emit(InfectionRuled(who=who, hours=self.infection_hours))
-        self._settle_fate(table)
-        if table.fight:
-            table.rules.ruled(table.play, who)
-            table.play.play_on()
+            context.emit(InfectionRuled(who=who, hours=self.infection_hours))
+        self._settle_fate(context)
+        if context.fight:
+            context.rules.ruled(context.play, who)
+            context.play.play_on()
 
-    def _bring_back(self, table: Table) -> None:
-        character = table.character(self.character, "character")
-        if table.fight:
+    def _bring_back(self, context: Context) -> None:
+        character = context.character(self.character, "character")
+        if context.fight:
             raise NotNow(f"{character.name} is in an open fight: rewind it, or wait for its end.", "fate")
-        if table.campaign.status(character.id) not in ("dead", "retired"):
+        if context.campaign.status(character.id) not in ("dead", "retired"):
             raise NotNow(f"{character.name} is neither dead nor retired.", "fate")
-        table.emit(CharacterReturned(who=character.id))
+        context.emit(CharacterReturned(who=character.id))
 
-    def _amend(self, table: Table) -> None:
-        before = table.campaign.sheet(self.character)
+    def _amend(self, context: Context) -> None:
+        before = context.campaign.sheet(self.character)
         try:
-            after = table.book.checked(before.amended(self.set), table.campaign) if self.set else before
+            after = context.book.checked(before.amended(self.set), context.campaign) if self.set else before
         except Refusal as refusal:
             raise refusal.within("set") from None
-        for event in table.rules.rewrite(self.character, before, after, "ruling"):
-            table.emit(event)
+        for event in context.rules.rewrite(self.character, before, after, "ruling"):
+            context.emit(event)
 
-    def _settle_fate(self, table: Table) -> None:
-        sheet = table.campaign.sheet(self.character)
+    def _settle_fate(self, context: Context) -> None:
+        sheet = context.campaign.sheet(self.character)
         if self.fate == "alive" and sheet.status == "dead":
             raise Malformed("Must be high enough to live on.", f"set.{sheet.pool.name}")
         if self.fate == "dead" or sheet.status == "dead":
-            table.emit(CharacterDied(who=self.character, cause="ruling"))
+            context.emit(CharacterDied(who=self.character, cause="ruling"))
         elif self.fate == "retired":
-            table.emit(CharacterRetired(who=self.character))
+            context.emit(CharacterRetired(who=self.character))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,16 +104,16 @@ class SecretRuling(CharacterCommand):
     def content(self) -> InfectionRuledInSecret:
         return InfectionRuledInSecret(who=self.character, reason="", salt="")
 
-    def decide(self, table: Table) -> None:
-        character = table.living(self.character, "character")
-        if table.fight:
-            table.play.insist_on_playable()
+    def decide(self, context: Context) -> None:
+        character = context.living(self.character, "character")
+        if context.fight:
+            context.play.insist_on_playable()
         if character.unexposed().infection(secrets=False):
             # Otherwise the group would see a timer run out with no death, and an audit would call that a fault.
             raise NotNow(f"Everyone knows of {character.name}'s infection, so rule on it openly.", "character")
-        table.emit(SecretRulingMade(who=character.id))
-        ruling = table.dealer.confide(table.next, self.content())
-        table.emit(changed(ruling, who=character.id) if ruling else Withheld(who=character.id, bite=False))
+        context.emit(SecretRulingMade(who=character.id))
+        ruling = context.inputs.confide(context.next, self.content())
+        context.emit(changed(ruling, who=character.id) if ruling else Withheld(who=character.id, bite=False))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,11 +150,11 @@ class Reveal(Command):
     def actor(self) -> str:
         return self.character
 
-    def decide(self, table: Table) -> None:
-        table.character(self.character)
-        if table.giver.role != "moderator" and self.character not in table.giver.characters:
+    def decide(self, context: Context) -> None:
+        context.character(self.character)
+        if context.giver.role != "moderator" and self.character not in context.giver.characters:
             raise NotYours("A delegate cannot reveal a character's secrets.")
-        table.emit(SecretsRevealed(who=self.character))
+        context.emit(SecretsRevealed(who=self.character))
 
 
 COMMANDS = (Ruling, SecretRuling, RuleInSecret, Reveal)

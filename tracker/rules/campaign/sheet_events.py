@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from tracker.rules.board import Sheet
 from tracker.rules.events import Event, SheetEvent
 from tracker.rules.shapes import changed, fields_of
-from tracker.rules.state import Campaign, Character, Fight
+from tracker.rules.state import CampaignState, Character, Fight
 from tracker.rules.values import Some
 
 SheetFields = Annotated[dict[str, Any], Some(Sheet)]
@@ -19,7 +19,7 @@ class CharacterAdded(Event):
     name: str
     sheet: Sheet
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.characters[self.who] = Character(id=self.who, name=self.name, sheet=self.sheet)
 
 
@@ -29,7 +29,7 @@ class CharacterRenamed(Event):
     who: str
     name: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.update(self.who, name=self.name)
         if fight:
             fight.names[self.who] = self.name
@@ -62,7 +62,7 @@ class OrdersGiven(SheetEvent[Sheet]):
     def rewritten(self, sheet: Sheet) -> Sheet:
         return changed(sheet, **self.orders)
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         # Orders outlive a rewind, so unlike other changes to a sheet they don't stand in its way.
         if fight:
             self.change(fight.board)
@@ -83,7 +83,7 @@ class CharacterDied(SheetEvent[Sheet]):
     def rewritten(self, sheet: Sheet) -> Sheet:
         return changed(sheet, dead=True)
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         SecretsRevealed(who=self.who).apply(campaign, fight, n)
         super().apply(campaign, fight, n)
 
@@ -93,7 +93,7 @@ class CharacterRetired(Event):
     kind = "character_retired"
     who: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.update(self.who, retired=True, last_fight=None)
 
 
@@ -104,7 +104,7 @@ class CharacterReturned(Event):
     kind = "character_returned"
     who: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         sheet = changed(campaign.characters[self.who].sheet, dead=False)
         campaign.update(self.who, sheet=sheet, retired=False, marks=(), last_fight=None)
 
@@ -116,7 +116,7 @@ class SecretsRevealed(Event):
     kind = "secrets_revealed"
     who: str
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         character = campaign.characters[self.who]
         campaign.update(
             self.who,

@@ -10,7 +10,7 @@ from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.state import Chain, Fight, die_key
 
 if TYPE_CHECKING:
-    from tracker.rules.campaign.context import Table
+    from tracker.rules.campaign.context import Context
 
 
 class OpenThrow(NamedTuple):
@@ -25,24 +25,24 @@ class NoFaceYet(Exception):
         self.label, self.sides, self.purpose, self.who = label, sides, purpose, who
 
 
-def open_throw(table: Table, chain: Chain, outside: bytes = b"") -> OpenThrow:
+def open_throw(context: Context, chain: Chain, outside: bytes = b"") -> OpenThrow:
     number = chain.throws + 1
-    link = table.dealer.link(table.next, chain)
-    table.emit(ThrowOpened(throw=number, link=link.hex(), outside=outside.hex()))
+    link = context.inputs.link(context.next, chain)
+    context.emit(ThrowOpened(throw=number, link=link.hex(), outside=outside.hex()))
     return OpenThrow(number, dice.throw_key(bytes.fromhex(chain.anchor), number, link, outside))
 
 
-class Cup:
+class CommandDice:
     """The dice of one command in one fight. It opens one throw at most."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self.throw: OpenThrow | None = None
 
     def typed(self, sides: int, purpose: str) -> int | None:
-        faces = self._table.faces
+        faces = self._context.faces
         if faces and faces[-1] > sides:
-            index = len(self._table.order.faces or ()) - len(faces)
+            index = len(self._context.order.faces or ()) - len(faces)
             raise Malformed(f"{faces[-1]} is not a face of a d{sides}, the {purpose} die.", f"faces.{index}")
         return faces.pop() if faces else None
 
@@ -55,5 +55,5 @@ class Cup:
             if fight.chain.throws >= dice.THROWS:
                 raise NotNow(f"This fight has used all of its {dice.THROWS:,} throws, and can only be ended.")
             if fight.dice == "sealed":
-                self.throw = open_throw(self._table, fight.chain)
+                self.throw = open_throw(self._context, fight.chain)
         return self.throw

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.d20 import blows, flight
 from tracker.rules.d20.blow_events import AttackDeclared
@@ -65,7 +65,7 @@ class Deed(Action[Field]):
     def actor(self) -> str:
         return self.who
 
-    def discretion(self, table: Table) -> str | None:
+    def discretion(self, context: Context) -> str | None:
         """D3: the log shows that an enemy's move was chosen."""
         return "enemy_move" if side_of(self.who) == "enemies" else None
 
@@ -101,7 +101,7 @@ class Attack(Deed):
     aim: Literal["legs"] | None = None
     lure: bool = False
 
-    def discretion(self, table: Table) -> str | None:
+    def discretion(self, context: Context) -> str | None:
         return "chosen_target" if side_of(self.who) == "enemies" else None
 
     def check(self, board: Field) -> None:

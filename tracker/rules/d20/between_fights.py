@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.rules.campaign.clock import pass_time
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.d20.actions import status_needed
 from tracker.rules.d20.gear import Slug
@@ -28,8 +28,8 @@ def _block(character: Character) -> Block:
     return character.sheet
 
 
-def _able(table: Table, who: str) -> Character:
-    character = table.at_rest(who)
+def _able(context: Context, who: str) -> Character:
+    character = context.at_rest(who)
     if character.sheet.status != "able":
         raise NotNow(f"{character.name} is down.")
     return character
@@ -68,11 +68,11 @@ class Effort(Command):
     def actor(self) -> str:
         return self.character
 
-    def decide(self, table: Table) -> None:
-        sheet = _block(_able(table, self.character))
-        table.emit(EffortMade(who=self.character, cost=self.cost))
+    def decide(self, context: Context) -> None:
+        sheet = _block(_able(context, self.character))
+        context.emit(EffortMade(who=self.character, cost=self.cost))
         for event in endurance_to(self.character, sheet, sheet.endurance - self.cost, "effort", "D21"):
-            table.emit(event)
+            context.emit(event)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,21 +91,21 @@ class UseItem(Command):
     def actor(self) -> str:
         return self.character
 
-    def decide(self, table: Table) -> None:
-        user = _able(table, self.character)
+    def decide(self, context: Context) -> None:
+        user = _able(context, self.character)
         count = _block(user).items.get(self.item)
         if not count:
             raise NotNow(f"{user.name} has no {self.item} (D10).", "item")
-        item = additions(table.campaign.library).item(self.item)
+        item = additions(context.campaign.library).item(self.item)
         if item.smoke and not (item.life or item.endurance or item.revives):
             raise NotNow(f"The {self.item} only helps a flight, so it would be wasted outside a fight (D10).", "item")
-        target, needed = table.at_rest(self.target or user.id, "target"), status_needed(item)
+        target, needed = context.at_rest(self.target or user.id, "target"), status_needed(item)
         if target.sheet.status != needed:
             raise NotNow(f"The {self.item} is for someone who is {needed}, and {target.name} is not (D10).", "target")
-        table.emit(ItemUsed(who=user.id, item=self.item, target=target.id, revives=item.revives > 0, clause="D21"))
-        table.emit(ItemSpent(who=user.id, item=self.item, left=count - 1, clause="D21"))
+        context.emit(ItemUsed(who=user.id, item=self.item, target=target.id, revives=item.revives > 0, clause="D21"))
+        context.emit(ItemSpent(who=user.id, item=self.item, left=count - 1, clause="D21"))
         for event in effects_of(item, user.id, target.id, _block(target), "D21"):
-            table.emit(event)
+            context.emit(event)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -127,21 +127,21 @@ class Rest(Command):
         if self.characters and len(set(self.characters)) < len(self.characters):
             raise Malformed("Someone is named twice.", "characters")
 
-    def decide(self, table: Table) -> None:
-        campaign, hours = table.campaign, self.hours or HOURS_A_NIGHT
+    def decide(self, context: Context) -> None:
+        campaign, hours = context.campaign, self.hours or HOURS_A_NIGHT
         for who in self.characters or ():
-            table.at_rest(who, "characters")
-        pass_time(table, hours * 60)
+            context.at_rest(who, "characters")
+        pass_time(context, hours * 60)
         # Those whose infection ran out during the rest don't wake from it.
         rested = tuple(
             who
             for who in self.characters or in_order(one.id for one in campaign.characters.in_play())
             if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down")
         )
-        table.emit(Rested(characters=rested, hours=hours, night=self.night))
+        context.emit(Rested(characters=rested, hours=hours, night=self.night))
         for who in rested:
             for event in self._recovery(who, _block(campaign.characters[who]), hours):
-                table.emit(event)
+                context.emit(event)
 
     def _recovery(self, who: str, sheet: Block, hours: int) -> list[Event]:
         """An hour gives back 2 endurance, and a night all of it and 10 life."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from tracker.rules.campaign import fights
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.d20 import blows, turns
 from tracker.rules.d20.actions import insist_on_no_blow, insist_on_present
@@ -59,8 +59,8 @@ class Advance(Action[Field]):
 
     command = "advance"
 
-    def discretion(self, table: Table) -> str | None:
-        return "turn_skipped" if players_to_act(table.play.board) else None
+    def discretion(self, context: Context) -> str | None:
+        return "turn_skipped" if players_to_act(context.play.board) else None
 
     def check(self, board: Field) -> None:
         insist_on_no_blow(board)

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.d20.bestiary import BESTIARY, Kind
 from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon
 from tracker.rules.d20.library import MAX_ENTRIES, Additions, additions
 from tracker.rules.events import Event
 from tracker.rules.refusal import Malformed, NotNow
-from tracker.rules.state import Campaign, Fight
+from tracker.rules.state import CampaignState, Fight
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,7 +21,7 @@ class LibraryChanged(Event):
     kind = "library_changed"
     entries: Additions
 
-    def apply(self, campaign: Campaign, fight: Fight | None, n: int) -> None:
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.library = additions(campaign.library) | self.entries
 
 
@@ -46,9 +46,9 @@ class DefineWeapon(Stock, Weapon):
     command = "define_weapon"
     path = "library/weapons"
 
-    def decide(self, table: Table) -> None:
-        _insist_on_room(self.name, WEAPONS, additions(table.campaign.library).weapons)
-        table.emit(LibraryChanged(entries=Additions(weapons={self.name: Weapon(**vars(self))})))
+    def decide(self, context: Context) -> None:
+        _insist_on_room(self.name, WEAPONS, additions(context.campaign.library).weapons)
+        context.emit(LibraryChanged(entries=Additions(weapons={self.name: Weapon(**vars(self))})))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,9 +58,9 @@ class DefineItem(Stock, Item):
     command = "define_item"
     path = "library/items"
 
-    def decide(self, table: Table) -> None:
-        _insist_on_room(self.name, ITEMS, additions(table.campaign.library).items)
-        table.emit(LibraryChanged(entries=Additions(items={self.name: Item(**vars(self))})))
+    def decide(self, context: Context) -> None:
+        _insist_on_room(self.name, ITEMS, additions(context.campaign.library).items)
+        context.emit(LibraryChanged(entries=Additions(items={self.name: Item(**vars(self))})))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,11 +70,11 @@ class DefineEnemy(Stock, Kind):
     command = "define_enemy"
     path = "library/enemies"
 
-    def decide(self, table: Table) -> None:
-        library = additions(table.campaign.library)
+    def decide(self, context: Context) -> None:
+        library = additions(context.campaign.library)
         _insist_on_room(self.name, BESTIARY, library.enemies)
         library.admit(self)
-        table.emit(LibraryChanged(entries=Additions(enemies={self.name: Kind(**vars(self))})))
+        context.emit(LibraryChanged(entries=Additions(enemies={self.name: Kind(**vars(self))})))
 
 
 def catalogue(library: Additions) -> dict[str, Any]:

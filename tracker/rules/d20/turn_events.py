@@ -9,7 +9,7 @@ from tracker.rules.d20.odds import SIDES, faces_at_or_under
 from tracker.rules.d20.sheets import Enemy
 from tracker.rules.events import BoardEvent, Event, Trial
 from tracker.rules.shapes import changed
-from tracker.rules.state import Campaign
+from tracker.rules.state import CampaignState
 
 Arrival = Literal["start", "reinforce", "noise"]
 
@@ -24,7 +24,7 @@ class LibraryFrozen(BoardEvent[Field]):
     def change(self, board: Field) -> None:
         board.frozen |= self.entries
 
-    def assume(self, campaign: Campaign) -> None:
+    def assume(self, campaign: CampaignState) -> None:
         campaign.library = additions(campaign.library) | self.entries
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.horde.board import Chance, HordeBoard
 from tracker.rules.horde.chance_events import RescueDeclared, RescueDeclined, RescuePassed
@@ -47,9 +47,9 @@ class CharacterAction(Action[HordeBoard]):
     def actor(self) -> str:
         return self.who
 
-    def decide(self, table: Table) -> None:
-        table.character(self.who, "who")
-        super().decide(table)
+    def decide(self, context: Context) -> None:
+        context.character(self.who, "who")
+        super().decide(context)
 
 
 @dataclass(frozen=True, kw_only=True)

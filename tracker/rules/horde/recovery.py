@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 from tracker.rules.campaign.characters import MAX_CHARACTERS
 from tracker.rules.campaign.clock import pass_time
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.horde.board import HordeBoard
 from tracker.rules.horde.rounds import divided_up
@@ -24,14 +24,14 @@ def recover_after_fight(play: Play[HordeBoard], who: str) -> None:
         play.emit(DefenceRestored(who=who, before=sheet.defence, after=sheet.max_defence, cause="fight_over"))
 
 
-def sleep(table: Table, who: str) -> None:
+def sleep(context: Context, who: str) -> None:
     """H17: a quarter of the maximum stamina, rounded up, and all worn defence."""
-    sheet = cast(HordeSheet, table.campaign.sheet(who))
+    sheet = cast(HordeSheet, context.campaign.sheet(who))
     healed = min(sheet.stamina + divided_up(sheet.max_stamina, 4), sheet.max_stamina)
     if healed > sheet.stamina:
-        table.emit(StaminaChanged(who=who, before=sheet.stamina, after=healed, cause="rest", clause="H17"))
+        context.emit(StaminaChanged(who=who, before=sheet.stamina, after=healed, cause="rest", clause="H17"))
     if sheet.defence < sheet.max_defence:
-        table.emit(DefenceRestored(who=who, before=sheet.defence, after=sheet.max_defence, cause="rest"))
+        context.emit(DefenceRestored(who=who, before=sheet.defence, after=sheet.max_defence, cause="rest"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,14 +47,14 @@ class Rest(Command):
         if self.characters and len(set(self.characters)) < len(self.characters):
             raise Malformed("Somebody is named twice.", "characters")
 
-    def decide(self, table: Table) -> None:
-        campaign = table.campaign
-        named = [table.at_rest(who, "characters").id for who in self.characters or ()]
+    def decide(self, context: Context) -> None:
+        campaign = context.campaign
+        named = [context.at_rest(who, "characters").id for who in self.characters or ()]
         if self.hours:
-            pass_time(table, self.hours * 60)
+            pass_time(context, self.hours * 60)
         for who in named or in_order(one.id for one in campaign.characters.in_play()):
             if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down"):
-                sleep(table, who)
+                sleep(context, who)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,13 +73,13 @@ class Repair(Command):
     def actor(self) -> str:
         return self.character
 
-    def decide(self, table: Table) -> None:
-        character = table.at_rest(self.character)
+    def decide(self, context: Context) -> None:
+        character = context.at_rest(self.character)
         sheet = cast(HordeSheet, character.sheet)
         if sheet.armour == sheet.max_armour:
             raise NotNow(f"{character.name} has no broken armour.")
         mended = min(sheet.armour + (self.points or sheet.max_armour), sheet.max_armour)
-        table.emit(ArmourRepaired(who=character.id, before=sheet.armour, after=mended))
+        context.emit(ArmourRepaired(who=character.id, before=sheet.armour, after=mended))
 
 
 COMMANDS = (Rest, Repair)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from tracker.rules.campaign.context import Table
+from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.board import MAX_ZOMBIES, HordeBoard, People
@@ -104,10 +104,10 @@ class Narrate(Action[HordeBoard]):
     def actor(self) -> str | None:
         return self.who
 
-    def decide(self, table: Table) -> None:
+    def decide(self, context: Context) -> None:
         if self.who:
-            table.character(self.who, "who")
-        super().decide(table)
+            context.character(self.who, "who")
+        super().decide(context)
 
     def check(self, board: HordeBoard) -> None:
         if self.who and self.who not in board.tellers:
