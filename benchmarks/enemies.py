@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from projections.models.views import show_fight
 from tracker.application.inputs import ServerInputs
 from tracker.keys import Keyring, check_beacon
-from tracker.rules.campaign.context import Order
+from tracker.rules.campaign.batch import Order
 from tracker.rules.codec import Json
 from tracker.rules.registry import rulebook
 

@@ -12,7 +12,7 @@ from api.http.responses import ApiError, fault_of
 from api.http.routing import Routes, numbered
 from api.routes.commands import Offers, all_offers, for_moderators, read_command
 from tracker.application.dry_run import DryRun, dry_run
-from tracker.rules.campaign.context import Order
+from tracker.rules.campaign.batch import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NotYours, Refusal
 

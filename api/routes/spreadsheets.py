@@ -25,8 +25,8 @@ from projections.telling.catalogue import Catalogue, catalogue
 from projections.telling.phrases import say
 from tracker.application.inputs import ServerInputs
 from tracker.application.visibility import Viewer
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.characters import ImportCharacters
-from tracker.rules.campaign.context import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal
 from tracker.rules.roster import in_order

@@ -10,9 +10,9 @@ from projections.models.views import show_fight
 from tracker.application.campaign import parsed
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.events import Record, SheetEvent
+from tracker.rules.events import Record, SheetEvent, evolve
 from tracker.rules.roster import in_order
-from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
 from tracker.store import Row
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tracker.rules.campaign.dice_events import DieRolled
 from tracker.rules.campaign.fight_events import FightRewound, FightStarted
-from tracker.rules.events import Event, Record, Targeting, Trial
-from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.events import Event, Record, Targeting, Trial, evolve
+from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import Fight
 
 

@@ -13,9 +13,8 @@ from tracker.application.visibility import Viewer
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightRewound
 from tracker.rules.campaign.infection_events import BiteChecked, Withheld
-from tracker.rules.events import Record
+from tracker.rules.events import Record, evolve
 from tracker.rules.refusal import NoSuch
-from tracker.rules.rulebook import evolve
 from tracker.rules.state import Fight
 from tracker.store import Row
 

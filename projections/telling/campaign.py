@@ -6,6 +6,7 @@ from projections.telling.steps import Mark
 from tracker.rules.campaign import campaign_events as table
 from tracker.rules.campaign import infection_events as infection
 from tracker.rules.campaign import sheet_events as sheets
+from tracker.rules.events import SheetChanged
 
 NARRATION = Narration(
     terms={
@@ -113,8 +114,8 @@ def character_renamed(event: sheets.CharacterRenamed, scene: Scene) -> Told:
     return Told(say("Character {id} is now called {name}.", id=event.who, name=event.name))
 
 
-@tells(sheets.SheetChanged)
-def sheet_changed(event: sheets.SheetChanged, scene: Scene) -> Told:
+@tells(SheetChanged)
+def sheet_changed(event: SheetChanged, scene: Scene) -> Told:
     return Told(say("The sheet changes for {who}.", who=scene.name(event.who)), scene.changes(event))
 
 

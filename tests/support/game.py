@@ -10,11 +10,11 @@ from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.logfile import checkpoint_line, header_line
 from tracker.fairness.merkle import Frontier, leaf_hash
 from tracker.keys import Keyring, check_beacon
-from tracker.rules.campaign.context import Order
+from tracker.rules.campaign.batch import Order
 from tracker.rules.commands import Action
+from tracker.rules.events import evolve
 from tracker.rules.registry import rulebook
 from tracker.rules.roster import in_order
-from tracker.rules.rulebook import evolve
 
 KEYRING = Keyring("a secret for tests")
 

@@ -10,10 +10,10 @@ from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
-from tracker.rules.events import Record
+from tracker.rules.events import Record, evolve
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
-from tracker.rules.rulebook import Result, Rulebook, evolve
+from tracker.rules.rulebook import Result, Rulebook
 from tracker.rules.state import CampaignState, Member
 from tracker.store import NODE_HEIGHT, Entry, Row
 

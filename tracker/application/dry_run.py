@@ -8,7 +8,7 @@ from tracker.application.campaign import Campaign
 from tracker.application.inputs import ServerInputs
 from tracker.application.repository import Repository
 from tracker.keys import Keyring
-from tracker.rules.campaign.context import Order
+from tracker.rules.campaign.batch import Order
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.state import Chain

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from tracker.application.campaign import Campaign
 from tracker.application.dry_run import dry_run
 from tracker.application.service import Service
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.context import Order
 from tracker.rules.refusal import Refusal
 
 

@@ -17,9 +17,9 @@ from tracker.config import Config
 from tracker.fairness.beacon import BeaconCheck, round_time
 from tracker.fairness.merkle import Frontier
 from tracker.keys import Keyring, check_beacon
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import TokenIssued
 from tracker.rules.campaign.configuring import CreateCampaign
-from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.execute import fight_of
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command

@@ -8,8 +8,8 @@ from tracker.audit.fault import Fault, uncalled_for
 from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.logfile import Header, parse_line
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import MemberSeated
-from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.dice_events import DieRolled, SecretDieRolled
 from tracker.rules.campaign.execute import fight_of
 from tracker.rules.campaign.fight_events import FightEnded, FightStarted

@@ -30,8 +30,8 @@ from tracker.rules import registry
 from tracker.rules.campaign.campaign_events import CampaignCreated
 from tracker.rules.campaign.dice_events import SecretDieRolled
 from tracker.rules.campaign.infection_events import SecretRulingMade, Withheld
-from tracker.rules.events import Record
-from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.events import Record, evolve
+from tracker.rules.rulebook import Rulebook
 
 STRETCH_BYTES = 2 * 2**20
 

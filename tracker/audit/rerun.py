@@ -10,8 +10,8 @@ from tracker.audit.inputs import RecordedInputs
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.lines import Unreadable
 from tracker.rules import registry
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal

@@ -8,8 +8,8 @@ from tracker.audit.batches import batches
 from tracker.audit.examination import steps
 from tracker.audit.fault import Fault
 from tracker.fairness.logfile import LogFile
-from tracker.rules.events import Record
-from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.events import Record, evolve
+from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
 
 __all__ = ["Fault", "Moment", "walk"]

@@ -7,9 +7,9 @@ from typing import Any
 from tracker.rules.board import Board, Library
 from tracker.rules.campaign.sheet_events import CharacterDied
 from tracker.rules.events import Event
-from tracker.rules.play import Outcome, Play
+from tracker.rules.play import Play
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Fight
+from tracker.rules.state import Fight, Outcome
 
 MAX_ROUNDS = 100
 CROWD = 25

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import cast
 
 from tracker.forecast.rehearsal import Situation
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.context import Order
 from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fights import Reinforce, StartFight
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
-from tracker.rules.events import Record
+from tracker.rules.events import Record, evolve
 from tracker.rules.roster import Roster
-from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import changed
-from tracker.rules.state import CampaignState, Fight, Member
+from tracker.rules.state import CampaignState, Character, Fight, Member
 
 _MOMENTS = {StartFight.command: "set_up", Reinforce.command: "reinforce"}
 _DICE = (ThrowOpened, DieRolled, SecretDieRolled, DiceAwaited)
@@ -29,7 +29,7 @@ def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situati
     """
     assert isinstance(start, StartFight)
     named = {who for roster in start.rosters().values() for who in roster if who in campaign.characters}
-    characters = Roster()
+    characters: Roster[Character] = Roster()
     for who in named:
         characters[who] = changed(campaign.characters[who], sheet=campaign.sheet(who), fight=None, marks=())
     scratch = changed(
@@ -40,7 +40,7 @@ def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situati
         members={"m1": Member(id="m1", name="m1", role="moderator", digest="")},
         characters=characters,
     )
-    # With real dice and no faces, the fight stops at its first die and never turns to a dealer.
+    # With real dice and no faces, the fight stops at its first die and never asks for an input.
     started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Inputs, None))
     assert started.fight
     return Situation.of(book, campaign.library, started.fight)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from tracker.rules.shapes import changed
-from tracker.rules.values import Between, Internal
+from tracker.rules.values import Between, Internal, Some
 
 WaitSeconds = Annotated[int, Between(0, 90 * 24 * 3600)]
 
@@ -49,6 +49,7 @@ class Sheet(ABC):
 
 
 S = TypeVar("S", bound=Sheet)
+SheetFields = Annotated[dict[str, Any], Some(Sheet)]
 
 
 @dataclass(kw_only=True)

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal
+from typing import Any, ClassVar, Generic, Literal
 
 from tracker.rules.board import B
 from tracker.rules.play import Play
-
-if TYPE_CHECKING:
-    from tracker.rules.campaign.context import Context
-    from tracker.rules.state import CampaignState
+from tracker.rules.state import CampaignState
 
 Giver = Literal["moderator", "actor", "member", "player", "host", "timeout", "beacon"]
 """`actor`: a moderator, or whoever plays the character that acts. `player`: any player, but no moderator."""
@@ -24,6 +21,7 @@ class Command(ABC):
     """The first line of a command's docstring is its summary in the API's documentation.
 
     A `validate` method, if there is one, checks what no single field can, and raises `Malformed`.
+    The argument `table` is a `campaign.context.Context`. It keeps the name that release 1.0.0 published.
     """
 
     command: ClassVar[str]
@@ -40,7 +38,7 @@ class Command(ABC):
         """The combatant or character that it is given for."""
         return None
 
-    def acts_for(self, table: Context) -> str | None:
+    def acts_for(self, table: Any) -> str | None:
         """The actor, for a command where that depends on the state."""
         return self.actor
 
@@ -48,7 +46,7 @@ class Command(ABC):
         """The fight that it bears on, if it is not addressed to one."""
         return None
 
-    def discretion(self, table: Context) -> str | None:
+    def discretion(self, table: Any) -> str | None:
         return self.choice
 
     def logged(self) -> Command:
@@ -56,7 +54,7 @@ class Command(ABC):
         return self
 
     @abstractmethod
-    def decide(self, table: Context) -> None:
+    def decide(self, table: Any) -> None:
         """Emits what follows from it, or raises a `Refusal`."""
 
 
@@ -79,7 +77,7 @@ class Action(Command, Generic[B]):
     def perform(self, play: Play[B]) -> None:
         """Emits what was decided. It rolls nothing: the steps that follow do."""
 
-    def decide(self, table: Context) -> None:
+    def decide(self, table: Any) -> None:
         table.play.take(self)
 
 

@@ -1,15 +1,12 @@
 """What every event is. Each kind is one frozen dataclass, which also says how it changes the state."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple
+from typing import Any, ClassVar, Generic, NamedTuple
 
-from tracker.rules.board import B, Board, S
-
-if TYPE_CHECKING:
-    from tracker.rules.state import CampaignState, Fight
+from tracker.rules.board import B, Board, S, Sheet, SheetFields
+from tracker.rules.shapes import changed, fields_of
+from tracker.rules.state import CampaignState, Fight
 
 
 class Trial(NamedTuple):
@@ -85,9 +82,42 @@ class SheetEvent(BoardEvent[Board[S]], Generic[S]):
             campaign.update(self.who, sheet=sheet, last_fight=None)
 
 
+@dataclass(frozen=True, kw_only=True)
+class SheetChanged(SheetEvent[Sheet]):
+    kind = "sheet_changed"
+    before: SheetFields
+    after: SheetFields
+    cause: str
+
+    def rewritten(self, sheet: Sheet) -> Sheet:
+        return changed(sheet, **self.after)
+
+
+def sheet_changed(who: str, before: Sheet, after: Sheet, cause: str) -> list[Event]:
+    """One event for all that differs between two sheets, or none."""
+    sheet: type = type(before)
+    names = [field.name for field in fields_of(sheet) if getattr(before, field.name) != getattr(after, field.name)]
+    old, new = ({name: getattr(one, name) for name in names} for one in (before, after))
+    return [SheetChanged(who=who, before=old, after=new, cause=cause)] if names else []
+
+
 class Record(NamedTuple):
     """An event in its place in the log."""
 
     n: int
     fight: int | None
     event: Event
+
+
+def evolve(campaign: CampaignState, record: Record, closed: Fight | None = None) -> Fight | None:
+    """Applies one event in place, and returns its fight. Play, the audit and every projection apply events here.
+
+    A closed fight is no longer in the campaign: pass it as `closed` to have it follow too.
+    """
+    n, number, event = record
+    fight = campaign.fights.get(number, closed) if number else None
+    fight = event.apply(campaign, fight, n) or fight
+    campaign.size = n
+    if fight:
+        fight.size = n
+    return fight

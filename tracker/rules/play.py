@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
 from tracker.rules.board import B, Library
 from tracker.rules.events import Event
+from tracker.rules.state import Outcome
 
 T = TypeVar("T")
-Outcome = Literal["won", "lost", "escaped", "ended"]
 
 MAX_EVENTS_A_COMMAND = 25_000
 

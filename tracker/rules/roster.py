@@ -1,4 +1,4 @@
-"""Every character that a campaign has had, kept so that years of its dead cost a command or a snapshot nothing."""
+"""All of a campaign's characters. The dead and retired are kept compressed, so that they cost a command nothing."""
 
 from __future__ import annotations
 
@@ -7,64 +7,70 @@ import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from tracker.fairness.canonical import canonical
 from tracker.rules.lazy import lazy
 
-if TYPE_CHECKING:
-    from tracker.rules.state import Character
-
 Json = dict[str, Any]
 
 
-class PackedGroup:
+class Listed(Protocol):
+    @property
+    def out_of_play(self) -> bool: ...
+
+
+C = TypeVar("C", bound=Listed)
+
+
+class PackedGroup(Generic[C]):
     """Up to a hundred of the dead and retired. It never changes, so it is packed once, and unpacked only if asked."""
 
-    def __init__(self, unpack: Callable[[], dict[str, Character]], packed: str | None = None) -> None:
+    def __init__(self, unpack: Callable[[], dict[str, C]], packed: str | None = None) -> None:
         self._unpack, self._packed = unpack, packed
 
     @lazy
-    def characters(self) -> dict[str, Character]:
+    def characters(self) -> dict[str, C]:
         return self._unpack()
 
-    def packed(self, dump: Callable[[Character], Json]) -> str:
+    def packed(self, dump: Callable[[C], Json]) -> str:
         if self._packed is None:
             self._packed = b64encode(zlib.compress(canonical(list(map(dump, self.characters.values()))))).decode()
         return self._packed
 
 
-def _holding(characters: dict[str, Character]) -> PackedGroup:
+def _holding(characters: dict[str, C]) -> PackedGroup[C]:
     return PackedGroup(partial(dict, characters))
 
 
-def _unpacked(packed: str, revive: Callable[[Json], Character]) -> dict[str, Character]:
+def _unpacked(packed: str, revive: Callable[[Json], C]) -> dict[str, C]:
     return {one["id"]: revive(one) for one in json.loads(zlib.decompress(b64decode(packed)))}
 
 
 def _group_key(who: str) -> str:
+    """The same for c100 to c199."""
     return who[:-2]
 
 
-class Roster(Mapping[str, "Character"]):
-    """Characters by id. Going through all of them opens every grave: prefer `in_play`."""
+class Roster(Mapping[str, C]):
+    """Characters by id. Going through all of them unpacks every group: prefer `in_play`."""
 
     def __init__(self) -> None:
-        self._in_play: dict[str, Character] = {}
-        self._packed_groups: dict[str, PackedGroup] = {}
+        self._in_play: dict[str, C] = {}
+        self._packed_groups: dict[str, PackedGroup[C]] = {}
         self._count = 0
 
-    def in_play(self) -> Iterable[Character]:
+    def in_play(self) -> Iterable[C]:
         """In no set order: all but the dead and retired, and those too while their fight is open."""
         return self._in_play.values()
 
-    def __getitem__(self, who: str) -> Character:
+    def __getitem__(self, who: str) -> C:
         return self._in_play.get(who) or self._packed_with(who)[who]
 
     def __contains__(self, who: object) -> bool:
         return who in self._in_play or (isinstance(who, str) and who in self._packed_with(who))
 
-    def __setitem__(self, who: str, character: Character) -> None:
+    def __setitem__(self, who: str, character: C) -> None:
         if who not in self._in_play:
             packed = self._packed_with(who)
             if who in packed:
@@ -73,7 +79,7 @@ class Roster(Mapping[str, "Character"]):
                 )
             else:
                 self._count += 1
-        if character.fight is None and (character.retired or character.sheet.dead):
+        if character.out_of_play:
             self._in_play.pop(who, None)
             self._packed_groups[_group_key(who)] = _holding({**self._packed_with(who), who: character})
         else:
@@ -87,12 +93,12 @@ class Roster(Mapping[str, "Character"]):
     def __len__(self) -> int:
         return self._count
 
-    def _packed_with(self, who: str) -> dict[str, Character]:
+    def _packed_with(self, who: str) -> dict[str, C]:
         group = self._packed_groups.get(_group_key(who))
         return group.characters if group else {}
 
-    def copy(self) -> Roster:
-        copied = Roster()
+    def copy(self) -> Roster[C]:
+        copied: Roster[C] = Roster()
         copied._in_play, copied._packed_groups, copied._count = (
             dict(self._in_play),
             dict(self._packed_groups),
@@ -100,7 +106,7 @@ class Roster(Mapping[str, "Character"]):
         )
         return copied
 
-    def changed_since(self, copy: Roster) -> set[str]:
+    def changed_since(self, copy: Roster[C]) -> set[str]:
         """Characters are frozen, so the very same one is unchanged."""
         changed = {who for who, one in self._in_play.items() if copy._in_play.get(who) is not one}
         for key, group in self._packed_groups.items():
@@ -108,12 +114,12 @@ class Roster(Mapping[str, "Character"]):
                 changed.update(who for who, one in group.characters.items() if copy.get(who) is not one)
         return changed
 
-    def dump(self, dump: Callable[[Character], Json]) -> Json:
-        graves = {key: group.packed(dump) for key, group in self._packed_groups.items()}
-        return {"count": self._count, "in_play": list(map(dump, self.in_play())), "graves": graves}
+    def dump(self, dump: Callable[[C], Json]) -> Json:
+        groups = {key: group.packed(dump) for key, group in self._packed_groups.items()}
+        return {"count": self._count, "in_play": list(map(dump, self.in_play())), "graves": groups}
 
     @classmethod
-    def revive(cls, dumped: Json, revive: Callable[[Json], Character]) -> Roster:
+    def revive(cls, dumped: Json, revive: Callable[[Json], C]) -> Roster[C]:
         roster = cls()
         roster._count, roster._in_play = dumped["count"], {one["id"]: revive(one) for one in dumped["in_play"]}
         roster._packed_groups = {

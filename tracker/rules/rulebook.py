@@ -1,6 +1,6 @@
 """A game together with the campaign rules: the one pure function, its fold, and its events as JSON."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tracker.fairness.canonical import event_line
@@ -21,8 +21,9 @@ from tracker.rules.campaign import (
     rulings,
     sheet_events,
 )
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.context import Order
+from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.execute import carry_out, fight_of
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.codec import Codec, Json
@@ -61,23 +62,8 @@ class Result(NamedTuple):
     """The fight that the command bore on, even if it is closed now."""
 
 
-def evolve(campaign: CampaignState, record: Record, closed: Fight | None = None) -> Fight | None:
-    """Applies one event in place, and returns its fight.
-
-    A closed fight is no longer in the campaign: pass it as `closed` to have it follow too.
-    """
-    n, number, event = record
-    fight = campaign.fights.get(number, closed) if number else None
-    fight = event.apply(campaign, fight, n) or fight
-    campaign.size = n
-    if fight:
-        fight.size = n
-    return fight
-
-
-class Rulebook:
+class Rulebook(Edition):
     def __init__(self, rules: RuleSet[Any]) -> None:
-        self.rules = rules
         commands = (*_COMMANDS, *rules.commands)
         self.commands: Mapping[str, type[Command]] = {one.command: one for one in commands}
         """What can be given, by name."""
@@ -87,7 +73,7 @@ class Rulebook:
         assert len(self.events) == len(_EVENTS) + len(rules.events), "two events share a kind"
         self.inert = frozenset(kind for kind, one in self.events.items() if one.apply is Event.apply)
         """The kinds that only show the working, and change no state."""
-        self.codec = Codec(
+        codec = Codec(
             {
                 Settings: rules.settings,
                 Sheet: rules.sheet,
@@ -96,13 +82,7 @@ class Rulebook:
                 characters.AddCharacter: self.commands["add_character"],
             }
         )
-
-    def blank(self) -> CampaignState:
-        """A campaign before its first event; also the stand-in that a single fight is played in again."""
-        rules = self.rules
-        return CampaignState(
-            rules=rules.name, version=rules.version, settings=rules.settings(), library=rules.library()
-        )
+        super().__init__(rules, codec)
 
     def execute(self, campaign: CampaignState, order: Order, inputs: Inputs) -> Result:
         """State and a command in, events and the new state out; or a `Refusal`. `campaign` is left as it was."""
@@ -113,27 +93,12 @@ class Rulebook:
         context = carry_out(self, campaign, order, inputs)
         return Result(campaign, context.records, context.fight)
 
-    def refold(self, records: Iterable[Record]) -> Fight:
-        """One fight, from its own events alone."""
-        stand_in, fight = self.blank(), None
-        for record in records:
-            record.event.assume(stand_in)
-            fight = evolve(stand_in, record, fight)
-        assert fight, "a fight begins with a command and `fight_started`"
-        return fight
-
     def order(self, given: CommandGiven, fight: int | None) -> Order:
         """A logged command, to be run again. Refuses what the server would have."""
         if given.command not in self.logged:
             raise Malformed(f"The {self.rules.name} rules have no such command.", "command")
         command = self.codec.load(self.logged[given.command], given.args)
         return Order(command=command, by=given.by, at=given.at, fight=fight, faces=given.faces)
-
-    def checked(self, sheet: Sheet, campaign: CampaignState) -> Sheet:
-        """Holds a new or amended sheet to the limits that a proof's sheets are held to."""
-        sheet = self.codec.load(self.rules.sheet, self.codec.dump(sheet))
-        self.rules.admit(sheet, campaign.library)
-        return sheet
 
     def line(self, record: Record) -> bytes:
         """An event's canonical bytes."""

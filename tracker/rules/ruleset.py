@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Generic
 
 from tracker.rules.board import B, Board, Combatant, Library, Settings, Sheet, Waiting
-from tracker.rules.campaign.sheet_events import sheet_changed
 from tracker.rules.commands import Action, Command, Move
-from tracker.rules.events import Event
+from tracker.rules.events import Event, sheet_changed
 from tracker.rules.play import Play
 
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from tracker.rules.board import Board, Library, Settings, Sheet
-from tracker.rules.play import Outcome
 from tracker.rules.roster import Roster
 from tracker.rules.shapes import changed
 from tracker.rules.values import Opaque
 
 DiceMode = Literal["sealed", "table", "cut", "beacon"]
+Outcome = Literal["won", "lost", "escaped", "ended"]
 Role = Literal["moderator", "player"]
 
 
@@ -48,6 +48,10 @@ class Character:
     """How many fights had begun by then. Their peppers for those are out, and are used again if they come back."""
     fresh_peppers: tuple[int, ...] = ()
     """Those of these fights that they first joined after the reveal."""
+
+    @property
+    def out_of_play(self) -> bool:
+        return self.fight is None and (self.retired or self.sheet.dead)
 
     def infection(self, *, secrets: bool) -> Mark | None:
         """The mark that sets their deadline, for a reader who may or may not see their secrets."""
@@ -196,7 +200,7 @@ class CampaignState:
     calendar: str | None = None
     """The date and time at which the clock stood at 0."""
     members: dict[str, Member] = field(default_factory=dict)
-    characters: Annotated[Roster, Opaque] = field(default_factory=Roster)
+    characters: Annotated[Roster[Character], Opaque] = field(default_factory=Roster)
     fights: dict[int, Fight] = field(default_factory=dict)
     """The open ones."""
     fights_started: int = 0

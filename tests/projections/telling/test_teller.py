@@ -12,9 +12,10 @@ from tests.support.party import dia_in_trouble
 from tests.support.years import Years
 from tracker.audit.walk import Fault
 from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.events import evolve
 from tracker.rules.horde.rules import HordeRules
 from tracker.rules.registry import games, rulebook
-from tracker.rules.rulebook import Rulebook, evolve
+from tracker.rules.rulebook import Rulebook
 
 PLAYED = [(rules, dice, seed) for rules in games() for seed, dice in enumerate(("table", "sealed", "cut", "beacon"))]
 

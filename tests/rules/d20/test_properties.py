@@ -12,8 +12,8 @@ from tests.support.d20_player import D20Player
 from tests.support.game import Game
 from tracker.audit import audit
 from tracker.keys import check_ed25519
+from tracker.rules.events import evolve
 from tracker.rules.refusal import Refusal
-from tracker.rules.rulebook import evolve
 
 SETTINGS = [
     {"difficulty": difficulty, "detail": detail, "reach": reach, "bite_die": bite_die, "secret_bites": secret}

@@ -5,8 +5,8 @@ import pytest
 from projections.models.views import show_sheet
 from tests.rules.d20.table import MISS, Table, armed, foe
 from tracker.rules.d20.bestiary import MAX_ENEMIES
+from tracker.rules.events import evolve
 from tracker.rules.refusal import NotYours
-from tracker.rules.rulebook import evolve
 
 GUN = armed("pistol", ammo=9)
 

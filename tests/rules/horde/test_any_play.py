@@ -10,7 +10,7 @@ from tests.support.game import Game
 from tests.support.horde_player import HordePlayer
 from tracker.audit import audit
 from tracker.keys import check_ed25519
-from tracker.rules.campaign.context import Order
+from tracker.rules.campaign.batch import Order
 from tracker.rules.refusal import NotNow
 
 SEEDS = range(20)

@@ -1,19 +1,14 @@
 """The one implementation of the rules. The server runs it to play, and the verifier to audit."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.context import Context, Order
+from tracker.rules.campaign.context import Context
+from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.campaign.permission import permit, stands_in
 from tracker.rules.commands import Action
 from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.state import CampaignState
-
-if TYPE_CHECKING:
-    from tracker.rules.rulebook import Rulebook
 
 
 def fight_of(campaign: CampaignState, order: Order) -> int | None:
@@ -24,7 +19,7 @@ def fight_of(campaign: CampaignState, order: Order) -> int | None:
     return order.fight
 
 
-def carry_out(book: Rulebook, campaign: CampaignState, order: Order, inputs: Inputs) -> Context:
+def carry_out(book: Edition, campaign: CampaignState, order: Order, inputs: Inputs) -> Context:
     """Changes `campaign` in place, and leaves it in no usable state after a refusal."""
     context, command = Context(book, campaign, order, inputs), order.command
     context.number = number = fight_of(campaign, order)

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from tracker.rules.board import Settings, Sheet
 from tracker.rules.events import Event
-from tracker.rules.play import Outcome
 from tracker.rules.shapes import changed
-from tracker.rules.state import CampaignState, Chain, Character, DiceMode, Fight
+from tracker.rules.state import CampaignState, Chain, Character, DiceMode, Fight, Outcome
 from tracker.rules.values import CharacterId, Hash, Name, Number
 
 

@@ -1,11 +1,10 @@
 """Plays a rule set's steps for real: every die and event goes into the log."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tracker.fairness import beacon, dice
 from tracker.rules.board import B
+from tracker.rules.campaign.batch import Batch
 from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, SecretDieRolled
 from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, FighterLeft
 from tracker.rules.campaign.infection_events import BiteChecked, BiteEscaped, Bitten, Withheld
@@ -13,24 +12,21 @@ from tracker.rules.campaign.sheet_events import CharacterDied
 from tracker.rules.campaign.throws import CommandDice, NoFaceYet, OpenThrow
 from tracker.rules.commands import Action
 from tracker.rules.events import Event
-from tracker.rules.play import MAX_EVENTS_A_COMMAND, Outcome, Play
+from tracker.rules.play import MAX_EVENTS_A_COMMAND, Play
 from tracker.rules.refusal import NotNow
 from tracker.rules.shapes import changed
-from tracker.rules.state import Fight, Pause
-
-if TYPE_CHECKING:
-    from tracker.rules.campaign.context import Context
+from tracker.rules.state import Fight, Outcome, Pause
 
 MAX_EVENTS_A_FIGHT = 200_000
 
 
 class FightPlay(Play[B]):
-    def __init__(self, context: Context) -> None:
-        assert context.fight
-        self._context, self.fight = context, context.fight
-        self.board: Any = context.fight.board
-        self.library = context.campaign.library
-        self.dice = CommandDice(context)
+    def __init__(self, batch: Batch) -> None:
+        assert batch.fight
+        self._batch, self.fight = batch, batch.fight
+        self.board: Any = batch.fight.board
+        self.library = batch.campaign.library
+        self.dice = CommandDice(batch)
         self._may_roll = False
         self._rolled: list[int] = []
         self._held: list[int] = []
@@ -60,7 +56,7 @@ class FightPlay(Play[B]):
     def play_on(self, rolled: tuple[int, ...] = ()) -> None:
         """Runs steps until somebody has to decide, a die is missing or the fight is over."""
         self._held = list(reversed(rolled))
-        step, fight = self._context.rules.step, self.fight
+        step, fight = self._batch.rules.step, self.fight
         try:
             while fight.outcome is None:
                 self._may_roll, self._rolled = True, []
@@ -73,13 +69,13 @@ class FightPlay(Play[B]):
 
     def wait(self, pause: Pause) -> None:
         if chain := self.fight.chain:
-            fixed = beacon.round_for(self._context.order.at) if self.fight.dice == "beacon" else None
+            fixed = beacon.round_for(self._batch.order.at) if self.fight.dice == "beacon" else None
             pause = changed(pause, source=self.fight.dice, throw=chain.throws + 1, round=fixed)
         self.emit(DiceAwaited(pause=pause))
 
     def keep_time(self) -> None:
         """Starts a deadline when a new wait on the players begins."""
-        fight, rules = self.fight, self._context.rules
+        fight, rules = self.fight, self._batch.rules
         if fight.outcome or not fight.wait_seconds:
             return
         wait = None
@@ -87,11 +83,11 @@ class FightPlay(Play[B]):
             waiting = rules.waiting(self.board)
             wait = f"{waiting.what}/{waiting.key}"
         if wait != fight.due_for:
-            self.emit(DeadlineSet(due=self._context.order.at + fight.wait_seconds if wait else None, wait=wait))
+            self.emit(DeadlineSet(due=self._batch.order.at + fight.wait_seconds if wait else None, wait=wait))
 
     def emit(self, event: Event) -> None:
         self._may_roll = False
-        self._context.emit(event)
+        self._batch.emit(event)
 
     def roll(self, label: str, sides: int, purpose: str, who: str | None = None) -> int:
         assert self._may_roll, "a step rolls all of its dice before it emits anything"
@@ -100,9 +96,9 @@ class FightPlay(Play[B]):
         elif self.fight.chain:
             throw = self._throw(label, sides, purpose, who)
             face = dice.face(throw.key, label, sides)
-            self._context.emit(DieRolled(label=label, sides=sides, face=face, throw=throw.number))
+            self._batch.emit(DieRolled(label=label, sides=sides, face=face, throw=throw.number))
         elif face := self.dice.typed(sides, purpose) or 0:
-            self._context.emit(DieRolled(label=label, sides=sides, face=face))
+            self._batch.emit(DieRolled(label=label, sides=sides, face=face))
         else:
             raise NoFaceYet(label, sides, purpose, who)
         self._rolled.append(face)
@@ -131,7 +127,7 @@ class FightPlay(Play[B]):
         throw = self._throw(label, sides, "bite", who)
         die: dict[str, Any] = {"who": who, "label": label, "sides": sides, "throw": throw.number}
         self.emit(SecretDieRolled(**die))
-        secret = self._context.inputs.pepper(self._context.next, self.fight.chain, who, self.fight.peppers[who])
+        secret = self._batch.inputs.pepper(self._batch.next, self.fight.chain, who, self.fight.peppers[who])
         if secret is None:
             self.emit(Withheld(who=who, bite=True))
             return
@@ -147,12 +143,12 @@ class FightPlay(Play[B]):
         self.emit(FighterLeft(who=who))
 
     def end(self, outcome: Outcome, cause: str, clause: str) -> None:
-        self._context.rules.wrap_up(self)
+        self._batch.rules.wrap_up(self)
         self.emit(FightEnded(outcome=outcome, cause=cause, clause=clause or None))
 
     @property
     def spent(self) -> bool:
-        return len(self._context.records) >= MAX_EVENTS_A_COMMAND
+        return len(self._batch.records) >= MAX_EVENTS_A_COMMAND
 
 
 def used_up(fight: Fight) -> bool:

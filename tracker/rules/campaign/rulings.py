@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tracker.rules.board import SheetFields
 from tracker.rules.campaign.characters import CharacterCommand
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.infection_events import (
@@ -17,7 +18,6 @@ from tracker.rules.campaign.sheet_events import (
     CharacterRetired,
     CharacterReturned,
     SecretsRevealed,
-    SheetFields,
 )
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, NotYours, Refusal

@@ -1,15 +1,11 @@
 """What happens to a character, in a fight or out of one."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
 
-from tracker.rules.board import Sheet
-from tracker.rules.events import Event, SheetEvent
-from tracker.rules.shapes import changed, fields_of
+from tracker.rules.board import Sheet, SheetFields
+from tracker.rules.events import Event, SheetChanged, SheetEvent
+from tracker.rules.shapes import changed
 from tracker.rules.state import CampaignState, Character, Fight
-from tracker.rules.values import Some
-
-SheetFields = Annotated[dict[str, Any], Some(Sheet)]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,25 +29,6 @@ class CharacterRenamed(Event):
         campaign.update(self.who, name=self.name)
         if fight:
             fight.names[self.who] = self.name
-
-
-@dataclass(frozen=True, kw_only=True)
-class SheetChanged(SheetEvent[Sheet]):
-    kind = "sheet_changed"
-    before: SheetFields
-    after: SheetFields
-    cause: str
-
-    def rewritten(self, sheet: Sheet) -> Sheet:
-        return changed(sheet, **self.after)
-
-
-def sheet_changed(who: str, before: Sheet, after: Sheet, cause: str) -> list[Event]:
-    """One event for all that differs between two sheets, or none."""
-    sheet: type = type(before)
-    names = [field.name for field in fields_of(sheet) if getattr(before, field.name) != getattr(after, field.name)]
-    old, new = ({name: getattr(one, name) for name in names} for one in (before, after))
-    return [SheetChanged(who=who, before=old, after=new, cause=cause)] if names else []
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,16 +1,12 @@
 """Where a fight's faces come from: typed at a table, remembered from before a rewind, or out of a throw."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tracker.fairness import dice
+from tracker.rules.campaign.batch import Batch
 from tracker.rules.campaign.dice_events import ThrowOpened
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.state import Chain, Fight, die_key
-
-if TYPE_CHECKING:
-    from tracker.rules.campaign.context import Context
 
 
 class OpenThrow(NamedTuple):
@@ -25,24 +21,24 @@ class NoFaceYet(Exception):
         self.label, self.sides, self.purpose, self.who = label, sides, purpose, who
 
 
-def open_throw(context: Context, chain: Chain, outside: bytes = b"") -> OpenThrow:
+def open_throw(batch: Batch, chain: Chain, outside: bytes = b"") -> OpenThrow:
     number = chain.throws + 1
-    link = context.inputs.link(context.next, chain)
-    context.emit(ThrowOpened(throw=number, link=link.hex(), outside=outside.hex()))
+    link = batch.inputs.link(batch.next, chain)
+    batch.emit(ThrowOpened(throw=number, link=link.hex(), outside=outside.hex()))
     return OpenThrow(number, dice.throw_key(bytes.fromhex(chain.anchor), number, link, outside))
 
 
 class CommandDice:
     """The dice of one command in one fight. It opens one throw at most."""
 
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
         self.throw: OpenThrow | None = None
 
     def typed(self, sides: int, purpose: str) -> int | None:
-        faces = self._context.faces
+        faces = self._batch.faces
         if faces and faces[-1] > sides:
-            index = len(self._context.order.faces or ()) - len(faces)
+            index = len(self._batch.order.faces or ()) - len(faces)
             raise Malformed(f"{faces[-1]} is not a face of a d{sides}, the {purpose} die.", f"faces.{index}")
         return faces.pop() if faces else None
 
@@ -55,5 +51,5 @@ class CommandDice:
             if fight.chain.throws >= dice.THROWS:
                 raise NotNow(f"This fight has used all of its {dice.THROWS:,} throws, and can only be ended.")
             if fight.dice == "sealed":
-                self.throw = open_throw(self._context, fight.chain)
+                self.throw = open_throw(self._batch, fight.chain)
         return self.throw

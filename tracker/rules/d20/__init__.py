@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from tracker.rules.board import Combatant, Library, Waiting
-from tracker.rules.campaign.sheet_events import sheet_changed
 from tracker.rules.commands import Action, Move
 from tracker.rules.d20 import (
     actions,
@@ -26,7 +25,7 @@ from tracker.rules.d20.library import Additions, additions
 from tracker.rules.d20.moves import legal_moves
 from tracker.rules.d20.sheets import Block
 from tracker.rules.d20.tactic import TACTICS, tactic
-from tracker.rules.events import Event
+from tracker.rules.events import Event, sheet_changed
 from tracker.rules.play import Play
 from tracker.rules.ruleset import RuleSet
 from tracker.rules.shapes import changed

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from tracker.rules.board import Combatant, Waiting
-from tracker.rules.campaign.sheet_events import sheet_changed
 from tracker.rules.commands import Action, Move
-from tracker.rules.events import Event
+from tracker.rules.events import Event, sheet_changed
 from tracker.rules.horde import (
     actions,
     chance_events,
