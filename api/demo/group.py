@@ -13,7 +13,7 @@ class Group:
     def __init__(self, service: Service, **campaign: Any) -> None:
         self.service = service
         self.tokens: dict[str, str] = {}
-        self._follow(service.create(rulebook(campaign["rules"]).codec.load(CreateCampaign, campaign)))
+        self._follow(service.create(rulebook(campaign["rules"]).codec.load(CreateCampaign, campaign), version=None))
 
     def give(self, command: str, /, **fields: Any) -> Done:
         book = self.campaign.book

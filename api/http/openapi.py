@@ -14,7 +14,7 @@ from api.http import reply_schemas
 from api.http.request_schemas import schema_for
 from api.http.routing import NUMBERED, Route, Routes
 from tracker.rules.codec import Json
-from tracker.rules.registry import GAMES, rulebook
+from tracker.rules.registry import games, rulebook, versions
 
 ABOUT = """\
 Run zombie-survival campaigns, and check that their fights kept the rules.
@@ -79,9 +79,9 @@ def _show_rule_sets(plugin: MarshmallowPlugin, components: Json) -> None:
     """A sheet, a combatant and the settings each hold the fields of one rule set or another."""
     sheets: list[Json] = []
     settings: list[Json] = []
-    for book in (rulebook(*game) for game in GAMES):
+    for book in (rulebook(game, number) for game in games() for number in versions(game)):
         for forms, cls, noun in ((sheets, book.rules.sheet, "Sheet"), (settings, book.rules.settings, "Settings")):
-            name = f"{book.rules.name.capitalize()}{noun}V{book.rules.version}"
+            name = f"{book.rules.name.capitalize()}{noun}V{book.version}"
             components[name] = {**_as_shown(_described(plugin, schema_for(cls, book.codec))), "title": book.rules.name}
             forms.append({"$ref": f"#/components/schemas/{name}"})
     for name in components.keys() & _family(reply_schemas.Sheet, reply_schemas.Combatant):

@@ -1,6 +1,9 @@
 """Creating a campaign, and what it is made of."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from marshmallow import Schema
 
 from api.http import reply_schemas
 from api.http.call import Call
@@ -19,21 +22,34 @@ from tracker.rules.values import MemberId
 routes = Routes("campaigns")
 
 
+@dataclass(frozen=True, kw_only=True)
+class Versioned:
+    version: Any = 1
+    """A number, or "latest". With none it is 1, so that an old program gets what it was written for."""
+
+
+def _creation(game: str) -> Schema:
+    return schema_for(CreateCampaign, rulebook(game).codec, title=game, also=Versioned)
+
+
 @routes.post(
     "/campaigns",
     who="host",
     gives=reply_schemas.NewCampaign,
     status=201,
-    bodies=[schema_for(CreateCampaign, rulebook(game).codec, title=game) for game in games()],
+    bodies=[_creation(game) for game in games()],
 )
 def create_campaign(call: Call) -> Json:
     """Create a campaign. The reply holds its moderator's token."""
     game = call.json.get("rules")
     if not isinstance(game, str):
         raise Malformed(f"Must be one of: {', '.join(games())}.", "rules")
-    codec = rulebook(game).codec
-    command = codec.load(CreateCampaign, validated(schema_for(CreateCampaign, codec, title=game), call.json))
-    done = call.service.create(command, call.once())
+    fields = validated(_creation(game), call.json)
+    version = fields.pop("version", 1)
+    if version != "latest" and type(version) is not int:
+        raise Malformed('Must be a number, or "latest".', "version")
+    book = rulebook(game, None if version == "latest" else version)
+    done = call.service.create(book.codec.load(CreateCampaign, fields), call.once(), book.version)
     return {**campaign_for(done.campaign, "m1"), **invitation(call, done)}
 
 

@@ -17,9 +17,8 @@ from tracker.application.verdicts import with_verdict
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.codec import Json
 from tracker.rules.commands import Action, Command
-from tracker.rules.refusal import Malformed, NoSuch
-from tracker.rules.registry import GAMES, rulebook
-from tracker.rules.rulebook import Rulebook
+from tracker.rules.refusal import Malformed, NeedsUpgrade, NoSuch
+from tracker.rules.registry import games, rulebook, version_with
 from tracker.rules.values import Faces
 
 
@@ -33,13 +32,14 @@ class Envelope:
 
 @dataclass(frozen=True)
 class Offer:
-    """One rule set's version of the command at a path."""
+    """One game's command at a path, as its newest version has it."""
 
     command: type[Command]
     schema: Schema
 
 
-Offers = dict[Rulebook, Offer]
+Offers = dict[str, Offer]
+"""By game."""
 
 
 class Asked(NamedTuple):
@@ -53,39 +53,39 @@ class Asked(NamedTuple):
 def all_offers() -> dict[str, Offers]:
     """By path."""
     offers: dict[str, Offers] = {}
-    for book in (rulebook(*game) for game in GAMES):
+    for book in map(rulebook, games()):
         for command in book.commands.values():
             if path := command.path:
                 in_path = tuple(part[1:-1] for part in path.split("/") if part.startswith("{"))
                 schema = schema_for(command, book.codec, title=book.rules.name, also=Envelope, without=in_path)
-                offers.setdefault(path, {})[book] = Offer(command, schema)
+                offers.setdefault(path, {})[book.rules.name] = Offer(command, schema)
     return offers
 
 
-def for_moderators(by_book: Offers) -> bool:
-    return all(offer.command.giver == "moderator" for offer in by_book.values())
+def for_moderators(by_game: Offers) -> bool:
+    return all(offer.command.giver == "moderator" for offer in by_game.values())
 
 
 def command_routes() -> Routes:
     routes = Routes("commands")
-    for path, by_book in all_offers().items():
-        commands = [offer.command for offer in by_book.values()]
+    for path, by_game in all_offers().items():
+        commands = [offer.command for offer in by_game.values()]
         routes.post(
             path,
-            who="moderator" if for_moderators(by_book) else "member",
+            who="moderator" if for_moderators(by_game) else "member",
             name=commands[0].command,
-            about=_about(by_book),
+            about=_about(by_game),
             gives=with_receipt(ANSWERS[commands[0].reply].schema),
             status=201 if commands[0].creates else 200,
-            bodies=[offer.schema for offer in by_book.values()],
+            bodies=[offer.schema for offer in by_game.values()],
             costly=OpenDispute in commands,
-        )(partial(_give, by_book))
+        )(partial(_give, by_game))
     return routes
 
 
-def _about(by_book: Offers) -> str:
-    told = {book.rules.name: _docstring(offer.command) for book, offer in by_book.items()}
-    if len(told) == len({name for name, _ in GAMES}) and len(set(told.values())) == 1:
+def _about(by_game: Offers) -> str:
+    told = {game: _docstring(offer.command) for game, offer in by_game.items()}
+    if len(told) == len(games()) and len(set(told.values())) == 1:
         return told.popitem()[1]
     return "\n\n".join(f"In {game}: {words}" for game, words in told.items())
 
@@ -96,23 +96,26 @@ def _docstring(command: type[Command]) -> str:
     return inspect.cleandoc(next(written))
 
 
-def _give(by_book: Offers, call: Call, **parts: Any) -> Json:
-    command, fight, expect, faces = read_command(by_book, call, None, parts)
+def _give(by_game: Offers, call: Call, **parts: Any) -> Json:
+    command, fight, expect, faces = read_command(by_game, call, None, parts)
     done = call.service.give(call.campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
     return answer(call, done, command.reply)
 
 
-def read_command(by_book: Offers, call: Call, body: Json | None, parts: dict[str, Any]) -> Asked:
+def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str, Any]) -> Asked:
     """With no `body`, it is the request's own."""
     campaign = call.campaign
-    if campaign.book not in by_book:
+    if campaign.state.rules not in by_game:
         raise NoSuch(f"The {campaign.state.rules} rules have no such command.")
-    offer = by_book[campaign.book]
+    offer = by_game[campaign.state.rules]
     fight = parts.pop("fight") if issubclass(offer.command, Action) else None
+    book = rulebook(campaign.state.rules, campaign.state.version_of(fight))
+    if offer.command.command not in book.commands:
+        raise NeedsUpgrade(version_with(campaign.state.rules, offer.command.command))
     fields = validated(offer.schema, with_plain_dice(offer.command.command, call.json if body is None else body))
     expect, faces = fields.pop("expect", None), fields.pop("faces", None)
     try:
-        command = campaign.book.codec.load(offer.command, {**fields, **parts})
+        command = book.codec.load(book.commands[offer.command.command], {**fields, **parts})
     except Malformed as refusal:
         raise (NoSuch(f"There is no such {refusal.field}.") if refusal.field in parts else refusal) from None
     if isinstance(command, OpenDispute):

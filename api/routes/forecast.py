@@ -143,9 +143,7 @@ class _Known:
     def of(cls, situation: Situation) -> "_Known":
         book = situation.book
         state = [book.codec.dump(situation.board), book.codec.dump(situation.library), situation.bite_die]
-        return cls(
-            json.dumps([book.rules.name, book.rules.version, situation.names, situation.outcome, state]), situation
-        )
+        return cls(json.dumps([book.rules.name, book.version, situation.names, situation.outcome, state]), situation)
 
 
 @lru_cache(maxsize=128)

@@ -22,9 +22,9 @@ from tracker.fairness.lines import Joined
 from tracker.fairness.merkle import consistency_proof
 from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_ed25519
+from tracker.rules.campaign.versions import SECRET_KINDS
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
-from tracker.rules.rulebook import SECRET_KINDS
 from tracker.rules.values import Length, Number
 
 MAX_RECEIPTS = 5_000

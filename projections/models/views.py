@@ -27,7 +27,7 @@ def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
         "rules": campaign.rules,
         "version": campaign.version,
         "dice": campaign.dice,
-        "settings": book.codec.dump(campaign.settings),
+        "settings": book.codec.show(campaign.settings),
         "members_only": campaign.members_only,
         "clock": campaign.clock,
         "date": game_date(campaign, campaign.clock),
@@ -52,7 +52,7 @@ def show_member(campaign: CampaignState, member: Member) -> Json:
 
 
 def _fields(book: Rulebook, sheet: Sheet) -> Json:
-    fields = {**book.codec.dump(sheet), "pool": sheet.pool._asdict()}
+    fields = {**book.codec.show(sheet), "pool": sheet.pool._asdict()}
     del fields["dead"]  # `status` says it.
     return fields
 
@@ -120,7 +120,7 @@ def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:
         "first": fight.first,
         "size": fight.size,
         "dice": fight.dice,
-        "settings": book.codec.dump(fight.settings),
+        "settings": book.codec.show(fight.settings),
         "wait_seconds": fight.wait_seconds,
         "waiting": None if midway or fight.outcome else _waiting(book, fight),
         "combatants": [_combatant(book, fight, one) for one in rules.combatants(board)],

@@ -22,8 +22,8 @@ KEYRING = Keyring("a secret for tests")
 class Game:
     """`Game("horde", dice="table", settings={...})`. The same `seed` gives the same dice."""
 
-    def __init__(self, rules="horde", *, seed=0, beacon_check=check_beacon, **campaign):
-        self.book = rulebook(rules)
+    def __init__(self, rules="horde", *, version=None, seed=0, beacon_check=check_beacon, **campaign):
+        self.book = rulebook(rules, version)
         self.state = self.book.blank()
         self.records = []
         self.now = 1_800_000_000

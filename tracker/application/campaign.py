@@ -13,6 +13,7 @@ from tracker.keys import Signer, token_digest
 from tracker.rules.events import Record, evolve
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
+from tracker.rules.registry import rulebook_of
 from tracker.rules.rulebook import Result, Rulebook
 from tracker.rules.state import CampaignState, Member
 from tracker.store import NODE_HEIGHT, Entry, Row
@@ -23,7 +24,6 @@ class Campaign:
     """A campaign after one event. It never changes, so any thread may read it; a command makes the next one."""
 
     signer: Signer
-    book: Rulebook
     state: CampaignState
     frontier: Frontier
 
@@ -34,6 +34,10 @@ class Campaign:
     @property
     def version(self) -> int:
         return self.state.size
+
+    @lazy
+    def book(self) -> Rulebook:
+        return rulebook_of(self.id, self.state.rules, self.state.version)
 
     @lazy
     def checkpoint(self) -> Checkpoint:
@@ -55,7 +59,7 @@ class Campaign:
             raise NotNow(f"That would make an event of more than {MAX_LINE // 2**20} MB, which is too long to audit.")
         frontier = self.frontier.copy()
         nodes = frontier.extend([leaf_hash(entry.line) for entry in entries], NODE_HEIGHT)
-        return Pending(Campaign(self.signer, self.book, result.campaign, frontier), entries, nodes)
+        return Pending(Campaign(self.signer, result.campaign, frontier), entries, nodes)
 
 
 class Pending(NamedTuple):

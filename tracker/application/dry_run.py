@@ -11,6 +11,7 @@ from tracker.keys import Keyring
 from tracker.rules.campaign.batch import Order
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
+from tracker.rules.registry import rulebook_for
 from tracker.rules.state import Chain
 
 _NO_SECRET = Keyring("a dry run")
@@ -23,7 +24,7 @@ class DryRun(NamedTuple):
     """The command goes on with a die, and `records` end before it."""
 
 
-class _BlindDealer(ServerInputs):
+class _BlindInputs(ServerInputs):
     """It is never given the server's secret, so nothing that it answers can depend on a die still to be thrown."""
 
     threw = False
@@ -37,9 +38,9 @@ def dry_run(campaigns: Repository, campaign: Campaign, order: Order) -> DryRun:
     """Raises the `Refusal` that the command would meet before its first die."""
     book, state = campaign.book, campaign.state
     events_of = partial(campaigns.events_of, campaign)
-    inputs = _BlindDealer(_NO_SECRET, book, state.nonce, events_of, lambda *_: False, lambda: "dry-run")
+    inputs = _BlindInputs(_NO_SECRET, book, state.nonce, events_of, lambda *_: False, lambda: "dry-run")
     try:
-        made = book.execute(state, order, inputs).records
+        made = rulebook_for(book, state, order).execute(state, order, inputs).records
     except Refusal:
         if inputs.threw:  # It may be due to a made-up face.
             return DryRun([], rolls=True)

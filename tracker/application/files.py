@@ -10,7 +10,7 @@ from tracker.application.service import Service
 from tracker.application.visibility import Viewer
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.consistency import prove
-from tracker.fairness.logfile import checkpoint_line, header_line
+from tracker.fairness.logfile import FORMATS, checkpoint_line, header_line
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import Malformed
 
@@ -62,11 +62,20 @@ def _lines(
     """Damage is raised before the first line, while a reply can still be an error."""
     key = campaign.signer.public_key
     service.store.verify(campaign.id, first - 1, last)
-    header = header_line(campaign.id, key, first, service.store.frontier(campaign.id, first - 1), fight)
+    header = header_line(
+        campaign.id, key, first, service.store.frontier(campaign.id, first - 1), fight, _format(campaign, last)
+    )
     outside = {size for size in sizes if not first - 1 <= size <= last}
     consistency = _consistency(service, campaign, last, outside) if outside else None
     seal = checkpoint_line(checkpoint_at(service, campaign, last).note(key), consistency)
     return chain([header], map(viewer.line, service.store.rows(campaign.id, first - 1, last)), [seal])
+
+
+def _format(campaign: Campaign, last: int) -> str:
+    """A file that release 1.0.0 can check keeps the name of its format. Any other is refused there by name."""
+    state = campaign.state
+    version = next((past.version for past in state.upgrades if last <= past.last_event), state.version)
+    return FORMATS[version > 1]
 
 
 def _consistency(service: Service, campaign: Campaign, last: int, sizes: set[int]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from tracker.keys import Keyring
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
-from tracker.rules.registry import rulebook_of
+from tracker.rules.registry import rulebook, rulebook_of
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
 from tracker.store import Altered, Damaged, Misfiled, Row, Store, Unavailable
@@ -157,18 +157,18 @@ class Repository:
 
     def _load(self, campaign: str, n: int, near: Campaign | None) -> Campaign:
         if near:
-            book, folded = near.book, near.state.copy(near.book.codec.clone)
-            self._fold(campaign, book, folded, n)
+            folded = near.state.copy(near.book.codec.clone)
+            self._fold(campaign, rulebook(folded.rules), folded, n)
         else:
-            book, folded = self._state(campaign, n)
+            folded = self._state(campaign, n)[1]
         nonce = folded.nonce or self._created(campaign)["nonce"]
-        return Campaign(self._keyring.signer(nonce), book, folded, self._store.frontier(campaign, n))
+        return Campaign(self._keyring.signer(nonce), folded, self._store.frontier(campaign, n))
 
     def _state(self, campaign: str, n: int) -> tuple[Rulebook, CampaignState]:
         found = self._store.snapshot(campaign, n)
         snapshot = json.loads(found[1]) if found else {}
         if snapshot.get("format") == SNAPSHOT_FORMAT:
-            book = rulebook_of(campaign, snapshot["state"]["rules"], snapshot["state"]["version"])
+            book = _reader(campaign, snapshot["state"])
             folded = book.revive_state(snapshot["state"])
         else:
             book = self._rulebook(campaign)
@@ -184,8 +184,7 @@ class Repository:
             raise Damaged(campaign, folded.size + 1)
 
     def _rulebook(self, campaign: str) -> Rulebook:
-        created = self._created(campaign)
-        return rulebook_of(campaign, created["rules"], created["version"])
+        return _reader(campaign, self._created(campaign))
 
     def _created(self, campaign: str) -> Json:
         for _, _, line in self._store.rows(campaign, 1, 2):
@@ -196,6 +195,11 @@ class Repository:
                     return data
             raise Altered(campaign, 2)
         raise Damaged(campaign, 2)
+
+
+def _reader(campaign: str, named: Json) -> Rulebook:
+    """The newest version of the game, since the events that follow may hold an upgrade."""
+    return rulebook(rulebook_of(campaign, named["rules"], named["version"]).rules.name)
 
 
 def _reached(campaign: Campaign, n: int) -> int:

@@ -25,7 +25,7 @@ from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NotNow
-from tracker.rules.registry import rulebook
+from tracker.rules.registry import rulebook, rulebook_for
 from tracker.rules.state import Fight
 from tracker.store import Batch, Conflict, Key, Remembered, Unavailable, open_store
 
@@ -79,12 +79,13 @@ class Service:
     def close(self) -> None:
         self.store.close()
 
-    def create(self, command: CreateCampaign, once: Once | None = None) -> Done:
-        book, nonce = rulebook(command.rules), self._fresh()
+    def create(self, command: CreateCampaign, once: Once | None = None, version: int | None = 1) -> Done:
+        """With None for `version`, the newest."""
+        book, nonce = rulebook(command.rules, version), self._fresh()
         key = Key("", "host", *once) if once else None
         if done := self._recall(key):
             return done
-        blank = Campaign(self.keyring.signer(nonce), book, book.blank(), Frontier())
+        blank = Campaign(self.keyring.signer(nonce), book.blank(), Frontier())
         try:
             return self._commit(blank, Order(command=command, by="host", at=int(self.now())), key, nonce)
         except Conflict:
@@ -105,6 +106,7 @@ class Service:
     ) -> Done:
         """Raises a `Refusal`, or `Unavailable`. If another server gets there first, it is decided afresh."""
         key = Key(campaign.id, by, *once) if once else None
+        read_under = campaign.state.version
         give_up, pause = time.monotonic() + PATIENCE, 0.001
         with self._locks.at(campaign.id, PATIENCE):  # A queue here is cheaper than a race in the database.
             latest = self.campaigns.cached(campaign.id)
@@ -112,6 +114,8 @@ class Service:
             while True:
                 if done := self._recall(key):
                     return done
+                if campaign.state.version != read_under:
+                    raise Stale("The campaign has just been upgraded. Nothing was done; send it again.")
                 order = Order(command=command, by=by, at=int(self.now()), fight=fight, faces=faces)
                 try:
                     if expect is not None:
@@ -153,7 +157,7 @@ class Service:
     def _commit(self, campaign: Campaign, order: Order, key: Key | None, nonce: str) -> Done:
         events_of = partial(self.campaigns.events_of, campaign)
         inputs = ServerInputs(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh)
-        result = campaign.book.execute(campaign.state, order, inputs)
+        result = rulebook_for(campaign.book, campaign.state, order).execute(campaign.state, order, inputs)
         pending, state = campaign.after(result), result.campaign
         due = min(filter(None, map(attention_due, state.fights.values())), default=None)
         self.store.append(pending.entries, Batch(result.records[0].fight, pending.nodes, due, state.name, key))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from tracker.fairness.canonical import withheld_line
 from tracker.fairness.merkle import leaf_hash
 from tracker.rules.campaign.infection_events import BiteChecked
+from tracker.rules.campaign.versions import SECRET_KINDS
 from tracker.rules.events import Record
-from tracker.rules.rulebook import SECRET_KINDS
 from tracker.rules.state import CampaignState, Member
 from tracker.store import Row
 

@@ -130,7 +130,8 @@ class _Scout:
     """Folds the events that change the state or that a ledger notes, and checks nothing."""
 
     def __init__(self, book: Rulebook) -> None:
-        self._book, self._campaign, self._archive = book, book.blank(), Archive()
+        self._campaign, self._archive = book.blank(), Archive()
+        self._book = book = registry.rulebook(book.rules.name)  # The newest, since the file may hold an upgrade.
         needed = {SecretDieRolled.kind, *(event.kind for event in NOTED)}
         self._skipped = frozenset(kind.encode() for kind in book.inert - needed)
         self.snapshot = pickle.dumps(self._campaign)

@@ -1,7 +1,7 @@
 """The `rules` and `dice` checks: every command is given again, and every event compared byte for byte."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tracker.audit.archive import Archive
 from tracker.audit.batches import Batch, kind_of, withheld_leaf
@@ -13,6 +13,7 @@ from tracker.rules import registry
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.infection_events import Withheld
+from tracker.rules.campaign.upgrading import Upgrade
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook
@@ -46,12 +47,17 @@ class Rerun:
         n, event = batch.first, batch.event(batch.first)
         if event.get("kind") != CommandGiven.kind:
             raise uncalled_for(n, batch.lines[0])
-        fight = event.get("fight")
+        fight = event["fight"] if type(event.get("fight")) is int else None
         try:
+            self._turn_to(_version_of(event, fight, self.campaign))
             given = self.book.codec.load(CommandGiven, event.get("data"))
-            return given, self.book.order(given, fight if type(fight) is int else None)
+            return given, self.book.order(given, fight)
         except Refusal as refusal:
             raise _refused(batch, str(refusal)) from None
+
+    def _turn_to(self, version: int) -> None:
+        if version != self.book.version:
+            self.book = known_rules(self.campaign.rules, version)
 
     def run(self, batch: Batch, order: Order) -> Step:
         """Checks the events that the order gives. The batch may have more."""
@@ -71,6 +77,14 @@ class Rerun:
             if self.archive.is_untidy:
                 self.archive.tidy(campaign.rewindable())
         return Step(book, campaign, records)
+
+
+def _version_of(command: dict[str, Any], fight: int | None, campaign: CampaignState) -> int:
+    """The version of the rules that carried out a logged command. For an upgrade, it is the one that it leads to."""
+    match command:
+        case {"data": {"command": Upgrade.command, "args": {"version": int(version)}}} if version > campaign.version:
+            return version
+    return campaign.version_of(fight)
 
 
 def _compare(batch: Batch, records: list[Record], expected: list[bytes], dealt: Fault | None) -> None:
@@ -104,7 +118,11 @@ def named_rules(batch: Batch, kind: str) -> Rulebook:
     if name not in registry.games() or type(version) is not int or version < 1:
         said = f"Event {n} names the rules {shown(name)}, version {shown(version)}, and there are no such rules."
         raise Fault(n, "rules", said, batch.line(n))
-    if (name, version) not in registry.GAMES:
+    return known_rules(name, version)
+
+
+def known_rules(name: str, version: int) -> Rulebook:
+    if version not in registry.versions(name):
         raise Unreadable(
             f"This file was played under version {shown(version)} of the {name} rules, which this verifier does not "
             "have, so nothing is proved. Use the newest release of the verifier."

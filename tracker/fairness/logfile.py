@@ -1,4 +1,4 @@
-"""The `reckon-log/1` file: JSON Lines, optionally gzipped.
+"""The `reckon-log` file: JSON Lines, optionally gzipped.
 
 {"campaign": id, "fight": number or null, "first": n, "format": "reckon-log/1", "frontier": [hex], "key": hex}
 every event from `first` on, as its canonical bytes, or {"n": n, "withheld": leaf hash}
@@ -18,23 +18,29 @@ from tracker.fairness.merkle import Frontier
 from tracker.fairness.parsing import MAX_VALUES, parse_line
 from tracker.fairness.reformatted import canonical_blocks
 
-__all__ = ["FORMAT", "MAX_VALUES", "Header", "LogFile", "Unreadable", "checkpoint_line", "header_line", "parse_line"]
+__all__ = ["FORMATS", "MAX_VALUES", "Header", "LogFile", "Unreadable", "checkpoint_line", "header_line", "parse_line"]
 
 T = TypeVar("T")
 
-FORMAT = "reckon-log/1"
+FORMATS = ("reckon-log/1", "reckon-log/2")
+"""They are read alike. The second marks a file with events that release 1.0.0 does not know."""
 MAX_NUMBER = 2**53 - 1
 _DASH = re.compile(r"\n\S{1,3} (?=reckon/)")
 """A note's long dash, as an encoding without one has spelt it."""
 
 
 def header_line(
-    campaign: str, key: bytes, first: int, frontier: Frontier | Sequence[bytes], fight: int | None
+    campaign: str,
+    key: bytes,
+    first: int,
+    frontier: Frontier | Sequence[bytes],
+    fight: int | None,
+    format: str = FORMATS[0],
 ) -> bytes:
     roots = frontier.roots if isinstance(frontier, Frontier) else frontier
     return canonical(
         {
-            "format": FORMAT,
+            "format": format,
             "campaign": campaign,
             "key": key.hex(),
             "first": first,
@@ -67,10 +73,10 @@ def _counting_number(value: object) -> int:
 def _parse_header(line: bytes) -> Header:
     fields = parse_line(line) or {}
     found = fields.get("format")
-    if found != FORMAT:
+    if found not in FORMATS:
         if isinstance(found, str) and found.startswith("reckon-log/"):
-            raise Unreadable(f"This file is in the format {found[:30]!r}; this verifier reads {FORMAT}.")
-        raise Unreadable(f"This is not a proof or an export: its first line is not a {FORMAT} header.")
+            raise Unreadable(f"This file is in the format {found[:30]!r}, which needs a newer release.")
+        raise Unreadable("This is not a proof or an export: its first line is not a reckon-log header.")
     return Header(
         campaign=_field(fields, "campaign", lambda text: from_hex(text, 16).hex()),
         key=_field(fields, "key", lambda text: from_hex(text, HASH_SIZE)),

@@ -1,6 +1,7 @@
 """Dataclasses to JSON and back, and copies of them, by functions made once for each class."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from typing import Any, Literal, TypeVar, cast
 
 from tracker.rules.loading import Loaders
@@ -8,17 +9,17 @@ from tracker.rules.shapes import Shape, assemble, fields_of
 
 T = TypeVar("T")
 Json = dict[str, Any]
-Way = Literal["dump", "revive", "clone"]
+Way = Literal["dump", "show", "revive", "clone"]
 Convert = Callable[[Any], Any]
 
 
 class Codec:
     """`bindings` says which of a rule set's classes stands for each abstract one, such as `Sheet`."""
 
-    def __init__(self, bindings: Mapping[type, type]) -> None:
-        self.bindings = bindings
-        self._loaders = Loaders(bindings)
-        self._made: dict[Way, dict[type, Convert]] = {"dump": {}, "revive": {}, "clone": {}}
+    def __init__(self, bindings: Mapping[type, type], version: int = 1) -> None:
+        self.bindings, self.version = bindings, version
+        self._loaders = Loaders(bindings, version)
+        self._made: dict[Way, dict[type, Convert]] = {"dump": {}, "show": {}, "revive": {}, "clone": {}}
 
     def load(self, cls: type[T], data: Any) -> T:
         """Checks every type and limit, then calls the class's own `validate`, if it has one."""
@@ -29,8 +30,12 @@ class Codec:
         return cast(T, self.converter("revive", cls)(data))
 
     def dump(self, value: object) -> Json:
-        """Leaves out what is None. The result may share parts with `value`: don't change it."""
+        """For the log. Leaves out what is None, and a `Since` field at its default. Don't change the result."""
         return cast(Json, self.converter("dump", type(value))(value))
+
+    def show(self, value: object) -> Json:
+        """For a reply: like `dump`, but with the defaults of all the fields that this version has."""
+        return cast(Json, self.converter("show", type(value))(value))
 
     def clone(self, value: T) -> T:
         """Copies what is mutable, and shares frozen dataclasses."""
@@ -48,10 +53,23 @@ class Codec:
 
     def _for_class(self, way: Way, cls: type) -> Convert:
         parts = self._parts(way, cls)
-        if way == "revive":
-            return (lambda data: assemble(cls, _converted(data, parts))) if parts else lambda data: assemble(cls, data)
+        later = {field.name: field for field in fields_of(cls) if field.shape.since > 1}
         if way == "clone":
             return lambda value: assemble(cls, _converted(vars(value), parts))
+        if way == "revive":
+            # A plain default is found on the class. One that a factory makes has to be put in.
+            made = {name: field.default for name, field in later.items() if not hasattr(cls, name)}
+            if made:
+                return lambda data: assemble(cls, deepcopy(made) | _converted(data, parts))
+            return (lambda data: assemble(cls, _converted(data, parts))) if parts else lambda data: assemble(cls, data)
+        if later and way == "show":
+            names = [field.name for field in fields_of(cls) if field.shape.since <= self.version]
+            return lambda value: _converted({k: v for k in names if (v := getattr(value, k)) is not None}, parts)
+        if later:
+            unset = {name: field.default for name, field in later.items()}
+            return lambda value: _converted(
+                {k: v for k, v in vars(value).items() if v is not None and (k not in unset or v != unset[k])}, parts
+            )
         if not parts and not any(field.shape.optional for field in fields_of(cls)):
             return vars
         return lambda value: _converted({k: v for k, v in vars(value).items() if v is not None}, parts)

@@ -1,9 +1,10 @@
 """Turns JSON that nobody vouches for into dataclasses, or says which field is wrong and why."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from tracker.rules.refusal import Malformed, Refusal
+from tracker.rules.refusal import Malformed, NeedsUpgrade, Refusal
 from tracker.rules.shapes import Shape, fields_of
 
 Loader = Callable[[Any], Any]
@@ -23,8 +24,8 @@ _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
 class Loaders:
     """`bindings` says which of a rule set's classes stands for each abstract one, such as `Sheet`."""
 
-    def __init__(self, bindings: Mapping[type, type]) -> None:
-        self._bindings = bindings
+    def __init__(self, bindings: Mapping[type, type], version: int) -> None:
+        self._bindings, self._version = bindings, version
         self._made: dict[type, Loader] = {}
 
     def of(self, cls: type) -> Loader:
@@ -33,6 +34,8 @@ class Loaders:
         return self._made[cls]
 
     def of_shape(self, shape: Shape) -> Loader:
+        if shape.since > self._version:
+            return partial(_too_new, shape.since)
         if shape.form == "any":
             return lambda value: value
         accepted, wanted = _EXPECTED[shape.form]
@@ -51,7 +54,7 @@ class Loaders:
 
     def _converter(self, shape: Shape) -> Loader | None:
         if shape.form == "choice":
-            return lambda value: _choice(value, shape.choices)
+            return partial(self._choice, shape)
         if shape.form in ("object", "some"):
             return self._fields(self._bindings.get(shape.cls, shape.cls), whole=shape.form == "object")
         if shape.item is None:
@@ -62,6 +65,13 @@ class Loaders:
             return lambda value: {_part(key, k, _shown(k)): _part(item, v, k) for k, v in value.items()}
         collect = tuple if shape.form == "tuple" else list
         return lambda value: collect([_part(item, v, index) for index, v in enumerate(value)])
+
+    def _choice(self, shape: Shape, value: str) -> str:
+        if value not in shape.choices:
+            raise Malformed(f"Must be one of: {', '.join(shape.choices)}.")
+        if shape.later_choices and (since := shape.choice_since(value)) > self._version:
+            raise NeedsUpgrade(since)
+        return value
 
     def _fields(self, cls: type, *, whole: bool) -> Loader:
         fields = [field for field in fields_of(cls) if whole or not field.shape.internal]
@@ -95,10 +105,8 @@ def _part(load: Loader, value: Any, name: str | int) -> Any:
         raise refusal.within(name) from None
 
 
-def _choice(value: str, choices: tuple[str, ...]) -> str:
-    if value not in choices:
-        raise Malformed(f"Must be one of: {', '.join(choices)}.")
-    return value
+def _too_new(since: int, value: Any) -> Any:
+    raise NeedsUpgrade(since)
 
 
 def _shown(key: str) -> str:

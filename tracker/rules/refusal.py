@@ -34,6 +34,15 @@ class NotNow(Refusal):
     code = "not_now"
 
 
+class NeedsUpgrade(NotNow):
+    """Only a later version of the rules has this command, field or value."""
+
+    code = "needs_upgrade"
+
+    def __init__(self, version: int, field: str | None = None) -> None:
+        super().__init__(f"This needs version {version} of the rules. Upgrade the campaign between fights.", field)
+
+
 class NotYours(Refusal):
     """Somebody else could do it."""
 

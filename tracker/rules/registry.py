@@ -1,12 +1,17 @@
-"""The games that can be played. An old version stays listed for as long as a fight was played under it."""
+"""The games that can be played, and which version of the rules a campaign or a command is under."""
 
 from functools import cache
 from importlib import import_module
 
+from tracker.rules.campaign.batch import Order
+from tracker.rules.campaign.upgrading import Upgrade
+from tracker.rules.campaign.versions import COMMANDS
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.state import CampaignState
 
 # Each module has a `RULES`. They are imported when first needed, so that `verify` loads one game only.
+# A game needs a line only for a version in which its own rules change.
 GAMES: dict[tuple[str, int], str] = {
     ("horde", 1): "tracker.rules.horde",
     ("d20", 1): "tracker.rules.d20",
@@ -21,27 +26,45 @@ def games() -> list[str]:
     return list(dict.fromkeys(name for name, _ in GAMES))
 
 
+def versions(name: str) -> list[int]:
+    """The game's own, and the later ones of the rules that all games share. None if there is no such game."""
+    own = {version for game, version in GAMES if game == name}
+    return sorted(own | {shared for shared in COMMANDS if own and shared > min(own)})
+
+
 def rulebook(name: str, version: int | None = None) -> Rulebook:
-    """With no version, the newest."""
-    if name not in games():
+    """With no version, the newest. That one can read the stored events of every earlier version."""
+    known = versions(name)
+    if not known:
         raise Malformed(f"Must be one of: {', '.join(games())}.", "rules")
     if version is None:
-        version = max(known for game, known in GAMES if game == name)
-    if (name, version) not in GAMES:
+        version = known[-1]
+    if version not in known:
         raise Malformed(f"Version {version} of the {name} rules is not in this release.", "version")
-    return _rulebook(GAMES[name, version])
+    return _rulebook(GAMES[max(key for key in GAMES if key[0] == name and key[1] <= version)], version)
 
 
 def rulebook_of(campaign: str, name: str, version: int) -> Rulebook:
-    """For a stored campaign, which a later release may have created."""
-    if (name, version) not in GAMES:
+    """For a stored campaign, which a later release may have created or upgraded."""
+    if version not in versions(name):
         raise NewerRules(
             f"Campaign {campaign} is played under version {version} of the {name} rules, which this release does not "
-            "have. It was left untouched; open it with the release that created it, or a later one."
+            "have. It was left untouched; open it with the release that wrote it, or a later one."
         )
-    return _rulebook(GAMES[name, version])
+    return rulebook(name, version)
+
+
+def version_with(name: str, command: str) -> int:
+    """The first version of the game that has this command."""
+    return next(version for version in versions(name) if command in rulebook(name, version).commands)
+
+
+def rulebook_for(book: Rulebook, campaign: CampaignState, order: Order) -> Rulebook:
+    """The version that carries out this order. `book` is any version of the campaign's game."""
+    version = order.command.version if isinstance(order.command, Upgrade) else campaign.version_of(order.fight)
+    return book if version == book.version else rulebook(campaign.rules, version)
 
 
 @cache
-def _rulebook(module: str) -> Rulebook:
-    return Rulebook(import_module(module).RULES)
+def _rulebook(module: str, version: int) -> Rulebook:
+    return Rulebook(import_module(module).RULES, version)

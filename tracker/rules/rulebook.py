@@ -5,22 +5,7 @@ from typing import Any, NamedTuple
 
 from tracker.fairness.canonical import event_line
 from tracker.rules.board import Board, Library, Settings, Sheet
-from tracker.rules.campaign import (
-    campaign_events,
-    characters,
-    clock,
-    configuring,
-    dice_events,
-    disputes,
-    fight_events,
-    fights,
-    infection_events,
-    members,
-    rewinding,
-    rolls,
-    rulings,
-    sheet_events,
-)
+from tracker.rules.campaign import characters, versions
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.edition import Edition
@@ -34,26 +19,6 @@ from tracker.rules.roster import Roster
 from tracker.rules.ruleset import RuleSet
 from tracker.rules.state import CampaignState, Character, Fight
 
-_COMMANDS: tuple[type[Command], ...] = (
-    *configuring.COMMANDS,
-    *members.COMMANDS,
-    *characters.COMMANDS,
-    *rulings.COMMANDS,
-    *clock.COMMANDS,
-    *rolls.COMMANDS,
-    *disputes.COMMANDS,
-    *fights.COMMANDS,
-    rewinding.Rewind,
-)
-_EVENTS: tuple[type[Event], ...] = (
-    *campaign_events.EVENTS,
-    *sheet_events.EVENTS,
-    *infection_events.EVENTS,
-    *fight_events.EVENTS,
-    *dice_events.EVENTS,
-)
-SECRET_KINDS = frozenset(event.kind for event in _EVENTS if event.secret)
-
 
 class Result(NamedTuple):
     campaign: CampaignState
@@ -63,14 +28,17 @@ class Result(NamedTuple):
 
 
 class Rulebook(Edition):
-    def __init__(self, rules: RuleSet[Any]) -> None:
-        commands = (*_COMMANDS, *rules.commands)
+    def __init__(self, rules: RuleSet[Any], version: int) -> None:
+        commands, events = (
+            (*versions.commands_of(version), *rules.commands),
+            (*versions.events_of(version), *rules.events),
+        )
         self.commands: Mapping[str, type[Command]] = {one.command: one for one in commands}
-        """What can be given, by name."""
-        self.logged: Mapping[str, type[Command]] = {one.command: one for one in reversed(commands)}
+        """What can be given, by name. Of two with one name, the later counts."""
+        self.logged = {one.command: one for one in commands if one.logged is Command.logged}
         """What the log holds, by name. It differs only where part of a command is secret."""
-        self.events: Mapping[str, type[Event]] = {one.kind: one for one in (*_EVENTS, *rules.events)}
-        assert len(self.events) == len(_EVENTS) + len(rules.events), "two events share a kind"
+        self.events: Mapping[str, type[Event]] = {one.kind: one for one in events}
+        assert len(self.events) == len(events), "two events share a kind"
         self.inert = frozenset(kind for kind, one in self.events.items() if one.apply is Event.apply)
         """The kinds that only show the working, and change no state."""
         codec = Codec(
@@ -80,7 +48,8 @@ class Rulebook(Edition):
                 Board: rules.board,
                 Library: rules.library,
                 characters.AddCharacter: self.commands["add_character"],
-            }
+            },
+            version,
         )
         super().__init__(rules, codec)
 
@@ -90,6 +59,9 @@ class Rulebook(Edition):
 
     def execute_in_place(self, campaign: CampaignState, order: Order, inputs: Inputs) -> Result:
         """For a caller that stops at the first refusal, and so needs no copy."""
+        name = order.command.command
+        # A command of another version would write events that this one's audit refuses.
+        assert type(order.command) in (self.commands[name], self.logged[name])
         context = carry_out(self, campaign, order, inputs)
         return Result(campaign, context.records, context.fight)
 

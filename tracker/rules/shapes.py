@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from tracker.rules.values import Internal, Limit, Opaque, Some
+from tracker.rules.values import Internal, Limit, Opaque, Since, Some
 
 T = TypeVar("T")
 Form = Literal["int", "bool", "str", "choice", "tuple", "list", "dict", "object", "some", "any"]
@@ -24,6 +24,12 @@ class Shape:
     item: "Shape | None" = None
     key: "Shape | None" = None
     cls: type = object
+    since: int = 1
+    """The first version of the rules that has this field."""
+    later_choices: tuple[Since, ...] = ()
+
+    def choice_since(self, choice: str) -> int:
+        return next((mark.version for mark in self.later_choices if choice in mark.choices), 1)
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,10 @@ def _marked(shape: Shape, marks: tuple[Any, ...]) -> Shape:
             shape = dataclasses.replace(shape, limits=(*shape.limits, mark))
         elif isinstance(mark, Some):
             shape = dataclasses.replace(shape, form="some", cls=mark.of)
+        elif isinstance(mark, Since) and mark.choices:
+            shape = dataclasses.replace(shape, later_choices=(*shape.later_choices, mark))
+        elif isinstance(mark, Since):
+            shape = dataclasses.replace(shape, since=mark.version)
         elif mark is Internal:
             shape = dataclasses.replace(shape, internal=True)
     return shape
@@ -76,6 +86,8 @@ def fields_of(cls: type) -> tuple[Field, ...]:
         shape = shape_of(hints[field.name])
         if shape.optional and default is not None:
             raise TypeError(f"{cls.__name__}.{field.name} must default to None, which JSON leaves out")
+        if shape.since > 1 and default is dataclasses.MISSING:
+            raise TypeError(f"{cls.__name__}.{field.name} needs a default, which earlier versions play with")
         found.append(Field(field.name, shape, default is dataclasses.MISSING, default))
     return tuple(found)
 

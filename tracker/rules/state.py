@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from tracker.rules.board import Board, Library, Settings, Sheet
 from tracker.rules.roster import Roster
 from tracker.rules.shapes import changed
-from tracker.rules.values import Opaque
+from tracker.rules.values import Opaque, Since
 
 DiceMode = Literal["sealed", "table", "cut", "beacon"]
 Outcome = Literal["won", "lost", "escaped", "ended"]
@@ -183,6 +183,15 @@ def die_key(label: str, sides: int) -> str:
     return f"{label}/d{sides}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class PastVersion:
+    """A version of the rules that the campaign was upgraded from."""
+
+    version: int
+    last_fight: int
+    last_event: int
+
+
 @dataclass(kw_only=True)
 class CampaignState:
     rules: str
@@ -208,6 +217,11 @@ class CampaignState:
     """For free rolls: the one in use, and the next."""
     disputes_opened: int = 0
     open_disputes: tuple[int, ...] = ()
+    upgrades: Annotated[tuple[PastVersion, ...], Since(2)] = ()
+
+    def version_of(self, fight: int | None) -> int:
+        """A fight stays under the version that it began with."""
+        return next((one.version for one in self.upgrades if fight and fight <= one.last_fight), self.version)
 
     def sheet(self, who: str) -> Sheet:
         character = self.characters[who]

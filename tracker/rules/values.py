@@ -86,6 +86,18 @@ class Some:
     of: type
 
 
+@dataclass(frozen=True)
+class Since:
+    """Marks a field, or with `choices` some of its values, as added by a later version of the rules.
+
+    Earlier versions refuse it. Such a field needs a default that changes nothing, and JSON leaves it out while it has
+    that default. So one class serves every version, and the bytes of an earlier version's events stay as they were.
+    """
+
+    version: int
+    choices: tuple[str, ...] = ()
+
+
 class Internal:
     """Marks a field that no request may carry: the server or the rules fill it in."""
 

@@ -25,7 +25,7 @@ class Order:
 class Batch:
     def __init__(self, book: Edition, campaign: CampaignState, order: Order, inputs: Inputs) -> None:
         self.book, self.campaign, self.order, self.inputs = book, campaign, order, inputs
-        self.rules = book.rules
+        self.rules, self.version = book.rules, book.version
         self.records: list[Record] = []
         self.number: int | None = None
         self.fight: Fight | None = None

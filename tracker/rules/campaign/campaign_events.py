@@ -56,7 +56,7 @@ class CampaignCreated(Event):
     nonce: str
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
-        campaign.nonce = self.nonce
+        campaign.nonce, campaign.version = self.nonce, self.version
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,14 +14,12 @@ class Edition:
     """The part of a `Rulebook` that a command may use while it is carried out."""
 
     def __init__(self, rules: RuleSet[Any], codec: Codec) -> None:
-        self.rules, self.codec = rules, codec
+        self.rules, self.codec, self.version = rules, codec, codec.version
 
     def blank(self) -> CampaignState:
         """A campaign before its first event; also the stand-in that a single fight is played in again."""
         rules = self.rules
-        return CampaignState(
-            rules=rules.name, version=rules.version, settings=rules.settings(), library=rules.library()
-        )
+        return CampaignState(rules=rules.name, version=self.version, settings=rules.settings(), library=rules.library())
 
     def refold(self, records: Iterable[Record]) -> Fight:
         """One fight, from its own events alone."""

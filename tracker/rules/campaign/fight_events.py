@@ -72,6 +72,7 @@ class FightStarted(Event):
 
     def assume(self, campaign: CampaignState) -> None:
         campaign.dice, campaign.settings, campaign.fights_started = self.dice, self.settings, self.number - 1
+        campaign.version = self.version
         _assume(campaign, self.sheets)
 
 
