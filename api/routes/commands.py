@@ -49,11 +49,15 @@ class Asked(NamedTuple):
     faces: tuple[int, ...] | None
 
 
-@cache
 def all_offers() -> dict[str, Offers]:
     """By path."""
+    return _offers(tuple(map(rulebook, games())))
+
+
+@cache
+def _offers(books: tuple[Rulebook, ...]) -> dict[str, Offers]:
     offers: dict[str, Offers] = {}
-    for book in map(rulebook, games()):
+    for book in books:
         for command in book.commands.values():
             if path := command.path:
                 in_path = tuple(part[1:-1] for part in path.split("/") if part.startswith("{"))
