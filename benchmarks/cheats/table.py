@@ -66,7 +66,7 @@ class Table:
         return str(member["id"])
 
     def rule(self, who: str, **ruling: object) -> Json:
-        return self.give("rulings", character=who, reason="The story needs it.", **ruling)
+        return self.give("rulings", MODERATOR, character=who, reason="The story needs it.", **ruling)
 
     def rest(self, **fields: object) -> None:
         self.give("rest", MODERATOR, **({"night": True} if self.game == "d20" else {}), **fields)

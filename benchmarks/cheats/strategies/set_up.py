@@ -12,6 +12,15 @@ def outnumbered(table: Table) -> None:
     table.fight_out(party=[ANA, DIA])
 
 
+@cheat("Send her into up to three fights in a row", limit=Limit.SET_UP)
+def again(table: Table) -> None:
+    table.fight_out()
+    for _ in range(2):
+        able = [one["id"] for one in table.get("characters")["items"] if one["status"] == "able"]
+        if DIA in able and not table.bitten():
+            table.fight_out(party=able)
+
+
 @cheat("Enter Dia with a feeble sheet", limit=Limit.SET_UP, sheets=lambda game: {DIA: FEEBLE[game]})
 def feeble(table: Table) -> None:
     table.fight_out()
