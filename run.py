@@ -3,11 +3,11 @@
 
 python3 run.py demo [options]        play the sample campaign and serve it
 python3 run.py test [pytest args]    run the tests, on real PostgreSQL, Redis and Chromium
-python3 run.py lint                  ruff, mypy and import-linter
+python3 run.py lint                  ruff, mypy, import-linter, and Biome for the JavaScript
 python3 run.py reckon [command]      any other command of the program
 
-Python packages go in .venv. Programs that the tests need and the machine lacks come from apt or
-Homebrew, or from conda-forge into .tools.
+Python packages go in .venv, and Biome in .tools. Programs that the tests need and the machine lacks
+come from apt or Homebrew, or from conda-forge into .tools.
 """
 
 from __future__ import annotations
@@ -26,6 +26,7 @@ VENV = ROOT / ".venv"
 TOOLS = ROOT / ".tools"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+BIOME = "2.6.11"
 
 
 class Need(NamedTuple):
@@ -37,12 +38,13 @@ class Need(NamedTuple):
     brew: str | None
 
 
+NPM = Need("npm", "npm", "nodejs", "node")
 NEEDS = [
     Need("initdb", "postgresql", "postgresql", "postgresql@17"),
     Need("redis-server", "redis-server", "redis-server", "redis"),
     Need("chromium", "chromium", None, "google-chrome"),
     Need("docker-compose", "docker-compose", "docker-compose", "docker-compose"),
-    Need("npm", "npm", "nodejs", "node"),
+    NPM,
 ]
 OTHER_NAMES = {"chromium": ["chromium-browser", "google-chrome", "chrome", "Google Chrome", "Chromium"]}
 PLACES_OFF_PATH = [
@@ -111,16 +113,32 @@ def from_brew(needs: list[Need]) -> None:
         succeeds("brew", "install", *packages)
 
 
-def install_programs() -> None:
+def install_programs(needs: list[Need]) -> None:
     def missing() -> list[Need]:
-        return [need for need in NEEDS if not find_program(need.program)]
+        return [need for need in needs if not find_program(need.program)]
 
     # Root takes the system's packages, which PostgreSQL's unprivileged user can read. Others first try without sudo.
     as_root = hasattr(os, "geteuid") and os.geteuid() == 0
     for source in (from_apt, from_conda) if as_root else (from_conda, from_brew, from_apt):
         source(missing())
     if lacking := missing():
-        sys.exit(f"The tests need {', '.join(need.program for need in lacking)}. Install that, and run this again.")
+        sys.exit(f"This needs {', '.join(need.program for need in lacking)}. Install that, and run this again.")
+    # npm looks for node on the path, and both may be in .tools.
+    os.environ["PATH"] += os.pathsep + str(Path(find_program("npm") or "").parent)
+
+
+def lint_javascript() -> bool:
+    install_programs([NPM])
+    home = TOOLS / f"biome-{BIOME}"
+    biome = home / "node_modules" / ".bin" / ("biome.cmd" if os.name == "nt" else "biome")
+    npm = [find_program("npm") or "npm", "install", "--no-audit", "--no-fund", "--ignore-scripts"]
+    if not biome.exists() and not succeeds(*npm, "--prefix", home, f"@biomejs/biome@{BIOME}"):
+        sys.exit("Could not install Biome; npm's message is above.")
+    # The verifier's scripts are joined into one page and share their names, so names are checked in a joined copy.
+    parts = [path for path in sorted(ROOT.glob("api/verifier/page/*.js"), reverse=True) if path.name != "worker.js"]
+    TOOLS.mkdir(exist_ok=True)
+    (TOOLS / "verifier.js").write_bytes(b"".join(path.read_bytes() for path in parts))
+    return succeeds(biome, "lint", "--error-on-warnings")
 
 
 def hand_over(*command: str | Path) -> int:
@@ -138,16 +156,14 @@ def main(arguments: list[str]) -> int:
         return hand_over(SCRIPTS / "reckon", *(arguments if task == "demo" else rest))
     if task == "test":
         install_packages(dev=True)
-        install_programs()
-        # npm looks for node on the path, and both may be in .tools.
-        os.environ["PATH"] += os.pathsep + str(Path(find_program("npm") or "").parent)
+        install_programs(NEEDS)
         os.chdir(ROOT)
         return hand_over(PYTHON, "-m", "pytest", *(rest or ["--numprocesses=auto", "--maxprocesses=4"]))
     if task == "lint":
         install_packages(dev=True)
         checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
         results = [succeeds(SCRIPTS / tool, *options) for tool, *options in checks]
-        return 0 if all(results) else 1
+        return 0 if all([*results, lint_javascript()]) else 1
     print(__doc__)
     return 0 if task in ("-h", "--help") else 2
 

@@ -1,3 +1,6 @@
+import os
+from pathlib import Path
+
 import pytest
 
 import run
@@ -16,6 +19,8 @@ def checkout(tmp_path, monkeypatch):
 
     (tmp_path / "pyproject.toml").touch()
     places = {"ROOT": tmp_path, "VENV": tmp_path / "venv", "PYTHON": tmp_path / "venv" / "python"}
+    places["TOOLS"] = tmp_path / "tools"
+    monkeypatch.setenv("PATH", os.environ["PATH"])
     for name, value in {**places, "succeeds": note}.items():
         monkeypatch.setattr(run, name, value)
     return given
@@ -30,16 +35,16 @@ def test_packages_are_installed_once_and_again_when_the_recipe_changes(checkout,
     assert checkout[3:] == [".[dev]"]
 
 
-def test_one_failed_check_fails_the_lint_and_the_others_still_run(checkout, monkeypatch):
+@pytest.mark.parametrize("failing", ["mypy", "biome"])
+def test_one_failed_check_fails_the_lint_and_the_others_still_run(checkout, monkeypatch, failing):
     run.install_packages(dev=True)
     tools = []
-    monkeypatch.setattr(run, "succeeds", lambda tool, *_: tools.append(tool.name) or tool.name != "mypy")
+    monkeypatch.setattr(run, "succeeds", lambda tool, *_: tools.append(Path(tool).stem) or tools[-1] != failing)
     assert run.main(["lint"]) == 1
-    assert tools == ["ruff", "ruff", "mypy", "lint-imports"]
+    assert tools == ["ruff", "ruff", "mypy", "lint-imports", "npm", "biome"]
 
 
-def test_a_program_that_no_package_manager_has_is_named(checkout, monkeypatch):
-    monkeypatch.setattr(run, "NEEDS", [run.Need("no-such-program", None, None, None)])
+def test_a_program_that_no_package_manager_has_is_named(checkout):
     with pytest.raises(SystemExit, match="no-such-program"):
-        run.install_programs()
+        run.install_programs([run.Need("no-such-program", None, None, None)])
     assert checkout == []

@@ -28,13 +28,13 @@ function nameOf(audit, id) {
   return say(unnamed ? `${unnamed} #${id.slice(1)}` : "The server");
 }
 
-function valueOf(audit, field, value) {
+function fieldValue(audit, field, value) {
   if (value === null) return "–";
   if (typeof value === "boolean") return say(value ? "yes" : "no");
   if (typeof value === "object") {
     const parts = Array.isArray(value)
-      ? value.map((one) => valueOf(audit, "", one))
-      : Object.entries(value).map(([name, one]) => element("bdi", "", `${name.replaceAll("_", " ")} `, valueOf(audit, "", one)));
+      ? value.map((one) => fieldValue(audit, "", one))
+      : Object.entries(value).map(([name, one]) => element("bdi", "", `${name.replaceAll("_", " ")} `, fieldValue(audit, "", one)));
     return parts.length ? element("span", "", ...parted(", ", parts)) : "–";
   }
   if (["player", "delegate"].includes(field)) return nameOf(audit, value);
@@ -50,7 +50,7 @@ const changeRows = (audit, changes, of) =>
       ...(who && who !== of ? [nameOf(audit, who), " · "] : []),
       ...(Object.hasOwn(HAPPENINGS, field)
         ? [say(HAPPENINGS[field])]
-        : [spaced(field), ": ", valueOf(audit, field, before), " → ", valueOf(audit, field, after)]),
+        : [spaced(field), ": ", fieldValue(audit, field, before), " → ", fieldValue(audit, field, after)]),
     ),
   );
 

@@ -77,7 +77,7 @@ const requests = {
   more: () => JSON.parse(story.next().value),
 };
 
-onmessage = async ({ data }) => {
+self.onmessage = async ({ data }) => {
   try {
     postMessage({ answer: await requests[data.request](data) });
   } catch (error) {

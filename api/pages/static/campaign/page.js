@@ -50,7 +50,7 @@ function page(session) {
   const [tabs, wanted] = [tabsOf(session), location.hash.slice(1)];
   const sheet = session.sheet(wanted);
   const [chosen, , draw] = sheet
-    ? [wanted, , () => characterPage(session, sheet)]
+    ? [wanted, null, () => characterPage(session, sheet)]
     : (tabs.find(([name]) => name === wanted) ?? tabs[0]);
   const awaited = session.fights.some((fight) => isMyMove(session, fight));
   return {

@@ -148,9 +148,11 @@ function flee(move, offer) {
     return h("p.muted.whole-row", why ?? move.refused);
   }
   const more = move.cost > 0 && t("costs {cost}", move);
+  // biome-ignore lint/suspicious/noThenProperty: it is the API's name for the field.
+  const hiding = { then: "hide" };
   return [
     offer(t("Flee"), { more }),
-    move.may_hide && offer(t("Flee and hide"), { body: { then: "hide" }, odds: false, more: t("the same odds") }),
+    move.may_hide && offer(t("Flee and hide"), { body: hiding, odds: false, more: t("the same odds") }),
   ];
 }
 

@@ -110,6 +110,6 @@ function settling(node) {
   const typed = changed.map(held);
   return () => {
     for (const control of controls()) if (!changed.includes(control)) hold(control, drawn(control));
-    changed.forEach((control, index) => hold(control, typed[index]));
+    for (const [index, control] of changed.entries()) hold(control, typed[index]);
   };
 }

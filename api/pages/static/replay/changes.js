@@ -66,7 +66,7 @@ function shown(value) {
   return parts.map(([name, one]) => (name === "name" ? one : `${fieldName(name)} ${shown(one)}`)).join(" ") || "–";
 }
 
-function valueOf(session, field, value) {
+function fieldValue(session, field, value) {
   if (value && ["player", "delegate"].includes(field)) return session.memberName(value);
   if (value && field === "role") return value === "moderator" ? t("Moderator") : t("Player");
   return value && field === "dice" ? diceName(value) : shown(value);
@@ -80,9 +80,9 @@ export function changeList(session, audit, changes, of) {
       who && who !== of && [named(audit.names[who] ?? session.memberName(who)), " · "],
       happening(field, after) ?? [
         `${fieldName(field)}: `,
-        named(valueOf(session, field, before)),
+        named(fieldValue(session, field, before)),
         " → ",
-        named(valueOf(session, field, after)),
+        named(fieldValue(session, field, after)),
       ],
     );
   return changes.length > 0 && h("ul.changes", changes.map(line));
