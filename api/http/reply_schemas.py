@@ -80,6 +80,7 @@ class Campaign(Reply):
     name = text()
     rules = text()
     version = whole("Of the rules.")
+    latest_version = whole("The version that an upgrade would lead to.")
     dice = text("`sealed`, `table`, `cut` or `beacon`.")
     settings = anything()
     members_only = flag()
@@ -156,6 +157,7 @@ class Span(Reply):
 
 class Fight(Reply):
     number = whole()
+    version = whole("Of the rules. A fight stays under the version that it began with.")
     status = text("`open`, `won`, `lost`, `escaped` or `ended`.")
     round = whole()
     first = whole("The `n` of the command that started it.")
@@ -187,6 +189,10 @@ class Event(Reply):
     fight = whole(required=False)
     data = anything(required=False)
     withheld = text("The leaf hash of an event that the reader may not see.", required=False)
+
+
+class Upgraded(Campaign):
+    logged = one(Event, "The `command_given` event, unless there was nothing to upgrade to.", required=False)
 
 
 class Roll(Reply):

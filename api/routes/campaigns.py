@@ -1,9 +1,9 @@
 """Creating a campaign, and what it is made of."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
 
-from marshmallow import Schema
+from marshmallow import Schema, fields
 
 from api.http import reply_schemas
 from api.http.call import Call
@@ -17,19 +17,24 @@ from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
 from tracker.rules.registry import games, rulebook
 from tracker.rules.roster import in_order
+from tracker.rules.rulebook import Rulebook
 from tracker.rules.values import MemberId
 
 routes = Routes("campaigns")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Versioned:
-    version: Any = 1
-    """A number, or "latest". With none it is 1, so that an old program gets what it was written for."""
+_VERSION = {
+    "description": "Of the rules. With none it is 1, so that an old program gets what it was written for.",
+    "anyOf": [{"type": "integer", "minimum": 1}, {"type": "string", "enum": ["latest"]}],
+}
 
 
-def _creation(game: str) -> Schema:
-    return schema_for(CreateCampaign, rulebook(game).codec, title=game, also=Versioned)
+@cache
+def _creation(book: Rulebook) -> Schema:
+    game = book.rules.name
+    rest = type(schema_for(CreateCampaign, book.codec, title=game))
+    version = fields.Raw(metadata=_VERSION, error_messages={"null": "Must not be null."})
+    return rest.from_dict({"version": version}, name=game)()
 
 
 @routes.post(
@@ -37,19 +42,19 @@ def _creation(game: str) -> Schema:
     who="host",
     gives=reply_schemas.NewCampaign,
     status=201,
-    bodies=[_creation(game) for game in games()],
+    bodies=[_creation(rulebook(game)) for game in games()],
 )
 def create_campaign(call: Call) -> Json:
     """Create a campaign. The reply holds its moderator's token."""
     game = call.json.get("rules")
     if not isinstance(game, str):
         raise Malformed(f"Must be one of: {', '.join(games())}.", "rules")
-    fields = validated(_creation(game), call.json)
-    version = fields.pop("version", 1)
+    given = validated(_creation(rulebook(game)), call.json)
+    version = given.pop("version", 1)
     if version != "latest" and type(version) is not int:
         raise Malformed('Must be a number, or "latest".', "version")
     book = rulebook(game, None if version == "latest" else version)
-    done = call.service.create(book.codec.load(CreateCampaign, fields), call.once(), book.version)
+    done = call.service.create(book.codec.load(CreateCampaign, given), call.once(), book.version)
     return {**campaign_for(done.campaign, "m1"), **invitation(call, done)}
 
 

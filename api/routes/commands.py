@@ -8,17 +8,19 @@ from typing import Any, NamedTuple
 from marshmallow import Schema
 
 from api.http.call import Call
-from api.http.command_results import ANSWERS, answer
+from api.http.command_results import ANSWERS, answer, campaign_for
 from api.http.dice_notation import with_plain_dice
-from api.http.reply_schemas import with_receipt
+from api.http.reply_schemas import Upgraded, with_receipt
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from tracker.application.verdicts import with_verdict
 from tracker.rules.campaign.disputes import OpenDispute
+from tracker.rules.campaign.upgrading import Upgrade, UpToDate
 from tracker.rules.codec import Json
 from tracker.rules.commands import Action, Command
 from tracker.rules.refusal import Malformed, NeedsUpgrade, NoSuch
 from tracker.rules.registry import games, rulebook, version_with
+from tracker.rules.rulebook import Rulebook
 from tracker.rules.values import Faces
 
 
@@ -79,7 +81,7 @@ def command_routes() -> Routes:
             who="moderator" if for_moderators(by_game) else "member",
             name=commands[0].command,
             about=_about(by_game),
-            gives=with_receipt(ANSWERS[commands[0].reply].schema),
+            gives=Upgraded if Upgrade in commands else with_receipt(ANSWERS[commands[0].reply].schema),
             status=201 if commands[0].creates else 200,
             bodies=[offer.schema for offer in by_game.values()],
             costly=OpenDispute in commands,
@@ -102,7 +104,11 @@ def _docstring(command: type[Command]) -> str:
 
 def _give(by_game: Offers, call: Call, **parts: Any) -> Json:
     command, fight, expect, faces = read_command(by_game, call, None, parts)
-    done = call.service.give(call.campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
+    campaign, service = call.campaign, call.service
+    try:
+        done = service.give(campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
+    except UpToDate:
+        return campaign_for(service.campaigns.get(campaign.id), call.by)
     return answer(call, done, command.reply)
 
 
@@ -114,6 +120,9 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
     offer = by_game[campaign.state.rules]
     fight = parts.pop("fight") if issubclass(offer.command, Action) else None
     book = rulebook(campaign.state.rules, campaign.state.version_of(fight))
+    if offer.command is Upgrade:
+        book = rulebook(campaign.state.rules)
+        parts = {"version": book.version}
     if offer.command.command not in book.commands:
         raise NeedsUpgrade(version_with(campaign.state.rules, offer.command.command))
     fields = validated(offer.schema, with_plain_dice(offer.command.command, call.json if body is None else body))

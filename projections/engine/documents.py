@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when any document's content changes: a store in another format is emptied and filled again."""
 LAST = 2**53
 

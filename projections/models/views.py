@@ -10,6 +10,7 @@ from tracker.rules.board import Combatant, Sheet
 from tracker.rules.campaign.fight_play import used_up
 from tracker.rules.codec import Json
 from tracker.rules.commands import Move
+from tracker.rules.registry import turned, versions
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight, Member
@@ -26,6 +27,7 @@ def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
         "name": campaign.name,
         "rules": campaign.rules,
         "version": campaign.version,
+        "latest_version": versions(campaign.rules)[-1],
         "dice": campaign.dice,
         "settings": book.codec.show(campaign.settings),
         "members_only": campaign.members_only,
@@ -110,11 +112,13 @@ def show_infections(campaign: CampaignState, viewer: Viewer) -> list[Json]:
 
 def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:
     """The same for every viewer. `midway`: it is shown from inside a command, where it waits for nobody."""
+    book = turned(book, fight.version)
     rules, board = book.rules, fight.board
     playable = not (midway or fight.outcome or fight.pause or used_up(fight))
     return {
         **rules.describe(board),
         "number": fight.number,
+        "version": fight.version,
         "status": fight.outcome or "open",
         "round": board.round,
         "first": fight.first,

@@ -6,6 +6,7 @@ from projections.telling.steps import Mark
 from tracker.rules.campaign import campaign_events as table
 from tracker.rules.campaign import infection_events as infection
 from tracker.rules.campaign import sheet_events as sheets
+from tracker.rules.campaign.upgrading import CampaignUpgraded
 from tracker.rules.events import SheetChanged
 
 NARRATION = Narration(
@@ -42,9 +43,14 @@ def campaign_created(event: table.CampaignCreated, scene: Scene) -> Told:
     return Told(say("The campaign begins, under the {rules} rules, version {v}.", rules=event.rules, v=event.version))
 
 
+@tells(CampaignUpgraded)
+def campaign_upgraded(event: CampaignUpgraded, scene: Scene) -> Told:
+    return Told(say("From here on, version {v} of the rules applies. Earlier fights keep theirs.", v=event.version))
+
+
 @tells(table.CampaignConfigured)
 def campaign_configured(event: table.CampaignConfigured, scene: Scene) -> Told:
-    settings = {"dice": event.dice, **scene.book.codec.dump(event.settings), "members_only": event.members_only}
+    settings = {"dice": event.dice, **scene.book.codec.show(event.settings), "members_only": event.members_only}
     return Told(say("These are now the settings of “{name}”.", name=event.name), scene.fields(settings))
 
 
@@ -103,7 +109,7 @@ def dispute_decided(event: table.DisputeDecided, scene: Scene) -> Told:
 
 @tells(sheets.CharacterAdded)
 def character_added(event: sheets.CharacterAdded, scene: Scene) -> Told:
-    sheet = scene.book.codec.dump(event.sheet)
+    sheet = scene.book.codec.show(event.sheet)
     # A full value says nothing new while the present one equals it.
     shown = {name: one for name, one in sheet.items() if one and one != sheet.get(name.partition("max_")[2])}
     return Told(say("{who} joins the campaign.", who=event.name), scene.fields(shown))

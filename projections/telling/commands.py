@@ -7,6 +7,7 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 COMMANDS = {
     "create_campaign": say("{by} creates the campaign."),
     "configure": say("{by} changes the settings."),
+    "upgrade": say("{by} upgrades the campaign."),
     "add_member": say("{by} invites a member."),
     "change_member": say("{by} changes a member's seat."),
     "reissue_token": say("{by} asks for a new token."),

@@ -14,6 +14,7 @@ from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, FightRe
 from tracker.rules.campaign.infection_events import BiteChecked
 from tracker.rules.campaign.sheet_events import CharacterRenamed, OrdersGiven
 from tracker.rules.events import Event, Record
+from tracker.rules.registry import turned
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
 
@@ -34,14 +35,16 @@ class Teller:
         self._book, self._narration, self._undone = book, narration_of(book.rules.name), undone
         self.words = catalogue(language).words
         self._command: CommandGiven | None = None
+        self._n = 0
         self._fallen: dict[int | None, list[Die]] = {}
 
     def scene(self, campaign: CampaignState, fight: Fight | None = None, dice: tuple[Die, ...] = ()) -> Scene:
-        return Scene(self._book, self._narration, campaign, fight, self._command, dice)
+        book = turned(self._book, fight.version if fight else campaign.version_at(self._n))
+        return Scene(book, self._narration, campaign, fight, self._command, dice)
 
     def follow(self, record: Record) -> tuple[Die, ...]:
         """Takes note of an event without telling it, and returns its dice."""
-        event = record.event
+        self._n, _, event = record
         if isinstance(event, CommandGiven):
             self._command = event
         if isinstance(event, DieRolled | BiteChecked):

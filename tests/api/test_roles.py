@@ -41,6 +41,7 @@ TABLE = {
         f"POST {path}": (MODERATOR,)
         for path in (
             *("settings", "clock/advance", "rest", "rulings", "rulings/secret", "disputes/{dispute}/decision"),
+            "upgrade",
             *("members", "members/{member}", "members/{member}/revoke", "members/{member}/handover"),
             *("characters", "characters/import", "characters/{character}/repair", "characters/{character}/effort"),
             *("library/weapons", "library/items", "library/enemies", "fights"),
@@ -80,6 +81,7 @@ def site(tmp_path_factory):
 
 def table_of(site, path, **campaign):
     """A campaign whose fight waits for a die of c1's, and a token for each role."""
+    campaign["version"] = "latest"
     if path in D20_ALONE:
         moderator = site.campaign("d20", dice="table", **campaign)
         moderator.post("characters", {"name": "Ana"})

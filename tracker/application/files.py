@@ -73,9 +73,7 @@ def _lines(
 
 def _format(campaign: Campaign, last: int) -> str:
     """A file that release 1.0.0 can check keeps the name of its format. Any other is refused there by name."""
-    state = campaign.state
-    version = next((past.version for past in state.upgrades if last <= past.last_event), state.version)
-    return FORMATS[version > 1]
+    return FORMATS[campaign.state.version_at(last) > 1]
 
 
 def _consistency(service: Service, campaign: Campaign, last: int, sizes: set[int]) -> dict[str, Any]:

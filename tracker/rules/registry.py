@@ -62,7 +62,12 @@ def version_with(name: str, command: str) -> int:
 def rulebook_for(book: Rulebook, campaign: CampaignState, order: Order) -> Rulebook:
     """The version that carries out this order. `book` is any version of the campaign's game."""
     version = order.command.version if isinstance(order.command, Upgrade) else campaign.version_of(order.fight)
-    return book if version == book.version else rulebook(campaign.rules, version)
+    return turned(book, version)
+
+
+def turned(book: Rulebook, version: int) -> Rulebook:
+    """Another version of the same game."""
+    return book if version == book.version else rulebook(book.rules.name, version)
 
 
 @cache

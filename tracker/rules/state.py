@@ -136,6 +136,7 @@ class Span:
 @dataclass(kw_only=True)
 class Fight:
     number: int
+    version: Annotated[int, Since(2)] = 1
     dice: DiceMode
     settings: Settings
     first: int
@@ -222,6 +223,10 @@ class CampaignState:
     def version_of(self, fight: int | None) -> int:
         """A fight stays under the version that it began with."""
         return next((one.version for one in self.upgrades if fight and fight <= one.last_fight), self.version)
+
+    def version_at(self, n: int) -> int:
+        """The version that the campaign had at this event."""
+        return next((one.version for one in self.upgrades if n <= one.last_event), self.version)
 
     def sheet(self, who: str) -> Sheet:
         character = self.characters[who]

@@ -57,6 +57,7 @@ class FightStarted(Event):
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> Fight:
         fight = Fight(
             number=self.number,
+            version=self.version,
             dice=self.dice,
             settings=self.settings,
             first=n - 1,

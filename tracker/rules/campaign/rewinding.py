@@ -61,7 +61,7 @@ class Rewind(Action[Any]):
             context.play.keep_time()
 
     def _insist_on_reach(self, context: Context, now: Fight) -> None:
-        if context.version != context.campaign.version:
+        if now.version != context.campaign.version:
             raise NotNow("The campaign has been upgraded since this fight ended.")
         if now.rewinds >= MAX_REWINDS or (now.rewinds + 1) * now.length > MAX_REFOLDED:
             raise NotNow(f"This fight has been rewound {now.rewinds} times, which is the most for one of its length.")

@@ -11,6 +11,10 @@ from tracker.rules.state import CampaignState, Fight, PastVersion
 from tracker.rules.values import Internal, Number
 
 
+class UpToDate(NotNow):
+    """There is nothing to upgrade to."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class CampaignUpgraded(Event):
     """Later events follow this version of the rules, but for those of earlier fights."""
@@ -26,10 +30,14 @@ class CampaignUpgraded(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Upgrade(Command):
-    """Move the campaign to the newest version of the rules, between fights. It cannot be undone."""
+    """Move the campaign to the newest version of the rules, between fights. It cannot be undone.
+
+    If it has that version already, nothing is recorded, and the reply has no `logged`.
+    """
 
     # It is carried out by the version that it leads to.
     command = "upgrade"
+    path = "upgrade"
     choice = "upgrade"
     version: Annotated[Number, Internal]
 
@@ -38,5 +46,5 @@ class Upgrade(Command):
         if campaign.fights:
             raise NotNow(f"Fight {min(campaign.fights)} is still open. Upgrade between fights.")
         if self.version <= campaign.version:
-            raise NotNow(f"The campaign has version {campaign.version} of the rules already.")
+            raise UpToDate(f"The campaign has version {campaign.version} of the rules already.")
         context.emit(CampaignUpgraded(version=self.version))
