@@ -142,7 +142,7 @@ class CatchUp:
 
     def _projector_at(self, campaign: Campaign, position: Position | None) -> Projector:
         kept = self._take_projector(campaign.id)
-        if kept and kept[0] == position:
+        if kept and kept[0] == position and kept[1].book is campaign.book:
             return kept[1]
         state = self._campaigns.state_at(campaign, position.size) if position else campaign.book.blank()
         return Projector(campaign.book, state)

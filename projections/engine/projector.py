@@ -37,7 +37,7 @@ class Projector:
     def take(self, rows: Sequence[Row], closed: Closed, recall: Recall) -> list[Document]:
         """Folds whole commands, and returns every document that they have changed."""
         book, campaign, notes, unread = self.book, self.campaign, self._notes, self._unread
-        were = campaign.characters.copy()
+        were, version = campaign.characters.copy(), campaign.version
         documents: list[Document] = []
         fights: dict[int, Fight] = {}
         fight: Fight | None = None
@@ -69,6 +69,8 @@ class Projector:
         flags.note(book, campaign, batch)
         documents += flags.documents(campaign)
         changed = campaign.characters.changed_since(were)
+        if campaign.version != version:
+            changed.update(campaign.characters)  # A later version may show more of a sheet.
         for fight in fights.values():
             documents += self._fight_documents(fight)
             changed.update(fight.board.sheets)
