@@ -114,7 +114,7 @@ def opened(stage, page, moderator, form):
         page.goto(stage.url)
     elif form.at.startswith("#"):
         page.evaluate("(hash) => { location.hash = hash }", form.at)
-    if form.module == "games/horde-fight.js":
+    if form.module == "games/horde/fight.js":
         page.get_by_text("Tell the story").click()
     control = button(page.locator(form.within), form.button)
     if control.get_attribute("type") == "submit":

@@ -1,6 +1,6 @@
 // A campaign's page: the moderator's dashboard, a player's own page or a visitor's view, by whose token it is.
 
-import { library } from "../games/d20-library.js";
+import { library } from "../games/d20/library.js";
 import { gameOf } from "../games/index.js";
 import { diceName } from "../games/words.js";
 import { h } from "../kit/dom.js";

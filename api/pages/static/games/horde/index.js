@@ -1,12 +1,12 @@
 // The horde rules on the pages: settings, sheets and set-ups.
 
-import { ask } from "../kit/dialog.js";
-import { h } from "../kit/dom.js";
-import { choice, leads, repeated, row, several, text, tick, whole } from "../kit/fields.js";
-import { number, t } from "../kit/language.js";
-import { button, facts, fold } from "../kit/parts.js";
+import { ask } from "../../kit/dialog.js";
+import { h } from "../../kit/dom.js";
+import { choice, leads, repeated, row, several, text, tick, whole } from "../../kit/fields.js";
+import { number, t } from "../../kit/language.js";
+import { button, facts, fold } from "../../kit/parts.js";
 
-export { decisions, fightTools, foes, story } from "./horde-fight.js";
+export { decisions, fightTools, foes, story } from "./fight.js";
 
 export const title = () => t("Horde");
 export const about = () => t("“Fighting the Dead”. Group totals decide each round; dice decide who is attacked.");

@@ -1,14 +1,14 @@
 // A d20 fight on the pages: the place, and each combatant's legal moves.
 
-import { ask } from "../kit/dialog.js";
-import { h } from "../kit/dom.js";
-import { choice, reason, row, text, tick, whole } from "../kit/fields.js";
-import { t } from "../kit/language.js";
-import { badge, button, fold, named } from "../kit/parts.js";
-import { picker } from "../kit/shell.js";
-import { forewarned } from "../play/warnings.js";
-import { asIn, entryOf, fighterName, nameOf, placeTraits, reactions } from "./d20-words.js";
-import { latest, moveButton } from "./moves.js";
+import { ask } from "../../kit/dialog.js";
+import { h } from "../../kit/dom.js";
+import { choice, reason, row, text, tick, whole } from "../../kit/fields.js";
+import { t } from "../../kit/language.js";
+import { badge, button, fold, named } from "../../kit/parts.js";
+import { picker } from "../../kit/shell.js";
+import { forewarned } from "../../play/warnings.js";
+import { asIn, entryOf, fighterName, nameOf, placeTraits, reactions } from "./words.js";
+import { latest, moveButton } from "../moves.js";
 
 const fighter = (fight, who) => fight.combatants.find(({ id }) => id === who);
 const called = (session, fight, who) => fighterName(session, fighter(fight, who), fight);

@@ -1,16 +1,16 @@
 // The d20 rules on the pages: settings, sheets and set-ups.
 
-import { ask } from "../kit/dialog.js";
-import { h } from "../kit/dom.js";
-import { choice, leads, reason, repeated, row, tick, whole } from "../kit/fields.js";
-import { t } from "../kit/language.js";
-import { badge, button, facts, fold, named } from "../kit/parts.js";
-import { forewarned } from "../play/warnings.js";
-import { placeFields } from "./d20-fight.js";
-import { asIn, entryOf, nameOf, optionsOf, reactions } from "./d20-words.js";
+import { ask } from "../../kit/dialog.js";
+import { h } from "../../kit/dom.js";
+import { choice, leads, reason, repeated, row, tick, whole } from "../../kit/fields.js";
+import { t } from "../../kit/language.js";
+import { badge, button, facts, fold, named } from "../../kit/parts.js";
+import { forewarned } from "../../play/warnings.js";
+import { placeFields } from "./fight.js";
+import { asIn, entryOf, nameOf, optionsOf, reactions } from "./words.js";
 
-export { decisions, fightTools, foes, story } from "./d20-fight.js";
-export { fighterName } from "./d20-words.js";
+export { decisions, fightTools, foes, story } from "./fight.js";
+export { fighterName } from "./words.js";
 
 export const title = () => "d20";
 export const about = () => t("Two sides take turns, with one action each: attack, dodge, or run while you still can.");

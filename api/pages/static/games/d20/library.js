@@ -1,12 +1,12 @@
 // The d20 library: the rules' weapons, items and enemies, and the campaign's own.
 
-import { ask } from "../kit/dialog.js";
-import { row, text, tick, whole } from "../kit/fields.js";
-import { number, t } from "../kit/language.js";
-import { button, card, grid, named } from "../kit/parts.js";
-import { Refusal } from "../link/api.js";
-import { isSameName, nameOf } from "./d20-words.js";
-import { gear, gearFields, sheetFrom } from "./d20.js";
+import { ask } from "../../kit/dialog.js";
+import { row, text, tick, whole } from "../../kit/fields.js";
+import { number, t } from "../../kit/language.js";
+import { button, card, grid, named } from "../../kit/parts.js";
+import { Refusal } from "../../link/api.js";
+import { isSameName, nameOf } from "./words.js";
+import { gear, gearFields, sheetFrom } from "./index.js";
 
 const shelves = () => ({
   weapons: {

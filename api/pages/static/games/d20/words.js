@@ -1,6 +1,6 @@
 // The names of the d20 rules' weapons, items and enemies, and of a campaign's own.
 
-import { language, t } from "../kit/language.js";
+import { language, t } from "../../kit/language.js";
 
 const standard = (shelf) =>
   ({

@@ -1,13 +1,13 @@
 // A horde fight on the pages: the horde, the decisions, and telling the story.
 
-import { ask } from "../kit/dialog.js";
-import { h, svg } from "../kit/dom.js";
-import { choice, prose, reason, row, whole } from "../kit/fields.js";
-import { form } from "../kit/form.js";
-import { number, t, tn } from "../kit/language.js";
-import { badge, button, fold, named } from "../kit/parts.js";
-import { moveButton } from "./moves.js";
-import { nameIn } from "./words.js";
+import { ask } from "../../kit/dialog.js";
+import { h, svg } from "../../kit/dom.js";
+import { choice, prose, reason, row, whole } from "../../kit/fields.js";
+import { form } from "../../kit/form.js";
+import { number, t, tn } from "../../kit/language.js";
+import { badge, button, fold, named } from "../../kit/parts.js";
+import { moveButton } from "../moves.js";
+import { nameIn } from "../words.js";
 
 const MOST_MARKS = 60;
 
