@@ -17,6 +17,7 @@ from projections.telling.catalogue import LANGUAGES, Catalogue, catalogue, one_l
 from projections.telling.phrases import say
 from projections.telling.steps import Step
 from tracker.audit import Unreadable, Verdict, audit
+from tracker.audit.fault import UnknownRules
 from tracker.audit.walk import Fault
 from tracker.keys import check_beacon, check_ed25519
 
@@ -76,6 +77,8 @@ def _tell(stream: BinaryIO, lang: str, fight: int | None, everything: bool) -> b
                 _write(_lines(step, words))
     except Fault as fault:
         _write(iter(("", words.words(say("The telling stops here: event {n} is wrong.", n=fault.problem.n)))))
+    except UnknownRules:
+        pass  # The audit says so, unless it finds the file altered.
     return told
 
 

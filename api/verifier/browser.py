@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from tracker.audit import Unreadable, examine
+from tracker.audit.fault import UnknownRules
 from tracker.audit.report import caveats, explanation, headline
 from tracker.audit.verdict import CHECKS
 from tracker.audit.walk import Fault
@@ -51,10 +52,10 @@ async def verify(
     """`check` is WebCrypto's Ed25519, on hex. A browser has no BLS, so the audit is given no check for the beacon."""
     try:
         found = examine(Dropped(slicer), [pasted, *(pasted_text(saved.to_bytes()) for saved in threads)])
+        valid = {claim for claim in found.signatures() if await check(*(part.hex() for part in claim))}
+        verdict = found.verdict(lambda key, signature, message: (key, signature, message) in valid)
     except Unreadable as why:
         return json.dumps({"unreadable": str(why)})
-    valid = {claim for claim in found.signatures() if await check(*(part.hex() for part in claim))}
-    verdict = found.verdict(lambda key, signature, message: (key, signature, message) in valid)
     explained = {name: explanation(verdict, name) for name in CHECKS}
     words = {"headline": headline(verdict), "caveats": list(caveats(verdict)), "explained": explained}
     return json.dumps({"audit": verdict.as_json(), **words})
@@ -66,7 +67,7 @@ def choices(slicer: Slicer, lang: str) -> str:
 
     told: dict[int, list[str]] = {}
     spelling: list[str] | None = None
-    with suppress(Fault):
+    with suppress(Fault, UnknownRules):
         for step in replay(io.BufferedReader(Dropped(slicer)), lang, charted=False):
             if step.command:
                 if step.choice:
@@ -93,5 +94,7 @@ def story(slicer: Slicer, lang: str, fight: int) -> Iterator[str]:
             told = []
     except Fault as fault:
         yield json.dumps({"steps": told, "stopped": fault.problem.n})
+    except UnknownRules:
+        yield json.dumps({"steps": told})
     else:
         yield json.dumps({"steps": told})

@@ -8,7 +8,6 @@ from tests.audit.forger import Forger
 from tests.audit.stories import audited, bring_dice
 from tests.audit.tables import begun, failure, fought, play_round
 from tests.support.relay import beacon_signature
-from tracker.audit import Unreadable
 
 FILES = pytest.mark.parametrize("fight", [None, 1], ids=["export", "proof"])
 
@@ -146,9 +145,3 @@ def test_a_proof_that_asks_for_absurd_work_is_refused_like_any_command(fight):
     start = forger.find("command_given", command="start_fight")
     args = {**forger.events[start]["data"]["args"], "zombies": [{"count": 10**12, "attack": 4, "stamina": 4}]}
     assert "zombies.0.count: Must be from" in failure(audited(forger.changed(start, args=args))).message
-
-
-def test_rules_from_a_later_release_accuse_nobody():
-    forger = Forger(fought(), 1)
-    with pytest.raises(Unreadable, match="version 2 of the horde rules"):
-        audited(forger.changed(forger.find("fight_started"), version=2))

@@ -13,7 +13,7 @@ from tracker.keys import Keyring, check_beacon
 from tracker.rules.campaign.batch import Order
 from tracker.rules.commands import Action
 from tracker.rules.events import evolve
-from tracker.rules.registry import rulebook
+from tracker.rules.registry import rulebook, turned
 from tracker.rules.roster import in_order
 
 KEYRING = Keyring("a secret for tests")
@@ -37,19 +37,26 @@ class Game:
 
     def give(self, command, /, *, by="m1", fight=None, faces=None, **args):
         """Returns the events after the command's own. An action goes to the latest fight unless told."""
-        cls = self.book.commands[command]
-        if issubclass(cls, Action):
+        book = self.book
+        if issubclass(book.commands[command], Action):
             fight = self.state.fights_started if fight is None else fight
+            book = turned(book, self.state.version_of(fight))
         elif fight is not None:
             args, fight = {**args, "fight": fight}, None
         faces = None if faces is None else tuple(faces)
-        order = Order(command=self.book.codec.load(cls, args), by=by, at=self.now, fight=fight, faces=faces)
-        result = self.book.execute(self.state, order, self.inputs)
+        order = Order(
+            command=book.codec.load(book.commands[command], args), by=by, at=self.now, fight=fight, faces=faces
+        )
+        result = book.execute(self.state, order, self.inputs)
         self.state = result.campaign
         self.records += result.records
         if result.fight:
             self._fights[result.fight.number] = result.fight
         return [record.event for record in result.records[1:]]
+
+    def upgrade(self):
+        self.book = self.inputs.book = rulebook(self.state.rules)
+        return self.give("upgrade", version=self.book.version)
 
     def add(self, name, **sheet):
         return self.give("add_character", name=name, **sheet)[0].who

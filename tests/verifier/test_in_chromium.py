@@ -15,6 +15,7 @@ from api.cli import reckon
 from api.verifier.browser import STEPS_AT_ONCE
 from projections.telling.replay import replay
 from tests.audit.forger import Forger
+from tests.audit.test_versions import from_the_future, upgraded
 from tests.pages.stage import PHONE
 from tests.support import party
 from tests.support.browser import chromium
@@ -360,3 +361,13 @@ def test_a_browser_without_ed25519_proves_nothing_and_says_so_in_its_language(op
         give(page, fight_of_the_party().file(1))
         expect(page.locator("#status")).to_contain_text("rien n’est prouvé", timeout=PATIENCE)
         assert page.text_content("#verdict") == ""
+
+
+def test_unknown_rules_need_a_newer_release_unless_the_file_is_altered(page, tmp_path):
+    game = upgraded()
+    assert agrees(page, tmp_path, game.file()) == "proved proved proved unproved"
+    newer = from_the_future(game, "campaign_upgraded")
+    give(page, newer, "")
+    expect(page.get_by_text("It needs a newer release")).to_be_visible()
+    assert agrees(page, tmp_path, newer.replace(b"Dawn.", b"Dusk.")) == "failed unproved unproved unproved"
+    assert agrees(page, tmp_path, newer, game.checkpoint().receipt()) == "proved unproved unproved failed"

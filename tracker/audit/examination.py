@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tracker.audit import limits
 from tracker.audit.batches import Batch, batches
-from tracker.audit.fault import Fault, laid_to_a_gap
+from tracker.audit.fault import Fault, UnknownRules, laid_to_a_gap
 from tracker.audit.fight_proof import FightProof
 from tracker.audit.flagging import Flagging
 from tracker.audit.history import History, Live, Pasted
@@ -43,6 +43,8 @@ class Examination:
     fault: Problem | None
     beacon_checked: bool
     flagging: Flagging
+    unknown: str | None = None
+    """Says where the file turns to rules that this release does not have."""
 
     def signatures(self) -> list[tuple[bytes, bytes, bytes]]:
         """Each (key, signature, message) that `verdict` may ask about."""
@@ -51,7 +53,10 @@ class Examination:
         return [(self.header.key, claim.signature, claim.message) for claim in claims]
 
     def verdict(self, check_signature: SignatureCheck, live: Live | None = None, lost: Collection[str] = ()) -> Verdict:
-        """`lost` holds the receipts whose loss the reader has accepted."""
+        """`lost` holds the receipts whose loss the reader has accepted.
+
+        Raises `Unreadable` if the file needs a newer release, unless `log` or `history` fails.
+        """
         header, log_check, ledger = self.header, self.log_check, self.ledger
         signed = log_check.is_signed(check_signature)
         problems = list(log_check.problems)
@@ -62,11 +67,11 @@ class Examination:
             problems.append(self.fault._replace(check="log") if problems else self.fault)
         whole = all(problem.check != "log" for problem in problems)
 
-        audited = ledger.last if header.fight and not self.fault else log_check.last
+        audited = ledger.last if header.fight and not self._stopped else log_check.last
         history = History(log_check, audited, whole, live, lost)
         history.weigh(self.pasted, check_signature)
 
-        lawful: Answer = "proved" if whole and not self.fault else "unproved"
+        lawful: Answer = "proved" if whole and not self._stopped else "unproved"
         checks: dict[Check, Answer] = {
             "log": "proved" if whole else "failed",
             "rules": lawful,
@@ -75,6 +80,8 @@ class Examination:
         }
         if self.fault and whole:
             checks[self.fault.check] = "failed"
+        if self.unknown and "failed" not in checks.values():
+            raise UnknownRules(self.unknown)
         verdict = Verdict(
             campaign=header.campaign,
             fight=header.fight,
@@ -92,6 +99,10 @@ class Examination:
         )
         return self.flagging.added_to(verdict)
 
+    @property
+    def _stopped(self) -> bool:
+        return bool(self.fault or self.unknown)
+
     def _dice_can_be_proved(self) -> bool:
         ledger = self.ledger
         if "table" in (ledger.modes or [ledger.usual_mode]):
@@ -106,7 +117,9 @@ class Examination:
             )
         if self.fault:
             yield f"The audit stopped at event {self.fault.n}. Later events were not checked, nor their choices listed."
-        finished = whole and not self.fault
+        if self.unknown:
+            yield self.unknown
+        finished = whole and not self._stopped
         yield from limits.of_the_file(
             self.header, self.log_check.last, self.ledger, self.log_check.withheld, finished=finished
         )
@@ -125,7 +138,7 @@ def examine(
 ) -> Examination:
     """Each of `receipts` is any text that holds receipts. Raises `Unreadable`."""
     file, pasted, ledger, fault = LogFile(stream), Pasted.read(receipts), Ledger(), None
-    header = file.header
+    header, unknown = file.header, None
     log_check = LogCheck(header, [receipt.size for receipt in pasted.receipts])
 
     def blocks() -> Iterator[list[bytes]]:
@@ -142,7 +155,10 @@ def examine(
     except Fault as wrong:
         deque(lines, maxlen=0)  # The signature decides whose fault it is, so the rest is still hashed.
         fault = laid_to_a_gap(wrong.problem, log_check.last, ledger.withheld)
-    return Examination(header, pasted, log_check, ledger, fault, check_beacon is not None, flagging)
+    except UnknownRules as why:
+        deque(lines, maxlen=0)  # Hashes and receipts mean the same under any rules.
+        unknown = str(why)
+    return Examination(header, pasted, log_check, ledger, fault, check_beacon is not None, flagging, unknown)
 
 
 def audit(

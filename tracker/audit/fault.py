@@ -7,6 +7,7 @@ from typing import Any
 
 from tracker.audit.batches import withheld_leaf
 from tracker.audit.verdict import Check, Problem
+from tracker.fairness.lines import Unreadable
 from tracker.fairness.logfile import parse_line
 from tracker.rules.campaign.sheet_events import CharacterDied
 
@@ -36,6 +37,10 @@ class Fault(Exception):
     ) -> None:
         super().__init__(message)
         self.problem = Problem(n, check, message.encode(errors="replace").decode(), _text(recorded), _text(expected))
+
+
+class UnknownRules(Unreadable):
+    """Stops the run at a game or a version that this release does not have. It accuses nobody."""
 
 
 def shortened(text: str, longest: int = _LONGEST_VALUE) -> str:

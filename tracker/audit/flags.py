@@ -12,6 +12,7 @@ from tracker.audit.slates import FightSlates, Occasion, Slate, Tally
 from tracker.audit.verdict import Change, FlagKind, plain
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record
+from tracker.rules.registry import rulebook
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState
 
@@ -182,7 +183,9 @@ class Flags:
 
     def _campaign_wide(self, given: Given) -> None:
         for configured in given.each("campaign_configured"):
-            settings = {**plain(given.book.codec.dump(configured["settings"])), "dice": configured["dice"]}
+            # As the newest version shows them, so that an upgrade changes none and a return to a default is seen.
+            codec = rulebook(given.campaign.rules).codec
+            settings = {**plain(codec.show(configured["settings"])), "dice": configured["dice"]}
             if self.settings and (changes := differences(self.settings, settings)):
                 self._raise("ruling", self._everyone(given), given.occasion(*changes), None)
             self.settings = settings

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 from tracker.audit.archive import Archive
 from tracker.audit.batches import Batch, kind_of, withheld_leaf
-from tracker.audit.fault import Fault, differing, out_of_place, shown, uncalled_for
+from tracker.audit.fault import Fault, UnknownRules, differing, out_of_place, shown, uncalled_for
 from tracker.audit.inputs import RecordedInputs
 from tracker.fairness.beacon import BeaconCheck
-from tracker.fairness.lines import Unreadable
 from tracker.rules import registry
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
@@ -48,16 +47,13 @@ class Rerun:
         if event.get("kind") != CommandGiven.kind:
             raise uncalled_for(n, batch.lines[0])
         fight = event["fight"] if type(event.get("fight")) is int else None
+        if (version := _version_of(event, fight, self.campaign)) != self.book.version:
+            self.book = known_rules(self.campaign.rules, version, n)
         try:
-            self._turn_to(_version_of(event, fight, self.campaign))
             given = self.book.codec.load(CommandGiven, event.get("data"))
             return given, self.book.order(given, fight)
         except Refusal as refusal:
             raise _refused(batch, str(refusal)) from None
-
-    def _turn_to(self, version: int) -> None:
-        if version != self.book.version:
-            self.book = known_rules(self.campaign.rules, version)
 
     def run(self, batch: Batch, order: Order) -> Step:
         """Checks the events that the order gives. The batch may have more."""
@@ -82,8 +78,10 @@ class Rerun:
 def _version_of(command: dict[str, Any], fight: int | None, campaign: CampaignState) -> int:
     """The version of the rules that carried out a logged command. For an upgrade, it is the one that it leads to."""
     match command:
-        case {"data": {"command": Upgrade.command, "args": {"version": int(version)}}} if version > campaign.version:
-            return version
+        case {"data": {"command": Upgrade.command, "args": {"version": int(version)}}}:
+            # No version allows it during a fight, so naming an unknown one there excuses nothing.
+            if version > campaign.version and fight is None and not campaign.fights:
+                return version
     return campaign.version_of(fight)
 
 
@@ -115,17 +113,18 @@ def named_rules(batch: Batch, kind: str) -> Rulebook:
     if event.get("kind") != kind or not isinstance(data, dict):
         raise out_of_place(n, batch.line(n), kind)
     name, version = data.get("rules"), data.get("version")
-    if name not in registry.games() or type(version) is not int or version < 1:
+    if type(name) is not str or type(version) is not int or version < 1:
         said = f"Event {n} names the rules {shown(name)}, version {shown(version)}, and there are no such rules."
         raise Fault(n, "rules", said, batch.line(n))
-    return known_rules(name, version)
+    return known_rules(name, version, n)
 
 
-def known_rules(name: str, version: int) -> Rulebook:
+def known_rules(name: str, version: int, n: int) -> Rulebook:
     if version not in registry.versions(name):
-        raise Unreadable(
-            f"This file was played under version {shown(version)} of the {name} rules, which this verifier does not "
-            "have, so nothing is proved. Use the newest release of the verifier."
+        game = name if name in registry.games() else shown(name)
+        raise UnknownRules(
+            f"From event {n} on, this file follows version {shown(version)} of the {game} rules, which this verifier "
+            "does not have. It needs a newer release. That accuses nobody."
         )
     return registry.rulebook(name, version)
 
