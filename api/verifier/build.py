@@ -15,7 +15,7 @@ from api.verifier import pyodide
 
 _HERE = Path(__file__).parent
 _ROOT = _HERE.parent.parent
-_BUNDLED = ("tracker/audit", "tracker/fairness", "tracker/rules", "projections/telling")
+_BUNDLED = ("tracker/audit", "tracker/fairness", "tracker/language", "tracker/rules", "projections/telling")
 # Pyodide's loader and the worker come from blobs that the page makes of its own content.
 _POLICY = (
     "default-src 'none'; script-src {script} blob: 'wasm-unsafe-eval'; worker-src blob:; style-src {style}; "

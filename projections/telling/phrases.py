@@ -1,56 +1,20 @@
-"""Sentences that have no language yet. A `Catalogue` puts them into words.
+"""The phrases that tell dice, sums and times."""
 
-The first argument of `say`, and the first two of `count`, must be literals: they are what translators get.
-"""
-
-from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import NamedTuple, TypeAlias
 
 from projections.telling import dates
+from tracker.language.phrases import Phrase, Series, Value, count, joined, listed, one_line, say, then
 
-Value: TypeAlias = "int | str | Phrase | Series"
-"""A `str` is never translated, and never read as a template: it is how users' text gets into a sentence."""
-
-
-class Phrase(NamedTuple):
-    english: str
-    values: Mapping[str, Value]
-    plural: str | None = None
-    """Then the value `n` picks the form."""
-
-    def given(self, **values: Value) -> "Phrase":
-        return self._replace(values={**self.values, **values})
+__all__ = ["Phrase", "Series", "Value", "count", "joined", "listed", "say", "then"]
 
 
-class Series(NamedTuple):
-    parts: tuple[Value, ...]
-    between: Value
-    before_last: Value
-
-
-def say(english: str, /, **values: Value) -> Phrase:
-    return Phrase(english, values)
-
-
-def count(one: str, many: str, n: int, /, **values: Value) -> Phrase:
-    return Phrase(one, {"n": n, **values}, many)
-
-
-def joined(between: Value, parts: Iterable["Value | None"]) -> Series:
-    return Series(tuple(part for part in parts if part is not None), between, between)
-
-
-def then(*sentences: "Value | None") -> Series:
-    return joined(" ", sentences)
+def paragraphs(text: str) -> str:
+    """Typed text with its lines kept, and LF between them."""
+    return "\n".join(one_line(line).rstrip() for line in text.strip().splitlines())
 
 
 def working(*sums: "Value | None") -> Series:
     return joined(say("; "), sums)
-
-
-def listed(parts: Iterable[Value]) -> Series:
-    return Series(tuple(parts), ", ", say(" and "))
 
 
 def die(sides: int, face: int) -> Phrase:

@@ -4,20 +4,21 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from tracker.language.phrases import Phrase, say
 from tracker.rules.refusal import Malformed, NeedsUpgrade, Refusal
 from tracker.rules.shapes import Shape, fields_of
 
 Loader = Callable[[Any], Any]
-_EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
-    "int": ((int,), "a whole number"),
-    "bool": ((bool,), "true or false"),
-    "str": ((str,), "text"),
-    "choice": ((str,), "text"),
-    "tuple": ((list, tuple), "a list"),
-    "list": ((list, tuple), "a list"),
-    "dict": ((dict,), "an object"),
-    "object": ((dict,), "an object"),
-    "some": ((dict,), "an object"),
+EXPECTED: dict[str, tuple[tuple[type, ...], Phrase]] = {
+    "int": ((int,), say("a whole number")),
+    "bool": ((bool,), say("true or false")),
+    "str": ((str,), say("text")),
+    "choice": ((str,), say("text")),
+    "tuple": ((list, tuple), say("a list")),
+    "list": ((list, tuple), say("a list")),
+    "dict": ((dict,), say("an object")),
+    "object": ((dict,), say("an object")),
+    "some": ((dict,), say("an object")),
 }
 
 
@@ -38,14 +39,14 @@ class Loaders:
             return partial(_too_new, shape.since)
         if shape.form == "any":
             return lambda value: value
-        accepted, wanted = _EXPECTED[shape.form]
+        accepted, wanted = EXPECTED[shape.form]
         convert = self._converter(shape)
 
         def load(value: Any) -> Any:
             if type(value) not in accepted:
                 if value is None and shape.optional:
                     return None
-                raise Malformed(f"Must be {wanted}.")
+                raise Malformed(say("Must be {wanted}.", wanted=wanted))
             for limit in shape.limits:
                 limit.check(value)
             return convert(value) if convert else value
@@ -68,7 +69,7 @@ class Loaders:
 
     def _choice(self, shape: Shape, value: str) -> str:
         if value not in shape.choices:
-            raise Malformed(f"Must be one of: {', '.join(shape.choices)}.")
+            raise Malformed(say("Must be one of: {choices}.", choices=", ".join(shape.choices)))
         if shape.later_choices and (since := shape.choice_since(value)) > self._version:
             raise NeedsUpgrade(since)
         return value
@@ -83,11 +84,11 @@ class Loaders:
             values = {}
             for name, value in data.items():
                 if name not in loaders:
-                    raise Malformed("Unknown field.", _shown(name))
+                    raise Malformed(say("Unknown field."), _shown(name))
                 values[name] = _part(loaders[name], value, name)
             for name in required:
                 if name not in values:
-                    raise Malformed("Is required.", name)
+                    raise Malformed(say("Is required."), name)
             if not whole:
                 return values
             made = cls(**values)

@@ -2,19 +2,44 @@
 
 from typing import ClassVar
 
+from tracker.language.phrases import Phrase, Term, Value, in_english, say
+
+_STATUSES = {
+    "dead": say("{who} is dead."),
+    "down": say("{who} is down."),
+    "retired": say("{who} is retired."),
+    "hidden": say("{who} is hidden."),
+    "fled": say("{who} has fled."),
+}
+
+
+def has_status(who: Value, status: str) -> Phrase:
+    return _STATUSES.get(status, say("{who} is {status}.", status=Term("word", status))).given(who=who)
+
+
+def of_field(field: str | None, why: Value) -> Value:
+    return say("{field}: {why}", field=Term("field", field), why=why) if field else why
+
 
 class Refusal(Exception):
-    """`field` names the part of the command at fault, as a path such as `zombies.0.count`."""
+    """`field` names the part of the command at fault, as a path such as `zombies.0.count`.
+
+    A phrase is put into words only when somebody reads it. A plain string is shown as it is, in every language.
+    """
 
     code: ClassVar[str]
 
-    def __init__(self, message: str, field: str | None = None) -> None:
+    def __init__(self, message: Value, field: str | None = None) -> None:
         super().__init__(message)
-        self.message = message
+        self.phrase = message
         self.field = field
 
+    @property
+    def message(self) -> str:
+        return in_english(self.phrase)
+
     def __str__(self) -> str:
-        return f"{self.field}: {self.message}" if self.field else self.message
+        return in_english(of_field(self.field, self.phrase))
 
     def within(self, part: str | int) -> "Refusal":
         """The same refusal, seen from the object or list that holds `part`."""
@@ -40,7 +65,10 @@ class NeedsUpgrade(NotNow):
     code = "needs_upgrade"
 
     def __init__(self, version: int, field: str | None = None) -> None:
-        super().__init__(f"This needs version {version} of the rules. Upgrade the campaign between fights.", field)
+        super().__init__(
+            say("This needs version {version} of the rules. Upgrade the campaign between fights.", version=version),
+            field,
+        )
 
 
 class NotYours(Refusal):

@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.upgrading import Upgrade
 from tracker.rules.campaign.versions import COMMANDS
@@ -36,11 +37,13 @@ def rulebook(name: str, version: int | None = None) -> Rulebook:
     """With no version, the newest. That one can read the stored events of every earlier version."""
     known = versions(name)
     if not known:
-        raise Malformed(f"Must be one of: {', '.join(games())}.", "rules")
+        raise Malformed(say("Must be one of: {choices}.", choices=", ".join(games())), "rules")
     if version is None:
         version = known[-1]
     if version not in known:
-        raise Malformed(f"Version {version} of the {name} rules is not in this release.", "version")
+        raise Malformed(
+            say("Version {version} of the {name} rules is not in this release.", version=version, name=name), "version"
+        )
     return _rulebook(GAMES[max(key for key in GAMES if key[0] == name and key[1] <= version)], version)
 
 
@@ -48,8 +51,14 @@ def rulebook_of(campaign: str, name: str, version: int) -> Rulebook:
     """For a stored campaign, which a later release may have created or upgraded."""
     if version not in versions(name):
         raise NewerRules(
-            f"Campaign {campaign} is played under version {version} of the {name} rules, which this release does not "
-            "have. It was left untouched; open it with the release that wrote it, or a later one."
+            say(
+                "Campaign {campaign} is played under version {version} of the {name} rules, "
+                "which this release does not have. "
+                "It was left untouched; open it with the release that wrote it, or a later one.",
+                campaign=campaign,
+                version=version,
+                name=name,
+            )
         )
     return rulebook(name, version)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tracker.fairness.canonical import event_line
+from tracker.language.phrases import say
 from tracker.rules.board import Board, Library, Settings, Sheet
 from tracker.rules.campaign import characters, versions
 from tracker.rules.campaign.batch import Order
@@ -68,7 +69,7 @@ class Rulebook(Edition):
     def order(self, given: CommandGiven, fight: int | None) -> Order:
         """A logged command, to be run again. Refuses what the server would have."""
         if given.command not in self.logged:
-            raise Malformed(f"The {self.rules.name} rules have no such command.", "command")
+            raise Malformed(say("The {name} rules have no such command.", name=self.rules.name), "command")
         command = self.codec.load(self.logged[given.command], given.args)
         return Order(command=command, by=given.by, at=given.at, fight=fight, faces=given.faces)
 

@@ -10,6 +10,7 @@ from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+from tracker.language.phrases import said, say
 from tracker.rules.refusal import Malformed
 
 MAX_FIGHTERS = 200
@@ -33,7 +34,7 @@ class Between(Limit):
 
     def check(self, value: int) -> None:
         if not self.low <= value <= self.high:
-            raise Malformed(f"Must be from {self.low:,} to {self.high:,}.")
+            raise Malformed(say("Must be from {low:,} to {high:,}.", low=self.low, high=self.high))
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,11 @@ class Length(Limit):
 
     def check(self, value: Sized) -> None:
         if len(value) < self.low:
-            raise Malformed("Must not be empty." if self.low == 1 else f"Must hold at least {self.low:,}.")
+            raise Malformed(
+                say("Must not be empty.") if self.low == 1 else say("Must hold at least {low:,}.", low=self.low)
+            )
         if len(value) > self.high:
-            raise Malformed(f"Must hold at most {self.high:,}.")
+            raise Malformed(say("Must hold at most {high:,}.", high=self.high))
 
 
 @dataclass(frozen=True)
@@ -60,13 +63,13 @@ class Typed(Limit):
 
     def check(self, value: str) -> None:
         if len(value) > self.high:
-            raise Malformed(f"Must be at most {self.high:,} characters long.")
+            raise Malformed(say("Must be at most {high:,} characters long.", high=self.high))
         if _SURROGATE.search(value):
-            raise Malformed("Must not hold half of a surrogate pair.")
+            raise Malformed(say("Must not hold half of a surrogate pair."))
         if (_CONTROL_BUT_LINES if self.lines else _CONTROL).search(value):
-            raise Malformed("Must not hold control characters.")
+            raise Malformed(say("Must not hold control characters."))
         if not self.blank and not _VISIBLE.search(value):
-            raise Malformed("Must not be blank.")
+            raise Malformed(say("Must not be blank."))
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Matches(Limit):
 
     def check(self, value: str) -> None:
         if not re.fullmatch(self.pattern, value):
-            raise Malformed(f"Must be {self.wanted}.")
+            raise Malformed(say("Must be {wanted}.", wanted=self.wanted))
 
 
 @dataclass(frozen=True)
@@ -109,10 +112,10 @@ class Opaque:
 Name = Annotated[str, Typed(100)]
 Reason = Annotated[str, Typed(1_000, lines=True)]
 Story = Annotated[str, Typed(10_000, lines=True)]
-CharacterId = Annotated[str, Matches("c[1-9][0-9]{0,5}", "a character's id, such as c1")]
-MemberId = Annotated[str, Matches("m[1-9][0-9]{0,5}", "a member's id, such as m1")]
+CharacterId = Annotated[str, Matches("c[1-9][0-9]{0,5}", said("a character's id, such as c1"))]
+MemberId = Annotated[str, Matches("m[1-9][0-9]{0,5}", said("a member's id, such as m1"))]
 Roster = Annotated[tuple[CharacterId, ...], Length(1, MAX_FIGHTERS)]
 Number = Annotated[int, Between(1, 2**53 - 1)]
 Hours = Annotated[int, Between(1, 1_000_000)]
-Hash = Annotated[str, Matches("[0-9a-f]{64}", "64 hex digits")]
+Hash = Annotated[str, Matches("[0-9a-f]{64}", said("64 hex digits"))]
 Faces = Annotated[tuple[Annotated[int, Between(1, 1_000_000)], ...], Length(0, 20_000)]

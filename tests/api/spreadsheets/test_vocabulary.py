@@ -1,17 +1,14 @@
-from pathlib import Path
-
 import pytest
 from babel.messages.pofile import read_po
 
 from api.spreadsheets.vocabulary import FIELDS, VALUES, key_of, spellings
-
-ROOT = Path(__file__).parents[3]
+from api.translations import LOCALES
 
 
 @pytest.mark.parametrize("language", ["de", "fr"])
-@pytest.mark.parametrize("folder", ["api/pages/locale", "projections/telling/locales"])
-def test_a_word_that_a_moderator_reads_on_a_page_or_in_a_post_is_understood_in_a_spreadsheet(folder, language):
-    with (ROOT / folder / f"{language}.po").open("rb") as file:
+@pytest.mark.parametrize("domain", ["pages", "python"])
+def test_a_word_that_a_moderator_reads_on_a_page_or_in_a_post_is_understood_in_a_spreadsheet(domain, language):
+    with (LOCALES / language / f"{domain}.po").open("rb") as file:
         shown = [message for message in read_po(file) if message.id and not message.pluralizable]
     known = [spellings(name, table) for table in (FIELDS, VALUES) for name in table]
     pairs = [(message.string, keys) for message in shown for keys in known if key_of(message.id) in keys]

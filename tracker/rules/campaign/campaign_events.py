@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from tracker.language.phrases import said
 from tracker.rules.board import Settings
 from tracker.rules.events import Event
 from tracker.rules.shapes import changed
@@ -21,7 +22,7 @@ class CommandGiven(Event):
     args: dict[str, Any]
     at: Annotated[int, Between(0, 253_370_764_799)]
     """UTC seconds, up to the last year that a calendar can show with room for a deadline."""
-    by: Annotated[str, Matches("m[1-9][0-9]{0,5}|host|timeout|beacon", "a member's id, host, timeout or beacon")]
+    by: Annotated[str, Matches("m[1-9][0-9]{0,5}|host|timeout|beacon", said("a member's id, host, timeout or beacon"))]
     role: Role | None = None
     actor: str | None = None
     previous: int | None = None

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Annotated
 
+from tracker.language.phrases import fields, say
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.infection_events import InfectionRuled
@@ -35,10 +36,10 @@ class AddCharacter(Command):
 
     def decide(self, table: Context) -> None:
         if len(table.campaign.characters) >= MAX_CHARACTERS:
-            raise NotNow(f"A campaign has {MAX_CHARACTERS:,} characters at most.")
+            raise NotNow(say("A campaign has {most:,} characters at most.", most=MAX_CHARACTERS))
         who, sheet = f"c{len(table.campaign.characters) + 1}", table.book.checked(self.sheet(), table.campaign)
         if sheet.status == "dead":
-            raise Malformed("A character who is dead already cannot be entered.", sheet.pool.name)
+            raise Malformed(say("A character who is dead already cannot be entered."), sheet.pool.name)
         table.emit(CharacterAdded(who=who, name=self.name, sheet=sheet))
         if self.infection_hours:
             table.emit(InfectionRuled(who=who, hours=self.infection_hours))
@@ -90,7 +91,7 @@ class GiveOrders(CharacterCommand):
         sheet = context.living(self.character).sheet
         orders = {name: getattr(self, name) for name in sheet.ORDERS if getattr(self, name) is not None}
         if not orders:
-            raise Malformed(f"Give at least one of: {', '.join(sheet.ORDERS)}.")
+            raise Malformed(say("Give at least one of: {fields}.", fields=fields(*sheet.ORDERS)))
         if context.fight:
             context.play.insist_on_playable()
         context.emit(OrdersGiven(who=self.character, orders=orders))

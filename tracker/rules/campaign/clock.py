@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.infection_events import ClockAdvanced
 from tracker.rules.campaign.sheet_events import CharacterDied
@@ -19,14 +20,20 @@ def pass_time(context: Context, minutes: int) -> None:
     campaign = context.campaign
     after = campaign.clock + minutes
     if after > MAX_CLOCK:
-        raise NotNow("The clock stops at 1,000 years.")
+        raise NotNow(say("The clock stops at 1,000 years."))
     dying = []
     for who in in_order(one.id for one in campaign.characters.in_play() if one.marks):
         character = campaign.characters[who]
         mark = character.infection(secrets=True)
         if mark and mark.deadline and mark.deadline <= after and campaign.status(who) not in ("dead", "retired"):
             if character.fight is not None:
-                raise NotNow(f"That would reach the deadline of {character.name}, who is in fight {character.fight}.")
+                raise NotNow(
+                    say(
+                        "That would reach the deadline of {who}, who is in fight {fight}.",
+                        who=character.name,
+                        fight=character.fight,
+                    )
+                )
             dying.append((mark.deadline, who))
     context.emit(ClockAdvanced(before=campaign.clock, after=after))
     for deadline, who in sorted(dying, key=lambda death: death[0]):
@@ -44,7 +51,7 @@ class AdvanceClock(Command):
 
     def validate(self) -> None:
         if not (self.hours or self.minutes):
-            raise Malformed("Give hours or minutes above 0.", "hours")
+            raise Malformed(say("Give hours or minutes above 0."), "hours")
 
     def decide(self, context: Context) -> None:
         pass_time(context, self.hours * 60 + self.minutes)

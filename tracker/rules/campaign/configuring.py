@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Annotated, Any
 
+from tracker.language.phrases import fields, said, say
 from tracker.rules.board import Settings
 from tracker.rules.campaign.campaign_events import CampaignConfigured, CampaignCreated, MemberSeated
 from tracker.rules.campaign.context import Context
@@ -17,15 +18,15 @@ from tracker.rules.values import Matches, Name, Some
 
 SomeSettings = Annotated[dict[str, Any], Some(Settings)]
 Date = Annotated[
-    str, Matches("[1-7][0-9]{3}-[0-9]{2}-[0-9]{2}(T[0-9]{2}:[0-9]{2})?", "a date such as 2031-10-31T18:00")
+    str, Matches("[1-7][0-9]{3}-[0-9]{2}-[0-9]{2}(T[0-9]{2}:[0-9]{2})?", said("a date such as 2031-10-31T18:00"))
 ]
 
 
 def check_secret_bites(settings: Settings, dice: DiceMode) -> None:
     if settings.secret_bites and settings.bite_die < 2:
-        raise Malformed("Secret bites need a bite_die above 1.", "settings.secret_bites")
+        raise Malformed(say("Secret bites need a {die} above 1.", die=fields("bite_die")), "settings.secret_bites")
     if settings.secret_bites and dice == "table":
-        raise Malformed("Secret bites cannot be rolled with real dice.", "settings.secret_bites")
+        raise Malformed(say("Secret bites cannot be rolled with real dice."), "settings.secret_bites")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +65,7 @@ def _start_of_calendar(today: str, clock: int) -> str:
     try:
         return (datetime.fromisoformat(today) - timedelta(minutes=clock)).isoformat(timespec="minutes")
     except (ValueError, OverflowError):
-        raise Malformed("There is no such date.", "date") from None
+        raise Malformed(say("There is no such date."), "date") from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,9 +87,9 @@ class CreateCampaign(Command):
     def decide(self, context: Context) -> None:
         campaign = context.campaign
         if campaign.members:
-            raise NotNow("This campaign exists already.")
+            raise NotNow(say("This campaign exists already."))
         if self.rules != campaign.rules:
-            raise Malformed(f"Must be {campaign.rules}.", "rules")
+            raise Malformed(say("Must be {wanted}.", wanted=campaign.rules), "rules")
         nonce = context.inputs.campaign_nonce(context.next)
         context.emit(CampaignCreated(rules=campaign.rules, version=campaign.version, nonce=nonce))
         Configure(

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Batch
 from tracker.rules.campaign.fight_play import FightPlay
 from tracker.rules.lazy import lazy
-from tracker.rules.refusal import Malformed, NoSuch, NotNow
+from tracker.rules.refusal import Malformed, NoSuch, NotNow, has_status
 from tracker.rules.state import Character, Member
 
 
@@ -21,23 +22,25 @@ class Context(Batch):
     def character(self, who: str, field: str | None = None) -> Character:
         """`field` is the part of the command that names them; with none, it is the path that does."""
         if who not in self.campaign.characters:
-            raise (Malformed if field else NoSuch)(f"There is no character {who}.", field)
+            raise (Malformed if field else NoSuch)(say("There is no character {id}.", id=who), field)
         return self.campaign.characters[who]
 
     def living(self, who: str, field: str | None = None) -> Character:
         character = self.character(who, field)
         if (status := self.campaign.status(who)) in ("dead", "retired"):
-            raise NotNow(f"{character.name} is {status}.", field)
+            raise NotNow(has_status(character.name, status), field)
         return character
 
     def at_rest(self, who: str, field: str | None = None) -> Character:
         """Someone alive, and in no open fight."""
         character = self.living(who, field)
         if character.fight is not None:
-            raise NotNow(f"{character.name} is in fight {character.fight}, which is still open.", field)
+            raise NotNow(
+                say("{who} is in fight {fight}, which is still open.", who=character.name, fight=character.fight), field
+            )
         return character
 
     def member(self, member: str, field: str | None = None) -> Member:
         if member not in self.campaign.members:
-            raise (Malformed if field else NoSuch)(f"There is no member {member}.", field)
+            raise (Malformed if field else NoSuch)(say("There is no member {id}.", id=member), field)
         return self.campaign.members[member]

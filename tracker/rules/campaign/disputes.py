@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.campaign_events import DisputeDecided, DisputeDiscussed, DisputeOpened, Verdict
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
@@ -29,11 +30,11 @@ class OpenDispute(Command):
     def decide(self, context: Context) -> None:
         campaign = context.campaign
         if self.fight > campaign.fights_started:
-            raise Malformed(f"There is no fight {self.fight}.", "fight")
+            raise Malformed(say("There is no fight {fight}.", fight=self.fight), "fight")
         if self.verdict is None:
-            raise Malformed("Is required.", "verdict")
+            raise Malformed(say("Is required."), "verdict")
         if len(campaign.open_disputes) >= MAX_OPEN_DISPUTES:
-            raise NotNow(f"{MAX_OPEN_DISPUTES} disputes are waiting for a decision already.")
+            raise NotNow(say("{most} disputes are waiting for a decision already.", most=MAX_OPEN_DISPUTES))
         number = campaign.disputes_opened + 1
         context.emit(
             DisputeOpened(dispute=number, fight=self.fight, text=self.text, verdict=self.verdict, event=self.event)
@@ -48,9 +49,9 @@ class DisputeCommand(Command):
 
     def insist_on_open(self, context: Context) -> None:
         if self.dispute > context.campaign.disputes_opened:
-            raise NoSuch(f"There is no dispute {self.dispute}.")
+            raise NoSuch(say("There is no dispute {dispute}.", dispute=self.dispute))
         if self.dispute not in context.campaign.open_disputes:
-            raise NotNow(f"Dispute {self.dispute} has been decided.")
+            raise NotNow(say("Dispute {dispute} has been decided.", dispute=self.dispute))
 
 
 @dataclass(frozen=True, kw_only=True)

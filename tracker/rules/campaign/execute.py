@@ -1,5 +1,6 @@
 """The one implementation of the rules. The server runs it to play, and the verifier to audit."""
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.context import Context
@@ -15,7 +16,7 @@ def fight_of(campaign: CampaignState, order: Order) -> int | None:
     if not isinstance(order.command, Action):
         return order.command.concerns(campaign)
     if order.fight is None or not 1 <= order.fight <= campaign.fights_started:
-        raise NoSuch(f"There is no fight {order.fight}.")
+        raise NoSuch(say("There is no fight {fight}.", fight=str(order.fight)))
     return order.fight
 
 
@@ -28,7 +29,7 @@ def carry_out(book: Edition, campaign: CampaignState, order: Order, inputs: Inpu
     actor = command.acts_for(context)
     member = permit(campaign, command.giver, order.by, actor)
     if order.faces is not None and (context.fight.dice if context.fight else campaign.dice) != "table":
-        raise Malformed("Faces can only be typed where the dice mode is table.", "faces")
+        raise Malformed(say("Faces can only be typed where the dice mode is table."), "faces")
     context.emit(
         CommandGiven(
             command=command.command,
@@ -45,5 +46,5 @@ def carry_out(book: Edition, campaign: CampaignState, order: Order, inputs: Inpu
     command.decide(context)
     if context.faces:
         used = len(order.faces or ()) - len(context.faces)
-        raise Malformed(f"{len(context.faces)} left over: this called for {used}.", "faces")
+        raise Malformed(say("{left} left over: this called for {used}.", left=len(context.faces), used=used), "faces")
     return context

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tracker.fairness import beacon, dice
+from tracker.language.phrases import say
 from tracker.rules.board import B
 from tracker.rules.campaign.batch import Batch
 from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, SecretDieRolled
@@ -18,6 +19,11 @@ from tracker.rules.shapes import changed
 from tracker.rules.state import Fight, Outcome, Pause
 
 MAX_EVENTS_A_FIGHT = 200_000
+_WAITING = {
+    "faces": say("Fight {fight} is waiting for the face of a d{sides}."),
+    "cut": say("Fight {fight} is waiting for a player's cut."),
+    "beacon": say("Fight {fight} is waiting for the beacon."),
+}
 
 
 class FightPlay(Play[B]):
@@ -35,7 +41,7 @@ class FightPlay(Play[B]):
         if not action.aside:
             self.insist_on_playable()
         elif self.fight.length > 2 * MAX_EVENTS_A_FIGHT:
-            raise NotNow("This fight is too long to take more.")
+            raise NotNow(say("This fight is too long to take more."))
         action.check(self.board)
         action.perform(self)
         if not action.aside:
@@ -43,14 +49,13 @@ class FightPlay(Play[B]):
 
     def insist_on_open(self) -> None:
         if self.fight.outcome:
-            raise NotNow(f"Fight {self.fight.number} is over.")
+            raise NotNow(say("Fight {fight} is over.", fight=self.fight.number))
 
     def insist_on_playable(self) -> None:
         """Nothing that bears on a fight may change while it waits for a die, or the owner could steer."""
         self.insist_on_open()
         if pause := self.fight.pause:
-            wanted = {"faces": f"the face of a d{pause.sides}", "cut": "a player's cut", "beacon": "the beacon"}
-            raise NotNow(f"Fight {self.fight.number} is waiting for {wanted[pause.source]}.")
+            raise NotNow(_WAITING[pause.source].given(fight=self.fight.number, sides=pause.sides or 0))
         insist_on_room(self.fight)
 
     def play_on(self, rolled: tuple[int, ...] = ()) -> None:
@@ -157,4 +162,6 @@ def used_up(fight: Fight) -> bool:
 
 def insist_on_room(fight: Fight) -> None:
     if used_up(fight):
-        raise NotNow(f"Fight {fight.number} has used all of its throws or events, and can only be ended.")
+        raise NotNow(
+            say("Fight {fight} has used all of its throws or events, and can only be ended.", fight=fight.number)
+        )

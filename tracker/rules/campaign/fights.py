@@ -4,6 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic
 
+from tracker.language.phrases import said, say
 from tracker.rules.board import B, WaitSeconds
 from tracker.rules.campaign.configuring import check_secret_bites
 from tracker.rules.campaign.context import Context
@@ -27,10 +28,10 @@ def muster(context: Context, rosters: dict[str, tuple[str, ...]]) -> tuple[Fight
         for who in roster:
             character = context.at_rest(who, field)
             if who in fighters:
-                raise Malformed(f"{character.name} is named twice.", field)
+                raise Malformed(say("{who} is named twice.", who=character.name), field)
             fighters[who] = Fighter(id=who, name=character.name, sheet=character.sheet)
         if len(fighters.keys() | (context.fight.came if context.fight else ())) > MAX_FIGHTERS:
-            raise Malformed(f"At most {MAX_FIGHTERS} characters can take part in a fight.", field)
+            raise Malformed(say("At most {most} characters can take part in a fight.", most=MAX_FIGHTERS), field)
     return tuple(fighters.values())
 
 
@@ -124,11 +125,18 @@ class End(Action[Any]):
         context.play.end("ended", "moderator", "")
 
 
+_NOT_WAITING = {
+    "faces": say("This fight is not waiting for faces."),
+    "cut": say("This fight is not waiting for a cut."),
+    "beacon": say("This fight is not waiting for the beacon."),
+}
+
+
 def _awaited(context: Context, source: str) -> Pause:
     context.play.insist_on_open()
     pause = context.play.fight.pause
     if pause is None or pause.source != source:
-        raise NotNow(f"This fight is not waiting for {'a cut' if source == 'cut' else source}.")
+        raise NotNow(_NOT_WAITING[source])
     return pause
 
 
@@ -152,7 +160,7 @@ class TypeFaces(Action[Any]):
 
     def decide(self, context: Context) -> None:
         if not context.faces:
-            raise Malformed("Must hold at least one face.", "faces")
+            raise Malformed(say("Must hold at least one face."), "faces")
         pause = _awaited(context, "faces")
         context.emit(FacesTyped())
         context.play.play_on(pause.rolled)
@@ -164,13 +172,13 @@ class Cut(Action[Any]):
 
     command = "cut"
     giver = "player"
-    cut: Annotated[str, Matches("(?:[0-9a-fA-F]{2}){16,64}", "16 to 64 bytes, in hex")]
+    cut: Annotated[str, Matches("(?:[0-9a-fA-F]{2}){16,64}", said("16 to 64 bytes, in hex"))]
     throw: Number | None = None
 
     def decide(self, context: Context) -> None:
         pause = _awaited(context, "cut")
         if self.throw not in (None, pause.throw):
-            raise NotNow(f"The throw that is waiting is number {pause.throw}.", "throw")
+            raise NotNow(say("The throw that is waiting is number {throw}.", throw=str(pause.throw)), "throw")
         _throw(context, pause, bytes.fromhex(self.cut))
 
 
@@ -181,12 +189,12 @@ class Beacon(Action[Any]):
     command = "beacon"
     giver = "beacon"
     round: Number
-    signature: Annotated[str, Matches("[0-9a-f]{96}", "48 bytes, in hex")]
+    signature: Annotated[str, Matches("[0-9a-f]{96}", said("48 bytes, in hex"))]
 
     def decide(self, context: Context) -> None:
         pause = _awaited(context, "beacon")
         if self.round != pause.round:
-            raise NotNow(f"The throw is waiting for round {pause.round}.", "round")
+            raise NotNow(say("The throw is waiting for round {round}.", round=str(pause.round)), "round")
         context.inputs.vouch(context.campaign.size, self.round, bytes.fromhex(self.signature))
         _throw(context, pause, bytes.fromhex(self.signature))
 
@@ -215,7 +223,7 @@ class TimeOut(Action[Any]):
     def decide(self, context: Context) -> None:
         play = context.play
         if play.fight.due is None or context.order.at < play.fight.due:
-            raise NotNow("No deadline has passed.")
+            raise NotNow(say("No deadline has passed."))
         context.emit(DeadlineSet())
         if (default := context.rules.default(play.board)) and not used_up(play.fight):
             play.take(default)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.campaign_events import CharacterDelegated, MemberSeated, TokenIssued, TokenRevoked
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
@@ -37,7 +38,7 @@ def _seat(context: Context, member: Member) -> None:
 
 def _insist_on_a_moderator(context: Context) -> None:
     if not any(one.role == "moderator" and one.digest for one in context.campaign.members.values()):
-        raise NotNow("That would leave the campaign with no moderator who has a token.")
+        raise NotNow(say("That would leave the campaign with no moderator who has a token."))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,7 +55,7 @@ class AddMember(Command):
 
     def decide(self, context: Context) -> None:
         if len(context.campaign.members) >= MAX_MEMBERS:
-            raise NotNow(f"A campaign has {MAX_MEMBERS:,} members at most.")
+            raise NotNow(say("A campaign has {most:,} members at most.", most=MAX_MEMBERS))
         member = f"m{len(context.campaign.members) + 1}"
         _seat(context, Member(id=member, name=self.name, role=self.role, characters=self.characters))
         issue_token(context, member)
@@ -95,7 +96,7 @@ class ReissueToken(MemberCommand):
 
     def decide(self, context: Context) -> None:
         if context.giver.role != "moderator" and context.giver.id != self.member:
-            raise NotYours("Only a moderator can give somebody else a new token.")
+            raise NotYours(say("Only a moderator can give somebody else a new token."))
         issue_token(context, context.member(self.member).id)
 
 
@@ -121,7 +122,7 @@ class HandOver(MemberCommand):
     def decide(self, context: Context) -> None:
         heir = context.member(self.member)
         if heir.id == context.giver.id or heir.digest is None:
-            raise NotNow("A campaign can only be handed to another member who has a token.")
+            raise NotNow(say("A campaign can only be handed to another member who has a token."))
         _seat(context, changed(heir, role="moderator"))
         _seat(context, changed(context.giver, role="player"))
 
@@ -138,7 +139,7 @@ class RestoreAccess(MemberCommand):
     def decide(self, context: Context) -> None:
         member = context.member(self.member)
         if member.role != "moderator":
-            raise NotNow(f"{member.name} is a player: a moderator can give them a new token.", "member")
+            raise NotNow(say("{who} is a player: a moderator can give them a new token.", who=member.name), "member")
         issue_token(context, member.id)
 
 
@@ -160,7 +161,7 @@ class Delegate(Command):
     def decide(self, context: Context) -> None:
         context.living(self.character)
         if self.to and context.giver.role != "moderator" and self.character not in context.giver.characters:
-            raise NotYours("A delegate cannot pass a character on.")
+            raise NotYours(say("A delegate cannot pass a character on."))
         context.emit(CharacterDelegated(who=self.character, to=self.to and context.member(self.to, "to").id))
 
 

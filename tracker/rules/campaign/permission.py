@@ -1,13 +1,17 @@
 """Who may give which command. It is a rule, so that an export's audit checks it too."""
 
+from tracker.language.phrases import say
 from tracker.rules.commands import Giver
 from tracker.rules.refusal import NotYours
 from tracker.rules.state import CampaignState, Member
 
 _ONLY = {
-    "moderator": "Only a moderator can do that.",
-    "player": "Only a player can do that: a moderator's token cannot.",
-    "actor": "You can only act for your own characters, or for those delegated to you.",
+    "moderator": say("Only a moderator can do that."),
+    "player": say("Only a player can do that: a moderator's token cannot."),
+    "actor": say("You can only act for your own characters, or for those delegated to you."),
+    "host": say("Only the host can do that."),
+    "timeout": say("Only the timeout can do that."),
+    "beacon": say("Only the beacon can do that."),
 }
 
 
@@ -20,11 +24,11 @@ def permit(campaign: CampaignState, giver: Giver, by: str, actor: str | None) ->
     """The member who gives the command; None if it is the host, a timeout or the beacon."""
     if giver in ("host", "timeout", "beacon"):
         if by != giver:
-            raise NotYours(f"Only the {giver} can do that.")
+            raise NotYours(_ONLY[giver])
         return None
     member = campaign.members.get(by)
     if member is None or member.digest is None:
-        raise NotYours("Only a member of this campaign can do that.")
+        raise NotYours(say("Only a member of this campaign can do that."))
     acts = giver == "actor" and (member.role == "moderator" or plays(campaign, member, actor))
     if not (acts or giver in ("member", member.role)):
         raise NotYours(_ONLY[giver])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tracker.fairness.dice import throw_key
+from tracker.language.phrases import say
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import DiceRemembered, Die, DieRolled, SecretDieRolled, ThrowOpened
@@ -62,32 +63,34 @@ class Rewind(Action[Any]):
 
     def _insist_on_reach(self, context: Context, now: Fight) -> None:
         if now.version != context.campaign.version:
-            raise NotNow("The campaign has been upgraded since this fight ended.")
+            raise NotNow(say("The campaign has been upgraded since this fight ended."))
         if now.rewinds >= MAX_REWINDS or (now.rewinds + 1) * now.length > MAX_REFOLDED:
-            raise NotNow(f"This fight has been rewound {now.rewinds} times, which is the most for one of its length.")
+            raise NotNow(
+                say("This fight has been rewound {n} times, which is the most for one of its length.", n=now.rewinds)
+            )
         insist_on_room(now)
         if now.ended_at and context.campaign.clock_moved_at > now.ended_at:
-            raise NotNow("The clock has moved since this fight ended.")
+            raise NotNow(say("The clock has moved since this fight ended."))
         for who in in_order(now.board.sheets):
             _insist_on_untouched(context, now, who)
         if now.first <= self.to < now.floor:
-            raise NotNow(f"Someone came back with a changed sheet at event {now.floor}.", "to")
+            raise NotNow(say("Someone came back with a changed sheet at event {n}.", n=now.floor), "to")
 
     def _as_it_was(self, context: Context, past: list[Record]) -> Fight:
         kept = [record for record in past if record.n <= self.to]
         following = past[len(kept)] if len(kept) < len(past) else None
         if not kept or kept[-1].n != self.to or (following and not isinstance(following.event, CommandGiven)):
-            raise Malformed("Must be a size that this fight had after a command.", "to")
+            raise Malformed(say("Must be a size that this fight had after a command."), "to")
         then = context.book.refold(kept)
         if following is None and then.pause and then.chain:
-            raise NotNow("The fight stands there already, and a waiting throw is never moved.", "to")
+            raise NotNow(say("The fight stands there already, and a waiting throw is never moved."), "to")
         return then
 
 
 def _insist_on_untouched(context: Context, fight: Fight, who: str) -> None:
     character = context.campaign.characters[who]
     if fight.number not in (character.fight, character.last_fight):
-        raise NotNow(f"{character.name}'s sheet has changed since, or they have entered another fight.")
+        raise NotNow(say("{who}'s sheet has changed since, or they have entered another fight.", who=character.name))
 
 
 def _those_moved(context: Context, now: Fight, then: Fight) -> tuple[str, ...]:
@@ -106,7 +109,9 @@ def _insist_on_no_passed_deadline(context: Context, moved: tuple[str, ...]) -> N
     for who in moved:
         mark = campaign.characters[who].infection(secrets=True)
         if mark and (mark.deadline or 0) <= campaign.clock and campaign.status(who) != "dead":
-            raise NotNow(f"It would bring back an infection of {campaign.characters[who].name}'s that has run out.")
+            raise NotNow(
+                say("It would bring back an infection of {who}'s that has run out.", who=campaign.characters[who].name)
+            )
 
 
 def _dice_taken_back(then: Fight, past: list[Record], to: int) -> list[DiceRemembered]:

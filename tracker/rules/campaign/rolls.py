@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from tracker.fairness import dice
+from tracker.language.phrases import say
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import ChainCommitted, DieRolled, RollMade
 from tracker.rules.campaign.throws import open_throw
@@ -31,16 +32,16 @@ def parse_dice(expression: str) -> tuple[list[Term], int]:
     while position < len(text):
         found = _TERM.match(text, position)
         if not found:
-            raise Malformed("Must be dice and numbers joined by + or -, such as 2d6+1.", "dice")
+            raise Malformed(say("Must be dice and numbers joined by + or -, such as 2d6+1."), "dice")
         sign, position = -1 if found[1] == "-" else 1, found.end()
         if found[4]:
             constant += sign * int(found[4])
         else:
             terms.append(Term(sign, int(found[2] or 1), int(found[3])))
     if not terms or any(term.dice == 0 for term in terms) or sum(term.dice for term in terms) > MAX_DICE:
-        raise Malformed(f"Must have from 1 to {MAX_DICE:,} dice.", "dice")
+        raise Malformed(say("Must have from 1 to {most:,} dice.", most=MAX_DICE), "dice")
     if any(not 1 <= term.sides <= MAX_SIDES for term in terms):
-        raise Malformed(f"A die has from 1 to {MAX_SIDES:,} sides.", "dice")
+        raise Malformed(say("A die has from 1 to {most:,} sides.", most=MAX_SIDES), "dice")
     return terms, constant
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tracker.language.phrases import fields, say
 from tracker.rules.board import SheetFields
 from tracker.rules.campaign.characters import CharacterCommand
 from tracker.rules.campaign.context import Context
@@ -42,9 +43,12 @@ class Ruling(CharacterCommand):
 
     def validate(self) -> None:
         if self.cure and self.infection_hours:
-            raise Malformed("A ruling cannot both cure an infection and set its time.", "cure")
+            raise Malformed(say("A ruling cannot both cure an infection and set its time."), "cure")
         if not (self.set or self.name or self.infection_hours or self.cure or self.fate):
-            raise Malformed("Give at least one of: set, name, infection_hours, cure, fate.", "set")
+            raise Malformed(
+                say("Give at least one of: {fields}.", fields=fields("set", "name", "infection_hours", "cure", "fate")),
+                "set",
+            )
 
     def decide(self, context: Context) -> None:
         who = self.character
@@ -69,9 +73,9 @@ class Ruling(CharacterCommand):
     def _bring_back(self, context: Context) -> None:
         character = context.character(self.character, "character")
         if context.fight:
-            raise NotNow(f"{character.name} is in an open fight: rewind it, or wait for its end.", "fate")
+            raise NotNow(say("{who} is in an open fight: rewind it, or wait for its end.", who=character.name), "fate")
         if context.campaign.status(character.id) not in ("dead", "retired"):
-            raise NotNow(f"{character.name} is neither dead nor retired.", "fate")
+            raise NotNow(say("{who} is neither dead nor retired.", who=character.name), "fate")
         context.emit(CharacterReturned(who=character.id))
 
     def _amend(self, context: Context) -> None:
@@ -86,7 +90,7 @@ class Ruling(CharacterCommand):
     def _settle_fate(self, context: Context) -> None:
         sheet = context.campaign.sheet(self.character)
         if self.fate == "alive" and sheet.status == "dead":
-            raise Malformed("Must be high enough to live on.", f"set.{sheet.pool.name}")
+            raise Malformed(say("Must be high enough to live on."), f"set.{sheet.pool.name}")
         if self.fate == "dead" or sheet.status == "dead":
             context.emit(CharacterDied(who=self.character, cause="ruling"))
         elif self.fate == "retired":
@@ -110,7 +114,9 @@ class SecretRuling(CharacterCommand):
             context.play.insist_on_playable()
         if character.unexposed().infection(secrets=False):
             # Otherwise the group would see a timer run out with no death, and an audit would call that a fault.
-            raise NotNow(f"Everyone knows of {character.name}'s infection, so rule on it openly.", "character")
+            raise NotNow(
+                say("Everyone knows of {who}'s infection, so rule on it openly.", who=character.name), "character"
+            )
         context.emit(SecretRulingMade(who=character.id))
         ruling = context.inputs.confide(context.next, self.content())
         context.emit(changed(ruling, who=character.id) if ruling else Withheld(who=character.id, bite=False))
@@ -127,7 +133,10 @@ class RuleInSecret(SecretRuling):
 
     def validate(self) -> None:
         if self.cure == bool(self.infection_hours):
-            raise Malformed("Give either infection_hours or cure.", "infection_hours")
+            raise Malformed(
+                say("Give either {one} or {other}.", one=fields("infection_hours"), other=fields("cure")),
+                "infection_hours",
+            )
 
     def content(self) -> InfectionRuledInSecret:
         return changed(super().content(), hours=self.infection_hours, reason=self.reason)
@@ -153,7 +162,7 @@ class Reveal(Command):
     def decide(self, context: Context) -> None:
         context.character(self.character)
         if context.giver.role != "moderator" and self.character not in context.giver.characters:
-            raise NotYours("A delegate cannot reveal a character's secrets.")
+            raise NotYours(say("A delegate cannot reveal a character's secrets."))
         context.emit(SecretsRevealed(who=self.character))
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tracker.fairness import dice
+from tracker.language.phrases import Term, say
 from tracker.rules.campaign.batch import Batch
 from tracker.rules.campaign.dice_events import ThrowOpened
 from tracker.rules.refusal import Malformed, NotNow
@@ -39,7 +40,8 @@ class CommandDice:
         faces = self._batch.faces
         if faces and faces[-1] > sides:
             index = len(self._batch.order.faces or ()) - len(faces)
-            raise Malformed(f"{faces[-1]} is not a face of a d{sides}, the {purpose} die.", f"faces.{index}")
+            why = say("{face} is not a face of a d{sides}, the {purpose} die.", face=faces[-1], sides=sides)
+            raise Malformed(why.given(purpose=Term("word", purpose)), f"faces.{index}")
         return faces.pop() if faces else None
 
     def throw_for(self, fight: Fight, label: str, sides: int) -> OpenThrow | None:
@@ -49,7 +51,9 @@ class CommandDice:
         if self.throw is None:
             assert fight.chain
             if fight.chain.throws >= dice.THROWS:
-                raise NotNow(f"This fight has used all of its {dice.THROWS:,} throws, and can only be ended.")
+                raise NotNow(
+                    say("This fight has used all of its {throws:,} throws, and can only be ended.", throws=dice.THROWS)
+                )
             if fight.dice == "sealed":
                 self.throw = open_throw(self._batch, fight.chain)
         return self.throw

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.events import Event
@@ -44,7 +45,7 @@ class Upgrade(Command):
     def decide(self, context: Context) -> None:
         campaign = context.campaign
         if campaign.fights:
-            raise NotNow(f"Fight {min(campaign.fights)} is still open. Upgrade between fights.")
+            raise NotNow(say("Fight {fight} is still open. Upgrade between fights.", fight=min(campaign.fights)))
         if self.version <= campaign.version:
             raise UpToDate(f"The campaign has version {campaign.version} of the rules already.")
         context.emit(CampaignUpgraded(version=self.version))

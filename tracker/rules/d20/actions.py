@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from tracker.language.phrases import Term, named, say
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.d20 import blows, flight
@@ -14,33 +15,32 @@ from tracker.rules.d20.sheet_events import ItemSpent, effects_of, endurance_to
 from tracker.rules.d20.sheets import Reaction
 from tracker.rules.d20.turn_events import Approached, Improvised, ItemUsed, Protected
 from tracker.rules.play import Play
-from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.refusal import Malformed, NotNow, has_status
 from tracker.rules.values import Between, Reason
 
-_TURNS = {"party": "the party's", "enemies": "the enemies'"}
+_TURNS = {"party": say("It is the party's turn (D2)."), "enemies": say("It is the enemies' turn (D2).")}
 
 
 def insist_on_present(board: Field, who: str, field: str) -> None:
     if who not in board.stances:
-        raise Malformed(f"{who} is not in this fight.", field)
+        raise Malformed(say("{who} is not in this fight.", who=named(who)), field)
 
 
 def insist_on_able(board: Field, who: str, field: str) -> None:
     insist_on_present(board, who, field)
     if not board.is_able(who):
-        status = board.status(who)
-        raise NotNow(f"{who} has fled." if status == "fled" else f"{who} is {status}.", field)
+        raise NotNow(has_status(named(who), board.status(who)), field)
 
 
 def insist_on_no_blow(board: Field) -> None:
     if board.blows:
-        raise NotNow(f"The fight is waiting for {board.blows[-1].target} to react to a hit (D7).")
+        raise NotNow(say("The fight is waiting for {who} to react to a hit (D7).", who=named(board.blows[-1].target)))
 
 
 def insist_on_opponent(board: Field, who: str, target: str) -> None:
     insist_on_present(board, target, "target")
     if side_of(target) == side_of(who):
-        raise Malformed("Must be on the other side.", "target")
+        raise Malformed(say("Must be on the other side."), "target")
     insist_on_able(board, target, "target")
 
 
@@ -73,22 +73,24 @@ class Deed(Action[Field]):
         insist_on_present(board, self.who, "who")
         insist_on_no_blow(board)
         if side_of(self.who) != board.side:
-            raise NotNow(f"It is {_TURNS[board.side]} turn (D2).", "who")
+            raise NotNow(_TURNS[board.side], "who")
 
     def insist_on_action(self, board: Field) -> None:
         """D2: in its side's turn, each able combatant who is not stunned has one action."""
         self.insist_on_turn(board)
         insist_on_able(board, self.who, "who")
         if board.is_stunned(self.who):
-            raise NotNow(f"{self.who} is stunned (D9).", "who")
+            raise NotNow(say("{who} is stunned (D9).", who=named(self.who)), "who")
         if not board.has_action(self.who):
-            raise NotNow(f"{self.who} has no action left in this turn (D2).", "who")
+            raise NotNow(say("{who} has no action left in this turn (D2).", who=named(self.who)), "who")
 
     def insist_on_wits(self, board: Field) -> None:
         """D3: enemies that are not intelligent can only attack or approach."""
         self.insist_on_action(board)
         if not board.is_intelligent(self.who):
-            raise NotNow(f"{self.who} is not intelligent, and can only attack or approach (D3).", "who")
+            raise NotNow(
+                say("{who} is not intelligent, and can only attack or approach (D3).", who=named(self.who)), "who"
+            )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,19 +110,35 @@ class Attack(Deed):
         self.insist_on_action(board)
         carried = [one for one in board.sheet(self.who).weapons if one.name == self.weapon]
         if not carried and self.weapon != FISTS.name:
-            raise NotNow(f"{self.who} has no {self.weapon} (D5).", "weapon")
+            raise NotNow(
+                say("{who} has no {weapon} (D5).", who=named(self.who), weapon=Term("weapon", self.weapon)), "weapon"
+            )
         weapon = board.frozen.weapon(self.weapon)
         if weapon.ranged and not any(one.ammo for one in carried):
-            raise NotNow(f"{self.who} has no ammunition for the {self.weapon} (D5).", "weapon")
+            raise NotNow(
+                say(
+                    "{who} has no ammunition for the {weapon} (D5).",
+                    who=named(self.who),
+                    weapon=Term("weapon", self.weapon),
+                ),
+                "weapon",
+            )
         if self.aim and not weapon.cripples:
-            raise Malformed("Only a weapon that cripples can be aimed at the legs (D9).", "aim")
+            raise Malformed(say("Only a weapon that cripples can be aimed at the legs (D9)."), "aim")
         if self.lure and not (weapon.firearm and side_of(self.who) == "party"):
-            raise Malformed("Only a character's attack with a firearm can be a lure (D17).", "lure")
+            raise Malformed(say("Only a character's attack with a firearm can be a lure (D17)."), "lure")
         insist_on_opponent(board, self.who, self.target)
         if not in_range(board, self.who, self.target, weapon):
             field, enemy = ("who", self.who) if side_of(self.who) == "enemies" else ("target", self.target)
             distance = board.distance(self.who, self.target)
-            raise NotNow(f"{enemy} is at distance {distance}, and a melee attack needs 0 (D5).", field)
+            raise NotNow(
+                say(
+                    "{who} is at distance {distance}, and a melee attack needs 0 (D5).",
+                    who=named(enemy),
+                    distance=distance,
+                ),
+                field,
+            )
 
     def perform(self, play: Play[Field]) -> None:
         attack = AttackDeclared(
@@ -164,11 +182,14 @@ class Approach(Deed):
         if self.target:
             insist_on_opponent(board, self.who, self.target)
         elif side_of(self.who) == "party":
-            raise Malformed("Is required: a character approaches one enemy.", "target")
+            raise Malformed(say("Is required: a character approaches one enemy."), "target")
         if self.enemy == self.who and board.is_crippled(self.who):
-            raise NotNow(f"{self.who} is crippled, and cannot come closer (D2).", "who")
+            raise NotNow(say("{who} is crippled, and cannot come closer (D2).", who=named(self.who)), "who")
         if board.enemy_sheets[self.enemy].distance == 0:
-            raise NotNow(f"{self.enemy} is at distance 0 already.", "who" if self.enemy == self.who else "target")
+            raise NotNow(
+                say("{who} is at distance 0 already.", who=named(self.enemy)),
+                "who" if self.enemy == self.who else "target",
+            )
 
     def perform(self, play: Play[Field]) -> None:
         before = play.board.enemy_sheets[self.enemy].distance
@@ -186,13 +207,21 @@ class Use(Deed):
     def check(self, board: Field) -> None:
         self.insist_on_wits(board)
         if not board.sheet(self.who).items.get(self.item):
-            raise NotNow(f"{self.who} has no {self.item} (D10).", "item")
+            raise NotNow(say("{who} has no {item} (D10).", who=named(self.who), item=Term("item", self.item)), "item")
         target, needed = self.target or self.who, status_needed(board.frozen.item(self.item))
         insist_on_present(board, target, "target")
         if side_of(target) != side_of(self.who):
-            raise Malformed("Must be on the same side.", "target")
+            raise Malformed(say("Must be on the same side."), "target")
         if board.status(target) != needed:
-            raise NotNow(f"The {self.item} is for an ally who is {needed}, and {target} is not (D10).", "target")
+            raise NotNow(
+                say(
+                    "The {item} is for an ally who is {status}, and {target} is not (D10).",
+                    item=Term("item", self.item),
+                    status=Term("word", needed),
+                    target=named(target),
+                ),
+                "target",
+            )
 
     def perform(self, play: Play[Field]) -> None:
         board, who, target = play.board, self.who, self.target or self.who
@@ -215,7 +244,7 @@ class Flee(Deed):
         """`pursuit` spares a caller who asks for a whole side from looking at every opponent each time."""
         self.insist_on_wits(board)
         if self.then == "hide" and side_of(self.who) == "enemies":
-            raise Malformed("Only characters can hide.", "then")
+            raise Malformed(say("Only characters can hide."), "then")
         return flight.way_out(board, self.who, pursuit or flight.pursuit_of(board, board.side))
 
     def check(self, board: Field) -> None:
@@ -256,9 +285,9 @@ class Rejoin(Deed):
     def check(self, board: Field) -> None:
         self.insist_on_turn(board)
         if board.status(self.who) != "hidden":
-            raise NotNow(f"{self.who} is not hidden (D19).", "who")
+            raise NotNow(say("{who} is not hidden (D19).", who=named(self.who)), "who")
         if board.stances[self.who].acted_in == board.turn:
-            raise NotNow(f"{self.who} cannot rejoin in the turn in which they hid (D19).", "who")
+            raise NotNow(say("{who} cannot rejoin in the turn in which they hid (D19).", who=named(self.who)), "who")
 
     def perform(self, play: Play[Field]) -> None:
         play.emit(Rejoined(who=self.who))
@@ -274,7 +303,7 @@ class React(Deed):
     def check(self, board: Field) -> None:
         insist_on_present(board, self.who, "who")
         if not board.blows or board.blows[-1].target != self.who:
-            raise NotNow(f"The fight is not waiting for {self.who} to react (D7).", "who")
+            raise NotNow(say("The fight is not waiting for {who} to react (D7).", who=named(self.who)), "who")
 
     def perform(self, play: Play[Field]) -> None:
         blows.react(play, self.reaction, "choice")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from tracker.language.phrases import say
 from tracker.rules.d20.bestiary import BESTIARY, MAX_ENEMIES, Group
 from tracker.rules.d20.board import Field
 from tracker.rules.d20.gear import ITEMS, WEAPONS
@@ -35,7 +36,9 @@ def freeze(play: Play[Field], sheets: Sequence[Block], kinds: Iterable[str] = ()
 def bring_in(play: Play[Field], party: tuple[str, ...], groups: Sequence[Group], cause: Arrival) -> None:
     board, library, clause = play.board, in_force(play), _CLAUSES[cause]
     if len(board.enemies) + sum(group.count for group in groups) > MAX_ENEMIES:
-        raise Malformed(f"At most {MAX_ENEMIES:,} enemies can take part in a fight, the dead included.", "enemies")
+        raise Malformed(
+            say("At most {most:,} enemies can take part in a fight, the dead included.", most=MAX_ENEMIES), "enemies"
+        )
     characters, enemies = [board.sheets[who] for who in party], []
     for sheet in characters:
         library.admit(sheet)

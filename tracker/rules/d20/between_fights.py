@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from tracker.language.phrases import Term, fields, say
 from tracker.rules.campaign.clock import pass_time
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
@@ -31,7 +32,7 @@ def _block(character: Character) -> Block:
 def _able(context: Context, who: str) -> Character:
     character = context.at_rest(who)
     if character.sheet.status != "able":
-        raise NotNow(f"{character.name} is down.")
+        raise NotNow(say("{who} is down.", who=character.name))
     return character
 
 
@@ -95,13 +96,27 @@ class UseItem(Command):
         user = _able(context, self.character)
         count = _block(user).items.get(self.item)
         if not count:
-            raise NotNow(f"{user.name} has no {self.item} (D10).", "item")
+            raise NotNow(say("{who} has no {item} (D10).", who=user.name, item=Term("item", self.item)), "item")
         item = additions(context.campaign.library).item(self.item)
         if item.smoke and not (item.life or item.endurance or item.revives):
-            raise NotNow(f"The {self.item} only helps a flight, so it would be wasted outside a fight (D10).", "item")
+            raise NotNow(
+                say(
+                    "The {item} only helps a flight, so it would be wasted outside a fight (D10).",
+                    item=Term("item", self.item),
+                ),
+                "item",
+            )
         target, needed = context.at_rest(self.target or user.id, "target"), status_needed(item)
         if target.sheet.status != needed:
-            raise NotNow(f"The {self.item} is for someone who is {needed}, and {target.name} is not (D10).", "target")
+            raise NotNow(
+                say(
+                    "The {item} is for someone who is {status}, and {target} is not (D10).",
+                    item=Term("item", self.item),
+                    status=Term("word", needed),
+                    target=target.name,
+                ),
+                "target",
+            )
         context.emit(ItemUsed(who=user.id, item=self.item, target=target.id, revives=item.revives > 0, clause="D21"))
         context.emit(ItemSpent(who=user.id, item=self.item, left=count - 1, clause="D21"))
         for event in effects_of(item, user.id, target.id, _block(target), "D21"):
@@ -123,9 +138,9 @@ class Rest(Command):
 
     def validate(self) -> None:
         if not (self.hours or self.night):
-            raise Malformed("Give hours, or night: true.", "hours")
+            raise Malformed(say("Give either {one} or {other}.", one=fields("hours"), other=fields("night")), "hours")
         if self.characters and len(set(self.characters)) < len(self.characters):
-            raise Malformed("Someone is named twice.", "characters")
+            raise Malformed(say("Someone is named twice."), "characters")
 
     def decide(self, context: Context) -> None:
         campaign, hours = context.campaign, self.hours or HOURS_A_NIGHT

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
+from tracker.language.phrases import said
 from tracker.rules.board import Board, Settings
 from tracker.rules.d20.bestiary import MAX_ENEMIES
 from tracker.rules.d20.gear import FISTS, Modifier, Slug, Weapon
@@ -15,8 +16,8 @@ Side = Literal["party", "enemies"]
 Occasion = Literal["action", "by_itself", "counter", "parting"]
 Stage = Literal["to_hit", "reaction", "asked", "dodge", "counter", "damage", "bite"]
 Departure = Literal["leave", "hide"]
-Id = Annotated[str, Matches("[ce][1-9][0-9]{0,5}", "a combatant's id, such as c1 or e1")]
-EnemyId = Annotated[str, Matches("e[1-9][0-9]{0,5}", "an enemy's id, such as e1")]
+Id = Annotated[str, Matches("[ce][1-9][0-9]{0,5}", said("a combatant's id, such as c1 or e1"))]
+EnemyId = Annotated[str, Matches("e[1-9][0-9]{0,5}", said("an enemy's id, such as e1"))]
 Tally = Annotated[int, Between(0, 10_000_000)]
 
 CHARACTER_FLEE_COST = 3
@@ -89,7 +90,7 @@ class Blow:
 class Flight:
     who: Id
     then: Departure
-    clause: Annotated[str, Matches("D1[3-6]", "a clause from D13 to D16")]
+    clause: Annotated[str, Matches("D1[3-6]", said("a clause from D13 to D16"))]
     """The line of the rules that decides it."""
     stage: Literal["test", "parting", "leaving"] = "test"
 

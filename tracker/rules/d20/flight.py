@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tracker.language.phrases import Phrase, say
 from tracker.rules.d20.blow_events import AttackDeclared
 from tracker.rules.d20.blows import declare
 from tracker.rules.d20.board import Field, Flight, Side, other, side_of
@@ -18,10 +19,10 @@ SMOKE_BONUS = 2
 
 
 class NoWayOut(NotNow):
-    """D12. `cause` says which of its lines refuses the flight, for those who word it themselves."""
+    """D12. `cause` says which of its lines refuses the flight."""
 
-    def __init__(self, cause: str, message: str) -> None:
-        super().__init__(f"{message} (D12).")
+    def __init__(self, cause: str, why: Phrase) -> None:
+        super().__init__(why)
         self.cause = cause
 
 
@@ -68,17 +69,17 @@ def is_low(board: Field, side: Side) -> bool:
 def way_out(board: Field, who: str, pursuit: Pursuit) -> WayOut:
     """D12 to D16: the first line that applies decides."""
     if board.place.sealed:
-        raise NoWayOut("sealed", "The place is sealed: there is no way out")
+        raise NoWayOut("sealed", say("The place is sealed: there is no way out (D12)."))
     if board.place.no_cover and pursuit.firearm:
-        raise NoWayOut("no_cover", "There is no cover, and an opponent has a loaded firearm")
+        raise NoWayOut("no_cover", say("There is no cover, and an opponent has a loaded firearm (D12)."))
     if pursuit.helpless:
         return WayOut("free", 0, "D13")
     if board.low:
-        raise NoWayOut("low", "Everyone on this side was low on life or endurance when the turn began")
+        raise NoWayOut("low", say("Everyone on this side was low on life or endurance when the turn began (D12)."))
     if board.is_crippled(who):
-        raise NoWayOut("crippled", "Someone who is crippled cannot run")
+        raise NoWayOut("crippled", say("Someone who is crippled cannot run (D12)."))
     if board.sheet(who).endurance == 0:
-        raise NoWayOut("exhausted", "Someone with no endurance left cannot run")
+        raise NoWayOut("exhausted", say("Someone with no endurance left cannot run (D12)."))
     if board.place.climb:
         return WayOut("climb", CLIMB_COST, "D14")
     if pursuit.stunned:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, NamedTuple
 
+from tracker.language.phrases import said, say
 from tracker.rules.campaign.rolls import parse_dice
 from tracker.rules.refusal import Malformed
 from tracker.rules.values import Between, Matches, Name, Typed
@@ -13,7 +14,7 @@ MAX_DAMAGE_SIDES = 1_000
 MAX_DAMAGE_BONUS = 10_000
 
 # An item's name is a key in the log, where keys are ASCII. `label` holds the name that people read.
-Slug = Annotated[str, Matches("[a-z][a-z0-9_]{0,31}", "up to 32 of a-z, 0-9 and _, such as fire_axe")]
+Slug = Annotated[str, Matches("[a-z][a-z0-9_]{0,31}", said("up to 32 of a-z, 0-9 and _, such as fire_axe"))]
 Life = Annotated[int, Between(0, 100_000)]
 Endurance = Annotated[int, Between(0, 1_000)]
 Modifier = Annotated[int, Between(-100, 100)]
@@ -28,8 +29,13 @@ class Damage(NamedTuple):
 @lru_cache(maxsize=1_024)
 def damage_of(expression: str) -> Damage:
     wrong = Malformed(
-        f"Must be 1 to {MAX_DAMAGE_DICE} dice of 2 to {MAX_DAMAGE_SIDES:,} sides added up, "
-        f"plus or minus at most {MAX_DAMAGE_BONUS:,}, such as 2d20+10.",
+        say(
+            "Must be 1 to {damage_dice} dice of 2 to {damage_sides:,} sides added up, "
+            "plus or minus at most {damage_bonus:,}, such as 2d20+10.",
+            damage_dice=MAX_DAMAGE_DICE,
+            damage_sides=MAX_DAMAGE_SIDES,
+            damage_bonus=MAX_DAMAGE_BONUS,
+        ),
         "damage",
     )
     try:
@@ -58,7 +64,7 @@ class Weapon:
     def validate(self) -> None:
         damage_of(self.damage)
         if self.firearm and not self.ranged:
-            raise Malformed("Must be true for a firearm.", "ranged")
+            raise Malformed(say("Must be true for a firearm."), "ranged")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,7 +82,7 @@ class Item:
 
     def validate(self) -> None:
         if self.revives and self.life:
-            raise Malformed("An item either heals the able or revives those who are down.", "revives")
+            raise Malformed(say("An item either heals the able or revives those who are down."), "revives")
 
 
 FISTS = Weapon(name="fists", damage="1d10", stuns=3)

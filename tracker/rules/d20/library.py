@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated
 
+from tracker.language.phrases import say
 from tracker.rules.board import Library
 from tracker.rules.d20.bestiary import BESTIARY, Kind
 from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Slug, Weapon
@@ -11,6 +12,9 @@ from tracker.rules.refusal import Malformed
 from tracker.rules.values import Length
 
 MAX_ENTRIES = 500
+
+_NO_WEAPON = say("There is no weapon called {name}. Add it to the campaign's library first.")
+_NO_ITEM = say("There is no item called {name}. Add it to the campaign's library first.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,23 +38,21 @@ class Additions(Library):
 
     def kind(self, name: str) -> Kind:
         if name not in BESTIARY and name not in self.enemies:
-            raise Malformed(f"There is no enemy called {name}. Add it to the campaign's library first.", "kind")
+            raise Malformed(
+                say("There is no enemy called {name}. Add it to the campaign's library first.", name=name), "kind"
+            )
         return BESTIARY.get(name) or self.enemies[name]
 
     def admit(self, bearer: Block | Kind) -> None:
         """Refuses gear that neither the rules nor the campaign know."""
         for index, carried in enumerate(bearer.weapons):
             if carried.name not in WEAPONS and carried.name not in self.weapons:
-                raise _unknown("weapon", carried.name, f"weapons.{index}.name")
+                raise Malformed(_NO_WEAPON.given(name=carried.name), f"weapons.{index}.name")
         for name in sorted(bearer.items):
             if name not in ITEMS and name not in self.items:
-                raise _unknown("item", name, f"items.{name}")
+                raise Malformed(_NO_ITEM.given(name=name), f"items.{name}")
 
 
 def additions(library: Library) -> Additions:
     assert isinstance(library, Additions)
     return library
-
-
-def _unknown(what: str, name: str, path: str) -> Malformed:
-    return Malformed(f"There is no {what} called {name}. Add it to the campaign's library first.", path)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
+from tracker.language.phrases import fields, named, say
 from tracker.rules.campaign import fights
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
@@ -31,7 +32,7 @@ class StartFight(fights.StartFight[Field]):
 
     def set_up(self, play: Play[Field]) -> None:
         if not any(play.board.sheets[who].status == "able" for who in self.party):
-            raise NotNow("Nobody in the party is able.", "party")
+            raise NotNow(say("Nobody in the party is able."), "party")
         play.emit(PlaceSet(place=self.place, cause="start"))
         bring_in(play, self.party, self.enemies, "start")
         decided = turns.starter(play.board, self.first)
@@ -47,7 +48,7 @@ class Reinforce(fights.Reinforce[Field]):
 
     def validate(self) -> None:
         if not (self.party or self.enemies):
-            raise Malformed("Give party or enemies.", "enemies")
+            raise Malformed(say("Give party or enemies."), "enemies")
 
     def perform(self, play: Play[Field]) -> None:
         bring_in(play, self.party, self.enemies, "reinforce")
@@ -83,7 +84,7 @@ class Pass(Action[Field]):
 
     def check(self, board: Field) -> None:
         if not board.blows:
-            raise NotNow("The fight is not waiting for a reaction. To finish the turn, advance.")
+            raise NotNow(say("The fight is not waiting for a reaction. To finish the turn, advance."))
 
     def perform(self, play: Play[Field]) -> None:
         blows.react(play, "dodge", "pass")
@@ -116,14 +117,14 @@ class RuleOnEnemy(Action[Field]):
 
     def validate(self) -> None:
         if not (self.set or self.stun or self.drive_off):
-            raise Malformed("Give at least one of: set, stun, drive_off.", "set")
+            raise Malformed(say("Give at least one of: {fields}.", fields=fields("set", "stun", "drive_off")), "set")
         if self.set.get("label", "") is None:
-            raise Malformed("Must be text.", "set.label")
+            raise Malformed(say("Must be {wanted}.", wanted=say("text")), "set.label")
 
     def check(self, board: Field) -> None:
         insist_on_present(board, self.enemy, "enemy")
         if board.stances[self.enemy].away:
-            raise NotNow(f"{self.enemy} has fled.", "enemy")
+            raise NotNow(say("{who} has fled.", who=named(self.enemy)), "enemy")
 
     def perform(self, play: Play[Field]) -> None:
         who, before = self.enemy, play.board.enemy_sheets[self.enemy]
@@ -134,7 +135,7 @@ class RuleOnEnemy(Action[Field]):
         except Refusal as refusal:
             raise refusal.within("set") from None
         if (self.stun or self.drive_off) and after.status == "dead":
-            raise NotNow(f"{who} is dead.", "stun" if self.stun else "drive_off")
+            raise NotNow(say("{who} is dead.", who=named(who)), "stun" if self.stun else "drive_off")
         freeze(play, [after])
         play.emit(EnemyRuled(who=who))
         for event in (*EnemyChanged.between(who, before, after), *pool_changes(who, before, after)):

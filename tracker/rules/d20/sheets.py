@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
+from tracker.language.phrases import fields, say
 from tracker.rules.board import Pool, Sheet
 from tracker.rules.d20.gear import Endurance, Life, Slug
 from tracker.rules.refusal import Malformed
@@ -16,6 +17,7 @@ MaxEndurance = Annotated[int, Between(0, 1_000)]
 Skill = Annotated[int, Between(0, 100)]
 Count = Annotated[int, Between(0, 100_000)]
 Distance = Annotated[int, Between(0, 1_000)]
+_TOO_HIGH = say("Must be at most {field}, which is {n:,}.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,9 +50,9 @@ class Block(Sheet):
 
     def validate(self) -> None:
         if self.life > self.max_life:
-            raise Malformed(f"Must be at most max_life, which is {self.max_life:,}.", "life")
+            raise Malformed(_TOO_HIGH.given(field=fields("max_life"), n=self.max_life), "life")
         if self.endurance > self.max_endurance:
-            raise Malformed(f"Must be at most max_endurance, which is {self.max_endurance:,}.", "endurance")
+            raise Malformed(_TOO_HIGH.given(field=fields("max_endurance"), n=self.max_endurance), "endurance")
 
     @property
     def status(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.d20.bestiary import BESTIARY, Kind
@@ -34,9 +35,11 @@ class Stock(Command):
 
 def _insist_on_room(name: str, built_in: Mapping[str, object], own: Mapping[str, object]) -> None:
     if name in built_in:
-        raise Malformed(f"The rules' own {name} cannot be replaced. Choose another name.", "name")
+        raise Malformed(say("The rules' own {name} cannot be replaced. Choose another name.", name=name), "name")
     if name not in own and len(own) >= MAX_ENTRIES:
-        raise NotNow(f"A library holds at most {MAX_ENTRIES} weapons, and as many items and enemies.", "name")
+        raise NotNow(
+            say("A library holds at most {most} weapons, and as many items and enemies.", most=MAX_ENTRIES), "name"
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,26 +2,27 @@
 
 from dataclasses import dataclass
 
+from tracker.language.phrases import named, say
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.horde.board import Chance, HordeBoard
 from tracker.rules.horde.chance_events import RescueDeclared, RescueDeclined, RescuePassed
 from tracker.rules.horde.round_events import RoundResumed, RoundStarted
 from tracker.rules.play import Play
-from tracker.rules.refusal import NotNow
+from tracker.rules.refusal import NotNow, has_status
 from tracker.rules.values import CharacterId
 
 
 def window(board: HordeBoard) -> Chance:
     """The chance whose rescue window is open."""
     if board.chance is None or board.chance.stage != "asked":
-        raise NotNow("Nobody is waiting to be rescued.")
+        raise NotNow(say("Nobody is waiting to be rescued."))
     return board.chance
 
 
 def insist_on_present(board: HordeBoard, who: str) -> None:
     if who not in board.sheets:
-        raise NotNow(f"{who} is not in this fight.", "who")
+        raise NotNow(say("{who} is not in this fight.", who=named(who)), "who")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +33,7 @@ class Advance(Action[HordeBoard]):
 
     def check(self, board: HordeBoard) -> None:
         if board.chance:
-            raise NotNow("The fight is waiting for a rescue: rescue, decline or pass.")
+            raise NotNow(say("The fight is waiting for a rescue: rescue, decline or pass."))
 
     def perform(self, play: Play[HordeBoard]) -> None:
         board = play.board
@@ -68,11 +69,11 @@ class Rescue(Answer):
         chance = window(board)
         insist_on_present(board, self.who)
         if board.tellers[self.who] != board.tellers[chance.target]:
-            raise NotNow(f"{self.who} is on the other side.", "who")
+            raise NotNow(say("{who} is on the other side.", who=named(self.who)), "who")
         if self.who in chance.targets:
-            raise NotNow(f"{self.who} has been a target of this chance.", "who")
+            raise NotNow(say("{who} has been a target of this chance.", who=named(self.who)), "who")
         if not (sheet := board.sheets[self.who]).able:
-            raise NotNow(f"{self.who} is {sheet.status}.", "who")
+            raise NotNow(has_status(named(self.who), sheet.status), "who")
 
     def perform(self, play: Play[HordeBoard]) -> None:
         play.emit(RescueDeclared(who=self.who, target=window(play.board).target, auto=False))
@@ -86,7 +87,7 @@ class Decline(Answer):
 
     def check(self, board: HordeBoard) -> None:
         if self.who not in window(board).asked or not board.sheets[self.who].able:
-            raise NotNow(f"The fight is not waiting for an answer from {self.who}.", "who")
+            raise NotNow(say("The fight is not waiting for an answer from {who}.", who=named(self.who)), "who")
 
     def perform(self, play: Play[HordeBoard]) -> None:
         play.emit(RescueDeclined(who=self.who, target=window(play.board).target))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, cast
 
+from tracker.language.phrases import say
 from tracker.rules.campaign.characters import MAX_CHARACTERS
 from tracker.rules.campaign.clock import pass_time
 from tracker.rules.campaign.context import Context
@@ -45,7 +46,7 @@ class Rest(Command):
 
     def validate(self) -> None:
         if self.characters and len(set(self.characters)) < len(self.characters):
-            raise Malformed("Somebody is named twice.", "characters")
+            raise Malformed(say("Somebody is named twice."), "characters")
 
     def decide(self, context: Context) -> None:
         campaign = context.campaign
@@ -77,7 +78,7 @@ class Repair(Command):
         character = context.at_rest(self.character)
         sheet = cast(HordeSheet, character.sheet)
         if sheet.armour == sheet.max_armour:
-            raise NotNow(f"{character.name} has no broken armour.")
+            raise NotNow(say("{who} has no broken armour.", who=character.name))
         mended = min(sheet.armour + (self.points or sheet.max_armour), sheet.max_armour)
         context.emit(ArmourRepaired(who=character.id, before=sheet.armour, after=mended))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
+from tracker.language.phrases import fields, say
 from tracker.rules.board import Pool, Sheet
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import changed
@@ -39,7 +40,9 @@ class HordeSheet(Sheet):
     def validate(self) -> None:
         for name in ("stamina", "defence", "armour"):
             if getattr(self, name) > (full := getattr(self, f"max_{name}")):
-                raise Malformed(f"Must not be above max_{name}, which is {full:,}.", name)
+                raise Malformed(
+                    say("Must not be above {field}, which is {n:,}.", field=fields(f"max_{name}"), n=full), name
+                )
 
     @property
     def able(self) -> bool:

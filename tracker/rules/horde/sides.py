@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from tracker.language.phrases import fields, named, say
 from tracker.rules.campaign import fights
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.actions import CharacterAction, insist_on_present
@@ -69,14 +70,14 @@ class CharacterWithdrawn(BoardEvent[HordeBoard]):
 
 def _insist_on_room(groups: list[Group], refusal: type[Malformed | NotNow]) -> None:
     if sum(group.count for group in groups) > MAX_ZOMBIES:
-        raise refusal(f"A horde has {MAX_ZOMBIES:,} zombies at most.", "zombies")
+        raise refusal(say("A horde has {most:,} zombies at most.", most=MAX_ZOMBIES), "zombies")
     if len(groups) > MAX_GROUPS:
-        raise refusal(f"A horde has {MAX_GROUPS} groups at most.", "zombies")
+        raise refusal(say("A horde has {most} groups at most.", most=MAX_GROUPS), "zombies")
 
 
 def _insist_on_between_rounds(board: HordeBoard) -> None:
     if board.stage != "between":
-        raise NotNow(f"That can only be done between rounds, and round {board.round} is under way.")
+        raise NotNow(say("That can only be done between rounds, and round {round} is under way.", round=board.round))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,11 +90,11 @@ class StartFight(fights.StartFight[HordeBoard]):
 
     def validate(self) -> None:
         if self.opponents and self.zombies:
-            raise Malformed("A fight has either zombies or opponents, not both.", "opponents")
+            raise Malformed(say("A fight has either zombies or opponents, not both."), "opponents")
         if not (self.opponents or self.zombies):
-            raise Malformed("A fight needs either zombies or opponents.", "zombies")
+            raise Malformed(say("A fight needs either zombies or opponents."), "zombies")
         if self.opponents and self.zombie_defence:
-            raise Malformed("Only zombies have it.", "zombie_defence")
+            raise Malformed(say("Only zombies have it."), "zombie_defence")
         _insist_on_room(list(self.zombies), Malformed)
 
     def rosters(self) -> dict[str, tuple[str, ...]]:
@@ -102,7 +103,7 @@ class StartFight(fights.StartFight[HordeBoard]):
     def set_up(self, play: Play[HordeBoard]) -> None:
         for side, roster in self.rosters().items():
             if roster and not any(play.board.sheets[who].able for who in roster):
-                raise NotNow("Every side starts with someone able.", side)
+                raise NotNow(say("Every side starts with someone able."), side)
         play.emit(
             SidesFormed(
                 foes="zombies" if self.zombies else "opponents",
@@ -123,7 +124,9 @@ class Reinforce(fights.Reinforce[HordeBoard]):
 
     def validate(self) -> None:
         if not (self.party or self.opponents or self.zombies):
-            raise Malformed("Give at least one of: party, opponents, zombies.", "party")
+            raise Malformed(
+                say("Give at least one of: {fields}.", fields=fields("party", "opponents", "zombies")), "party"
+            )
         _insist_on_room(list(self.zombies), Malformed)
 
     def rosters(self) -> dict[str, tuple[str, ...]]:
@@ -132,7 +135,9 @@ class Reinforce(fights.Reinforce[HordeBoard]):
     def check(self, board: HordeBoard) -> None:
         _insist_on_between_rounds(board)
         if self.opponents if board.foes == "zombies" else self.zombies:
-            raise NotNow(f"This fight is against {board.foes}.", "opponents" if board.foes == "zombies" else "zombies")
+            if board.foes == "zombies":
+                raise NotNow(say("This fight is against zombies."), "opponents")
+            raise NotNow(say("This fight is against opponents."), "zombies")
         _insist_on_room([*board.groups, *self.zombies], NotNow)
 
     def perform(self, play: Play[HordeBoard]) -> None:
@@ -151,7 +156,9 @@ class Withdraw(CharacterAction):
         _insist_on_between_rounds(board)
         insist_on_present(board, self.who)
         if board.able(board.tellers[self.who]) == [self.who]:
-            raise NotNow(f"{self.who} is the last able member of their side: end the fight instead.", "who")
+            raise NotNow(
+                say("{who} is the last able member of their side: end the fight instead.", who=named(self.who)), "who"
+            )
 
     def perform(self, play: Play[HordeBoard]) -> None:
         play.emit(CharacterWithdrawn(who=self.who, side=play.board.tellers[self.who]))

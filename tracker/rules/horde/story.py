@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from tracker.language.phrases import named, say
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.events import BoardEvent
@@ -72,17 +73,22 @@ class Release(Action[HordeBoard]):
 
     def validate(self) -> None:
         if not (self.attack or self.kill):
-            raise Malformed("Give attack or kill above 0.", "attack")
+            raise Malformed(say("Give attack or kill above 0."), "attack")
 
     def check(self, board: HordeBoard) -> None:
         if self.to == "opponents" and board.foes == "zombies":
-            raise NotNow("This fight is against zombies.", "to")
+            raise NotNow(say("This fight is against zombies."), "to")
         to_attack, to_kill = releasable(board, self.to)
         if self.kill > to_kill:
-            bound = "the rounds have computed" if board.foes == "zombies" else "there are enemies"
-            raise NotNow(f"That is more kills than {bound}: {to_kill:,} can still be released.", "kill")
+            if board.foes == "zombies":
+                why = say("That is more kills than the rounds have computed: {n:,} can still be released.")
+            else:
+                why = say("That is more kills than there are enemies: {n:,} can still be released.")
+            raise NotNow(why.given(n=to_kill), "kill")
         if self.attack > to_attack:
-            raise NotNow(f"That is more enemies than there are: {to_attack:,} can still be released.", "attack")
+            raise NotNow(
+                say("That is more enemies than there are: {n:,} can still be released.", n=to_attack), "attack"
+            )
 
     def perform(self, play: Play[HordeBoard]) -> None:
         play.emit(EnemiesReleased(to=self.to, attack=self.attack, kill=self.kill, text=self.text))
@@ -111,7 +117,7 @@ class Narrate(Action[HordeBoard]):
 
     def check(self, board: HordeBoard) -> None:
         if self.who and self.who not in board.tellers:
-            raise NotNow(f"{self.who} has taken no part in this fight.", "who")
+            raise NotNow(say("{who} has taken no part in this fight.", who=named(self.who)), "who")
 
     def perform(self, play: Play[HordeBoard]) -> None:
         """What is claimed too early is a miss or, against humans, blocked. The text is kept."""
