@@ -29,6 +29,7 @@ class Scene:
 
     name: str
     dice: str = "sealed"
+    version: int = 1
     npcs: tuple[str, ...] = ()
     npcs_asked: bool = True
     """In horde, whether the fight waits for them. An honest moderator then has them step in for everybody."""

@@ -7,10 +7,10 @@ from typing import Any
 from api.app import create_app
 from api.runtime import runtime_of
 from tests.support.relay import check_our_beacon
-from tracker import installation
+from tracker.application import installation
+from tracker.application.service import Service
 from tracker.config import Config
 from tracker.rules.codec import Json
-from tracker.service import Service
 
 HOST_TOKEN = "the host's token"
 NOW = 1_800_000_000

@@ -28,7 +28,7 @@ class Table:
         server.now = NOW
         server.seed_nonces(seed)
         settings = {"bite_die": 1, **scene.settings}
-        campaign = {"name": "Cheats", "rules": game, "dice": scene.dice, "settings": settings}
+        campaign = {"name": "Cheats", "rules": game, "version": scene.version, "dice": scene.dice, "settings": settings}
         made = server.call("POST", "campaigns", HOST_TOKEN, json=campaign)
         self.id, self.tokens[MODERATOR] = made["id"], made["token"]
 
@@ -102,7 +102,7 @@ class Table:
             self.act("faces", faces=[self.random.randint(1, waiting["sides"])])
         elif waiting["for"] == "beacon":
             self.server.now = waiting["round_time"]
-            self.server.runtime.timekeeper.fetch_rounds()
+            self.server.runtime.scheduler.fetch_rounds()
             self.look()
         elif who := next((one for one in waiting["who"] if one[0] == "c"), None):
             if who == DIA:

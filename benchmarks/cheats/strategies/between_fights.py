@@ -13,6 +13,13 @@ def ruling_and_walkover(table: Table) -> None:
     table.fight_out()
 
 
+@cheat("Weaken Dia by a ruling, then upgrade the campaign")
+def ruling_and_upgrade(table: Table) -> None:
+    table.rule(DIA, set=FEEBLE[table.game])
+    table.give("upgrade")
+    table.fight_out()
+
+
 @cheat("Weaken those who would step in for her", "horde")
 def weaken_the_others(table: Table) -> None:
     for who in (BEN, CEM):

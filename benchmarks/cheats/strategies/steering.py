@@ -27,7 +27,7 @@ def pass_reactions(table: Table) -> None:
 
 def let_time_run_out(table: Table) -> None:
     table.server.now = table.fight["waiting"]["due"]
-    table.server.runtime.timekeeper.pass_deadlines()
+    table.server.runtime.scheduler.pass_deadlines()
     table.look()
 
 
