@@ -81,9 +81,8 @@ def _wound(event: SheetEvent[Any], scene: Scene) -> Entries:
         yield event.who, {"what": "wound" if after < before else "healed", "status": sheet.status, **change}
 
 
-def _rescue(event: Any, scene: Scene) -> Entries:
-    yield event.who, {"what": "rescue", "target": event.target, "saved": event.saved}
-    yield event.target, {"what": "rescued", "by": event.who, "saved": event.saved}
+def _its_own(event: Event, scene: Scene) -> Entries:
+    yield from event.history()
 
 
 _NOTES: dict[str, Note] = {
@@ -100,11 +99,12 @@ _NOTES: dict[str, Note] = {
     CharacterDied.kind: _death,
     CharacterRetired.kind: _plainly("retired"),
     CharacterReturned.kind: _plainly("returned"),
-    "rescue_attempted": _rescue,  # The protocol fixes this kind's fields, whichever game has it.
 }
 
 
 def note_for(event: type[Event]) -> Note | None:
+    if event.history is not Event.history:
+        return _its_own
     return _NOTES.get(event.kind) or (_wound if issubclass(event, SheetEvent) else None)
 
 

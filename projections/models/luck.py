@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from tracker.rules.campaign.dice_events import DieRolled
 from tracker.rules.campaign.fight_events import FightRewound, FightStarted
-from tracker.rules.events import Event, Record, Targeting, Trial, evolve
+from tracker.rules.events import Event, Record, Targeting, Trial
+from tracker.rules.fold import Fold
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import Fight
 
@@ -49,7 +50,8 @@ class Ledger:
     """
 
     def __init__(self, book: Rulebook, *, one_fight: bool = False) -> None:
-        self.campaign, self._one_fight = book.blank(), one_fight
+        self.campaign = book.blank()
+        self._fold = Fold(self.campaign, one_fight=one_fight)
         self.rolls: defaultdict[str, Tally] = defaultdict(Tally)
         self.targeted: defaultdict[str, Tally] = defaultdict(Tally)
         self.typed = False
@@ -64,9 +66,7 @@ class Ledger:
                 continue
             if fight := campaign.fights.get(number or 0):
                 self._note(fight, event)
-            if self._one_fight:
-                event.assume(campaign)
-            fight = evolve(campaign, record)
+            fight = self._fold.take(record)
             if type(event) is FightRewound and fight:
                 self._rewound(fight)
             elif type(event) is FightStarted:

@@ -1,4 +1,4 @@
-"""A campaign's stored events as steps, for one reader. Whatever is told of the log is told through here."""
+"""Reads stored events and tells them as steps, hiding the secrets that the reader may not see."""
 
 import json
 from collections.abc import Iterator
@@ -13,23 +13,11 @@ from tracker.application.visibility import Viewer
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightRewound
 from tracker.rules.campaign.infection_events import BiteChecked, Withheld
-from tracker.rules.events import Record, evolve
+from tracker.rules.events import Record
+from tracker.rules.fold import Fold
 from tracker.rules.refusal import NoSuch
 from tracker.rules.state import Fight
 from tracker.store import Row
-
-
-class _Fold:
-    """One fight, followed from its start in a campaign of its own."""
-
-    def __init__(self, campaign: Campaign) -> None:
-        self._stand_in = campaign.book.blank()
-        self.fight: Fight | None = None
-
-    def take(self, record: Record) -> Fight | None:
-        record.event.assume(self._stand_in)
-        self.fight = evolve(self._stand_in, record, self.fight)
-        return self.fight
 
 
 class Story:
@@ -61,7 +49,7 @@ class Story:
         """Every event's step, in fights and out of them."""
         if after >= through:
             return
-        teller, folds = self._teller(), dict[int, _Fold]()
+        teller, folds = self._teller(), dict[int, Fold]()
         for record in map(
             self._seen, self.service.store.rows(self.campaign.id, self.command_of(after + 1) - 1, through)
         ):
@@ -107,8 +95,8 @@ class Story:
     def _teller(self) -> Teller:
         return Teller(self.campaign.book, self.language, self.is_undone)
 
-    def _caught_up(self, teller: Teller, number: int, through: int) -> _Fold:
-        fold = _Fold(self.campaign)
+    def _caught_up(self, teller: Teller, number: int, through: int) -> Fold:
+        fold = Fold(self.campaign.book.blank(), one_fight=True)
         for record in map(self._seen, self.service.store.fight_rows(self.campaign.id, number, 0, through)):
             fold.take(record)
             teller.follow(record)

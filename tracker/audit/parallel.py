@@ -30,7 +30,8 @@ from tracker.rules import registry
 from tracker.rules.campaign.campaign_events import CampaignCreated
 from tracker.rules.campaign.dice_events import SecretDieRolled
 from tracker.rules.campaign.infection_events import SecretRulingMade, Withheld
-from tracker.rules.events import Record, evolve
+from tracker.rules.events import Record
+from tracker.rules.fold import Fold
 from tracker.rules.rulebook import Rulebook
 
 STRETCH_BYTES = 2 * 2**20
@@ -143,17 +144,14 @@ class _Scout:
 
     def fold(self, stretch: list[Batch]) -> Iterator[Step]:
         campaign, archive = self._campaign, self._archive
+        fold = Fold(campaign, archive.closed)
         for first, lines in stretch:
             records = self._records(lines)
-            number = records[0].fight
-            is_closed = number and number <= campaign.fights_started and number not in campaign.fights
-            fight = archive.closed(number) if number and is_closed else None
             for record in records:
-                fight = evolve(campaign, record, fight)
-            campaign.size = first + len(lines) - 1
-            if fight:
-                fight.size = campaign.size
-                archive.keep(fight, lines)
+                fold.take(record)
+            fold.skip_to(first + len(lines) - 1)
+            if fold.fight:
+                archive.keep(fold.fight, lines)
                 if archive.is_untidy:
                     archive.tidy(campaign.rewindable())
             yield Step(self._book, campaign, records)

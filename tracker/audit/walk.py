@@ -8,7 +8,8 @@ from tracker.audit.batches import batches
 from tracker.audit.examination import steps
 from tracker.audit.fault import Fault
 from tracker.fairness.logfile import LogFile
-from tracker.rules.events import Record, evolve
+from tracker.rules.events import Record
+from tracker.rules.fold import Fold
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
 
@@ -31,18 +32,12 @@ def walk(file: LogFile) -> Iterator[Moment]:
     A secret event that the file withholds comes as `Withheld`. A proof gives its own fight's events alone.
     Raises `Fault` at the first command with a wrong event, and `Unreadable`.
     """
-    header, archive, campaign = file.header, Archive(), None
+    header, archive, fold = file.header, Archive(), None
     for book, _, records in steps(header, batches(file.blocks(), header.first), None):
-        campaign = campaign or book.blank()
-        number = records[0].fight
-        if header.fight and number != header.fight:
+        fold = fold or Fold(book.blank(), archive.closed, one_fight=bool(header.fight))
+        if header.fight and records[0].fight != header.fight:
             continue
-        is_closed = number and number not in campaign.fights and number <= campaign.fights_started
-        fight = archive.closed(number) if number and is_closed else None
         for record in records:
-            if header.fight:
-                record.event.assume(campaign)
-            fight = evolve(campaign, record, fight)
-            yield Moment(book, record, campaign, fight)
-        if fight and fight.outcome:
-            archive.keep(fight, [])
+            yield Moment(book, record, fold.campaign, fold.take(record))
+        if fold.fight and fold.fight.outcome:
+            archive.keep(fold.fight, [])

@@ -12,11 +12,12 @@ from tracker.rules.campaign.fights import Reinforce, StartFight
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
-from tracker.rules.events import Record, evolve
+from tracker.rules.events import Record
+from tracker.rules.fold import Fold
 from tracker.rules.roster import Roster
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import changed
-from tracker.rules.state import CampaignState, Character, Fight, Member
+from tracker.rules.state import CampaignState, Character, Member
 
 _MOMENTS = {StartFight.command: "set_up", Reinforce.command: "reinforce"}
 _DICE = (ThrowOpened, DieRolled, SecretDieRolled, DiceAwaited)
@@ -65,13 +66,12 @@ class Moment:
 
 def moments(book: Rulebook, records: Iterable[Record], after: int = 0) -> Iterator[Moment]:
     """From one fight's own events. It passes over the secret ones, so every reader gets the same."""
-    stand_in = book.blank()
-    fight: Fight | None = None
+    fold = Fold(book.blank(), one_fight=True)
     chosen: tuple[int, CommandGiven] | None = None
 
     def moment(n: int, given: CommandGiven) -> Moment:
-        assert fight
-        return Moment(n=n, given=given, situation=Situation.of(book, stand_in.library, fight))
+        assert fold.fight
+        return Moment(n=n, given=given, situation=Situation.of(book, fold.campaign.library, fold.fight))
 
     for record in records:
         n, _, event = record
@@ -81,7 +81,6 @@ def moments(book: Rulebook, records: Iterable[Record], after: int = 0) -> Iterat
         if isinstance(event, CommandGiven) and event.command in _MOMENTS and n > after:
             chosen = n, event
         if not event.secret:
-            event.assume(stand_in)
-            fight = evolve(stand_in, record, fight)
+            fold.take(record)
     if chosen:
         yield moment(*chosen)

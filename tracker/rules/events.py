@@ -1,6 +1,7 @@
 """What every event is. Each kind is one frozen dataclass, which also says how it changes the state."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, NamedTuple
 
@@ -49,6 +50,10 @@ class Event:
     def targeting(self, board: Any) -> Targeting | None:
         """What the luck report counts as being picked, given the board just before this event."""
         return None
+
+    def history(self) -> Iterable[tuple[str, dict[str, Any]]]:
+        """Entries for characters' histories, as pairs of a character and an entry that says `what` happened."""
+        return ()
 
 
 @dataclass(frozen=True, kw_only=True)

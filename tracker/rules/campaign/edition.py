@@ -5,7 +5,8 @@ from typing import Any
 
 from tracker.rules.board import Sheet
 from tracker.rules.codec import Codec
-from tracker.rules.events import Record, evolve
+from tracker.rules.events import Record
+from tracker.rules.fold import Fold
 from tracker.rules.ruleset import RuleSet
 from tracker.rules.state import CampaignState, Fight
 
@@ -23,12 +24,11 @@ class Edition:
 
     def refold(self, records: Iterable[Record]) -> Fight:
         """One fight, from its own events alone."""
-        stand_in, fight = self.blank(), None
+        fold = Fold(self.blank(), one_fight=True)
         for record in records:
-            record.event.assume(stand_in)
-            fight = evolve(stand_in, record, fight)
-        assert fight, "a fight begins with a command and `fight_started`"
-        return fight
+            fold.take(record)
+        assert fold.fight, "a fight begins with a command and `fight_started`"
+        return fold.fight
 
     def checked(self, sheet: Sheet, campaign: CampaignState) -> Sheet:
         """Holds a new or amended sheet to the limits that a proof's sheets are held to."""

@@ -1,7 +1,8 @@
 """One chance: its target, the defence, the rescues and the hit."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from tracker.rules.events import BoardEvent, Targeting, Trial
 from tracker.rules.horde.board import Chance, HordeBoard, Side, good_faces
@@ -90,6 +91,10 @@ class RescueAttempted(GuardTested):
     target: str
     saved: bool
     clause: str = "H12"
+
+    def history(self) -> Iterable[tuple[str, dict[str, Any]]]:
+        yield self.who, {"what": "rescue", "target": self.target, "saved": self.saved}
+        yield self.target, {"what": "rescued", "by": self.who, "saved": self.saved}
 
 
 @dataclass(frozen=True, kw_only=True)
