@@ -1,10 +1,11 @@
-"""The pages: one shell, its static modules and their catalogues. They know the server only by its public API."""
+"""The pages: one shell, its modules, their catalogues and the games' schemas. All else comes from the API."""
 
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, request, send_from_directory
 
 from api.pages.catalogues import LANGUAGES, catalogue_json
+from api.pages.games import games_json
 
 STATIC = Path(__file__).parent / "static"
 
@@ -41,10 +42,11 @@ def pages() -> Blueprint:
     def catalogue(language: str) -> Response:
         if language not in LANGUAGES:
             abort(404)
-        response = Response(catalogue_json(language), mimetype="application/json")
-        response.add_etag()
-        response.make_conditional(request)
-        return response
+        return _json(catalogue_json(language))
+
+    @blueprint.get("/games.json")
+    def games() -> Response:
+        return _json(games_json())
 
     @blueprint.after_request
     def guard(response: Response) -> Response:
@@ -52,3 +54,10 @@ def pages() -> Blueprint:
         return response
 
     return blueprint
+
+
+def _json(body: bytes) -> Response:
+    response = Response(body, mimetype="application/json")
+    response.add_etag()
+    response.make_conditional(request)
+    return response

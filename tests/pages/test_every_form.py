@@ -180,6 +180,7 @@ def test_no_form_is_left_out():
     made = Counter()
     for path in STATIC.rglob("*.js"):
         calls = re.findall(r"(?<![\w.#])(?<!async )(?:ask|form)\(", path.read_text(encoding="utf-8"))
-        if path.parent.name != "kit":
+        # The forms that are made from schemas are sent in test_plain_game.py.
+        if path.parent.name not in ("kit", "plain"):
             made[path.relative_to(STATIC).as_posix()] = len(calls)
     assert +made == Counter(form.module for form in FORMS if not form.twin), "add it to tests/pages/forms.py"

@@ -1,24 +1,17 @@
 """The manual's third game gets routes, audit and replay from one line in the registry."""
 
-import re
-from pathlib import Path
-
 import pytest
 from click.testing import CliRunner
 
 from api.cli import reckon
+from tests.support import barricade
 from tests.support.http import Site
-from tracker.rules.registry import GAMES
-
-PAGE = Path(__file__).parents[2] / "docs" / "new-game.md"
 
 
 @pytest.fixture
 def site(tmp_path, monkeypatch):
-    (code,) = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
-    (tmp_path / "barricade.py").write_text(code, encoding="utf-8")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setitem(GAMES, ("barricade", 1), "barricade")
+    barricade.register(monkeypatch, tmp_path)
+    barricade.register_siege(monkeypatch, tmp_path)
     with Site(tmp_path / "data") as site:
         yield site
 

@@ -23,6 +23,8 @@ class RuleSet(ABC, Generic[B]):
     infection_clause: ClassVar[str] = ""
     tactics: ClassVar[str] = ""
     """How `tactic` plays, in a sentence, for those who read a forecast."""
+    foe_groups: ClassVar[str | None] = None
+    """The field of its `StartFight` that lists groups of enemies, each with a `count`. A forecast can size it."""
 
     @abstractmethod
     def step(self, play: Play[B]) -> bool:
@@ -54,6 +56,10 @@ class RuleSet(ABC, Generic[B]):
     def describe(self, board: B) -> dict[str, Any]:
         """The fields of a shown fight that are this game's own."""
         return {}
+
+    def crowd(self, board: B) -> int | None:
+        """How many zombies are left, in a fight where they are counted and are no combatants."""
+        return None
 
     def candidates(self, board: B, purpose: str) -> Sequence[str]:
         """If the awaited die of this purpose picks a combatant: whom each face means, from 1 up. It is only shown."""

@@ -1,21 +1,31 @@
 // The front page: what this is, the campaigns that this browser knows, and a new one.
 
-import { GAMES } from "./games/index.js";
+import { allGames } from "./games/index.js";
 import { diceModes } from "./games/words.js";
 import { ask } from "./kit/dialog.js";
 import { h } from "./kit/dom.js";
-import { oneOf, row, text, tick } from "./kit/fields.js";
+import { oneOf, row, text } from "./kit/fields.js";
 import { form } from "./kit/form.js";
 import { t } from "./kit/language.js";
-import { button, card, named } from "./kit/parts.js";
+import { button, card, failure, named } from "./kit/parts.js";
 import { showPage } from "./kit/shell.js";
 import { Api } from "./link/api.js";
 import { forgetCampaign, knownCampaigns, remember, useToken } from "./link/seats.js";
 
 const api = new Api("campaigns");
 
-export function open({ host }) {
-  const redraw = () => showPage({ redraw }, h("div.home", h("div.column", pitch(), known(redraw)), creation(host)));
+let games, chosen;
+
+export async function open({ host }) {
+  try {
+    games = await allGames();
+  } catch (refusal) {
+    const redraw = () => open({ host });
+    return showPage({ redraw }, failure(refusal, redraw));
+  }
+  [chosen] = Object.keys(games);
+  const redraw = () =>
+    showPage({ redraw }, h("div.home", h("div.column", pitch(), known(redraw)), creation(host, redraw)));
   redraw();
 }
 
@@ -71,7 +81,7 @@ function known(redraw) {
         h("a.entry-title", { href: `/c/${one.id}` }, named(one.name)),
         h(
           "p.muted",
-          GAMES[one.rules]?.title(),
+          games[one.rules]?.title(),
           " · ",
           named(one.seats.map(({ name }) => name).join(", ") || t("Visitor")),
         ),
@@ -83,9 +93,9 @@ function known(redraw) {
   );
 }
 
-async function create({ host, gentle, ...campaign }) {
+async function create({ host, name, moderator, rules, dice, ...own }) {
   api.token = host.trim();
-  const settings = campaign.rules === "horde" && gentle ? { bite_die: 10 } : {};
+  const [campaign, settings] = [{ name, moderator, rules, dice }, games[rules].settingsFrom(own)];
   const made = await api.write("", { ...campaign, settings }).catch((refusal) => {
     if (refusal.status === 401) refusal.fields = { host: [refusal.message] };
     throw refusal;
@@ -96,7 +106,7 @@ async function create({ host, gentle, ...campaign }) {
   location.assign(`/c/${made.id}#token=${made.token}`);
 }
 
-const creation = (host) =>
+const creation = (host, redraw) =>
   card(
     "creation",
     t("Start a campaign"),
@@ -108,16 +118,10 @@ const creation = (host) =>
         oneOf(
           "rules",
           t("Rules"),
-          Object.entries(GAMES).map(([name, game]) => [name, game.title(), game.about()]),
-          { value: "horde" },
+          Object.entries(games).map(([name, game]) => [name, game.title(), game.about()]),
+          { value: chosen },
         ),
-        h(
-          "div.for-horde",
-          tick("gentle", t("A long campaign: only one hit in ten is a bite"), {
-            value: true,
-            hint: t("Otherwise every zombie's hit is a bite, and every bite kills."),
-          }),
-        ),
+        h("div.column", { key: chosen }, games[chosen].creationFields()),
         oneOf("dice", t("Dice"), diceModes(), {
           value: "sealed",
           hint: t(
@@ -131,6 +135,14 @@ const creation = (host) =>
           hint: t("Whoever runs this server has it. This browser does not keep it."),
         }),
       ],
-      { submit: t("Create the campaign"), send: create },
+      {
+        submit: t("Create the campaign"),
+        send: create,
+        onchange(_, { name, value }) {
+          if (name !== "rules") return;
+          chosen = value;
+          redraw();
+        },
+      },
     ),
   );

@@ -53,6 +53,7 @@ class D20(RuleSet[Field]):
         *between_fights.EVENTS,
         *stocking.EVENTS,
     )
+    foe_groups = "enemies"
     infection_clause = "D11"
     tactics = TACTICS
 

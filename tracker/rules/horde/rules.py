@@ -34,6 +34,7 @@ class HordeRules(RuleSet[HordeBoard]):
     board = HordeBoard
     commands = (*characters.COMMANDS, *sides.COMMANDS, *actions.COMMANDS, *story.COMMANDS, *recovery.COMMANDS)
     events = (*sides.EVENTS, *round_events.EVENTS, *chance_events.EVENTS, *sheet_events.EVENTS, *story.EVENTS)
+    foe_groups = "zombies"
     infection_clause = "H15"
     tactics = (
         "Standing orders are followed. Of those who are asked, the one with the highest guard tries the rescue "
@@ -54,6 +55,9 @@ class HordeRules(RuleSet[HordeBoard]):
 
     def describe(self, board: HordeBoard) -> dict[str, Any]:
         return showing.describe(board)
+
+    def crowd(self, board: HordeBoard) -> int | None:
+        return showing.describe(board).get("zombies")
 
     def candidates(self, board: HordeBoard, purpose: str) -> Sequence[str]:
         return showing.candidates(board, purpose)

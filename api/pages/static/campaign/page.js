@@ -1,6 +1,5 @@
 // A campaign's page: the moderator's dashboard, a player's own page or a visitor's view, by whose token it is.
 
-import { library } from "../games/d20/library.js";
 import { gameOf } from "../games/index.js";
 import { diceName } from "../games/words.js";
 import { h } from "../kit/dom.js";
@@ -36,7 +35,7 @@ function tabsOf(session) {
     ["disputes", [t("Disputes"), disputed > 0 && [" ", badge(disputed, "accent")]], disputes],
     ["log", t("Log"), log],
     ["luck", t("Luck"), (session) => luck(session, "luck")],
-    session.library && ["library", t("Library"), library],
+    ...gameOf(session).tabs(session),
     session.moderates && ["members", t("Members"), members],
     ["proof", t("Proof"), receipts],
     session.moderates && ["settings", t("Settings"), settings],

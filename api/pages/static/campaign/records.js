@@ -23,7 +23,7 @@ export function paged(session, path, cursor, draw) {
 export function fights(session) {
   const line = (fight) => {
     const party = fight.combatants.filter(({ side }) => side === "party");
-    const foes = fight.against === "zombies" ? fight.zombies + fight.killed : fight.combatants.length - party.length;
+    const [names, foes] = [listed(party.map(({ name }) => name)), session.game.foeCount(fight)];
     return h(
       "li.entry",
       { key: fight.number },
@@ -32,7 +32,7 @@ export function fights(session) {
         h("a.entry-title", { href: replayAddress(session, fight.number) }, t("Fight {number}", fight)),
         h(
           "p.muted",
-          named(t("{party} against {foes}", { party: listed(party.map(({ name }) => name)), foes })),
+          named(foes ? t("{party} against {foes}", { party: names, foes }) : names),
           " · ",
           tn("{n} round", "{n} rounds", fight.round),
         ),

@@ -1,7 +1,35 @@
-// What the pages need to know of each rule set. A third is one more module and one more line here.
+// Loads a game's pages by its name: the plain ones made from its schemas, under whatever its own folder exports.
 
-import * as d20 from "./d20/index.js";
-import * as horde from "./horde/index.js";
+import { Refusal } from "../link/api.js";
+import { plainPages } from "./plain/index.js";
+import { useTerms } from "./words.js";
 
-export const GAMES = { horde, d20 };
-export const gameOf = (session) => GAMES[session.campaign.rules];
+let schemas;
+
+async function described() {
+  try {
+    return (schemas ??= await (await fetch("/games.json")).json());
+  } catch {
+    throw new Refusal(0, { code: "unreachable" });
+  }
+}
+
+async function pagesOf(name, version) {
+  const schema = (await described())[name];
+  return { ...plainPages(name, schema, version), ...(schema.own_pages && (await import(`./${name}/index.js`))) };
+}
+
+/** By name, each under its newest version. */
+export async function allGames() {
+  const names = Object.keys(await described());
+  return Object.fromEntries(await Promise.all(names.map(async (name) => [name, await pagesOf(name, Infinity)])));
+}
+
+/** The game of the campaign that this page shows. */
+export async function loadGame({ rules, version }) {
+  const game = await pagesOf(rules, version);
+  useTerms(game.terms);
+  return game;
+}
+
+export const gameOf = (session) => session.game;

@@ -8,18 +8,10 @@ import { unlessWarned } from "../play/warnings.js";
 /** A fight as it stands, for a dialog that was opened a while ago. */
 export const latest = (session, fight) => session.fights.find(({ number }) => number === fight.number) ?? fight;
 
-function oddsOf(move) {
-  const told = (chance) => ({
-    saved: t("{chance} to succeed", { chance }),
-    hit: t("{chance} to hit", { chance }),
-    avoided: t("{chance} unhurt", { chance }),
-    halved: t("{chance} half damage", { chance }),
-    clean: t("{chance} clean escape", { chance }),
-    narrow: move.parting_attack ? t("{chance} after an attack", { chance }) : t("{chance} narrowly", { chance }),
-  });
+function oddsOf(game, move) {
   const possible = Object.entries(move.odds).filter(([, { faces }]) => faces > 0);
   if (possible.length === 1 && possible[0][0] === "failed") return [t("cannot succeed")];
-  return possible.map(([outcome, { faces, of }]) => told(percent(faces / of))[outcome]);
+  return possible.map(([outcome, { faces, of }]) => game.oddsWords(move, percent(faces / of))[outcome]);
 }
 
 /**
@@ -27,7 +19,7 @@ function oddsOf(move) {
  * A move that `mayWaste` something is tried out first.
  */
 export function moveButton(session, fight, move, label, { body, kind, more, odds = true, mayWaste } = {}) {
-  const small = [...(odds ? oddsOf(move) : []), more].filter(Boolean).join(" · ");
+  const small = [...(odds ? oddsOf(session.game, move) : []), more].filter(Boolean).join(" · ");
   const sent = { ...move.body, ...body };
   const act = () => session.act(fight, move.action, sent);
   const play = mayWaste ? () => unlessWarned(session, label, `fights/${fight.number}/${move.action}`, sent, act) : act;

@@ -1,9 +1,52 @@
-// The API's words that both games share, in the reader's language.
+// The API's words that all games share, in the reader's language.
 
-import { t } from "../kit/language.js";
+import { number, t } from "../kit/language.js";
 import { badge } from "../kit/parts.js";
 
-export const poolName = (pool) => ({ stamina: t("Stamina"), life: t("Life") })[pool] ?? pool;
+let ownTerms = () => ({});
+
+/** Takes the words of the game that the page shows. */
+export function useTerms(terms) {
+  ownTerms = terms;
+}
+
+const lookUp = (terms, name) => (Object.hasOwn(terms, name) ? terms[name] : undefined);
+
+/** A name from the API that nobody has words for: `max_nerve` is shown as "Max nerve". */
+export const spaced = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+const sharedFields = () => ({
+  player: t("Player"),
+  delegate: t("Stand-in"),
+  role: t("Role"),
+  name: t("Name"),
+  dead: t("Dead"),
+  retired: t("Retired"),
+  npc: t("A non-player character"),
+  infection_hours: t("Hours until the infection kills"),
+  dice: t("Dice"),
+  bite_die: t("Bite die"),
+  secret_bites: t("Secret bites"),
+  wait_seconds: t("Seconds to answer"),
+  members_only: t("For members only"),
+  reason: t("Reason"),
+  who: t("Who"),
+});
+
+/** Under the name that the forms give it. */
+export const fieldName = (field) => lookUp({ ...sharedFields(), ...ownTerms() }, field) ?? field.replaceAll("_", " ");
+export const termFor = (field) => spaced(fieldName(field));
+export const poolName = (pool = "") => termFor(pool);
+
+/** Any value of a sheet or a setting. */
+export function inWriting(value) {
+  if (typeof value === "boolean") return value ? t("yes") : t("no");
+  if (typeof value === "number") return number(value);
+  if (typeof value === "string") return value;
+  if (Array.isArray(value)) return value.map(inWriting).join(", ") || "–";
+  const parts = Object.entries(value ?? {}).filter(([, one]) => one !== null);
+  return parts.map(([name, one]) => (name === "name" ? one : `${fieldName(name)} ${inWriting(one)}`)).join(" ") || "–";
+}
 
 export function statusBadge(status) {
   const known = {
@@ -50,22 +93,10 @@ export const diceModes = () => [
 export const diceName = (mode) => diceModes().find(([one]) => one === mode)[1];
 
 export const purposeName = (purpose) =>
-  ({
-    order: t("Who goes first"),
-    attacker: t("Which attacker"),
-    target: t("Which target"),
-    defence: t("Defence"),
-    rescue: t("Rescue"),
-    bite: t("Bite"),
-    hit: t("To hit"),
-    dodge: t("Dodge"),
-    damage: t("Damage"),
-    flight: t("Flight"),
-    climb: t("Climbing"),
-    test: t("Test"),
-    noise: t("Noise"),
-    shamblers: t("Shamblers drawn by the noise"),
-  })[purpose] ?? purpose;
+  lookUp(
+    { order: t("Who goes first"), attacker: t("Which attacker"), target: t("Which target"), bite: t("Bite") },
+    purpose,
+  ) ?? termFor(purpose);
 
 export const choiceName = (kind) =>
   ({

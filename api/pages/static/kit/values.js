@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 const CONTROLS = "[name]:not(:disabled, [name=''])";
 
-/** `zombies.0.count` becomes {zombies: [{count}]}. An empty field is left out, unless it has a `blank`. */
+/** `groups.0.count` becomes {groups: [{count}]}. An empty field is left out, unless it has a `blank`. */
 export function valuesOf(element) {
   const values = {};
   const place = (name) => {
@@ -24,10 +24,20 @@ export function valuesOf(element) {
       within[last] = [...(within[last] ?? []), ...(control.checked ? [typed] : [])];
     } else if (control.type === "checkbox") put(control.name, control.checked);
     else if (control.type === "file") put(control.name, control.files[0]);
+    else if (typed !== undefined && control.hasAttribute("data-json")) put(control.name, parsed(typed));
     else if (typed !== undefined && (control.type !== "radio" || control.checked))
       put(control.name, control.type === "number" || control.hasAttribute("data-number") ? Number(typed) : typed);
   }
   return values;
+}
+
+/** What is no JSON is sent as it is, so that the server's refusal names the field. */
+function parsed(typed) {
+  try {
+    return JSON.parse(typed);
+  } catch {
+    return typed;
+  }
 }
 
 export function fillIn(element, values) {
@@ -39,7 +49,7 @@ export function fillIn(element, values) {
     if (control.hasAttribute("data-several")) control.checked = !!value?.includes(control.value);
     else if (control.type === "checkbox") control.checked = !!value;
     else if (control.type === "radio") control.checked = value === control.value;
-    else control.value = value ?? "";
+    else control.value = (control.hasAttribute("data-json") ? JSON.stringify(value) : value) ?? "";
   }
 }
 

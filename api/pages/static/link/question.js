@@ -4,10 +4,10 @@ const FOR_ANOTHER = ["move_for_player", "delegated_move"];
 const alike = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 
 /** `events` are those of the fight between `seen` and `now`. */
-export function isSameQuestion(seen, now, events, action, body) {
+export function isSameQuestion(game, seen, now, events, action, body) {
   const commands = events.filter(({ kind }) => kind === "command_given").map(({ data }) => data);
   const rolled = events.some(({ kind, withheld }) => withheld || kind === "die_rolled");
-  const asked = ({ round, turn, undone, waiting }) => [round, turn, undone, { ...waiting, who: null, due: null }];
+  const asked = (fight) => [fight.round, game.openTurn(fight), fight.undone, { ...fight.waiting, who: null, due: null }];
   if (!events.length || !alike(asked(seen), asked(now))) return false;
   if (commands.some(({ discretion }) => discretion && !FOR_ANOTHER.includes(discretion))) return false;
   const unmoved = !rolled && alike(seen.combatants, now.combatants);
@@ -15,12 +15,12 @@ export function isSameQuestion(seen, now, events, action, body) {
   // What is not one combatant's answer, such as the end of a turn, was meant for all who were waited for.
   if (!body.who || !offered(seen).length) return unmoved && alike(seen.waiting?.who, now.waiting?.who);
   // A side's turn goes on while others roll. Any other question ends with a die, though the next may look the same.
-  if (!unmoved && seen.waiting.for !== "action") return false;
+  if (!unmoved && !game.openTurn(seen)) return false;
   const fighter = ({ combatants }, who) => combatants.find(({ id }) => id === who);
   const terms = (fight) => [
     offered(fight).map(({ targets, ...move }) => [move, targets?.includes(body.target)]),
     fighter(fight, body.who),
-    action === "use" && fighter(fight, body.target),
+    game.MIND_THEIR_TARGET.includes(action) && fighter(fight, body.target),
   ];
   return !commands.some(({ actor }) => actor === body.who) && alike(terms(seen), terms(now));
 }

@@ -1,5 +1,6 @@
 // One campaign as one reader sees it, kept up to date. Pages draw from it and write through it.
 
+import { loadGame } from "../games/index.js";
 import { language } from "../kit/language.js";
 import { Api, pause, Refusal } from "./api.js";
 import { Outbox } from "./outbox.js";
@@ -15,6 +16,8 @@ const [LOOKS_FOR_A_CUT, BETWEEN_LOOKS] = [10, 400];
 
 export class Session {
   campaign = null;
+  /** Its game's pages. */
+  game = null;
   characters = [];
   members = [];
   infections = [];
@@ -110,15 +113,17 @@ export class Session {
     const { api } = this;
     const campaign = await api.get("");
     if (campaign.receipt === this.campaign?.receipt && !this.awaitsDice) return;
-    const [characters, members, infections, fights, library] = await Promise.all([
+    const loading = loadGame(campaign);
+    const [game, characters, members, infections, fights, library] = await Promise.all([
+      loading,
       api.all("characters"),
       api.all("members"),
       api.all("infections"),
       campaign.open_fights.length ? api.all("fights?status=open") : [],
-      campaign.rules === "d20" ? api.get("library") : null,
+      loading.then(({ hasLibrary }) => (hasLibrary ? api.get("library") : null)),
     ]);
     if (!fights.length && campaign.fights) fights.push(await api.get(`fights/${campaign.fights}`));
-    Object.assign(this, { campaign, characters, members, infections, fights, library });
+    Object.assign(this, { campaign, game, characters, members, infections, fights, library });
     remember(campaign, this.token, this.#remembered !== this.token);
     this.#remembered = this.token;
     this.#outbox ??= Outbox.of(api, campaign, this.witness.kept.losses);
@@ -227,7 +232,7 @@ export class Session {
       const now = current();
       if (!now) return null;
       const since = (await this.api.all(`fights/${fight.number}/events`, fight.size)).filter(({ n }) => n <= now.size);
-      return isSameQuestion(fight, now, since, action, body) && now.size;
+      return isSameQuestion(this.game, fight, now, since, action, body) && now.size;
     });
   }
 

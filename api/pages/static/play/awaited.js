@@ -7,10 +7,10 @@ const MOST_NAMES = 8;
 export const abridged = (all, name = String) =>
   listed([...all.slice(0, MOST_NAMES).map((one) => name(one)), ...(all.length > MOST_NAMES ? ["…"] : [])]);
 
-/** Nobody waits for someone in hiding, but they may come out. */
-export const isMyMove = (session, { waiting, moves }) =>
-  session.mine.some(
-    (who) => waiting?.who.includes(who) || moves.some((move) => move.who === who && move.action === "rejoin"),
+export const isMyMove = ({ mine, game }, { waiting, moves }) =>
+  mine.some(
+    (who) =>
+      waiting?.who.includes(who) || moves.some((move) => move.who === who && game.UNASKED_MOVES.includes(move.action)),
   );
 
 /** Says so if a revoked link keeps the fight waiting. */

@@ -24,6 +24,7 @@ export function sheetCard(session, sheet) {
   const owns = session.moderates || session.you?.characters.includes(sheet.id);
   const secret = session.infections.find(({ character, secret }) => character === sheet.id && secret);
   const [ordered, held] = withHeldOrders(session, sheet);
+  const orders = acts && game.ordersFields(ordered);
   return card(
     `sheet ${sheet.id}`,
     named(sheet.name),
@@ -64,10 +65,10 @@ export function sheetCard(session, sheet) {
       location.hash !== `#${sheet.id}` && h("a.button", { href: `#${sheet.id}` }, t("History")),
     ),
     session.moderates && !rules && h("p.hint", t("A ruling has to wait until the dice have fallen.")),
-    acts && [
+    orders && [
       h("h3", t("Standing orders")),
       held,
-      form(`orders ${sheet.id}`, game.ordersFields(ordered), {
+      form(`orders ${sheet.id}`, orders, {
         submit: t("Save the orders"),
         send: (values) => giveOrders(session, sheet.id, values),
         edits: true,

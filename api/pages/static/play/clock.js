@@ -81,7 +81,7 @@ export function clock(session) {
       ),
       gameOf(session).restFields(),
     ]);
-  const small = { class: "small" };
+  const [small, tools] = [{ class: "small" }, gameOf(session).campaignTools(session)];
   return card(
     "clock",
     t("Clock"),
@@ -92,8 +92,9 @@ export function clock(session) {
         "div.actions",
         deed(`+${duration(60)}`, anHour, small),
         button(t("Let time pass"), wait, small),
-        resting.length > 0 && button(t("Rest"), rest, small),
+        resting.length > 0 && gameOf(session).restFields && button(t("Rest"), rest, small),
       ),
+    tools.length > 0 && h("div.actions", tools),
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { openDispute } from "../campaign/disputes.js";
 import { gameOf } from "../games/index.js";
-import { isLeftBehind, outcomeBadge, statusBadge } from "../games/words.js";
+import { isLeftBehind, outcomeBadge, spaced, statusBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
 import { awaited, badge, button, card, fold, named } from "../kit/parts.js";
@@ -76,12 +76,12 @@ function sides(session, fight) {
       )
     );
   };
+  const titles = { party: t("Party"), opponents: t("Opponents"), enemies: t("Enemies") };
+  const names = new Set([...Object.keys(titles), ...fight.combatants.map((one) => one.side)]);
   return h(
     "div.column",
     game.foes(fight),
-    side("party", t("Party")),
-    side("opponents", t("Opponents")),
-    side("enemies", t("Enemies")),
+    [...names].map((name) => side(name, titles[name] ?? spaced(name))),
   );
 }
 

@@ -27,7 +27,8 @@ export function moderatorsTools(session, fight) {
     };
     return button(title, open, { key: action });
   };
-  const arrivals = (values) => ({ ...values, [game.FOES]: values[game.FOES]?.filter(({ count }) => count > 0) });
+  const arrivals = (values) =>
+    game.FOES ? { ...values, [game.FOES]: values[game.FOES]?.filter(({ count }) => count > 0) } : values;
   const limit = () => waitField("seconds", latest(session, fight).wait_seconds);
   const newcomers = () => {
     const free = freeCharacters(session);
@@ -54,9 +55,7 @@ export function moderatorsTools(session, fight) {
   const playable = fight.moves.length > 0;
   return [
     playable && [
-      fight.waiting.for !== "rescue" &&
-        !fight.waiting.resumes &&
-        offer(t("Reinforce"), "reinforce", newcomers, { bodyOf: arrivals, warn }),
+      game.mayReinforce(fight) && offer(t("Reinforce"), "reinforce", newcomers, { bodyOf: arrivals, warn }),
       game.fightTools(session, fight, write),
       offer(t("Time limit"), "deadline", limit, { edits: true }),
     ],

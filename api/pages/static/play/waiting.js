@@ -22,15 +22,13 @@ export function waiting(session, fight) {
       fight,
     );
   const names = abridged(wait.who, name);
-  const [question, detail] = {
-    advance: () => [session.moderates ? t("Ready for the next round.") : t("Waiting for the moderator.")],
-    rescue: () => [
-      t("{name} is about to lose {attack} stamina. Who steps in?", { name: name(wait.target), attack: wait.attack }),
-      t("Whoever tries and fails becomes the target."),
+  const forDice = {
+    faces: () => [
+      t("Roll a d{sides}: {purpose}", { sides: wait.sides, purpose: purposeName(wait.purpose) }),
+      wait.candidates.length
+        ? `${wait.candidates.map((who, index) => `${index + 1} = ${name(who)}`).join(", ")}.`
+        : game.faceMeanings(fight),
     ],
-    action: () => [fight.turn === "party" ? t("The party's turn.") : t("The enemies' turn.")],
-    reaction: () => [t("{attacker} hits {name}. How do they react?", { attacker: name(wait.attacker), name: names })],
-    faces: () => [t("Roll a d{sides}: {purpose}", { sides: wait.sides, purpose: purposeName(wait.purpose) }), meanings(fight, name)],
     cut: () => [
       t("Waiting for a player to cut the dice."),
       session.cuts
@@ -40,7 +38,8 @@ export function waiting(session, fight) {
           : t("Any player's open page does that by itself. A moderator cannot."),
     ],
     beacon: () => [t("Waiting for round {round} of the public beacon.", wait), beaconTrouble(wait)],
-  }[wait.for]();
+  }[wait.for];
+  const [question, detail] = forDice ? forDice() : game.question(session, fight, name);
   const mine = isMyMove(session, fight);
   return h(
     "div.prompt",
@@ -75,16 +74,6 @@ function beaconTrouble({ trouble, round_time }) {
   return trouble
     ? t("The beacon's relay does not answer in time. The throw keeps waiting.")
     : t("It is due at {time}.", { time: timeOfDay(round_time) });
-}
-
-/** Whom each face means, if the die picks someone. Zombies are counted through their groups. */
-function meanings({ waiting: { purpose, candidates }, groups = [] }, name) {
-  if (candidates.length) return `${candidates.map((who, index) => `${index + 1} = ${name(who)}`).join(", ")}.`;
-  if (purpose !== "attacker") return null;
-  let last = 0;
-  const span = ({ count }) => (count > 1 ? `${last + 1}–${(last += count)}` : (last += count));
-  const who = (group) => `${group.name ?? t("Zombie")} (${t("attack {attack}, stamina {stamina}", group)})`;
-  return `${groups.map((group) => `${span(group)} = ${who(group)}`).join(", ")}.`;
 }
 
 function faces(session, fight) {

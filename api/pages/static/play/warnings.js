@@ -6,6 +6,12 @@ import { english } from "../kit/parts.js";
 
 const NIGHT = 8 * 60;
 
+/** For a rest that counts as a night's. `all` gives the fields of a command's events of one kind. */
+export function shortNight(all) {
+  const passed = all("clock_advanced").reduce((sum, { before, after }) => sum + after - before, 0);
+  return passed < NIGHT && t("That heals as much as a whole night, in only {time}.", { time: duration(passed) });
+}
+
 function warningsOf(session, events) {
   const all = (wanted) => events.filter(({ kind }) => kind === wanted).map(({ data }) => data);
   const fighters = session.fights.flatMap(({ combatants }) => combatants);
@@ -16,29 +22,10 @@ function warningsOf(session, events) {
         .filter(({ cause }) => (cause === "infection") === infected)
         .map(({ who }) => name(who)),
     );
-  const effects = (cause) =>
-    [...all("life_changed"), ...all("endurance_changed")].filter((change) => change.cause === cause);
-  const overspent = ({ who, cost }, cause) => {
-    const left = effects(cause)[0]?.before ?? 0;
-    return cost > left && t("That costs {cost} endurance, and {name} has only {left}.", { cost, left, name: name(who) });
-  };
-  const passed = all("clock_advanced").reduce((sum, { before, after }) => sum + after - before, 0);
-  // In the horde game, every rest is a night's.
-  const slept =
-    all("rested").some(({ night }) => night) ||
-    [...all("stamina_changed"), ...all("defence_restored")].some(({ cause }) => cause === "rest");
   return [
     dying(true) && t("That reaches the deadline of {names}.", { names: dying(true) }),
     dying(false) && t("{names} would die.", { names: dying(false) }),
-    ...all("item_used").map(
-      ({ smoke, target }) =>
-        !smoke &&
-        !effects("item").length &&
-        t("That would use up the item, and change nothing for {name}.", { name: name(target) }),
-    ),
-    ...all("improvised").map((one) => overspent(one, "improvise")),
-    ...all("effort_made").map((one) => overspent(one, "effort")),
-    slept && passed < NIGHT && t("That heals as much as a whole night, in only {time}.", { time: duration(passed) }),
+    ...session.game.warnings(all, name),
   ].filter(Boolean);
 }
 

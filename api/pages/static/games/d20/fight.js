@@ -40,6 +40,23 @@ export const placeFields = (place) => [
   whole("place.flee_modifier", t("Modifier to flight"), { value: place.flee_modifier ?? 0, blank: 0, min: null }),
 ];
 
+export function question(session, fight, name) {
+  const { waiting } = fight;
+  if (waiting.for === "action") return [fight.turn === "party" ? t("The party's turn.") : t("The enemies' turn.")];
+  const names = { attacker: name(waiting.attacker), name: name(waiting.who[0]) };
+  return [t("{attacker} hits {name}. How do they react?", names)];
+}
+
+export const openTurn = ({ waiting, turn }) => (waiting?.for === "action" ? turn : null);
+
+export const oddsWords = (move, chance) => ({
+  hit: t("{chance} to hit", { chance }),
+  avoided: t("{chance} unhurt", { chance }),
+  halved: t("{chance} half damage", { chance }),
+  clean: t("{chance} clean escape", { chance }),
+  narrow: move.parting_attack ? t("{chance} after an attack", { chance }) : t("{chance} narrowly", { chance }),
+});
+
 export function decisions(session, fight) {
   const legal = fight.moves.filter((move) => (move.who ? session.actsFor(move.who) : session.moderates));
   if (fight.waiting.for === "reaction") {

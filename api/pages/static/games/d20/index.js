@@ -9,11 +9,43 @@ import { forewarned } from "../../play/warnings.js";
 import { placeFields } from "./fight.js";
 import { asIn, entryOf, nameOf, optionsOf, reactions } from "./words.js";
 
-export { decisions, fightTools, foes, story } from "./fight.js";
+export { decisions, fightTools, foes, oddsWords, openTurn, question, story } from "./fight.js";
+export { tabs } from "./library.js";
+export { warnings } from "./warnings.js";
 export { fighterName } from "./words.js";
 
 export const title = () => "d20";
 export const about = () => t("Two sides take turns, with one action each: attack, dodge, or run while you still can.");
+
+export const hasLibrary = true;
+export const UNASKED_MOVES = ["rejoin"];
+export const MIND_THEIR_TARGET = ["use"];
+
+export const terms = () => ({
+  life: t("Life"),
+  max_life: t("Full life"),
+  endurance: t("Endurance"),
+  max_endurance: t("Full endurance"),
+  combat: t("Combat"),
+  climbing: t("Climbing"),
+  unarmed: t("Unarmed"),
+  weapons: t("Weapons"),
+  items: t("Items"),
+  distance: t("Distance"),
+  reach: t("Melee attacks on one character a turn"),
+  difficulty: t("Difficulty"),
+  infection_base_hours: t("Hours left after a bite"),
+  hit: t("To hit"),
+  dodge: t("Dodge"),
+  damage: t("Damage"),
+  flight: t("Flight"),
+  climb: t("Climbing"),
+  test: t("Test"),
+  noise: t("Noise"),
+  shamblers: t("Shamblers drawn by the noise"),
+});
+
+export const creationFields = () => [];
 
 export const settingsFields = (now) => [
   row(
@@ -181,7 +213,7 @@ export const restFields = () => [
   tick("night", t("A night's sleep: all endurance, and 10 life"), { value: true }),
 ];
 
-export const FOES = "enemies";
+export const campaignTools = () => [];
 
 const enemyGroups = (session, groups, least) =>
   repeated(

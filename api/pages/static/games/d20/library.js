@@ -41,7 +41,9 @@ const shelves = () => ({
   },
 });
 
-export const library = (session) =>
+export const tabs = () => [["library", t("Library"), library]];
+
+const library = (session) =>
   Object.entries(shelves()).map(([shelf, { title, add, numbers, traits }]) =>
     card(
       `library ${shelf}`,

@@ -45,6 +45,30 @@ export const foes = (fight) =>
     fight.standoff && badge(t("Standoff"), "warn"),
   );
 
+export const foeCount = (fight) =>
+  fight.against === "zombies"
+    ? fight.zombies + fight.killed
+    : fight.combatants.filter(({ side }) => side !== "party").length;
+
+export const question = (session, { waiting }, name) =>
+  waiting.for === "advance"
+    ? [session.moderates ? t("Ready for the next round.") : t("Waiting for the moderator.")]
+    : [
+        t("{name} is about to lose {attack} stamina. Who steps in?", { ...waiting, name: name(waiting.target) }),
+        t("Whoever tries and fails becomes the target."),
+      ];
+
+/** Zombies are counted through their groups. */
+export function faceMeanings({ waiting, groups = [] }) {
+  if (waiting.purpose !== "attacker") return null;
+  let last = 0;
+  const span = ({ count }) => (count > 1 ? `${last + 1}–${(last += count)}` : (last += count));
+  const who = (group) => `${group.name ?? t("Zombie")} (${t("attack {attack}, stamina {stamina}", group)})`;
+  return `${groups.map((group) => `${span(group)} = ${who(group)}`).join(", ")}.`;
+}
+
+export const oddsWords = (move, chance) => ({ saved: t("{chance} to succeed", { chance }) });
+
 export function decisions(session, fight) {
   const legal = fight.moves.filter(
     (move) => !move.refused && (move.who ? session.actsFor(move.who) : session.moderates),

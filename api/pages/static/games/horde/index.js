@@ -5,12 +5,37 @@ import { h } from "../../kit/dom.js";
 import { choice, leads, repeated, row, several, text, tick, whole } from "../../kit/fields.js";
 import { number, t } from "../../kit/language.js";
 import { button, facts, fold } from "../../kit/parts.js";
+import { shortNight } from "../../play/warnings.js";
 
-export { decisions, fightTools, foes, story } from "./fight.js";
+export { decisions, faceMeanings, fightTools, foeCount, foes, oddsWords, question, story } from "./fight.js";
 
 export const title = () => t("Horde");
 export const about = () => t("“Fighting the Dead”. Group totals decide each round; dice decide who is attacked.");
-export const fighterName = (session, fighter) => fighter.name;
+
+export const terms = () => ({
+  speed: t("Speed"),
+  attack: t("Attack"),
+  defence: t("Defence"),
+  max_defence: t("Unworn defence"),
+  stamina: t("Stamina"),
+  max_stamina: t("Full stamina"),
+  armour: t("Armour"),
+  max_armour: t("Unbroken armour"),
+  armour_breaks: t("Armour breaks"),
+  rescue: t("Rescue"),
+  die: t("Sides of the defence die"),
+  infection_base_hours: t("Hours left after a bite"),
+  infection_hours_per_stamina: t("More hours for each point of stamina"),
+  target_fallen: t("Zombies also go for those who are down"),
+});
+
+export const creationFields = () =>
+  tick("gentle", t("A long campaign: only one hit in ten is a bite"), {
+    value: true,
+    hint: t("Otherwise every zombie's hit is a bite, and every bite kills."),
+  });
+
+export const settingsFrom = ({ gentle }) => (gentle ? { bite_die: 10 } : {});
 
 export const settingsFields = (now) => [
   row(
@@ -68,8 +93,6 @@ export function sheetFields(session, sheet) {
   return [row(stats, full), fold("wounds", t("Armour and old wounds"), row(stamina, rest), breaks)];
 }
 
-export const sheetFrom = (values) => values;
-
 /** The API takes a defence or an armour that is set alone for the stat itself, so both of a pair are sent. */
 export const SET_TOGETHER = [
   ["defence", "max_defence"],
@@ -88,8 +111,6 @@ export const stats = (session, sheet) =>
 
 export const briefly = (session, one) =>
   t("Attack {attack} · guard {guard}", one) + (one.defence < one.max_defence ? ` (${t("worn")})` : "");
-
-export const conditions = () => [];
 
 export const ordersFields = (sheet) =>
   row(
@@ -130,8 +151,11 @@ export const restFields = () =>
     hint: t("A night's rest gives back a quarter of full stamina, and all worn defence."),
   });
 
-/** The list whose first group the odds' slider sizes. */
-export const FOES = "zombies";
+export const campaignTools = () => [];
+
+/** Every rest is a night's. */
+export const warnings = (all) =>
+  [...all("stamina_changed"), ...all("defence_restored")].some(({ cause }) => cause === "rest") ? [shortNight(all)] : [];
 
 const zombieGroups = (groups, least) =>
   repeated(
@@ -180,6 +204,8 @@ export function setUpFields(session, free) {
     ),
   ];
 }
+
+export const mayReinforce = ({ waiting }) => waiting.for === "advance" && !waiting.resumes;
 
 export const reinforceFields = (session, fight, free) =>
   fight.against === "zombies"
