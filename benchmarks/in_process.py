@@ -65,13 +65,12 @@ def appending(service: Service, campaign: Campaign, scratch: Path) -> Figure:
         for batch in _batches(service, campaign):
             result = Result(changed(grown.state, size=batch[-1].n), batch, None)
             began = time.perf_counter()
-            pending = grown.after(result)
-            target.store.append(pending.entries, Batch(batch[0].fight, pending.nodes, None, "Benchmark", None))
-            grown = pending.campaign
+            grown = grown.after(result)
+            target.campaigns.save(grown, Batch(batch[0].fight, grown.nodes, None, "Benchmark", None))
             assert grown.receipt
             between = time.perf_counter()
             with plain:
-                plain.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", pending.entries)
+                plain.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", grown.entries)
             raw.append(time.perf_counter() - between)
             ours.append(between - began)
     measured, baseline = (Rate(grown.version, sum(each), each) for each in (ours, raw))

@@ -106,7 +106,7 @@ SPOILT = {
     "empty": (lambda packed: b"", "not a backup"),
     "a spreadsheet": (lambda packed: b"Name;Stamina\n", "not a backup"),
     "a proof": (edited(lambda lines: [b'{"format": "reckon-log/1"}\n']), "reckon-log/1"),
-    "newer": (edited(lambda lines: [b'{"format": "reckon-backup/2"}\n']), "format reckon-backup/2"),
+    "newer": (edited(lambda lines: [b'{"format": "reckon-backup/3"}\n']), "format reckon-backup/3"),
     "half copied": (lambda packed: packed[: len(packed) // 2], "cut short"),
     "wrong checksum": (lambda packed: packed[:-8] + bytes(4) + packed[-4:], "damaged"),
     "no end": (edited(lambda lines: lines[:-1]), "cut short"),

@@ -33,8 +33,8 @@ def site(tmp_path):
 def test_a_roll_that_could_not_be_saved_is_not_shown_and_falls_the_same_when_tried_again(site, monkeypatch):
     moderator, lost = skirmish(site)[0], []
 
-    def full_disk(entries, _batch):
-        lost.extend(json.loads(entry.line) for entry in entries)
+    def full_disk(_campaign, rows, _batch):
+        lost.extend(json.loads(line) for _, _, line in rows)
         raise Unavailable("The disk is full.")
 
     with monkeypatch.context() as meanwhile:

@@ -32,16 +32,15 @@ class Stored:
         self.save()
 
     def save(self):
-        since, batches = self._saved.version, []
-        for record in self.game.records[since:]:
+        batches = []
+        for record in self.game.records[self._saved.size :]:
             if record.event.kind == "command_given":
                 batches.append([])
             batches[-1].append(record)
         for records in batches:
-            pending = self._saved.after(Result(self.game.state, records, None))
-            self.site.service.store.append(pending.entries, Batch(records[0].fight, pending.nodes, None, "Test", None))
-            self._saved = pending.campaign
-        self.site.service.campaigns.keep(self._saved, since)
+            saved = self._saved = self._saved.after(Result(self.game.state, records, None))
+            batch = Batch(records[0].fight, saved.nodes, None, "Test", None)
+            self.site.service.store.append(self.id, [entry[1:] for entry in saved.entries], batch)
 
     @property
     def campaign(self):

@@ -13,9 +13,9 @@ from api.cli import reckon
 from tests.promises.golden import releases
 from tests.support.http import HOST_TOKEN
 from tests.support.skirmish import SeededSite, skirmish
+from tracker.application import repository
 from tracker.config import SQLITE_FILE
 from tracker.rules import registry
-from tracker.rules.horde import RULES
 from tracker.store.database import OWNED
 
 NAMED = "version 99 of the horde rules"
@@ -46,7 +46,7 @@ def edited(original, old, new, folder):
 @pytest.mark.parametrize("command", ["verify", "replay", "luck"])
 @pytest.mark.parametrize("log", ["horde-sealed", "horde-export"])
 @pytest.mark.parametrize(
-    ("old", "new", "named"), [(b"reckon-log/1", b"reckon-log/2", "reckon-log/2"), NEWER_RULES], ids=["log", "rules"]
+    ("old", "new", "named"), [(b"reckon-log/1", b"reckon-log/3", "reckon-log/3"), NEWER_RULES], ids=["log", "rules"]
 )
 def test_a_newer_file_is_unreadable_and_nobody_is_accused(release, tmp_path, command, log, old, new, named):
     """The edit also spoils the file's signature, which says nothing in a format or a game that we don't know."""
@@ -59,7 +59,7 @@ def test_a_newer_file_is_unreadable_and_nobody_is_accused(release, tmp_path, com
 
 @pytest.mark.parametrize(
     ("old", "new", "named"),
-    [(b"reckon-backup/1", b"reckon-backup/2", "reckon-backup/2"), NEWER_RULES],
+    [(b"reckon-backup/1", b"reckon-backup/3", "reckon-backup/3"), NEWER_RULES],
     ids=["backup", "rules"],
 )
 def test_a_newer_backup_replaces_nothing(release, data, tmp_path, old, new, named):
@@ -87,22 +87,30 @@ def test_a_newer_backup_replaces_nothing(release, data, tmp_path, old, new, name
 def test_no_command_touches_a_newer_database(release, data, tmp_path, monkeypatch, command):
     monkeypatch.setattr("api.serving.start_logging", lambda _: None)
     with closing(sqlite3.connect(data / SQLITE_FILE)) as database, database:
-        database.execute("UPDATE reckon_meta SET value = '2' WHERE name = 'format'")
+        database.execute("UPDATE reckon_meta SET value = '3' WHERE name = 'format'")
     before = files_in(tmp_path)
     code, said = run(*(word.format(folder=tmp_path, backup=release.backup) for word in command.split()), "--data", data)
-    assert (code, "storage format 2" in said) == (1, True), said
+    assert (code, "storage format 3" in said) == (1, True), said
     assert files_in(tmp_path) == before
 
 
-@pytest.fixture(params=["from its events", "from a snapshot"])
+@pytest.fixture(params=["created", "created, with snapshots", "upgraded", "upgraded, with snapshots"])
 def downgraded(request, tmp_path, database_url, monkeypatch):
     """A server that has lost a version of the horde rules, and the moderators of a campaign in each game."""
     with monkeypatch.context() as later, SeededSite(tmp_path, database_url=database_url) as site:
+        if "snapshots" in request.param:
+            later.setattr(repository, "SNAPSHOT_EVERY", 5)
+        known = skirmish(site, "d20")[0]
+        if "upgraded" in request.param:
+            newer = skirmish(site, "horde")[0]
+            newer.post("fights/1/end", {"reason": "Enough"})
         later.setitem(registry.GAMES, ("horde", 99), registry.GAMES["horde", 1])
-        later.setattr(type(RULES), "version", 99)
-        if request.param == "from a snapshot":
-            later.setattr("tracker.application.repository.SNAPSHOT_EVERY", 5)
-        newer, known = skirmish(site, "horde")[0], skirmish(site, "d20")[0]
+        if "upgraded" in request.param:
+            assert newer.post("upgrade")["version"] == 99
+        else:
+            newer = skirmish(site, "horde", version=99)[0]
+    # On its way to the upgrade, a load has every reason to take a snapshot.
+    monkeypatch.setattr(repository, "SNAPSHOT_EVERY", 5)
     with SeededSite(tmp_path, seed=1, database_url=database_url) as site:
         yield site, newer.through(site), known.through(site)
 
@@ -130,4 +138,10 @@ def test_a_campaign_under_newer_rules_says_so_on_every_route_and_holds_up_no_oth
     assert (code, NAMED in said, "Rebuilt" in said) == (1, True, True), said
     code, said = run("restore-access", newer.id, "--reason", "Lost.", "--data", tmp_path, **environ)
     assert (code, NAMED in said) == (1, True), said
+    code, said = run("rebuild", "--all", "--data", tmp_path, **environ)
+    assert (code, NAMED in said) == (1, True), said
+    assert run("check", "--data", tmp_path, **environ)[0] == 0
+    assert run("backup", tmp_path / "backup", "--data", tmp_path, **environ)[0] == 0
     assert rows_of(site, newer.id) == before
+    code, said = run("restore", tmp_path / "backup", "--data", tmp_path / "empty")
+    assert (code, NAMED in said) == (1, True), said

@@ -3,7 +3,7 @@
 import json
 
 from tracker.fairness.merkle import Frontier, leaf_hash
-from tracker.store import NODE_HEIGHT, Batch, Entry
+from tracker.store import NODE_HEIGHT, Batch
 
 
 class Scribe:
@@ -26,7 +26,7 @@ class Scribe:
             rows.append((n, "noted", line))
         tree = self.tree.copy()
         nodes = tree.extend([leaf_hash(line) for _, _, line in rows], NODE_HEIGHT)
-        self.store.append([Entry(self.id, *row) for row in rows], Batch(fight, nodes, due, self.name, key))
+        self.store.append(self.id, rows, Batch(fight, nodes, due, self.name, key))
         self.rows += rows
         self.tree = tree
         return self

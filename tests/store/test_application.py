@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.store.scribe import Scribe
+from tracker.application.persistence import CampaignApplication
 from tracker.store import Conflict, Head, Key, Listing, StoreRefused, Unavailable, open_store, sqlite
 from tracker.store.database import OWNED
 
@@ -24,10 +25,10 @@ def test_another_secret_is_refused(store, tmp_path, database_url):
 
 
 def test_a_newer_format_is_refused_by_name_and_left_untouched(store, tmp_path, database_url):
-    store.database.execute("UPDATE reckon_meta SET value = '2' WHERE name = 'format'")
+    store.database.execute("UPDATE reckon_meta SET value = '3' WHERE name = 'format'")
     store.close()
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    with pytest.raises(StoreRefused, match="storage format 2"):
+    with pytest.raises(StoreRefused, match="storage format 3"):
         open_store(tmp_path, database_url, "print")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
@@ -53,6 +54,7 @@ def test_eventsourcings_own_settings_have_no_effect(tmp_path, monkeypatch):
     monkeypatch.setenv("CIPHER_KEY", "x")
     with open_store(tmp_path, None, "print") as store:
         scribe = Scribe(store).write(1)
+        assert [entry[1:] for entry in CampaignApplication(store, 1, 1).events.get(scribe.id)] == scribe.rows
     with closing(sqlite3.connect(tmp_path / "reckon.sqlite3")) as file:
         assert file.execute("SELECT * FROM reckon_events").fetchall() == [(scribe.id, *scribe.rows[0])]
         assert file.execute("PRAGMA journal_mode").fetchone() == ("wal",)

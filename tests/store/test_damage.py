@@ -258,5 +258,5 @@ def test_honest_play_is_never_taken_for_damage_wherever_it_stops(tmp_path, rules
         stored = Stored(site, rules).play(120)
         store, campaigns, campaign = site.service.store, site.service.campaigns, stored.campaign
         for size in [n - 1 for n, kind, _ in store.rows(stored.id, 1) if kind == "command_given"]:
-            check_tail(store, stored.id, size, lambda n: (campaign.book, campaigns.state_at(campaign, n)))
+            check_tail(store, stored.id, size, lambda n: campaigns.at(campaign, n))
         assert Checkup(store, campaigns).examine(stored.id).is_sound

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.store.scribe import Scribe
+from tracker.application.persistence import CampaignApplication
 from tracker.store import Conflict, Damaged, Entry, Head, Key, Remembered, log
 
 
@@ -19,8 +20,18 @@ def test_events_come_back_byte_for_byte(store):
 
 
 def test_eventsourcing_reads_the_same_events(store):
-    scribe = Scribe(store).write(3)
-    assert list(store.events.get(scribe.id, gt=1)) == [Entry(scribe.id, *row) for row in scribe.rows[1:]]
+    scribe, events = Scribe(store).write(30), CampaignApplication(store, 1, 1).events
+    entries = [Entry(scribe.id, *row) for row in scribe.rows]
+    assert list(events.get(scribe.id, gt=1)) == entries[1:]
+    assert list(events.get(scribe.id, lte=20, desc=True, limit=2)) == [entries[19], entries[18]]
+
+
+def test_eventsourcing_is_given_only_snapshots_of_its_format(store):
+    for n, written in [(10, 1), (20, 1), (30, 12)]:
+        store.put_snapshot("a", n, b'{"format":%d,"state":{}}' % written)
+    snapshots = CampaignApplication(store, 1, 1).snapshots
+    assert [one.originator_version for one in snapshots.get("a")] == [10, 20]
+    assert [one.originator_version for one in snapshots.get("a", desc=True, limit=1)] == [20]
 
 
 @pytest.mark.parametrize(

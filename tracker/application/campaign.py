@@ -1,22 +1,24 @@
-"""The aggregate: a thin shell that gives the rules' state an identity, a tree and a signature."""
+"""The aggregate: the rules' state of a campaign, with its key and its Merkle tree."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import NamedTuple
 
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
-from tracker.rules.events import Record, evolve
+from tracker.rules.events import Event, Record, evolve
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
 from tracker.rules.registry import rulebook_of
 from tracker.rules.rulebook import Result, Rulebook
 from tracker.rules.state import CampaignState, Member
 from tracker.store import NODE_HEIGHT, Entry, Row
+from tracker.store.log import fight_in
+
+_INERT = Event()
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,27 @@ class Campaign:
     signer: Signer
     state: CampaignState
     frontier: Frontier
+    entries: Sequence[Entry] = field(default=(), compare=False)
+    """The events of the command that made it, for saving. A loaded campaign has none."""
+    nodes: Sequence[Node] = field(default=(), compare=False)
+    """The subtrees that those events completed."""
 
     @property
     def id(self) -> str:
         return self.signer.campaign
 
     @property
-    def version(self) -> int:
+    def size(self) -> int:
+        """How many events it has."""
         return self.state.size
+
+    @property
+    def version(self) -> int:
+        """What eventsourcing calls `size`. The version of the rules is `state.version`."""
+        return self.size
+
+    def collect_events(self) -> Sequence[Entry]:
+        return self.entries
 
     @lazy
     def book(self) -> Rulebook:
@@ -41,7 +56,7 @@ class Campaign:
 
     @lazy
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint.signed(self.id, self.version, self.frontier.root(), self.signer.sign)
+        return Checkpoint.signed(self.id, self.size, self.frontier.root(), self.signer.sign)
 
     @lazy
     def receipt(self) -> str:
@@ -52,22 +67,14 @@ class Campaign:
         digest = token_digest(token)
         return next((member for member in self.state.members.values() if member.digest == digest), None)
 
-    def after(self, result: Result) -> "Pending":
+    def after(self, result: Result) -> "Campaign":
         entries = [Entry(self.id, one.n, one.event.kind, self.book.line(one)) for one in result.records]
         if any(len(entry.line) >= MAX_LINE for entry in entries):
             # No verifier would read the campaign's files ever again. A line may also be saved with a CR.
             raise NotNow(f"That would make an event of more than {MAX_LINE // 2**20} MB, which is too long to audit.")
         frontier = self.frontier.copy()
         nodes = frontier.extend([leaf_hash(entry.line) for entry in entries], NODE_HEIGHT)
-        return Pending(Campaign(self.signer, result.campaign, frontier), entries, nodes)
-
-
-class Pending(NamedTuple):
-    """A campaign with events that are not stored yet."""
-
-    campaign: Campaign
-    entries: Sequence[Entry]
-    nodes: Sequence[Node]
+        return Campaign(self.signer, result.campaign, frontier, entries, nodes)
 
 
 def parsed(book: Rulebook, lines: Iterable[bytes]) -> Iterator[Record]:
@@ -82,14 +89,18 @@ def records(book: Rulebook, rows: Iterable[Row]) -> Iterator[Record]:
 
 
 def fold(book: Rulebook, campaign: CampaignState, rows: Iterable[Row]) -> None:
-    """Applies stored events in place, from the start of a batch on. Those that change nothing are not parsed."""
-    fight, inert, rows = None, book.inert, iter(rows)
+    """Applies stored events in place. An inert one only moves the sizes, so the last of a run stands for them all."""
+    inert, rows = book.inert, iter(rows)
     while page := list(islice(rows, 1_000)):
         changes = parsed(book, [line for _, kind, line in page if kind not in inert])
+        fight, skipped = fight_in(page[0][2]), 0
         for n, kind, _ in page:
-            if kind not in inert:
-                fight = evolve(campaign, next(changes))
+            if kind in inert:
+                skipped = n
                 continue
-            campaign.size = n
-            if fight:
-                fight.size = n
+            if skipped:  # They belong to the command of the event before them, and so to its fight.
+                evolve(campaign, Record(skipped, fight, _INERT))
+            evolve(campaign, record := next(changes))
+            fight, skipped = record.fight, 0
+        if skipped:
+            evolve(campaign, Record(skipped, fight, _INERT))

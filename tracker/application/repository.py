@@ -1,24 +1,24 @@
-"""Loads campaigns, now or as of any event: from the cache or a snapshot, and the events since."""
+"""Saves campaigns and loads them, now or as of any event, through eventsourcing's application."""
 
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-
-from eventsourcing.application import LRUCache
+from itertools import chain
 
 from tracker.application.campaign import Campaign, fold, records
 from tracker.application.locks import CampaignLocks
+from tracker.application.persistence import SNAPSHOT, CampaignApplication
 from tracker.application.unhashed import check_tail
 from tracker.fairness.canonical import canonical
 from tracker.keys import Keyring
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
-from tracker.rules.registry import rulebook, rulebook_of
+from tracker.rules.registry import NewerRules, rulebook, rulebook_of
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
-from tracker.store import Altered, Damaged, Misfiled, Row, Store, Unavailable
+from tracker.store import Altered, Batch, Damaged, Entry, Misfiled, Row, Store, Unavailable, formats
 
 SNAPSHOT_EVERY = 1_000
 SNAPSHOT_FORMAT = 3
@@ -35,8 +35,11 @@ class Offline(NoSuch):
 class Repository:
     def __init__(self, store: Store, keyring: Keyring) -> None:
         self._store, self._keyring = store, keyring
-        self._cache: LRUCache[str, Campaign] = LRUCache(CAMPAIGNS_KEPT)
+        self._application = CampaignApplication(store, SNAPSHOT_FORMAT, CAMPAIGNS_KEPT)
+        assert self._application.repository.cache and self._application.snapshots
+        self._cache, self._snapshots = self._application.repository.cache, self._application.snapshots
         self._damage: dict[str, Damaged] = {}
+        self._newer: dict[str, str] = {}
         self._locks = CampaignLocks()
 
     def get(self, campaign: str, *, even_offline: bool = False) -> Campaign:
@@ -48,9 +51,11 @@ class Repository:
             raise NoSuch("There is no such campaign.")
         if head.offline and not even_offline:
             raise Offline("The host has taken this campaign offline.")
-        if known and known.version == head.size:
+        if known and known.size == head.size:
             return known
-        near = known if known and 0 < head.size - known.version <= SNAPSHOT_EVERY else None
+        if campaign in self._newer:
+            raise NewerRules(self._newer[campaign])
+        near = known if known and 0 < head.size - known.size <= SNAPSHOT_EVERY else None
         if damage := self._damage.get(campaign):
             # While it lasts, a look at the place spares every request the long way there.
             self._store.verify(campaign, damage.first - 1, damage.last)
@@ -61,23 +66,26 @@ class Repository:
         except Damaged as found:
             self._damage[campaign] = found.with_traceback(None)
             raise
+        except NewerRules as refusal:
+            self._newer[campaign] = refusal.message
+            raise
         self._damage.pop(campaign, None)
         self._cache.put(campaign, loaded)
         return loaded
 
     def cached(self, campaign: str) -> Campaign | None:
-        try:
-            return self._cache.get(campaign)
-        except KeyError:
-            return None
+        with suppress(KeyError):
+            if isinstance(known := self._cache.get(campaign), Campaign):
+                return known
+        return None
 
     def at(self, campaign: Campaign, n: int) -> Campaign:
         """As it stood after event `n`."""
-        return campaign if n == campaign.version else self._load(campaign.id, _reached(campaign, n), None)
+        return campaign if n == campaign.size else self._load(campaign.id, _reached(campaign, n))
 
     def state_at(self, campaign: Campaign, n: int) -> CampaignState:
         """The state after event `n`, as a copy that the caller may change."""
-        return self._state(campaign.id, _reached(campaign, n))[1]
+        return self._load(campaign.id, _reached(campaign, n)).state
 
     def fight(self, campaign: Campaign, number: int, at: int | None = None) -> Fight:
         """A fight, open or closed, as it stands or as it stood after event `at`. Don't change it."""
@@ -87,22 +95,21 @@ class Repository:
             return campaign.state.fights[number]
         past = list(self.events_of(campaign, number, at))
         if len(past) < 2 and at is None:
-            raise Misfiled(campaign.id, 1, campaign.version)
+            raise Misfiled(campaign.id, 1, campaign.size)
         if len(past) < 2:
             raise Malformed(f"Fight {number} had not started by event {at}.", "at")
         return campaign.book.refold(past)
 
     def events_of(self, campaign: Campaign, fight: int, at: int | None = None) -> Iterable[Record]:
         """With the secret ones: show them only through a `Viewer`."""
-        through = campaign.version if at is None else _reached(campaign, at)
+        through = campaign.size if at is None else _reached(campaign, at)
         return records(campaign.book, self._store.fight_rows(campaign.id, fight, 0, through))
 
-    def keep(self, campaign: Campaign, since: int) -> None:
-        """Takes note of a campaign just saved, which had `since` events before."""
-        self._cache.put(campaign.id, campaign)
-        if campaign.version // SNAPSHOT_EVERY > since // SNAPSHOT_EVERY:
-            with suppress(Unavailable):  # The command is safe already, and a missing snapshot costs only time.
-                self._snapshot(campaign.id, campaign.book, campaign.state)
+    def save(self, campaign: Campaign, batch: Batch) -> None:
+        """Stores the events that made it, and caches it. `Conflict` if another command came first."""
+        self._application.save(campaign, batch=batch)
+        if campaign.size % SNAPSHOT_EVERY < len(campaign.entries):
+            self._snapshot(campaign.id, campaign.book, campaign.state)
 
     def forget(self, campaign: str) -> None:
         with suppress(KeyError):
@@ -111,80 +118,82 @@ class Repository:
     def rebuild(self, campaign: str, progress: Callable[[int], object] | None = None) -> None:
         """Makes the snapshots and indexes again, unless the events are `Damaged`. `progress` is told each size."""
         self.check_unhashed(campaign)
-        book = self._rulebook(campaign)  # Before any write, so that a campaign under newer rules is left as it is.
+        self._insist_on_known_rules(campaign)
         self._store.reindex(campaign)
         self._store.drop_snapshots(campaign)
-        self._fold_far(campaign, book, book.blank(), None, progress)
+        self._project(campaign, None, self._application.events.get(campaign), progress)
 
     def check_unhashed(self, campaign: str) -> None:
         """Raises `Damaged` if release 1.0.0 wrote the last events, and they don't follow from their commands."""
         head = self._store.head(campaign)
         if head and head.size and not self._store.has_digest(campaign, head.size):
-            check_tail(self._store, campaign, head.size, partial(self._state, campaign))
+            check_tail(self._store, campaign, head.size, partial(self._load, campaign))
 
     def _adopt(self, campaign: str, size: int) -> None:
         """Events that release 1.0.0 wrote are checked once, as far as they can be, and then given digests."""
         if size and not self._store.has_digest(campaign, size):
             with self._locks.at(campaign, PATIENCE):
                 if not self._store.has_digest(campaign, size):
-                    self._rulebook(campaign)
+                    self._insist_on_known_rules(campaign)
                     self.check_unhashed(campaign)
                     self._store.reindex(campaign)
 
-    def _fold_far(
+    def _load(self, campaign: str, n: int, near: Campaign | None = None) -> Campaign:
+        project = partial(self._project, campaign)
+        if near:  # The library's own fast-forward never caches the new state of an immutable aggregate.
+            loaded = project(near, self._application.events.get(campaign, gt=near.size, lte=n))
+        else:
+            loaded = self._application.repository.get(campaign, version=n, projector_func=project)
+        if loaded.size != n:
+            raise Damaged(campaign, loaded.size + 1)
+        return loaded
+
+    def _project(
         self,
         campaign: str,
-        book: Rulebook,
-        folded: CampaignState,
-        n: int | None,
+        known: Campaign | None,
+        events: Iterable[Entry],
         progress: Callable[[int], object] | None = None,
-    ) -> None:
-        """Takes the snapshots on its way, and stops at the last of them."""
-        batch: list[Row] = []
-        for row in self._store.rows(campaign, folded.size, n):
-            if row[1] == "command_given" and (row[0] - 1) // SNAPSHOT_EVERY > folded.size // SNAPSHOT_EVERY:
-                fold(book, folded, batch)
-                with suppress(Unavailable):  # A missing snapshot costs only time.
-                    self._snapshot(campaign, book, folded)
-                batch = []
+    ) -> Campaign:
+        """The projector function. The first event may be a snapshot; on a long way it takes the missing ones."""
+        first = next(events := iter(events), None)
+        if first and first.kind == SNAPSHOT:
+            dumped = json.loads(first.line)["state"]
+            state = _rulebook(campaign, dumped).revive_state(dumped)
+        else:
+            state = known.state.copy(known.book.codec.clone) if known else self._blank(campaign)
+            events = chain([first] if first else [], events)
+        # The newest version reads the events of all, and these may hold an upgrade.
+        book, rows, checked = rulebook(state.rules), list[Row](), False
+        for _, n, kind, line in events:
+            if kind == formats.UPGRADED:
+                rulebook_of(campaign, state.rules, json.loads(line)["data"]["version"])
+            elif len(rows) >= SNAPSHOT_EVERY and kind == "command_given":
+                if not checked:
+                    self._insist_on_known_rules(campaign)
+                fold(book, state, rows)
+                self._snapshot(campaign, book, state)
+                rows, checked = [], True
                 if progress:
-                    progress(folded.size)
-            batch.append(row)
+                    progress(state.size)
+            rows.append((n, kind, line))
+        fold(book, state, rows)
+        signer = self._keyring.signer(state.nonce or self._created(campaign)["nonce"])
+        return Campaign(signer, state, self._store.frontier(campaign, state.size))
 
-    def _snapshot(self, campaign: str, book: Rulebook, folded: CampaignState) -> None:
-        snapshot = {"format": SNAPSHOT_FORMAT, "state": book.dump_state(folded)}
-        self._store.put_snapshot(campaign, folded.size, canonical(snapshot))
+    def _snapshot(self, campaign: str, book: Rulebook, state: CampaignState) -> None:
+        snapshot = canonical({"format": SNAPSHOT_FORMAT, "state": book.dump_state(state)})
+        with suppress(Unavailable):  # A missing snapshot costs only time.
+            self._snapshots.put([Entry(campaign, state.size, SNAPSHOT, snapshot)])
 
-    def _load(self, campaign: str, n: int, near: Campaign | None) -> Campaign:
-        if near:
-            folded = near.state.copy(near.book.codec.clone)
-            self._fold(campaign, rulebook(folded.rules), folded, n)
-        else:
-            folded = self._state(campaign, n)[1]
-        nonce = folded.nonce or self._created(campaign)["nonce"]
-        return Campaign(self._keyring.signer(nonce), folded, self._store.frontier(campaign, n))
+    def _blank(self, campaign: str) -> CampaignState:
+        return _rulebook(campaign, self._created(campaign)).blank()
 
-    def _state(self, campaign: str, n: int) -> tuple[Rulebook, CampaignState]:
-        found = self._store.snapshot(campaign, n)
-        snapshot = json.loads(found[1]) if found else {}
-        if snapshot.get("format") == SNAPSHOT_FORMAT:
-            book = _reader(campaign, snapshot["state"])
-            folded = book.revive_state(snapshot["state"])
-        else:
-            book = self._rulebook(campaign)
-            folded = book.blank()
-        if n - folded.size > 2 * SNAPSHOT_EVERY:
-            self._fold_far(campaign, book, folded, n)
-        self._fold(campaign, book, folded, n)
-        return book, folded
-
-    def _fold(self, campaign: str, book: Rulebook, folded: CampaignState, n: int) -> None:
-        fold(book, folded, self._store.rows(campaign, folded.size, n))
-        if folded.size != n:
-            raise Damaged(campaign, folded.size + 1)
-
-    def _rulebook(self, campaign: str) -> Rulebook:
-        return _reader(campaign, self._created(campaign))
+    def _insist_on_known_rules(self, campaign: str) -> None:
+        """Comes before any write, so that a campaign under newer rules is left as it is."""
+        created = self._created(campaign)
+        for named in (created, *formats.rules_named(self._store.last_upgrade(campaign))):
+            rulebook_of(campaign, created["rules"], named["version"])
 
     def _created(self, campaign: str) -> Json:
         for _, _, line in self._store.rows(campaign, 1, 2):
@@ -197,12 +206,11 @@ class Repository:
         raise Damaged(campaign, 2)
 
 
-def _reader(campaign: str, named: Json) -> Rulebook:
-    """The newest version of the game, since the events that follow may hold an upgrade."""
-    return rulebook(rulebook_of(campaign, named["rules"], named["version"]).rules.name)
+def _rulebook(campaign: str, named: Json) -> Rulebook:
+    return rulebook_of(campaign, named["rules"], named["version"])
 
 
 def _reached(campaign: Campaign, n: int) -> int:
-    if not 0 <= n <= campaign.version:
-        raise Malformed(f"The campaign has {campaign.version:,} events.", "at")
+    if not 0 <= n <= campaign.size:
+        raise Malformed(f"The campaign has {campaign.size:,} events.", "at")
     return n

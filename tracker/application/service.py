@@ -110,7 +110,7 @@ class Service:
         give_up, pause = time.monotonic() + PATIENCE, 0.001
         with self._locks.at(campaign.id, PATIENCE):  # A queue here is cheaper than a race in the database.
             latest = self.campaigns.cached(campaign.id)
-            campaign = latest if latest and latest.version > campaign.version else campaign
+            campaign = latest if latest and latest.size > campaign.size else campaign
             while True:
                 if done := self._recall(key):
                     return done
@@ -148,7 +148,7 @@ class Service:
         return next((self.keyring.token(done.campaign.id, one.nonce) for one in issued), None)
 
     def _insist_on_size(self, campaign: Campaign, order: Order, expect: int) -> None:
-        size, number = campaign.version, fight_of(campaign.state, order)
+        size, number = campaign.size, fight_of(campaign.state, order)
         if expect != size and number and number <= campaign.state.fights_started:
             size = self.campaigns.fight(campaign, number).size
         if expect != size:
@@ -158,11 +158,10 @@ class Service:
         events_of = partial(self.campaigns.events_of, campaign)
         inputs = ServerInputs(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh)
         result = rulebook_for(campaign.book, campaign.state, order).execute(campaign.state, order, inputs)
-        pending, state = campaign.after(result), result.campaign
+        saved, state = campaign.after(result), result.campaign
         due = min(filter(None, map(attention_due, state.fights.values())), default=None)
-        self.store.append(pending.entries, Batch(result.records[0].fight, pending.nodes, due, state.name, key))
-        self.campaigns.keep(pending.campaign, campaign.version)
-        done = Done(pending.campaign, result.records, result.fight)
+        self.campaigns.save(saved, Batch(result.records[0].fight, saved.nodes, due, state.name, key))
+        done = Done(saved, result.records, result.fight)
         self._tell(self.after_commit, done)
         return done
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from tracker.application.campaign import records
+from tracker.application.campaign import Campaign, records
 from tracker.audit.archive import Archive
 from tracker.audit.batches import batches
 from tracker.audit.fault import Fault
@@ -10,7 +10,7 @@ from tracker.audit.rerun import Rerun
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import CampaignState, Fight
+from tracker.rules.state import Fight
 from tracker.store import Altered, Store
 from tracker.store.digests import BLOCK
 from tracker.store.log import fight_in
@@ -32,10 +32,8 @@ class _StoredArchive(Archive):
         return records(book, (row for row in rows if fight_in(row[2]) == number))
 
 
-def check_tail(
-    store: Store, campaign: str, size: int, state_at: Callable[[int], tuple[Rulebook, CampaignState]]
-) -> None:
-    """Gives their commands again. It cannot notice a change that leaves them lawful, as to a reason's words."""
+def check_tail(store: Store, campaign: str, size: int, load: Callable[[int], Campaign]) -> None:
+    """Gives their commands again. It cannot notice a change that the rules accept, as to a reason's words."""
     hashed = size - size % BLOCK
     if hashed == size:
         return
@@ -43,9 +41,9 @@ def check_tail(
     while start > 1 and next(store.rows(campaign, start - 1, start))[1] != CommandGiven.kind:
         start -= 1
     lines = [line for _, _, line in store.rows(campaign, start - 1, size)]
-    book, state = state_at(start - 1)
-    archive = _StoredArchive(store, campaign, book)
-    rerun = Rerun(book, state, archive, None)
+    before = load(start - 1)
+    archive = _StoredArchive(store, campaign, before.book)
+    rerun = Rerun(before.book, before.state, archive, None)
     for batch in batches([lines], start):
         archive.size = batch.first - 1
         try:

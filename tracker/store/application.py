@@ -1,43 +1,21 @@
-"""The eventsourcing application that holds every campaign."""
+"""The store: reads and writes the events, snapshots and notes of every campaign."""
 
 import secrets
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import cast
 
-from eventsourcing.application import Application
-from eventsourcing.domain import DomainEventProtocol
-from eventsourcing.persistence import ApplicationRecorder, EventStore, Mapper, StoredEvent
-from eventsourcing.utils import Environment, EnvType
-
-from tracker.fairness.merkle import Frontier, leaf_hash
-from tracker.store import digests, log, snapshots, tree
+from tracker.fairness.merkle import Frontier
+from tracker.store import digests, formats, log, snapshots, tree
 from tracker.store.database import OWNED, Database, connect, meta
-from tracker.store.errors import Conflict, StoreRefused
+from tracker.store.errors import StoreRefused
 from tracker.store.indexes import Indexes
-from tracker.store.records import Batch, Entry, Head, Key, Listing, Remembered, Row
+from tracker.store.records import Batch, Head, Key, Listing, Remembered, Row
 
 
-class CanonicalMapper(Mapper[str]):
-    """Stores the very bytes that were hashed, under the event's kind, so that no class's name reaches the data."""
-
-    def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
-        return StoredEvent(*cast(Entry, domain_event))
-
-    def to_domain_event(self, stored_event: StoredEvent) -> Entry:
-        campaign = str(stored_event.originator_id)
-        return Entry(campaign, stored_event.originator_version, stored_event.topic, stored_event.state)
-
-
-class Store(Application[str]):
+class Store:
     """Any method may raise `Unavailable`."""
-
-    name = "reckon"
-    is_snapshotting_enabled = True
-    snapshots: EventStore[str]
 
     def __init__(self, database: Database, installation: str, *, shared: bool) -> None:
         self.database = database
@@ -45,40 +23,28 @@ class Store(Application[str]):
         """Names this body of campaigns among others, as in a shared Redis. A restore gives it a new name."""
         self.postgres = database if shared else None
         """Where projections may keep tables of their own. None on SQLite."""
-        super().__init__()
 
-    def construct_env(self, name: str, env: EnvType | None = None) -> Environment:
-        # The stock application reads os.environ, where a stray CIPHER_KEY or PERSISTENCE_MODULE would take effect.
-        return Environment(name, {"IS_SNAPSHOTTING_ENABLED": "y"})
+    def __enter__(self) -> "Store":
+        return self
 
-    def construct_mapper(self) -> Mapper[str]:
-        return CanonicalMapper(self.construct_transcoder())
-
-    def construct_recorder(self) -> ApplicationRecorder:
-        # Only the notification log, which nothing here reads, needs an order across campaigns.
-        return cast(ApplicationRecorder, self.database.events)
-
-    def construct_snapshot_store(self) -> EventStore[str]:
-        return EventStore(self.mapper, self.database.snapshots)
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def ping(self) -> None:
         meta(self.database, "format")
 
     def close(self) -> None:
-        super().close()
         self.database.close()
 
     # The log
 
-    def append(self, entries: Sequence[Entry], batch: Batch) -> None:
+    def append(self, campaign: str, rows: Sequence[Row], batch: Batch) -> None:
         """Writes a command's events and all that goes with them, or nothing.
 
-        It raises `Conflict` unless they follow straight on from the campaign's last. The stock `save` would end in
-        the same `put`, after some slow checks of what kind of thing it was given.
+        It raises `Conflict` unless they follow straight on from the campaign's last.
         """
-        hashed = digests.of_leaves(leaf_hash(entry.line) for entry in entries)
-        nodes = [*batch.nodes, *digests.as_nodes(entries[0].originator_version - 1, hashed)]
-        self.events.put(entries, batch=batch._replace(nodes=nodes))
+        hashed = digests.as_nodes(rows[0][0] - 1, digests.of_lines(line for _, _, line in rows))
+        self.database.append(campaign, rows, batch._replace(nodes=[*batch.nodes, *hashed]))
 
     def head(self, campaign: str) -> Head | None:
         if not (campaign.isascii() and campaign.isprintable()):
@@ -93,6 +59,14 @@ class Store(Application[str]):
         for start, end in log.spans(self.database, campaign, fight, after, through):
             for page in log.pages(self.database, campaign, start, end):
                 yield from (row for row in page if log.fight_in(row[2]) == fight)
+
+    def last_upgrade(self, campaign: str) -> Iterator[Row]:
+        """That event, if there is one. The search goes through the whole log."""
+        [(n,)] = self.database.query(
+            "SELECT max(originator_version) FROM reckon_events WHERE originator_id = ? AND topic = ?",
+            (campaign, formats.UPGRADED),
+        )
+        return self.rows(campaign, n - 1, n) if n else iter(())
 
     def verify(self, campaign: str, after: int = 0, through: int | None = None) -> None:
         """Raises `Damaged` as `rows` would, for a reply that cannot turn into an error once it has begun."""
@@ -137,10 +111,10 @@ class Store(Application[str]):
     def put_snapshot(self, campaign: str, n: int, state: bytes) -> None:
         packed = zlib.compress(state)
         self.database.execute(
-            "DELETE FROM reckon_snapshots WHERE originator_id = ? AND originator_version = ?", (campaign, n)
+            "INSERT INTO reckon_snapshots VALUES (?, ?, ?, ?) ON CONFLICT (originator_id, originator_version)"
+            " DO UPDATE SET topic = excluded.topic, state = excluded.state",
+            (campaign, n, snapshots.topic_of(campaign, n, packed), packed),
         )
-        with suppress(Conflict):  # Another worker has taken the same one.
-            self.snapshots.put([Entry(campaign, n, snapshots.topic_of(campaign, n, packed), packed)])
 
     def snapshot(self, campaign: str, at: int | None = None) -> tuple[int, bytes] | None:
         """The latest sound snapshot at or before event `at`, with the number of the event that it follows.

@@ -1,4 +1,4 @@
-"""The backup file, `reckon-backup/1`: gzipped JSON Lines, the same from either database.
+"""The backup file, `reckon-backup/N`: gzipped JSON Lines, the same from either database. N is its format.
 
     {"format": "reckon-backup/1", "secret": …, "host_token": …, "taken": UTC second, "campaigns": n, "events": n}
     ["notes", ["digests N", id, base64]]            of the next campaign's events, from number N + 1 on
@@ -23,13 +23,13 @@ from typing import IO, Any
 
 from tracker.fairness.logfile import parse_line
 from tracker.rules.registry import NewerRules, rulebook_of
-from tracker.store import digests, log
-from tracker.store.database import EVENTS, OWNED, Database, Reader, Transaction
+from tracker.store import digests, formats, log
+from tracker.store.database import EVENTS, OWNED, Database, Reader, Transaction, meta
 from tracker.store.errors import Conflict, Damaged, StoreRefused
 from tracker.store.indexes import Indexes
 from tracker.store.records import Row
 
-FORMAT = "reckon-backup/1"
+NAME = "reckon-backup/"
 LONGEST_LINE = 64 << 20
 
 Progress = Callable[[int, int], None]
@@ -69,7 +69,7 @@ def write_backup(
     with database.moment() as reader, gzip.GzipFile("", "wb", 3, file, mtime=0) as out:
         sound = list(_sound_campaigns(reader, damaged))
         contents = Contents(secret, host_token, now, len(sound), sum(row[2] for row, _ in sound))
-        out.write(_line({"format": FORMAT, **asdict(contents)}))
+        out.write(_line({"format": f"{NAME}{meta(reader, 'format')}", **asdict(contents)}))
         done = 0
         for row, hashed in sound:
             for after in range(0, row[2], _DIGESTS_A_NOTE):
@@ -130,10 +130,11 @@ class Backup:
         with _refusing("This is not a backup made by `reckon backup`"):
             header = json.loads(self._next())
             name = header.pop("format")
-            if not name.startswith("reckon-backup/"):
+            if not name.startswith(NAME):
                 raise ValueError(f"its format is {name}")
-            if name != FORMAT:
-                raise StoreRefused(f"This backup is in the format {name}; this release reads only {FORMAT}.")
+            if name.removeprefix(NAME) not in formats.FORMATS:
+                newest = NAME + formats.FORMATS[-1]
+                raise StoreRefused(f"This backup is in the format {name}; this release reads up to {newest}.")
             self.contents = Contents(**header)
             _typed(list(asdict(self.contents).values()), (str, str, int, int, int))
 
@@ -150,8 +151,9 @@ class Backup:
             for table in OWNED:
                 transaction.execute(f"DELETE FROM {table}")
             # Under a new name, nothing that Redis or a projection remembers is taken for this history.
-            transaction.execute("DELETE FROM reckon_meta WHERE name IN ('fingerprint', 'installation')")
-            transaction.insert("reckon_meta", [("fingerprint", fingerprint), ("installation", secrets.token_hex(8))])
+            anew = {"fingerprint": fingerprint, "installation": secrets.token_hex(8), "format": formats.FORMATS[0]}
+            transaction.execute("DELETE FROM reckon_meta WHERE name IN (?, ?, ?)", list(anew))
+            transaction.insert("reckon_meta", anew.items())
             self._load(transaction, progress)
 
     def _load(self, transaction: Transaction, progress: Progress) -> None:
@@ -167,12 +169,16 @@ class Backup:
                 continue
             campaign, _, size, _, _ = _typed(rest, (str, str, int, int | None, int))
             transaction.insert("reckon_campaigns", [rest])
-            indexes = Indexes(campaign)
+            indexes, rules = Indexes(campaign), dict[str, Any]()
             for start in range(1, size + 1, log.PAGE):
                 page = [self._event(campaign, n) for n in range(start, min(start + log.PAGE, size + 1))]
                 indexes.add(page)
                 _insist_on_unchanged(campaign, page, indexes.digests, expected.get(campaign))
-                _insist_on_known_rules(campaign, page[:2])
+                for named in formats.rules_named(page):
+                    rules |= named  # An upgrade names no game.
+                    rulebook_of(campaign, rules["rules"], rules["version"])
+                if formats.need_raising(page):
+                    transaction.execute(formats.RAISE)
                 transaction.insert(EVENTS, [(campaign, *row) for row in page])
                 done += len(page)
                 progress(done, self.contents.events)
@@ -204,14 +210,6 @@ def _insist_on_unchanged(campaign: str, page: list[Row], found: bytearray, expec
             raise ValueError(f"event {n} of campaign {campaign} has been changed")
 
 
-def _insist_on_known_rules(campaign: str, rows: list[Row]) -> None:
-    for created in (json.loads(line)["data"] for _, kind, line in rows if kind == "campaign_created"):
-        try:
-            rulebook_of(campaign, created["rules"], created["version"])
-        except NewerRules as refusal:
-            raise StoreRefused(f"Nothing was restored. {refusal}") from None
-
-
 def _typed(row: list[Any], types: tuple[Any, ...]) -> list[Any]:
     if not all(isinstance(value, kind) for value, kind in zip(row, types, strict=True)):
         raise ValueError("a value is of the wrong type")
@@ -222,6 +220,8 @@ def _typed(row: list[Any], types: tuple[Any, ...]) -> list[Any]:
 def _refusing(verdict: str) -> Iterator[None]:
     try:
         yield
+    except NewerRules as refusal:
+        raise StoreRefused(f"Nothing was restored. {refusal}") from None
     except (ValueError, EOFError, OverflowError, gzip.BadGzipFile, zlib.error, Conflict) as error:
         raise StoreRefused(f"{verdict}: {error}.") from error
     except (TypeError, LookupError, AttributeError, RecursionError) as error:

@@ -1,4 +1,4 @@
-"""What the store needs of a database, and the tables that it keeps beside eventsourcing's own.
+"""What the store needs of a database, and the tables that it keeps.
 
 SQL is written once for SQLite and PostgreSQL, with `?` for parameters.
 """
@@ -9,17 +9,23 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol
 
-from eventsourcing.persistence import AggregateRecorder
-
 from tracker.config import SQLITE_FILE
 from tracker.store.errors import StoreRefused
-
-FORMAT = 1
+from tracker.store.formats import FORMATS
+from tracker.store.records import Batch, Row
 
 EVENTS = "reckon_events"
 SNAPSHOTS = "reckon_snapshots"
 
 SCHEMA = (
+    # The two tables of events have the columns that eventsourcing's own recorders give them.
+    *(
+        f"""CREATE TABLE {table} (
+            originator_id TEXT, originator_version BIGINT, topic TEXT, state {{bytes}},
+            PRIMARY KEY (originator_id, originator_version)
+        ) {{clustered}}"""
+        for table in (EVENTS, SNAPSHOTS)
+    ),
     "CREATE TABLE reckon_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) {clustered}",
     """CREATE TABLE reckon_campaigns (
         id TEXT PRIMARY KEY, name TEXT NOT NULL, size BIGINT NOT NULL, due BIGINT, offline INTEGER NOT NULL DEFAULT 0
@@ -68,9 +74,9 @@ class Transaction(Reader, Protocol):
 class Database(ABC):
     """Every method raises `Conflict` for a key that is taken, and `Unavailable` for any other trouble."""
 
-    events: AggregateRecorder
-    """Takes a `batch` with each command's events, and writes them all or nothing."""
-    snapshots: AggregateRecorder
+    @abstractmethod
+    def append(self, campaign: str, rows: Sequence[Row], batch: Batch) -> None:
+        """Writes a command's events, their batch and the format that they need, all or nothing."""
 
     @abstractmethod
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
@@ -119,9 +125,9 @@ def meta(reader: Reader, name: str) -> str | None:
 
 def check_format(reader: Reader) -> None:
     found = meta(reader, "format")
-    if found != str(FORMAT):
+    if found not in FORMATS:
         raise StoreRefused(
-            f"This database is in storage format {found}, and this release reads format {FORMAT}. "
+            f"This database is in storage format {found}, and this release reads up to format {FORMATS[-1]}. "
             "It was left untouched; open it with the newer release that wrote it."
         )
 
@@ -129,4 +135,4 @@ def check_format(reader: Reader) -> None:
 def create_tables(transaction: Transaction, *, bytes_type: str, clustered: str = "") -> None:
     for statement in SCHEMA:
         transaction.execute(statement.format(bytes=bytes_type, clustered=clustered))
-    transaction.insert("reckon_meta", [("format", str(FORMAT))])
+    transaction.insert("reckon_meta", [("format", FORMATS[0])])

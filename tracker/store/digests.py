@@ -7,6 +7,7 @@ purges, restores or reindexes, so they cannot outlive their events. A row holds 
 
 import zlib
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 
 from tracker.fairness.merkle import Node
 from tracker.store.database import Reader
@@ -17,6 +18,11 @@ BLOCK = 1 << NODE_HEIGHT
 SIZE = 8
 """A digest is this many bytes from the start of the event's leaf hash."""
 _CHECKSUM = 4
+
+
+def of_lines(lines: Iterable[bytes]) -> bytes:
+    """`leaf_hash` is written out, since every event that is read comes through here."""
+    return b"".join([sha256(b"\0" + line).digest()[:SIZE] for line in lines])
 
 
 def of_leaves(leaves: Iterable[bytes]) -> bytes:
@@ -42,6 +48,16 @@ def stored(reader: Reader, campaign: str, after: int, through: int) -> list[byte
         if offsets:
             found[start - after : stop - after] = [run[at : at + SIZE] for at in offsets]
     return found
+
+
+def joined(reader: Reader, campaign: str, after: int, through: int) -> bytes:
+    """The digests of the stretch, one after another. They stop where one is not stored."""
+    found, end = [], after
+    for position, run in sorted(_runs(reader, campaign, after, through)):
+        if position <= end:
+            found.append(run[(end - position) * SIZE :])
+            end += len(found[-1]) // SIZE
+    return b"".join(found)[: (through - after) * SIZE]
 
 
 def _runs(reader: Reader, campaign: str, after: int, through: int) -> Iterator[tuple[int, bytes]]:

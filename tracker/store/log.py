@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from heapq import merge
 from typing import Any
 
@@ -41,7 +42,8 @@ def pages(reader: Reader, campaign: str, after: int = 0, through: int | None = N
     while after < through:
         page = unchecked(reader, campaign, after, through, PAGE)
         if page:
-            _check(reader, campaign, after, page)
+            if not _is_sound(reader, campaign, after, page):
+                _check(reader, campaign, after, page)
             yield page
         after += len(page)
         if len(page) < PAGE:
@@ -75,7 +77,23 @@ def _is_lost(reader: Reader, campaign: str, n: int) -> bool:
     )
 
 
+def _is_sound(reader: Reader, campaign: str, after: int, page: Sequence[Row]) -> bool:
+    """The quick check of a whole page. A digest belongs to one place, so it also vouches for its line's number."""
+    numbers, kinds, lines = zip(*page, strict=True)
+    return (
+        numbers == tuple(range(after + 1, after + len(page) + 1))
+        and digests.of_lines(lines) == digests.joined(reader, campaign, after, after + len(page))
+        and all(map(bytes.endswith, [line.rstrip(b"0123456789}") for line in lines], map(_ending, kinds)))
+    )
+
+
+@lru_cache(maxsize=512)
+def _ending(kind: str) -> bytes:
+    return f',"kind":"{kind}","n":'.encode(errors="replace")
+
+
 def _check(reader: Reader, campaign: str, after: int, page: Sequence[Row]) -> None:
+    """The slow check, which names the damaged event, and can do without digests."""
     expected, block_checked = digests.stored(reader, campaign, after, after + len(page)), -1
     for n, ((number, kind, line), digest) in enumerate(zip(page, expected, strict=True), after + 1):
         if number != n:
@@ -85,7 +103,7 @@ def _check(reader: Reader, campaign: str, after: int, page: Sequence[Row]) -> No
                 raise Altered(campaign, n)
         elif (block := (n - 1) // BLOCK) != block_checked:
             _check_block(reader, campaign, block_checked := block)
-        if not line.endswith(f',"kind":"{kind}","n":{n}}}'.encode(errors="replace")):
+        if not line.endswith(b"%b%d}" % (_ending(kind), n)):
             raise Misfiled(campaign, n) if (row_of(line) or [0])[0] == n else Altered(campaign, n)
 
 

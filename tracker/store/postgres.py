@@ -1,4 +1,4 @@
-"""The shared database: eventsourcing's PostgreSQL recorders, with no order across campaigns and so no table lock."""
+"""The shared database: PostgreSQL, with no order across campaigns and so no table lock."""
 
 import secrets
 import time
@@ -8,17 +8,16 @@ from functools import lru_cache
 from typing import Any
 
 import psycopg
-from eventsourcing.persistence import StoredEvent
-from eventsourcing.postgres import ConnectionPool, PostgresAggregateRecorder, PostgresDatastore
 from psycopg.abc import RV, PQGen
 from psycopg.conninfo import conninfo_to_dict
-from psycopg.rows import DictRow, dict_row, tuple_row
-from psycopg.types.composite import register_composite
+from psycopg.rows import TupleRow
+from psycopg_pool import ConnectionPool
 
-from tracker.store.database import EVENTS, OWNED, SNAPSHOTS, Database, check_format, create_tables
+from tracker.store import formats
+from tracker.store.database import OWNED, Database, check_format, create_tables
 from tracker.store.errors import Conflict, StoreRefused, Unavailable
 from tracker.store.log import span_keys
-from tracker.store.records import Batch
+from tracker.store.records import Batch, Row
 
 PATIENCE = 5.0
 """Seconds that a request waits for an answer."""
@@ -34,25 +33,30 @@ events AS (
     INSERT INTO reckon_events SELECT id, %(first)b::bigint + place - 1, kind, line
     FROM head, unnest(%(kinds)b::text[], %(lines)b::bytea[]) WITH ORDINALITY AS batch (kind, line, place)),
 span AS (
-    INSERT INTO reckon_spans SELECT id, key, %(first)b, %(last)b FROM head, unnest(%(span_keys)b::bigint[]) AS key)
+    INSERT INTO reckon_spans SELECT id, key, %(first)b, %(last)b FROM head, unnest(%(span_keys)b::bigint[]) AS key),
+nodes AS (
+    INSERT INTO reckon_nodes SELECT id, node.*
+    FROM head, unnest(%(heights)b::integer[], %(positions)b::bigint[], %(hashes)b::bytea[]) AS node)
 {more}
 SELECT id FROM head
 """
 _FOUND = "INSERT INTO reckon_campaigns VALUES (%(id)b, %(name)b, %(last)b::bigint, %(due)b::bigint, 0)"
 _MOVE = """UPDATE reckon_campaigns SET name = %(name)b, size = %(last)b::bigint, due = %(due)b::bigint
     WHERE id = %(id)b AND size = %(first)b::bigint - 1"""
-_NODES = """, nodes AS (
-    INSERT INTO reckon_nodes SELECT id, node.*
-    FROM head, unnest(%(heights)b::integer[], %(positions)b::bigint[], %(hashes)b::bytea[]) AS node)"""
 _KEY = """, key AS (
     INSERT INTO reckon_keys SELECT %(scope)b, %(caller)b, %(key)b, %(digest)b, id, %(first)b, %(last)b FROM head)"""
+_FORMAT = f", format AS ({formats.RAISE} AND EXISTS (SELECT FROM head))"
+# Release 1.0.0 sends its snapshots as this type.
+_EVENT_TYPE = (
+    "CREATE TYPE stored_event_text AS (originator_id text, originator_version bigint, topic text, state bytea)"
+)
 
 
 class Dropped(Unavailable):
     """The server has closed this connection, as it does when it restarts."""
 
 
-class Connection(psycopg.Connection[DictRow]):
+class Connection(psycopg.Connection[TupleRow]):
     """Gives up on a server that has frozen, which neither a statement timeout nor TCP would notice."""
 
     patient = False
@@ -77,7 +81,7 @@ class Connection(psycopg.Connection[DictRow]):
 
 class Session:
     def __init__(self, connection: Connection) -> None:
-        self._cursor = connection.cursor(row_factory=tuple_row, binary=True)
+        self._cursor = connection.cursor(binary=True)
 
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         return self._cursor.execute(_placeholders(sql), values).fetchall()
@@ -103,7 +107,7 @@ def _settings(url: str) -> dict[str, Any]:
         # psycopg's own message may quote the password.
         raise StoreRefused("RECKON_DATABASE_URL is malformed, or has an option that PostgreSQL doesn't know.") from None
     defaults = {"connect_timeout": 3, "application_name": f"reckon-{secrets.token_hex(4)}", "keepalives_idle": 30}
-    return {**defaults, **given, "client_encoding": "utf8", "autocommit": True, "row_factory": dict_row}
+    return {**defaults, **given, "client_encoding": "utf8", "autocommit": True}
 
 
 def _configure(connection: psycopg.Connection[Any]) -> None:
@@ -114,19 +118,15 @@ def _configure(connection: psycopg.Connection[Any]) -> None:
     )
 
 
-class Datastore(PostgresDatastore):
-    """Takes every option of a URL, and raises errors that the stock recorders don't retry ten times over."""
-
+class PostgresDatabase(Database):
     def __init__(self, url: str) -> None:
         settings = _settings(url)
         try:
             # The pool only ever says "timed out"; a first connection by hand says what is wrong.
-            with Connection.connect(**settings) as first:
-                [(schema,)] = Session(first).query("SELECT current_schema()::text")
+            Connection.connect(**settings).close()
         except psycopg.Error as error:
             raise Unavailable(f"Cannot reach PostgreSQL: {error}") from error
-        super().__init__("", "", "", "", "", schema=schema or "", originator_id_type="text")
-        self.pool = ConnectionPool(
+        self._pool = ConnectionPool(
             connection_class=Connection,
             kwargs=settings,
             configure=_configure,
@@ -136,82 +136,53 @@ class Datastore(PostgresDatastore):
             reconnect_timeout=1,  # Rather than back off for minutes, let the next request try again.
             open=True,
         )
+        try:
+            self._prepare()
+        except BaseException:
+            self.close()
+            raise
 
     @contextmanager
-    def connection(self) -> Iterator[Connection]:
+    def _connection(self) -> Iterator[Connection]:
         try:
-            connection = self.pool.getconn()
+            connection = self._pool.getconn()
         except psycopg.Error as error:
             raise Unavailable(f"PostgreSQL: {error}") from error
-        assert isinstance(connection, Connection)
         try:
             yield connection
         except psycopg.errors.UniqueViolation as error:
             raise Conflict(error.diag.message_primary) from error
         except psycopg.Error as error:
             if connection.broken:
-                self.pool.drain()  # Its idle fellows will have gone the same way.
+                self._pool.drain()  # Its idle fellows will have gone the same way.
                 raise Dropped(f"PostgreSQL: {error}") from error
             raise Unavailable(f"PostgreSQL: {error.diag.message_primary or error}") from error
         finally:
             connection.patient = False
-            self.pool.putconn(connection)
+            self._pool.putconn(connection)
 
-    @contextmanager
-    def get_connection(self) -> Iterator[Connection]:
-        """The way in for eventsourcing's recorders, which send events as a composite type."""
-        with self.connection() as connection:
-            for info in self.psycopg_type_adapters.values():
-                if not connection.adapters.types.get(info.oid):
-                    register_composite(info, connection)
-            yield connection
-
-
-class EventRecorder(PostgresAggregateRecorder):
-    datastore: Datastore
-
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        batch: Batch = kwargs["batch"]
-        campaign, first = stored_events[0].originator_id, stored_events[0].originator_version
-        values: dict[str, object] = {
+    def append(self, campaign: str, rows: Sequence[Row], batch: Batch) -> None:
+        first = rows[0][0]
+        values = {
             "id": campaign,
             "name": batch.name,
             "due": batch.due,
             "span_keys": [] if batch.fight is None else list(span_keys(batch.fight)),
             "first": first,
-            "last": stored_events[-1].originator_version,
-            "kinds": [event.topic for event in stored_events],
-            "lines": [event.state for event in stored_events],
+            "last": rows[-1][0],
+            "kinds": [kind for _, kind, _ in rows],
+            "lines": [line for _, _, line in rows],
+            "heights": [node.height for node in batch.nodes],
+            "positions": [node.index for node in batch.nodes],
+            "hashes": [node.hash for node in batch.nodes],
+            **(batch.key._asdict() if batch.key else {}),
         }
-        more = ""
-        if batch.nodes:
-            more += _NODES
-            values["heights"] = [node.height for node in batch.nodes]
-            values["positions"] = [node.index for node in batch.nodes]
-            values["hashes"] = [node.hash for node in batch.nodes]
-        if batch.key:
-            more += _KEY
-            values |= batch.key._asdict()
+        more = (_KEY if batch.key else "") + (_FORMAT if formats.need_raising(rows) else "")
         statement = _APPEND.format(head=_FOUND if first == 1 else _MOVE, more=more)
-        with self.datastore.connection() as connection:
+        with self._connection() as connection:
             written = connection.execute(statement, values, prepare=True).rowcount
         if not written:
             raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
-
-
-class PostgresDatabase(Database):
-    events: EventRecorder
-    snapshots: PostgresAggregateRecorder
-
-    def __init__(self, url: str) -> None:
-        self._datastore = Datastore(url)
-        try:
-            self.events = EventRecorder(self._datastore, events_table_name=EVENTS)
-            self.snapshots = PostgresAggregateRecorder(self._datastore, events_table_name=SNAPSHOTS)
-            self._prepare()
-        except BaseException:
-            self.close()
-            raise
 
     def _prepare(self) -> None:
         with self.transaction() as session:
@@ -221,28 +192,24 @@ class PostgresDatabase(Database):
             ):
                 check_format(session)
             else:
-                # Both recorders ask for the same composite type, which can be made only once.
-                statements = self.events.sql_create_statements + self.snapshots.sql_create_statements
-                for statement in dict.fromkeys(each.as_string() for each in statements):
-                    session.execute(statement)
+                session.execute(_EVENT_TYPE)
                 create_tables(session, bytes_type="BYTEA")
-        self._datastore.register_type_adapters()
 
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         try:
-            with self._datastore.connection() as connection:
+            with self._connection() as connection:
                 return Session(connection).query(sql, values)
         except Dropped:
-            with self._datastore.connection() as connection:
+            with self._connection() as connection:
                 return Session(connection).query(sql, values)
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> int:
-        with self._datastore.connection() as connection:
+        with self._connection() as connection:
             return Session(connection).execute(sql, values)
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
-        with self._datastore.connection() as connection, connection.transaction():
+        with self._connection() as connection, connection.transaction():
             connection.patient = True
             connection.execute("SET LOCAL statement_timeout = 0")
             yield Session(connection)
@@ -255,7 +222,7 @@ class PostgresDatabase(Database):
 
     def scrub(self) -> None:
         # VACUUM FULL would also rewrite the files, but stops every campaign while it runs.
-        with self._datastore.connection() as connection:
+        with self._connection() as connection:
             connection.patient = True
             connection.execute("SET statement_timeout = 0")
             try:
@@ -271,4 +238,4 @@ class PostgresDatabase(Database):
         return bool(others)
 
     def close(self) -> None:
-        self._datastore.close()
+        self._pool.close()

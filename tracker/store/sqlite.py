@@ -1,4 +1,4 @@
-"""The embedded database: eventsourcing's SQLite recorders, one writer at a time, readers that never wait."""
+"""The embedded database: SQLite, with one writer at a time and readers that never wait."""
 
 import sqlite3
 import time
@@ -9,13 +9,11 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
-from eventsourcing.persistence import StoredEvent
-from eventsourcing.sqlite import SQLiteAggregateRecorder, SQLiteCursor, SQLiteDatastore
-
-from tracker.store.database import EVENTS, SNAPSHOTS, Database, check_format, create_tables
+from tracker.store import formats
+from tracker.store.database import EVENTS, Database, check_format, create_tables
 from tracker.store.errors import Conflict, StoreRefused, Unavailable
 from tracker.store.log import span_keys
-from tracker.store.records import Batch
+from tracker.store.records import Batch, Row
 
 PATIENCE = 5.0
 """Seconds that a writer waits for its turn."""
@@ -75,11 +73,10 @@ def _insertion(table: str, rows: int, columns: int) -> str:
     return f"INSERT INTO {table} VALUES {','.join([row] * rows)}"
 
 
-class Datastore(SQLiteDatastore):
-    """Stands in for the stock pool, whose readers queue behind writers and whose connections cache one statement."""
+class Datastore:
+    """The connections to one file: one that writes, and as many as are needed that read."""
 
     def __init__(self, path: Path) -> None:
-        self.originator_id_type = "text"
         self._path = path
         self._closed = False
         self._readers: list[sqlite3.Connection] = []
@@ -142,14 +139,6 @@ class Datastore(SQLiteDatastore):
         except sqlite3.Error as error:
             raise _translated(error) from error
 
-    @contextmanager
-    def transaction(self, *, commit: bool) -> Iterator[SQLiteCursor]:
-        """The way in for eventsourcing's recorders, which read rows by column name."""
-        with self.writer() if commit else self.moment() as session:
-            cursor = session.connection.cursor()
-            cursor.row_factory = sqlite3.Row
-            yield SQLiteCursor(cursor)
-
     def close(self) -> None:
         self._closed = True
         self.disconnect()
@@ -164,39 +153,9 @@ class Datastore(SQLiteDatastore):
                 self._writer = None
 
 
-class EventRecorder(SQLiteAggregateRecorder):
-    datastore: Datastore
-
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        batch: Batch = kwargs["batch"]
-        campaign = stored_events[0].originator_id
-        first, last = stored_events[0].originator_version, stored_events[-1].originator_version
-        events = [(campaign, event.originator_version, event.topic, event.state) for event in stored_events]
-        with self.datastore.writer() as session:
-            if first == 1:
-                session.insert("reckon_campaigns", [(campaign, batch.name, last, batch.due, 0)])
-            elif not session.execute(
-                "UPDATE reckon_campaigns SET name = ?, size = ?, due = ? WHERE id = ? AND size = ?",
-                (batch.name, last, batch.due, campaign, first - 1),
-            ):
-                raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
-            session.insert(EVENTS, events)
-            if batch.fight is not None:
-                session.insert("reckon_spans", [(campaign, key, first, last) for key in span_keys(batch.fight)])
-            if batch.nodes:
-                session.insert("reckon_nodes", [(campaign, node.height, node.index, node.hash) for node in batch.nodes])
-            if batch.key:
-                session.insert("reckon_keys", [(*batch.key, campaign, first, last)])
-
-
 class SQLiteDatabase(Database):
-    events: EventRecorder
-    snapshots: SQLiteAggregateRecorder
-
     def __init__(self, path: Path) -> None:
         self._datastore = Datastore(path)
-        self.events = EventRecorder(self._datastore, EVENTS)
-        self.snapshots = SQLiteAggregateRecorder(self._datastore, SNAPSHOTS)
         try:
             if not path.exists():
                 # The log holds secret bites and the notes hold webhook addresses.
@@ -219,8 +178,6 @@ class SQLiteDatabase(Database):
             return
         with self.transaction() as session:
             if not session.query(ours):  # Another process may have got there first.
-                for statement in self.events.create_table_statements + self.snapshots.create_table_statements:
-                    session.execute(statement)
                 create_tables(session, bytes_type="BLOB", clustered="WITHOUT ROWID")
 
     def _use_write_ahead_log(self) -> None:
@@ -234,6 +191,25 @@ class SQLiteDatabase(Database):
                 if "locked" not in str(error) or time.monotonic() > deadline:
                     raise
                 time.sleep(0.02)
+
+    def append(self, campaign: str, rows: Sequence[Row], batch: Batch) -> None:
+        first, last = rows[0][0], rows[-1][0]
+        with self._datastore.writer() as session:
+            if first == 1:
+                session.insert("reckon_campaigns", [(campaign, batch.name, last, batch.due, 0)])
+            elif not session.execute(
+                "UPDATE reckon_campaigns SET name = ?, size = ?, due = ? WHERE id = ? AND size = ?",
+                (batch.name, last, batch.due, campaign, first - 1),
+            ):
+                raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
+            session.insert(EVENTS, [(campaign, *row) for row in rows])
+            session.insert("reckon_nodes", [(campaign, *node) for node in batch.nodes])
+            if batch.fight is not None:
+                session.insert("reckon_spans", [(campaign, key, first, last) for key in span_keys(batch.fight)])
+            if batch.key:
+                session.insert("reckon_keys", [(*batch.key, campaign, first, last)])
+            if formats.need_raising(rows):
+                session.execute(formats.RAISE)
 
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         return self._datastore.query(sql, values)
