@@ -1,13 +1,14 @@
 """One cell's text as a value, and back. What could mean two things is refused, never guessed."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from api.spreadsheets.faults import Unfit, quoted, thousands
-from api.spreadsheets.vocabulary import NO, VALUES, YES, key_of, spellings
+from api.spreadsheets.faults import Unfit, quoted
+from api.spreadsheets.vocabulary import NO, YES, Words, key_of, spellings
 from projections.telling.phrases import say
 
 # A spreadsheet runs what begins like this as a formula, unless an apostrophe comes first.
@@ -25,14 +26,9 @@ _DATE = re.compile(
 )
 _OF = re.compile(r"/| (?:out of|of|von|sur) ", re.IGNORECASE)
 _UNIT = re.compile(r"(.*[0-9])\s*([^\W\d][^0-9]*)")
-_COUNT_AFTER = re.compile(r"(.+?)(?:\s*\(\s*([0-9]{1,9})[^0-9()]*\)|(?:\s*[:=]\s*|\s+)([0-9]{1,9}))")
-_TIMES = re.compile(r"(?:([0-9]{1,9})\s*[x×]?\s+|([0-9]{1,9})×)(.+)|(.+?)(?:\s+x|\s*[×*])\s*([0-9]{1,9})")
 _YES, _NO = YES.keys(), NO.keys()
 TICKS = "✓✔☑✅"
 MAX_LIST = 5_000
-
-Entries = Sequence[Mapping[str, Any]]
-"""Weapons or items, as a rule set's catalogue lists them."""
 
 
 def guarded(text: str) -> str:
@@ -113,53 +109,19 @@ def as_flag(text: str) -> bool:
     raise Unfit(say("{text} is neither yes nor no.", text=quoted(text)))
 
 
-def as_choice(text: str, choices: Sequence[str]) -> str:
+def as_choice(text: str, choices: Sequence[str], known: Mapping[str, Words]) -> str:
     for choice in choices:
-        if key_of(text) in spellings(choice, VALUES):
+        if key_of(text) in spellings(choice, known):
             return choice
     raise Unfit(say("{text} is not one of: {choices}.", text=quoted(text), choices=", ".join(choices)))
-
-
-class Gear:
-    """Knows a campaign's weapons, or its items, by name, by label and in translation."""
-
-    def __init__(self, entries: Entries) -> None:
-        self.entries = {entry["name"]: entry for entry in entries}
-        self._names = {key: name for name in self.entries for key in spellings(name, VALUES)}
-        self._names |= {key_of(entry["label"]): name for name, entry in self.entries.items() if entry["label"]}
-
-    def listed(self, text: str, *, times: bool) -> list[tuple[str, int | None]]:
-        """Reads `axe, pistol (6)`. With `times`, also `2 bandages` and `bandage x2`."""
-        if len(text) > MAX_LIST:
-            raise Unfit(say("Must be at most {most} characters long.", most=thousands(MAX_LIST)))
-        parts = (" ".join(part.split()) for part in re.split(r"[,;/+&|\r\n]", text))
-        return [self._one(part[:200], times=times) for part in parts if part]
-
-    def _one(self, text: str, *, times: bool) -> tuple[str, int | None]:
-        if name := self._named(text):
-            return name, None
-        if times and (found := _TIMES.fullmatch(text)) and (name := self._named(found[3] or found[4])):
-            return name, int(found[1] or found[2] or found[5])
-        if (found := _COUNT_AFTER.fullmatch(text)) and (name := self._named(found[1])):
-            return name, int(found[2] or found[3])
-        unknown = say("{text} is not in the campaign's library. Add it first, or write a list like {example}.")
-        example = say("“bandage (2), smoke”") if times else say("“axe, pistol (6)”")
-        raise Unfit(unknown.given(text=quoted(text), example=example))
-
-    def _named(self, text: str) -> str | None:
-        if text in self.entries:
-            return text
-        return None if text.endswith(")") and text[:-1][-1:].isdigit() else self._names.get(key_of(text))
 
 
 def written(value: Any) -> str | int:
     """A sheet's field as a cell, in a form that is read back the same."""
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, dict):
-        return ", ".join(f"{name} ({count})" for name, count in sorted(value.items()))
-    if isinstance(value, list | tuple):
-        return ", ".join(f"{one['name']} ({one['ammo']})" if one["ammo"] else one["name"] for one in value)
+    if isinstance(value, dict | list | tuple):
+        return json.dumps(value, ensure_ascii=False)
     if isinstance(value, int):
         return value
     return "" if value is None else guarded(value)

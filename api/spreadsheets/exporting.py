@@ -8,15 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from api.spreadsheets.cells import Gear, written
-from api.spreadsheets.faults import Unfit
+from api.spreadsheets.cells import written
+from api.spreadsheets.dialect import Dialect
+from api.spreadsheets.games import dialect_of
 from api.spreadsheets.roster import entry_fields
-from api.spreadsheets.vocabulary import FIELDS, VALUES, Language
+from api.spreadsheets.vocabulary import Language
 from projections.models.views import show_sheet
 from tracker.application.visibility import Viewer
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field
+from tracker.rules.values import Between
 from tracker.store import Row
 
 _CHUNK = 64 * 1024
@@ -44,30 +46,12 @@ def sheet_rows(book: Rulebook, viewer: Viewer) -> Iterator[Sequence[Any]]:
     fields = [name for name in entry_fields(book) if name not in ("name", "infection_hours")]
     columns = ["id", "name", "status", *fields, "bitten", "infection_hours"]
     yield columns
-    labels = {shelf: _labels(entries, shelf) for shelf, entries in book.rules.catalogue(campaign.library).items()}
+    dialect = dialect_of(book, campaign.library)
     for who in in_order(campaign.characters):
-        sheet = show_sheet(book, campaign, who, secrets=viewer.knows_secrets_of(who))
+        sheet = dialect.for_export(show_sheet(book, campaign, who, secrets=viewer.knows_secrets_of(who)))
         if sheet["bitten"] and sheet["status"] not in ("dead", "retired"):
             sheet["infection_hours"] = -((campaign.clock - sheet["deadline"]) // 60)
-        if weapons := labels.get("weapons"):
-            sheet["weapons"] = written([{**one, "name": weapons[one["name"]]} for one in sheet["weapons"]])
-        if items := labels.get("items"):
-            sheet["items"] = written({items[name]: count for name, count in sheet["items"].items()})
         yield [sheet.get(column) for column in columns]
-
-
-def _labels(entries: Sequence[dict[str, Any]], shelf: str) -> dict[str, str]:
-    """Each key's label, or the key itself where an import would read the label as something else."""
-    gear = Gear(entries)
-
-    def is_read_back(label: str, key: str) -> bool:
-        try:
-            return gear.listed(f"{label}, {label} (2)", times=shelf == "items") == [(key, None), (key, 2)]
-        except Unfit:
-            return False
-
-    pairs = ((one["label"], one["name"]) for one in entries)
-    return {key: label if label and is_read_back(label, key) else key for label, key in pairs}
 
 
 def event_rows(rows: Iterable[Row], viewer: Viewer) -> Iterator[Sequence[Any]]:
@@ -100,23 +84,27 @@ def _in_cells(text: str) -> list[str]:
 
 def template_rows(book: Rulebook, language: Language) -> list[Sequence[Any]]:
     """A header in that language, and one row to overwrite. Each pool has one column, which also takes `12/16`."""
-    fields = entry_fields(book)
-    shown = [name for name in fields if not name.startswith("max_")]
+    fields, dialect = entry_fields(book), dialect_of(book, book.rules.library())
+    shown = [name for name in fields if not (name.startswith("max_") and name[4:] in fields)]
     return [
-        [FIELDS[name].first(language) if name in FIELDS else name for name in shown],
-        [_example(fields[name], fields.get(f"max_{name}"), language) for name in shown],
+        [dialect.fields[name].first(language) if name in dialect.fields else name for name in shown],
+        [_example(dialect, fields[name], fields.get(f"max_{name}"), language) for name in shown],
     ]
 
 
-def _example(field: Field, full: Field | None, language: Language) -> Any:
+def _example(dialect: Dialect, field: Field, full: Field | None, language: Language) -> Any:
     if field.name == "name":
         return "Ana"
     if field.shape.form == "choice":
-        return VALUES[field.default].first(language) if field.default in VALUES else field.default
+        choice = field.shape.choices[0] if field.required else field.default
+        return dialect.values[choice].first(language) if choice in dialect.values else choice
     if field.shape.form == "bool":
         return {"en": "no", "de": "nein", "fr": "non"}[language]
-    if field.required:
-        return 5
+    if field.required and field.shape.form == "int":
+        limits = [one for one in field.shape.limits if isinstance(one, Between)]
+        return min([max([5, *(one.low for one in limits)]), *(one.high for one in limits)])
+    if field.shape.form != "int":
+        return field.default if isinstance(field.default, str) else None
     if full and field.default is None:
         return 16 if full.required else full.default
     return field.default

@@ -8,8 +8,9 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from api.spreadsheets.dialect import Dialect
 from api.spreadsheets.grid import Grid, Line
-from api.spreadsheets.vocabulary import CORNER, CURRENT, FIELDS, FULL, HOURS, LOOSE, key_of, spellings, words_of
+from api.spreadsheets.vocabulary import CORNER, CURRENT, FULL, HEALTH, HOURS, LOOSE, key_of, spellings, words_of
 from tracker.rules.shapes import Field
 
 HEADER_WITHIN = 50
@@ -75,13 +76,15 @@ class Header:
 class Lexicon:
     """The headers that one game's `add_character` gives a meaning to."""
 
-    def __init__(self, fields: Mapping[str, Field]) -> None:
+    def __init__(self, fields: Mapping[str, Field], dialect: Dialect) -> None:
+        self.dialect = dialect
         self.pools = {name for name in fields if f"max_{name}" in fields}
         names = [name for name in fields if not name.startswith("max_") or name[4:] not in self.pools]
-        names += [*ABOUT, *(["ammo"] if "weapons" in fields else [])]
+        names += [*ABOUT, *dialect.extra_numbers]
         self._lists = {name for name, field in fields.items() if field.shape.form in ("tuple", "dict")}
-        self._fields = {key: name for name in names for key in spellings(name, FIELDS)}
-        self._loose = {key: name for name in names if name in LOOSE for key in spellings(name, LOOSE)} | self._fields
+        self._fields = {key: name for name in names for key in spellings(name, dialect.fields)}
+        loose = LOOSE | dict.fromkeys(dialect.vital, HEALTH)
+        self._loose = {key: name for name in names if name in loose for key in spellings(name, loose)} | self._fields
         self.meaning = lru_cache(maxsize=4_096)(self._meaning)
 
     def _meaning(self, header: str, *, loosely: bool = True) -> Meaning | None:

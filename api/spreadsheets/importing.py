@@ -4,6 +4,7 @@ from api.spreadsheets.cards import CardReader, as_lines
 from api.spreadsheets.csv_file import best_score, read_csv
 from api.spreadsheets.decoding import decoded
 from api.spreadsheets.faults import Unfit, quoted
+from api.spreadsheets.games import dialect_of
 from api.spreadsheets.grid import Grid
 from api.spreadsheets.headers import Header, Lexicon, Meaning
 from api.spreadsheets.roster import Roster, entry_fields
@@ -22,7 +23,7 @@ _SAMPLE = 16 * 1024
 def read_roster(
     book: Rulebook, campaign: CampaignState, data: bytes, worksheet: str | None, language: Catalogue
 ) -> Roster:
-    lexicon = Lexicon(entry_fields(book))
+    lexicon = Lexicon(entry_fields(book), dialect_of(book, campaign.library))
     try:
         roster = Roster(book, campaign, lexicon, _header(lexicon, data, worksheet), language)
         roster.read()

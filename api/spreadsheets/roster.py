@@ -1,6 +1,5 @@
 """The rows under a header as `add_character` commands, or every cell that stands in the way."""
 
-from collections import Counter
 from typing import Any, NamedTuple
 
 from api.http.responses import ApiError
@@ -8,7 +7,7 @@ from api.spreadsheets import cells
 from api.spreadsheets.faults import TooLarge, Unfit, quoted, thousands
 from api.spreadsheets.headers import ABOUT, MAX_HEADERS, Header, Lexicon
 from api.spreadsheets.sifting import Sifter
-from api.spreadsheets.vocabulary import FIELDS, UNITS, VITAL, key_of
+from api.spreadsheets.vocabulary import UNITS, key_of
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Phrase, Series, Value, joined, say
 from tracker.rules.campaign.characters import MAX_IMPORT, AddCharacter
@@ -43,7 +42,7 @@ class Roster:
         self._book, self._campaign, self._lexicon, self._header = book, campaign, lexicon, header
         self._words = language.words
         self._grid, self._fields = header.grid, entry_fields(book)
-        self._gear = {part: cells.Gear(found) for part, found in book.rules.catalogue(campaign.library).items()}
+        self._dialect = lexicon.dialect
         self._problems: dict[str, list[str]] = {}
         self._lines: list[int] = []
         self.places: dict[str, int] = {}
@@ -92,7 +91,9 @@ class Roster:
         for place, cell in sorted(header.cells.items())[:MAX_HEADERS]:
             if place not in header.meanings:
                 if (field := self._lexicon.resembles(cell.text)) and field not in dict(header.meanings.values()):
-                    slip = say("Is this {titles}? Correct it, or rename it to have it left out.", titles=_titles(field))
+                    slip = say(
+                        "Is this {titles}? Correct it, or rename it to have it left out.", titles=self._titles(field)
+                    )
                     self._problem(header.line, place, slip)
             elif (field := header.field_at(place)) in self.places:
                 title = quoted(self._title(self.places[field]))
@@ -101,13 +102,13 @@ class Roster:
                 self.places[field] = place
         for name, declared in self._fields.items():
             if declared.required and not self._gives(name):
-                titles = _titles(name.removeprefix("max_"))
+                titles = self._titles(name.removeprefix("max_"))
                 missing = say("There is no column for {field}, such as {titles}.", field=name, titles=titles)
                 self._problem_at(self._line(header.line), missing)
 
     def _note_lone_pools(self) -> None:
         """A wounded character's life, written with no maximum, would become the maximum for good."""
-        for pool in sorted(self._lexicon.pools & VITAL):
+        for pool in sorted(self._lexicon.pools & self._dialect.vital):
             if self._holds_both(pool):
                 place = self.places[pool]
                 if not any(cells.current_and_full(self._grid.cell(line, place).text)[1:] for line in self._lines):
@@ -186,21 +187,14 @@ class Roster:
         return cells.as_number(number if key_of(unit) in _UNITS or (meaning and meaning.field == field) else text)
 
     def _value(self, field: str, text: str) -> Any:
-        form = {"bitten": "bool", "ammo": "int"}.get(field) or self._fields[field].shape.form
-        if form == "int":
-            return self._number(field, text)
-        if form == "bool":
+        if field == "bitten":
             return cells.as_flag(text)
-        if form == "choice":
-            return cells.as_choice(text, self._fields[field].shape.choices)
-        if form == "tuple":
-            return [{"name": name, "ammo": ammo or 0} for name, ammo in self._gear[field].listed(text, times=False)]
-        if form == "dict":
-            counts: Counter[str] = Counter()
-            for name, count in self._gear[field].listed(text, times=True):
-                counts[name] += 1 if count is None else count
-            return dict(counts)
-        return cells.as_text(text)
+        if field in self._dialect.extra_numbers or self._fields[field].shape.form == "int":
+            return self._number(field, text)
+        declared = self._fields[field]
+        if declared.shape.form in ("bool", "choice", "str"):
+            return self._dialect.plain_value(declared.shape, text)
+        return self._dialect.read(declared, text)
 
     def _command(self, values: dict[str, Any]) -> AddCharacter:
         bitten = values.pop("bitten", None)
@@ -210,11 +204,7 @@ class Roster:
             raise Unfit(
                 say("The bitten, and only they, need their hours left in a column “Infection hours”."), "bitten"
             )
-        if ammo := values.pop("ammo", 0):
-            ranged = [one for one in values.get("weapons", ()) if self._gear["weapons"].entries[one["name"]]["ranged"]]
-            if len(ranged) != 1 or ranged[0]["ammo"] not in (0, ammo):
-                raise Unfit(say("Which weapon is it for? Write it beside the weapon, as in “pistol (6)”."), "ammo")
-            ranged[0]["ammo"] = ammo
+        self._dialect.complete(values)
         for pool in self._lexicon.pools:
             if self._fields[pool].required and f"max_{pool}" in values:
                 values.setdefault(pool, values[f"max_{pool}"])
@@ -225,6 +215,11 @@ class Roster:
 
     def _title(self, place: int) -> str:
         return self._header.title(place)
+
+    def _titles(self, field: str) -> Series:
+        words = self._dialect.fields.get(field)
+        titles = dict.fromkeys((words.first("en"), words.first("de"), words.first("fr")) if words else (field,))
+        return joined(say(" or "), map(quoted, titles))
 
     def _line(self, line: int) -> Value:
         return self._grid.line_name(line)
@@ -254,9 +249,3 @@ class Roster:
         more = say("And {n} more.", n=len(told) - 3) if len(told) > 3 else None
         message = joined(" ", (say("Nothing was imported."), *told[:3], more))
         return ApiError(422, "malformed", self._words(message), self._problems)
-
-
-def _titles(field: str) -> Series:
-    words = FIELDS.get(field)
-    titles = dict.fromkeys((words.first("en"), words.first("de"), words.first("fr")) if words else (field,))
-    return joined(say(" or "), map(quoted, titles))

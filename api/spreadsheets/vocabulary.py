@@ -1,10 +1,11 @@
 """What people call a sheet's fields and their values, in English, German and French.
 
-A field, a choice or a piece of gear that is not listed here is still known by its own name.
+A game's own words are in `games/`. A field or a choice that is listed nowhere is still known by its own name.
 """
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -41,7 +42,7 @@ def key_of(text: str) -> str:
     return "".join(words_of(text[:200]))
 
 
-_ANY_GAME = {
+FIELDS = {
     "name": Words(
         "Name, Names, Character, Character name, Survivor",
         "Name, Charakter, Charaktername, Figur, Überlebender",
@@ -59,74 +60,13 @@ _ANY_GAME = {
     "alive": Words("Alive", "Lebt, Lebendig, Am Leben", "Vivant, En vie"),
     "bitten": Words("Bitten, Infected", "Gebissen, Infiziert", "Mordu, Mordue, Morsure, Infecté, Infectée"),
 }
-_HORDE = {
-    "speed": Words("Speed, Spd", "Geschwindigkeit, Geschw., Schnelligkeit, Tempo", "Vitesse, Rapidité"),
-    "attack": Words("Attack, Attack power, Atk", "Angriff, Angriffskraft, Angriffswert", "Attaque, Force d'attaque"),
-    "defence": Words("Defence, Defense, Def", "Verteidigung, Verteidigungskraft, Verteidigungswert, Abwehr", "Défense"),
-    "stamina": Words("Stamina", "Durchhaltevermögen, Ausdauer", "Résistance, Endurance"),
-    "armour": Words("Armour, Armor", "Rüstung, Panzerung", "Armure"),
-    "armour_breaks": Words(
-        "Armour breaks, Armor breaks",
-        "Rüstung nutzt sich ab, Rüstung bricht, Rüstung zerbricht",
-        "Armure fragile, L’armure s’use, L’armure se brise",
-    ),
-    "rescue": Words("Rescue", "Rettung, Retten", "Sauvetage, Secours"),
-    "rescue_min_guard": Words("Rescue min guard", "Rettung ab Deckung, Mindestdeckung", "Garde minimale"),
-}
-_D20 = {
-    "life": Words("Life, HP, Hit points, Health, Life points", "Leben, Lebenspunkte, LP", "Vie, Points de vie, PV"),
-    "endurance": Words("Endurance", "Ausdauer", "Endurance, Points d'endurance"),
-    "combat": Words("Combat", "Kampf, Kampfwert", "Combat"),
-    "climbing": Words("Climbing, Climb", "Klettern", "Escalade"),
-    "unarmed": Words(
-        "Unarmed, Unarmed combat",
-        "Waffenlos, Waffenloser Kampf, Unbewaffnet, Faustkampf",
-        "Mains nues, À mains nues, Combat à mains nues",
-    ),
-    "weapons": Words("Weapons, Weapon", "Waffen, Waffe", "Armes, Arme"),
-    "items": Words("Items, Item, Inventory", "Gegenstände, Gegenstand, Inventar", "Objets, Objet, Inventaire"),
-    "reaction": Words("Reaction", "Reaktion", "Réaction"),
-    "ammo": Words("Ammo, Ammunition", "Munition", "Munitions"),
-}
-FIELDS = _ANY_GAME | _HORDE | _D20
-
-VITAL = frozenset(("stamina", "life"))
-"""The pools whose end is death."""
-_HEALTH = Words(
+HEALTH = Words(
     "Life, HP, Hit points, Health, Health points, Life points, Vitality",
     "Leben, Lebenspunkte, LP, Lebensenergie, LeP, Lebenskraft, Trefferpunkte, TP, Gesundheit",
     "Vie, Points de vie, PV, PdV, Santé, Vitalité",
 )
-LOOSE = {"status": Words("State, Condition", "Verfassung", "Situation"), **dict.fromkeys(VITAL, _HEALTH)}
+LOOSE = {"status": Words("State, Condition", "Verfassung", "Situation")}
 """These stand for a field only where no column has one of the field's own words."""
-
-VALUES = {
-    "ask": Words("ask", "fragen, nachfragen", "demander"),
-    "auto": Words("auto, automatic, always", "automatisch, immer", "automatique, toujours"),
-    "never": Words("never", "nie, niemals", "jamais"),
-    "dodge": Words("dodge", "ausweichen", "esquiver, esquive"),
-    "counter": Words("counter, counter-attack", "kontern, Konter, Gegenangriff", "contrer, contre, contre-attaque"),
-    "take": Words("take", "einstecken, hinnehmen", "encaisser"),
-    "fists": Words("fists", "Fäuste", "poings"),
-    "knife": Words("knife", "Messer", "couteau"),
-    "hammer": Words("hammer", "Hammer", "marteau"),
-    "bat": Words("bat, baseball bat", "Schläger, Baseballschläger", "batte, batte de baseball"),
-    "machete": Words("machete", "Machete", "machette"),
-    "axe": Words("axe, ax", "Axt", "hache"),
-    "crossbow": Words("crossbow", "Armbrust", "arbalète"),
-    "pistol": Words("pistol", "Pistole", "pistolet"),
-    "shotgun": Words("shotgun", "Schrotflinte", "fusil à pompe"),
-    "bandage": Words("bandage, bandages", "Verband, Verbände", "bandage, pansement, pansements"),
-    "medkit": Words(
-        "medkit, medkits, first aid kit",
-        "Erste-Hilfe-Set, Erste-Hilfe-Sets, Verbandskasten, Erste-Hilfe-Kasten",
-        "trousse de soins, trousse de secours, trousses de soins, trousses de secours",
-    ),
-    "food": Words("food", "Essen, Nahrung, Proviant", "nourriture, vivres"),
-    "energy_drink": Words("energy drink, energy drinks", "Energydrink", "boisson énergisante, boissons énergisantes"),
-    "adrenaline": Words("adrenaline", "Adrenalin", "adrénaline"),
-    "smoke": Words("smoke, smokes, smoke grenade", "Rauchgranate, Rauchgranaten, Rauch", "fumigène, fumigènes"),
-}
 
 FULL = Words("max, maximum, full", "max, maximal, maximale, maximales", "max, maxi, maximum, maximaux")
 CURRENT = Words(
@@ -165,5 +105,5 @@ TOTAL = Words(
 )
 
 
-def spellings(name: str, known: dict[str, Words]) -> set[str]:
+def spellings(name: str, known: Mapping[str, Words]) -> set[str]:
     return {key_of(name), *(known[name].keys() if name in known else ())}

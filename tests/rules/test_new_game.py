@@ -4,6 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import reckon
+from tests.api.spreadsheets.files import preview
 from tests.support import barricade
 from tests.support.http import Site
 
@@ -55,3 +56,23 @@ def test_it_is_documented_and_forecast(site):
     assert "barricade" in [form["title"] for form in forms["schema"]["anyOf"]]
     odds = barred(site).post("forecast", {"party": ["c1"], "nights": 30, "runs": 50})
     assert odds["won"] + odds["lost"] == 50
+
+
+def test_a_game_with_no_groups_of_enemies_has_no_size_to_search_for(site):
+    assert "barricade" in barred(site).refuses("forecast/size", {"party": ["c1"], "nights": 3}, 404)["message"]
+
+
+@pytest.mark.parametrize("game", ["barricade", "siege"])
+@pytest.mark.parametrize("path", ["characters.csv", "characters/template.csv"])
+def test_its_sheets_and_its_blank_sheet_can_be_imported(site, game, path):
+    moderator = site.campaign(game)
+    kit = {"kit": ["rope, long", "=axe"]} if game == "siege" else {}
+    moderator.post("characters", {"name": "Ana", "nerve": 5, **kit})
+    (read,) = preview(moderator, moderator.download(path))["items"]
+    assert (read["name"], read["nerve"]) == ("Ana", 5)
+    assert "template" in path or read.get("kit") == kit.get("kit")
+
+
+def test_a_list_is_read_from_a_cell_with_commas(site):
+    (read,) = preview(site.campaign("siege"), b"Name;Nerve;Kit\nAna;3;rope, axe")["items"]
+    assert read["kit"] == ["rope", "axe"]
