@@ -89,7 +89,7 @@ class Writer:
             yield self._sheet(scene.combatant(one), one.status, one.sheet, scene, gauged=False)
         if more := len(enemies[MAX_ENEMIES_SHOWN:]):
             yield self._line("item", count("{n} more enemy is standing.", "{n} more enemies are standing.", more))
-        if zombies := rules.describe(fight.board).get("zombies"):
+        if zombies := rules.crowd(fight.board):
             yield self._line("item", count("{n} zombie is left.", "{n} zombies are left.", zombies))
 
     def waiting(self, fight: Fight, heading: "Value | None" = None) -> Iterator[Line]:

@@ -107,7 +107,7 @@ class Chart:
     def __init__(self, book: Rulebook, teller: Teller) -> None:
         self._book, self._teller = book, teller
         self._standing: dict[str, Standing] = {}
-        self._zombies: int | None = None
+        self._crowd: int | None = None
 
     def look(self, campaign: CampaignState, fight: Fight) -> tuple[Standing, ...]:
         """Those who stand otherwise than at the last look."""
@@ -117,12 +117,12 @@ class Chart:
             for one in rules.combatants(fight.board)
         }
         # Until the sides are drawn up, a board cannot say what kind of fight it is.
-        self._zombies = rules.describe(fight.board).get("zombies") if now else None
+        self._crowd = rules.crowd(fight.board) if now else None
         gone = (one._replace(status="gone") for who, one in before.items() if who not in now)
         return (*(one for who, one in now.items() if one != before.get(who)), *gone)
 
     def draw(self, step: Step, campaign: CampaignState, fight: Fight | None) -> Step:
         still = step.kind in self._book.inert or step.kind == CommandGiven.kind
         step.changes = () if fight is None or still else self.look(campaign, fight)
-        step.zombies = self._zombies
+        step.zombies = self._crowd
         return step

@@ -12,6 +12,7 @@ from tests.support.party import DIA_FAILS, SET_UP, party
 from tracker.audit.flags import READ
 from tracker.audit.report import headline, report
 from tracker.audit.verdict import Change
+from tracker.rules.events import Event
 from tracker.rules.registry import rulebook
 
 EVERYONE = ("c1", "c2", "c3", "c4")
@@ -438,7 +439,9 @@ def test_a_lone_proof_survives_nonsense_outside_its_fight(forged):
 
 @pytest.mark.parametrize("rules", ["horde", "d20"])
 def test_the_fold_reads_nothing_that_several_cores_or_a_projection_skip(rules):
-    assert not READ & rulebook(rules).inert
+    book = rulebook(rules)
+    telling = {kind for kind, event in book.events.items() if event.conduct is not Event.conduct}
+    assert telling and not (READ | telling) & book.inert
 
 
 @pytest.mark.parametrize("rules", ["horde", "d20"])

@@ -5,13 +5,14 @@ It reads no secret event and none that only shows the working, so every reader, 
 
 from collections.abc import Iterable, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from tracker.audit.changes import BY_HAND, changed_by_hand, differences
 from tracker.audit.slates import FightSlates, Occasion, Slate, Tally
 from tracker.audit.verdict import Change, FlagKind, plain
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.events import Record
+from tracker.rules.events import Conduct, Event, Record
 from tracker.rules.registry import rulebook
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState
@@ -26,20 +27,20 @@ READ = frozenset(
         "fight_started",
         "fighters_joined",
         "member_seated",
-        "reaction_chosen",
-        "rescue_declared",
-        "rescue_declined",
-        "rescue_passed",
         "token_issued",
         "token_revoked",
-        "turn_advanced",
     }
 )
-"""The kinds that it looks for, beside commands and what a ruling changes."""
+"""What it reads, beside commands and what a ruling changes. A game's events tell their `conduct`."""
 
 STAND_INS = (None, "move_for_player", "delegated_move")
 _NO_MOVES = ("delegate", "reveal", "faces")
 _BLANK = Slate()
+
+
+@cache
+def _telling_conduct(book: Rulebook) -> frozenset[str]:
+    return frozenset(kind for kind, one in book.events.items() if one.conduct is not Event.conduct) - book.inert
 
 
 class Given(NamedTuple):
@@ -51,6 +52,7 @@ class Given(NamedTuple):
     n: int
     fight: int | None
     events: dict[str, list[dict[str, Any]]]
+    conduct: list[Conduct]
 
     def each(self, kind: str) -> Sequence[dict[str, Any]]:
         return self.events.get(kind, ())
@@ -80,10 +82,12 @@ class Flags:
         aside = getattr(book.logged[command.command], "aside", None)
         if aside:
             return
-        given = Given(book, campaign, command, n, number, {})
+        given, telling = Given(book, campaign, command, n, number, {}, []), _telling_conduct(book)
         for _, _, event in records:
             if event.kind in READ:
                 given.events.setdefault(event.kind, []).append(vars(event))
+            elif event.kind in telling:
+                given.conduct.append(event.conduct())
         if number:
             self._fight_goes_on(given, number)
         else:
@@ -196,17 +200,16 @@ class Flags:
 
     def _skips_a_player(self, given: Given) -> bool:
         """The rules log no discretion when the sheet says NPC, even if that character has a player."""
-        return any(self._others_players(given, one["skipped"]) for one in given.each("turn_advanced"))
+        return any(self._others_players(given, one.skipped) for one in given.conduct)
 
     def _others_players(self, given: Given, among: Iterable[str]) -> list[str]:
         """The characters who have a player other than the command's giver."""
         return [who for who in among if self.slate(who).player not in (None, given.command.by)]
 
     def _passed_over(self, given: Given) -> None:
-        passed = [who for one in given.each("rescue_passed") for who in one["asked"]]
-        passed += [who for one in given.each("turn_advanced") for who in one["skipped"]]
-        passed += [one["who"] for one in given.each("reaction_chosen") if one["cause"] == "pass"]
-        targets, timed_out = [one["target"] for one in given.each("rescue_passed")], given.command.by == "timeout"
+        passed = [who for one in given.conduct for who in one.skipped]
+        passed += [who for one in given.conduct for who in one.unanswered]
+        targets, timed_out = [who for one in given.conduct for who in one.exposed], given.command.by == "timeout"
         players = [who for who in passed if self._has_a_player(given, who) or (timed_out and not given.is_npc(who))]
         if players or (timed_out and targets):
             changes = [Change("passed_over", None, True, who) for who in players]
@@ -238,24 +241,24 @@ class Flags:
 
     def _moderators_own(self, given: Given, who: str, *, is_action: bool) -> None:
         """A move for a character who has no player, or whose player is a moderator. Most are no flag."""
-        command, campaign = given.command.command, given.campaign
-        helped = [one["target"] for one in given.each("rescue_declared") if not one["auto"]]
+        benefit, campaign = given.book.logged[given.command.command].benefit, given.campaign
+        helped = [who for one in given.conduct for who in one.helped]
         slighted: list[str] = []
-        if command in ("use", "use_item"):
+        if benefit == "aid":
             if (target := given.command.args.get("target") or who) != who:
                 near = self._on_the_board(given) if given.fight else self._everyone(given)
                 pools = {one: campaign.sheet(one).pool for one in near if one != target}
                 slighted = [one for one, pool in pools.items() if pool.value < pool.full]
         elif not given.fight:
             return
-        elif command == "flee":
+        elif benefit == "escape":
             fight = campaign.fights.get(given.fight)
             slighted = [one for one in fight.board.sheets if fight.board.status(one) == "able"] if fight else []
-        elif not is_action or (helped and getattr(campaign.sheet(who), "rescue", "") != "ask"):
+        elif not is_action or (helped and not campaign.sheet(who).helps_when_asked):
             # New orders, or a rescue against them, would get round `_favours`.
             slighted = [one for one in self._on_the_board(given) if one not in helped]
         else:
-            self._favours(given, helped, [one["target"] for one in given.each("rescue_declined")])
+            self._favours(given, helped, [one for told in given.conduct for one in told.refused])
         self._raise("steered", self._others_players(given, slighted), given.occasion(), given.fight)
 
     def _favours(self, given: Given, helped: list[str], refused: list[str]) -> None:

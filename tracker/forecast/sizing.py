@@ -3,14 +3,15 @@
 from tracker.forecast.odds import MAX_WORK, Forecast
 from tracker.forecast.shares import Share
 from tracker.forecast.situations import proposed
+from tracker.language.phrases import say
 from tracker.rules.campaign.fights import StartFight
 from tracker.rules.codec import Json
-from tracker.rules.refusal import Malformed, Refusal
+from tracker.rules.refusal import Malformed, NoSuch, Refusal
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.shapes import fields_of
+from tracker.rules.shapes import fields_of, shape_of
 from tracker.rules.state import CampaignState
+from tracker.rules.values import CharacterId
 
-_GROUPS = ("zombies", "enemies")
 _FEWEST_RUNS = 20
 _BEYOND_DOUBT = 3.5
 """In standard deviations. It is looked at after every run, so the usual 1.96 would often stop too soon."""
@@ -19,11 +20,13 @@ _LEAST_WORK = 20_000
 
 def with_count(book: Rulebook, set_up: Json, count: int) -> Json:
     """The set-up with this many in its first group of enemies, which may have been left out."""
-    names = {field.name for field in fields_of(book.commands[StartFight.command])}
-    field = next(name for name in _GROUPS if name in names)
+    field = book.rules.foe_groups
+    if field is None:
+        raise NoSuch(say("The {name} rules have no such command.", name=book.rules.name))
+    for other in fields_of(book.commands[StartFight.command]):
+        if other.name != "party" and other.shape.item == shape_of(CharacterId) and set_up.get(other.name):
+            raise Malformed(f"Only the number of {field} can be searched for.", other.name)
     groups = set_up.get(field) or [{}]
-    if set_up.get("opponents"):
-        raise Malformed(f"Only the number of {field} can be searched for.", "opponents")
     if not (isinstance(groups, list) and isinstance(groups[0], dict)):
         return set_up  # Whoever loads it will say what is wrong.
     return {**set_up, field: [{**groups[0], "count": count}, *groups[1:]]}

@@ -40,6 +40,11 @@ class Sheet(ABC):
     @abstractmethod
     def pool(self) -> Pool: ...
 
+    @property
+    def helps_when_asked(self) -> bool:
+        """False if their standing orders settle whether they help another, so that a choice to help is flagged."""
+        return True
+
     def amended(self, changes: dict[str, Any]) -> Self:
         """The sheet after a ruling has set these fields."""
         return changed(self, **changes)

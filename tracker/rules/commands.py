@@ -32,6 +32,8 @@ class Command(ABC):
     creates: ClassVar[bool] = False
     choice: ClassVar[str | None] = None
     """The kind of discretion that the audit lists it as, if no mathematics can judge it."""
+    benefit: ClassVar[Literal["aid", "escape"] | None] = None
+    """For the audit's flags: it aids its `target`, or takes its actor out of the fight and leaves the others there."""
 
     @property
     def actor(self) -> str | None:

@@ -26,6 +26,20 @@ class Targeting(NamedTuple):
     candidates: tuple[str, ...]
 
 
+class Conduct(NamedTuple):
+    """How a decision treated characters, for the audit's flags."""
+
+    skipped: tuple[str, ...] = ()
+    """Their turn ended before they had acted."""
+    unanswered: tuple[str, ...] = ()
+    """They were asked, and the fight went on without their answer."""
+    exposed: tuple[str, ...] = ()
+    """They stay in danger, since those answers were not waited for."""
+    helped: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()
+    """Somebody chose to help them, or chose not to."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Event:
     """Used as it is for an event that only shows the working, and changes nothing.
@@ -50,6 +64,10 @@ class Event:
     def targeting(self, board: Any) -> Targeting | None:
         """What the luck report counts as being picked, given the board just before this event."""
         return None
+
+    def conduct(self) -> Conduct:
+        """The audit asks only events that change the state."""
+        return Conduct()
 
     def history(self) -> Iterable[tuple[str, dict[str, Any]]]:
         """Entries for characters' histories, as pairs of a character and an entry that says `what` happened."""

@@ -201,6 +201,7 @@ class Use(Deed):
     """Use an item, on yourself or on the ally named as `target`."""
 
     command = "use"
+    benefit = "aid"
     item: Slug
     target: Id | None = None
 
@@ -238,6 +239,7 @@ class Flee(Deed):
     """Run, and then leave or, for a character, hide."""
 
     command = "flee"
+    benefit = "escape"
     then: Departure = "leave"
 
     def way_out(self, board: Field, pursuit: flight.Pursuit | None = None) -> flight.WayOut:

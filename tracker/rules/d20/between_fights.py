@@ -81,6 +81,7 @@ class UseItem(Command):
     """Use an item outside a fight, on its owner or on the character named as `target`."""
 
     command = "use_item"
+    benefit = "aid"
     path = "characters/{character}/use"
     giver = "actor"
     reply = "sheet"

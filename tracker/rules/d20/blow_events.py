@@ -6,7 +6,7 @@ from typing import Literal
 from tracker.rules.d20.board import Blow, Field, Occasion, side_of
 from tracker.rules.d20.odds import SIDES, Dodge, dodge_odds, hit_odds
 from tracker.rules.d20.sheets import Reaction
-from tracker.rules.events import BoardEvent, Targeting, Trial
+from tracker.rules.events import BoardEvent, Conduct, Targeting, Trial
 from tracker.rules.shapes import changed
 
 
@@ -106,6 +106,9 @@ class ReactionChosen(BoardEvent[Field]):
         else:
             board.blows[-1].stage = self.reaction
             board.stances[self.who].reacted_in = board.turn
+
+    def conduct(self) -> Conduct:
+        return Conduct(unanswered=(self.who,) if self.cause == "pass" else ())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from tracker.rules.d20.board import Attempt, Field, Place, Side, Stance, side_of
 from tracker.rules.d20.library import Additions, additions
 from tracker.rules.d20.odds import SIDES, faces_at_or_under
 from tracker.rules.d20.sheets import Enemy
-from tracker.rules.events import BoardEvent, Event, Trial
+from tracker.rules.events import BoardEvent, Conduct, Event, Trial
 from tracker.rules.shapes import changed
 from tracker.rules.state import CampaignState
 
@@ -105,6 +105,9 @@ class TurnAdvanced(BoardEvent[Field]):
         board.advancing = self.side == "enemies"
         for who in self.skipped:
             board.spend_action(who)
+
+    def conduct(self) -> Conduct:
+        return Conduct(skipped=self.skipped)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from tracker.rules.events import BoardEvent, Targeting, Trial
+from tracker.rules.events import BoardEvent, Conduct, Targeting, Trial
 from tracker.rules.horde.board import Chance, HordeBoard, Side, good_faces
 from tracker.rules.shapes import changed
 
@@ -121,6 +121,9 @@ class RescueDeclared(ChanceEvent):
     def move(self, board: HordeBoard, chance: Chance) -> None:
         chance.stage, chance.rescuer, chance.asked = "rescue", self.who, []
 
+    def conduct(self) -> Conduct:
+        return Conduct(helped=() if self.auto else (self.target,))
+
 
 @dataclass(frozen=True, kw_only=True)
 class RescueDeclined(ChanceEvent):
@@ -131,6 +134,9 @@ class RescueDeclined(ChanceEvent):
 
     def move(self, board: HordeBoard, chance: Chance) -> None:
         chance.asked.remove(self.who)
+
+    def conduct(self) -> Conduct:
+        return Conduct(refused=(self.target,))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,6 +150,9 @@ class RescuePassed(ChanceEvent):
 
     def move(self, board: HordeBoard, chance: Chance) -> None:
         chance.asked = []
+
+    def conduct(self) -> Conduct:
+        return Conduct(unanswered=self.asked, exposed=(self.target,))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,6 +57,10 @@ class HordeSheet(Sheet):
         return "able" if self.able else "down" if self.alive else "dead"
 
     @property
+    def helps_when_asked(self) -> bool:
+        return self.rescue == "ask"
+
+    @property
     def pool(self) -> Pool:
         return Pool("stamina", self.stamina, self.max_stamina)
 
