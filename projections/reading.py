@@ -1,4 +1,4 @@
-"""The projections as their readers see them: never stale, and with secrets only for those who may know them."""
+"""Lists the projections and reads them. An answer is never stale, and hides the secrets that its reader may not see."""
 
 from __future__ import annotations
 
@@ -9,12 +9,16 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from projections.engine.background import BackgroundCatchUp
-from projections.engine.catch_up import CatchUp, Progress
+from projections.engine.catch_up import CatchUp, Progress, Read
 from projections.engine.documents import LAST, DocumentStore, Selection
-from projections.engine.projector import FIGHTS, UNDONE
-from projections.models import disputes, history
-from projections.models.flags import FIGHT_SLATES
-from projections.models.sheets import INFECTIONS, SHEETS, as_seen_by, key_of
+from projections.models import history
+from projections.models.disputes import Disputes, show_dispute
+from projections.models.fights import UNDONE, Fights
+from projections.models.flags import FIGHT_SLATES, Flags
+from projections.models.history import Histories
+from projections.models.luck import Ledger, Luck
+from projections.models.sheets import Sheets, as_seen_by, key_of
+from projections.models.timers import Timers
 from projections.models.views import show_fight, show_infections, show_sheet, soonest_first
 from tracker.application.campaign import Campaign
 from tracker.application.service import Service
@@ -26,10 +30,13 @@ from tracker.store import Unavailable
 if TYPE_CHECKING:
     from projections.engine.redis_link import RedisLink
 
+PROJECTIONS = (Sheets, Timers, Fights, Histories, Disputes, Flags, Luck)
+
 
 class Projections:
-    """Sheets, timers and fights can also be made from the aggregate, by the same functions, and are when the
-    store is out of reach or far behind. Histories, disputes and flags cannot: without Redis they use the database.
+    """If the store is out of reach or far behind, sheets, timers and fights are made from the aggregate instead.
+
+    The other projections wait for their store. If that is Redis and it is out of reach, they use the database.
     """
 
     def __init__(self, service: Service) -> None:
@@ -42,31 +49,33 @@ class Projections:
 
             self.redis = redis_link.RedisLink(service.config.redis_url, service.store.installation)
             stores.insert(0, RedisDocuments(self.redis))
-        self.keepers = [CatchUp(service, store) for store in stores]
-        """The first is the one in use."""
-        self.background = BackgroundCatchUp(service, self.keepers[0], self._drop)
+        self.engines = [CatchUp(service, store, PROJECTIONS) for store in stores]
+        """One for each store. The first is the one in use."""
+        self.background = BackgroundCatchUp(service, self.engines[0], self._drop)
         self.bypassed = 0
         """How many reads the aggregate has answered."""
 
     def sheets(self, campaign: Campaign, viewer: Viewer, whose: Sequence[str]) -> list[Json]:
-        """Of characters who follow one another in the roster."""
-        found = self._glance(campaign, Selection(SHEETS, key_of(whose[0]), key_of(whose[-1]))) if whose else []
+        """`whose` must be consecutive characters."""
+        found = self._read_if_near(campaign, Sheets.select(key_of(whose[0]), key_of(whose[-1]))) if whose else []
         if found is None:
             book, state = campaign.book, campaign.state
             return [show_sheet(book, state, who, secrets=viewer.knows_secrets_of(who)) for who in whose]
         return list(filter(None, (as_seen_by(viewer, sheet) for sheet in found)))
 
     def infections(self, campaign: Campaign, viewer: Viewer) -> list[Json]:
-        found = self._glance(campaign, Selection(INFECTIONS))
+        found = self._read_if_near(campaign, Timers.select())
         if found is None:
             return show_infections(campaign.state, viewer)
         return soonest_first(as_seen_by(viewer, timer) for timer in found[0])
 
     def fights(self, campaign: Campaign, numbers: range) -> list[Json]:
-        """Of fights that have been started, counted up or down."""
+        """`numbers` may count up or down. Each fight must have been started."""
         if not numbers:
             return []
-        found = self._glance(campaign, Selection(FIGHTS, min(numbers), max(numbers), backwards=numbers.step < 0))
+        found = self._read_if_near(
+            campaign, Fights.select(min(numbers), max(numbers))._replace(backwards=numbers.step < 0)
+        )
         if found is None:
             return [show_fight(campaign.book, self._campaigns.fight(campaign, number)) for number in numbers]
         return found
@@ -76,10 +85,10 @@ class Projections:
     ) -> list[Json]:
         """Entries that the viewer may not see are passed over before any is counted."""
         low, high = 1 if newest else after + 1, min(after - 1 if newest and after else LAST, campaign.version)
-        every = self._entries(campaign, Selection(history.shelf_of(who), low, high, limit, newest))
+        every = self._entries(campaign, Histories.select(low, high, who)._replace(limit=limit, backwards=newest))
         entries = list(islice((one for one in every if history.sees(viewer, campaign.book, who, one)), limit))
         fights = [entry["fight"] for entry in entries if entry["fight"]]
-        rewound = self._read(campaign, Selection(UNDONE, min(fights), max(fights))) if fights else []
+        rewound = self._read(campaign, Fights.select(min(fights), max(fights), UNDONE)) if fights else []
         undone = {one["fight"]: one["spans"] for one in rewound}
         return [
             history.show_entry(campaign.book, campaign.state, who, entry, undone.get(entry["fight"], []))
@@ -87,17 +96,24 @@ class Projections:
         ]
 
     def dispute(self, campaign: Campaign, number: int) -> Json:
-        remarks = self._read(campaign, Selection(disputes.shelf_of(number), high=campaign.version))
-        return disputes.show_dispute(number, remarks)
+        remarks = self._read(campaign, Disputes.select(0, campaign.version, str(number)))
+        return show_dispute(number, remarks)
 
     def slates(self, campaign: Campaign, fight: int) -> FightSlates:
         """Of a fight that has been started."""
-        return FightSlates.revive(self._read(campaign, Selection(FIGHT_SLATES, fight, fight))[0])
+        return FightSlates.revive(self._read(campaign, Flags.select(fight, fight, FIGHT_SLATES))[0])
+
+    def luck(self, campaign: Campaign) -> Ledger:
+        ledger = Ledger(campaign.book)
+        ledger.campaign = campaign.state
+        for fight in self._read(campaign, Luck.select()):
+            ledger.add(fight)
+        return ledger
 
     def rebuild(self, campaign: Campaign, progress: Progress | None = None) -> None:
         """Readers meanwhile get right answers, as they do whenever a store is behind."""
         self._drop(campaign.id)
-        self.keepers[0].catch_up(campaign, progress)
+        self.engines[0].catch_up(campaign, progress)
 
     def forget(self, campaign: str) -> None:
         """For a campaign that has been purged. A store that is out of reach is tried again until it answers."""
@@ -106,11 +122,11 @@ class Projections:
         self.background.behind(campaign, 0, 0, wait=0)
 
     def close(self) -> None:
-        for catch_up in self.keepers:
+        for catch_up in self.engines:
             catch_up.documents.close()
 
     def _drop(self, campaign: str) -> None:
-        for catch_up in reversed(self.keepers):
+        for catch_up in reversed(self.engines):
             catch_up.forget(campaign)
 
     def _entries(self, campaign: Campaign, selection: Selection) -> Iterator[Json]:
@@ -122,26 +138,27 @@ class Projections:
             last = entries[-1]["n"]
             selection = selection._replace(high=last - 1) if selection.backwards else selection._replace(low=last + 1)
 
-    def _glance(self, campaign: Campaign, selection: Selection) -> list[Any] | None:
+    def _read_if_near(self, campaign: Campaign, selection: Selection) -> list[Any] | None:
         with suppress(Unavailable):
-            if (bodies := self.keepers[0].glance(campaign, selection)) is not None:
-                self.background.reached(campaign.id, campaign.version)
-                return _parsed(bodies)
+            if found := self.engines[0].read_if_near(campaign, selection):
+                return self._noted(campaign, found)
         self.bypassed += 1
         self.background.behind(campaign.id, campaign.version, campaign.version, wait=0)
         return None
 
     def _read(self, campaign: Campaign, selection: Selection) -> list[Any]:
         with suppress(Unavailable):
-            bodies = self.keepers[0].read(campaign, selection)
+            return self._noted(campaign, self.engines[0].read(campaign, selection))
+        # With one store, this is a second try: it may have just deleted a corrupt file.
+        return list(map(json.loads, self.engines[-1].read(campaign, selection).bodies))
+
+    def _noted(self, campaign: Campaign, found: Read) -> list[Any]:
+        """Parses the documents, and tells the background whether another projection is still behind."""
+        if found.slowest < campaign.version:
+            self.background.behind(campaign.id, found.slowest, campaign.version, wait=0)
+        else:
             self.background.reached(campaign.id, campaign.version)
-            return _parsed(bodies)
-        # With one store, this is its second chance: it may have just thrown away a spoilt file.
-        return _parsed(self.keepers[-1].read(campaign, selection))
-
-
-def _parsed(bodies: list[bytes]) -> list[Any]:
-    return [json.loads(body) for body in bodies]
+        return list(map(json.loads, found.bodies))
 
 
 def _in_the_database(service: Service) -> DocumentStore:

@@ -1,8 +1,5 @@
 """For "the dice hate me": each character's luck, over the campaign or in one fight."""
 
-from contextlib import suppress
-
-from eventsourcing.application import LRUCache
 from marshmallow import fields
 
 from api.http.call import Call
@@ -10,12 +7,10 @@ from api.http.reply_schemas import Reply, flag, one, several, text, whole
 from api.http.routing import Routes
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
-from tracker.application.campaign import records
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 
 routes = Routes("luck")
-_ledgers: LRUCache[tuple[str, str], Ledger] = LRUCache(16)
 
 
 class LuckFigure(Reply):
@@ -47,15 +42,7 @@ class Luck(Reply):
 @routes.get("luck", gives=Luck, costly=True)
 def get_luck(call: Call) -> Json:
     """Each character's luck over the whole campaign. It is the same for every reader."""
-    campaign, store = call.campaign, call.service.store
-    key, ledger = (store.installation, campaign.id), Ledger(campaign.book)
-    with suppress(KeyError):
-        # Taken out while it is brought up to date, so that no two requests share it.
-        kept = _ledgers.get(key, evict=True)
-        ledger = kept if kept.size <= campaign.version else ledger
-    report = luck_report(ledger.read(records(campaign.book, store.rows(campaign.id, ledger.size, campaign.version))))
-    _ledgers.put(key, ledger)
-    return report
+    return luck_report(call.runtime.projections.luck(call.campaign))
 
 
 @routes.get("fights/{fight}/luck", gives=Luck, costly=True)

@@ -25,7 +25,7 @@ class _Stopping(Exception):
     pass
 
 
-class Arrears(NamedTuple):
+class Backlog(NamedTuple):
     reached: int
     size: int
     since: float
@@ -34,8 +34,8 @@ class Arrears(NamedTuple):
 
 class BackgroundCatchUp:
     def __init__(self, service: Service, catch_up: CatchUp, purge: Callable[[str], None]) -> None:
-        self._campaigns, self._keeper, self._purge = service.campaigns, catch_up, purge
-        self._behind: dict[str, Arrears] = {}
+        self._campaigns, self._catch_up, self._purge = service.campaigns, catch_up, purge
+        self._behind: dict[str, Backlog] = {}
         self._lock = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="projections", daemon=True)
@@ -52,9 +52,9 @@ class BackgroundCatchUp:
     def behind(self, campaign: str, reached: int, size: int, *, wait: float = QUIET) -> None:
         now = time.monotonic()
         with self._lock:
-            known = self._behind.get(campaign, Arrears(reached, size, now, now))
+            known = self._behind.get(campaign, Backlog(reached, size, now, now))
             due = min(now + wait, known.since + OVERDUE)
-            self._behind[campaign] = Arrears(known.reached, max(size, known.size), known.since, due)
+            self._behind[campaign] = Backlog(known.reached, max(size, known.size), known.since, due)
 
     def reached(self, campaign: str, size: int) -> None:
         with self._lock:
@@ -79,7 +79,7 @@ class BackgroundCatchUp:
                 due = [(campaign, one.size) for campaign, one in self._behind.items() if one.due <= time.monotonic()]
             for campaign, size in due:
                 try:
-                    self._attend(campaign)
+                    self._bring_up(campaign)
                 except _Stopping:
                     return
                 except Unavailable:
@@ -89,14 +89,14 @@ class BackgroundCatchUp:
                     log.exception("A campaign's projections could not be brought up to date.")
                 self.reached(campaign, size)
 
-    def _attend(self, campaign: str) -> None:
+    def _bring_up(self, campaign: str) -> None:
         def progress(size: int) -> None:
             self.reached(campaign, size)
-            self._heed_stop()
+            self._check_stop()
 
-        self._heed_stop()
+        self._check_stop()
         try:
-            self._keeper.catch_up(self._campaigns.get(campaign, even_offline=True), progress)
+            self._catch_up.catch_up(self._campaigns.get(campaign, even_offline=True), progress)
         except NoSuch:
             self._purge(campaign)
 
@@ -105,6 +105,6 @@ class BackgroundCatchUp:
             if known := self._behind.get(campaign):
                 self._behind[campaign] = known._replace(due=time.monotonic() + RETRY)
 
-    def _heed_stop(self) -> None:
+    def _check_stop(self) -> None:
         if self._stopping.is_set():
             raise _Stopping

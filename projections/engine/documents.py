@@ -1,18 +1,16 @@
-"""What a projection writes, and what it asks of the place where that is kept."""
+"""The documents that projections write, and the interface of the stores that keep them."""
 
 import json
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-FORMAT = 3
-"""Raise it when any document's content changes: a store in another format is emptied and filled again."""
 LAST = 2**53
 
 _encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False).encode
 
 
 class Document(NamedTuple):
-    """An absolute value, so writing it twice does no harm."""
+    """A whole value, never a difference, so writing it twice does no harm."""
 
     shelf: str
     key: int
@@ -32,32 +30,18 @@ class Selection(NamedTuple):
     limit: int = 2**31 - 1
     backwards: bool = False
 
+    @property
+    def projection(self) -> str:
+        """A shelf's name starts with its projection's, and a slash."""
+        return self.shelf.partition("/")[0]
+
 
 NOTHING = Selection("", limit=0)
 
 
-class Position(NamedTuple):
-    """How far a campaign's documents have come. The tree's root tells this log from any other of that size."""
-
-    size: int
-    root: bytes
-
-    def __str__(self) -> str:
-        return f"{FORMAT}:{self.size}:{self.root.hex()}"
-
-    @classmethod
-    def parse(cls, text: str) -> "Position | None":
-        """None for anything that this release did not write."""
-        try:
-            _, size, root = text.split(":")
-            position = cls(int(size), bytes.fromhex(root))
-        except ValueError:
-            return None
-        return position if str(position) == text and position.size > 0 else None
-
-
 class Found(NamedTuple):
     position: str | None
+    """The positions of all the campaign's projections, as text."""
     bodies: list[bytes]
 
 
@@ -69,6 +53,9 @@ class DocumentStore(Protocol):
 
     def advance(self, campaign: str, old: str | None, new: str, documents: Sequence[Document]) -> bool:
         """Writes all of it if the position is still `old`, and otherwise nothing."""
+
+    def drop(self, campaign: str, old: str, new: str, projections: Sequence[str]) -> bool:
+        """Like `advance`, but deletes all the documents of these projections."""
 
     def forget(self, campaign: str) -> None: ...
 

@@ -1,4 +1,4 @@
-"""The way to Redis: quick to give up, and left alone for a moment after it has failed."""
+"""The connection to Redis. Calls time out quickly, and after a failure none is made for a moment."""
 
 import logging
 import threading

@@ -1,25 +1,26 @@
-"""A dispute: the challenge with its verdict, the discussion, and the decision. Each remark is a document."""
+"""The projection of disputes. The challenge, each comment and the decision is one document."""
 
 from collections.abc import Sequence
 
-from projections.engine.documents import Document
+from projections.engine.projection import Projection
 from tracker.rules.campaign.campaign_events import CommandGiven, DisputeDecided, DisputeDiscussed, DisputeOpened
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
-from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import CampaignState
-
-KINDS = frozenset((DisputeOpened.kind, DisputeDiscussed.kind, DisputeDecided.kind))
+from tracker.rules.state import Fight
 
 
-def shelf_of(dispute: int) -> str:
-    return f"dispute/{dispute}"
+class Disputes(Projection):
+    name, version = "disputes", 1
+    handles = (CommandGiven, DisputeOpened, DisputeDiscussed, DisputeDecided)
 
-
-def document(book: Rulebook, campaign: CampaignState, given: CommandGiven, record: Record) -> Document:
-    remark = dict(book.codec.dump(record.event))
-    speaker = {"n": record.n, "by": given.by, "name": campaign.members[given.by].name, "at": given.at}
-    return Document.of(shelf_of(remark.pop("dispute")), record.n, {**remark, **speaker})
+    def take(self, record: Record, fight: Fight | None) -> None:
+        if isinstance(record.event, CommandGiven):
+            self._given = record.event
+            return
+        remark, given = dict(self.book.codec.dump(record.event)), self._given
+        dispute = remark.pop("dispute")
+        speaker = {"n": record.n, "by": given.by, "name": self.campaign.members[given.by].name, "at": given.at}
+        self.put(record.n, {**remark, **speaker}, str(dispute))
 
 
 def show_dispute(number: int, remarks: Sequence[Json]) -> Json:

@@ -1,9 +1,9 @@
-"""What has happened to each character, under any rules: at most one entry for each of them from one event."""
+"""The projection of characters' histories. One event gives each character at most one entry."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from projections.engine.documents import Document
+from projections.engine.projection import Projection
 from projections.models.views import game_date
 from tracker.application.visibility import Viewer
 from tracker.rules.board import Sheet
@@ -19,7 +19,7 @@ from tracker.rules.state import CampaignState, Fight
 
 
 class Scene(NamedTuple):
-    """Things just after an event, and the sheet that it changed as that was before."""
+    """The state just after an event. `before` is the sheet that the event changed, as it was."""
 
     book: Rulebook
     campaign: CampaignState
@@ -29,10 +29,6 @@ class Scene(NamedTuple):
 
 Entries = Iterator[tuple[str, Json]]
 Note = Callable[[Any, Scene], Entries]
-
-
-def shelf_of(who: str) -> str:
-    return f"history/{who}"
 
 
 def _plainly(what: str, *fields: str) -> Note:
@@ -102,28 +98,37 @@ _NOTES: dict[str, Note] = {
 }
 
 
-def note_for(event: type[Event]) -> Note | None:
-    if event.history is not Event.history:
-        return _its_own
-    return _NOTES.get(event.kind) or (_wound if issubclass(event, SheetEvent) else None)
+class Histories(Projection):
+    """Each character has a shelf."""
 
+    name, version = "histories", 1
+    handles = (SheetEvent,)
 
-def documents(note: Note, record: Record, scene: Scene) -> Iterator[Document]:
-    n, fight, event = record
-    for who, entry in note(event, scene):
-        if who in scene.campaign.characters:
-            place = {"n": n, "fight": fight, "clock": scene.campaign.clock, "kind": event.kind}
-            yield Document.of(shelf_of(who), n, {**place, **entry})
+    @classmethod
+    def wants(cls, event: type[Event]) -> bool:
+        """Also the kinds in `_NOTES`, and any event that has a `history` of its own."""
+        return super().wants(event) or event.kind in _NOTES or event.history is not Event.history
+
+    def before(self, record: Record) -> None:
+        who = vars(record.event).get("who")
+        self._sheet = self.campaign.sheet(who) if who and who in self.campaign.characters else None
+
+    def take(self, record: Record, fight: Fight | None) -> None:
+        (n, number, event), campaign = record, self.campaign
+        note = _NOTES.get(event.kind) or (_wound if type(event).history is Event.history else _its_own)
+        for who, entry in note(event, Scene(self.book, campaign, fight, self._sheet)):
+            if who in campaign.characters:
+                self.put(n, {"n": n, "fight": number, "clock": campaign.clock, "kind": event.kind, **entry}, who)
 
 
 def sees(viewer: Viewer, book: Rulebook, who: str, entry: Json) -> bool:
-    """An entry is as secret as its event. Whose it is, and where it stands, is all that the rule asks of that."""
+    """An entry is as secret as its event. The visibility rule needs only the event's place and its character."""
     event = book.events[entry["kind"]]
     return not event.secret or viewer.sees(Record(entry["n"], entry["fight"], book.codec.revive(event, {"who": who})))
 
 
 def show_entry(book: Rulebook, campaign: CampaignState, who: str, entry: Json, undone: list[Json]) -> Json:
-    """What later events can change, a rewind, a reveal or a new calendar, is added only as it is read."""
+    """Adds what a later rewind, reveal or calendar can change, which is why it is not stored."""
     return {
         **entry,
         "date": game_date(campaign, entry["clock"]),

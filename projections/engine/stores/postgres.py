@@ -1,4 +1,4 @@
-"""Documents in unlogged tables beside the events: no write waits for the disk, and a crash empties them."""
+"""Stores documents in unlogged PostgreSQL tables. No write waits for the disk, and a crash empties them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from projections.engine.stores import sql
 from tracker.store import Database, Unavailable
 from tracker.store.postgres import SCHEMA_LOCK
 
-# Each call is one statement, since those are what the database gives up on in time.
+# Each call is one statement, because the database's time limit is for each statement.
 _TABLES = ";".join(statement.format(kind="UNLOGGED", bytes="BYTEA", clustered="") for statement in sql.SCHEMA)
 _PREPARE = f"DO $$ BEGIN PERFORM pg_advisory_xact_lock({SCHEMA_LOCK}); {_TABLES}; END $$"
 _ADVANCE = f"""
@@ -16,6 +16,12 @@ WITH moved AS ({{moving}} RETURNING campaign),
 written AS (
     INSERT INTO reckon_documents SELECT campaign, document.*
     FROM moved, unnest(?::text[], ?::bigint[], ?::bytea[]) AS document {sql.REPLACING})
+SELECT campaign FROM moved
+"""
+_DROP = f"""
+WITH moved AS ({sql.MOVE} RETURNING campaign),
+dropped AS (
+    DELETE FROM reckon_documents WHERE campaign IN (TABLE moved) AND split_part(shelf, '/', 1) = ANY(?::text[]))
 SELECT campaign FROM moved
 """
 
@@ -34,6 +40,10 @@ class PostgresDocuments:
         columns = [[document[column] for document in documents] for column in range(len(Document._fields))]
         with self._opened():
             return self._database.execute(_ADVANCE.format(moving=moving), (*values, *columns)) == 1
+
+    def drop(self, campaign: str, old: str, new: str, projections: Sequence[str]) -> bool:
+        with self._opened():
+            return self._database.execute(_DROP, (new, campaign, old, list(projections))) == 1
 
     def forget(self, campaign: str) -> None:
         with self._opened():

@@ -1,4 +1,4 @@
-"""Documents shared through Redis.
+"""Stores documents in Redis, where several servers share them.
 
 A campaign is one sorted set, so that an eviction takes all of it or none. Every score is 0, which orders the
 members by their bytes: `shelf|key|body`, with the key in 16 digits, and the position under `!position|`.
@@ -20,24 +20,27 @@ _READ = f"""{_POSITION}
 return {{position, redis.call(ARGV[1], KEYS[1], ARGV[2], ARGV[3], 'LIMIT', 0, ARGV[4])}}
 """
 # The position leaves first and comes back last: Redis undoes nothing if a script fails halfway.
-_ADVANCE = f"""{_POSITION}
+_MOVE = f"""{_POSITION}
 if position ~= ARGV[1] then return 0 end
 if held then redis.call('ZREM', KEYS[1], held) else redis.call('UNLINK', KEYS[1]) end
-for i = 3, #ARGV do
-    local name = string.match(ARGV[i], '^[^|]*|%d+')
-    redis.call('ZREMRANGEBYLEX', KEYS[1], '[' .. name .. '|', '(' .. name .. '}}')
-    redis.call('ZADD', KEYS[1], 0, ARGV[i])
-end
+for i = 3, #ARGV do %s end
 redis.call('ZADD', KEYS[1], 0, '!position|' .. ARGV[2])
 redis.call('EXPIRE', KEYS[1], {KEPT})
 return 1
 """
+_WRITE = """
+local name = string.match(ARGV[i], '^[^|]*|%d+')
+redis.call('ZREMRANGEBYLEX', KEYS[1], '[' .. name .. '|', '(' .. name .. '}')
+redis.call('ZADD', KEYS[1], 0, ARGV[i])
+"""
+_DELETE = "redis.call('ZREMRANGEBYLEX', KEYS[1], '[' .. ARGV[i] .. '/', '(' .. ARGV[i] .. '0')"  # '0' follows '/'.
 
 
 class RedisDocuments:
     def __init__(self, link: RedisLink) -> None:
         self._link = link
-        self._read, self._advance = link.client.register_script(_READ), link.client.register_script(_ADVANCE)
+        scripts = _READ, _MOVE % _WRITE, _MOVE % _DELETE
+        self._read, self._advance, self._drop = map(link.client.register_script, scripts)
 
     def read(self, campaign: str, selection: Selection) -> Found:
         shelf, low, high, limit, backwards = selection
@@ -51,6 +54,10 @@ class RedisDocuments:
         members = [b"%b|%016d|%b" % (shelf.encode(), key, body) for shelf, key, body in documents]
         with self._link.calling():
             return bool(self._advance([self._link.prefix + campaign], [old or "", new, *members]))
+
+    def drop(self, campaign: str, old: str, new: str, projections: Sequence[str]) -> bool:
+        with self._link.calling():
+            return bool(self._drop([self._link.prefix + campaign], [old, new, *projections]))
 
     def forget(self, campaign: str) -> None:
         with self._link.calling() as client:

@@ -1,4 +1,4 @@
-"""What the SQLite and PostgreSQL stores have in common."""
+"""The SQL that the SQLite and PostgreSQL stores share."""
 
 from projections.engine.documents import Found, Selection
 from tracker.store.database import Reader
@@ -27,7 +27,7 @@ SELECT position, body FROM reckon_positions LEFT JOIN (
 
 
 def read(reader: Reader, campaign: str, selection: Selection) -> Found:
-    """One statement, so one moment."""
+    """One statement, so that the position and the documents agree."""
     shelf, low, high, limit, backwards = selection
     statement = _READ.format(order="DESC" if backwards else "ASC")
     rows = reader.query(statement, (campaign, shelf, low, high, limit, campaign))

@@ -1,4 +1,4 @@
-"""Documents in a file of their own, so that writing them never holds up a command, and deleting it loses nothing."""
+"""Stores documents in an SQLite file of their own. Writing to it never delays a command, and it is safe to delete."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,8 @@ from tracker.store import Unavailable
 from tracker.store.sqlite import Datastore
 
 FILE = "projections.sqlite3"
-_SPOILT = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+_DROP = "DELETE FROM reckon_documents WHERE campaign = ? AND instr(shelf, ?) = 1"
+_CORRUPT = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
 class _File(Datastore):
@@ -43,6 +44,14 @@ class SQLiteDocuments:
             session.connection.executemany(statement, [(campaign, *document) for document in documents])
             return True
 
+    def drop(self, campaign: str, old: str, new: str, projections: Sequence[str]) -> bool:
+        with self._opened() as file, file.writer() as session:
+            if not session.execute(sql.MOVE, (new, campaign, old)):
+                return False
+            for name in projections:
+                session.execute(_DROP, (campaign, f"{name}/"))
+            return True
+
     def forget(self, campaign: str) -> None:
         with self._opened() as file, file.writer(atomic=False) as session:
             if session.execute(sql.FORGET, (campaign,)):
@@ -68,7 +77,7 @@ class SQLiteDocuments:
                 if file and self._file in (file, None):
                     self._file = None
                     file.close()
-                    if getattr(error.__cause__, "sqlite_errorname", "").startswith(_SPOILT):
+                    if getattr(error.__cause__, "sqlite_errorname", "").startswith(_CORRUPT):
                         self._delete()
             raise
 
