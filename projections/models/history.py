@@ -67,7 +67,7 @@ def _death(event: CharacterDied, scene: Scene) -> Entries:
     yield event.who, {"what": "death", "cause": event.cause, "clock": event.clock or scene.campaign.clock}
 
 
-def _wound(event: SheetEvent[Any], scene: Scene) -> Entries:
+def _wound(event: Any, scene: Scene) -> Entries:
     if scene.before is None:
         return
     sheet = scene.campaign.sheet(event.who)

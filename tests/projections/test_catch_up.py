@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from projections.engine import catch_up
-from projections.engine.documents import NOTHING, Document, Position
+from projections.engine.documents import NOTHING, Document
+from projections.engine.positions import as_text, parse
 from projections.engine.stores.sqlite import FILE
 from tests.projections.stored import READERS, Stored, documents_of, reached
 from tests.support.http import HOST_TOKEN, Site
@@ -20,7 +21,7 @@ def test_rebuilt_projections_equal_those_that_followed_the_play(site, rules, dic
         stored.play(commands).insist_on_right_reads()
     assert site.runtime.projections.bypassed == 0
     live = stored.documents()
-    assert live["undone"].bodies and len(live["fights"].bodies) > 1
+    assert live["fights/undone"].bodies and len(live["fights/"].bodies) > 1
     for stride in (4_000, 37):
         monkeypatch.setattr(catch_up, "STRIDE", stride)
         site.runtime.projections.rebuild(stored.campaign)
@@ -61,13 +62,13 @@ def test_a_request_that_was_overtaken_neither_sees_the_future_nor_drops_it(site)
     stored = Stored(site).play(60)
     then, viewer, sheets = stored.campaign, stored.game.viewer(), stored.caller().items("characters")
     projections = site.runtime.projections
-    history = [entry["n"] for entry in projections.models.history(then, viewer, "c1", limit=999)]
+    history = [entry["n"] for entry in projections.history(then, viewer, "c1", limit=999)]
     stored.play(60).give("ruling", character=stored.game.add(**stored.years.player.sheet()), name="New", reason="So.")
     stored.insist_on_right_reads()
-    assert [sheet["pool"] for sheet in projections.models.sheets(then, viewer, ["c1", "c2"])] == [
+    assert [sheet["pool"] for sheet in projections.sheets(then, viewer, ["c1", "c2"])] == [
         s["pool"] for s in sheets[:2]
     ]
-    assert [entry["n"] for entry in projections.models.history(then, viewer, "c1", limit=999)] == history
+    assert [entry["n"] for entry in projections.history(then, viewer, "c1", limit=999)] == history
     assert reached(site, stored.id) == stored.game.state.size
 
 
@@ -77,9 +78,13 @@ def test_documents_that_the_log_does_not_bear_out_are_replaced(site, read_first)
     stored.histories()
     right, store, size = stored.documents(), documents_of(site), stored.game.state.size
     held = store.read(stored.id, NOTHING).position
-    lies = [Document("sheets", 1, b"{}"), Document("history/c1", 1, b"{}")]
-    for position in (*(Position(size + more, bytes(32)) for more in (-9, 0, 9)), f"9{held}", "rubbish"):
-        assert store.advance(stored.id, held, str(position), lies)
+    lies = [Document("sheets/", 1, b"{}"), Document("histories/c1", 1, b"{}")]
+    wrong = [
+        as_text({label: one._replace(size=size + more, root=bytes(32)) for label, one in parse(held).items()})
+        for more in (-9, 0, 9)
+    ]
+    for position in (*wrong, held.replace("@", "@9"), "rubbish"):
+        assert store.advance(stored.id, held, position, lies)
         site.runtime.memo.clear()
         getattr(stored, read_first)()
         assert stored.documents() == right
@@ -126,5 +131,5 @@ def test_a_purge_that_overtakes_the_first_write_still_leaves_nothing(site, monke
     advance = store.advance
     monkeypatch.setattr(store, "advance", lambda *writing: purge(site, stored.id) or advance(*writing))
     with pytest.raises(NoSuch):
-        site.runtime.projections.keepers[0].catch_up(stored.campaign)
+        site.runtime.projections.engines[0].catch_up(stored.campaign)
     assert reached(site, stored.id) == 0

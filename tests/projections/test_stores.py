@@ -2,7 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from projections.engine.documents import NOTHING, Document, Found, Position, Selection
+from projections.engine.documents import NOTHING, Document, Found, Selection
+from projections.engine.positions import Position, as_text, parse
 from projections.engine.stores.sqlite import FILE
 from tests.projections.stored import Stored, documents_of, reached
 from tests.support.http import Site
@@ -43,10 +44,20 @@ def test_of_racing_writers_exactly_one_moves_the_position(site):
             assert store.read("one", Selection("s")) == Found(old, [old.encode()])
 
 
-@pytest.mark.parametrize("text", ["", "1:5", "0:5:ab", "2:5:ab", "1:-5:ab", "1:5:zz", "1:05:ab", "1:5:ab:more"])
-def test_a_position_that_this_release_did_not_write_is_none(text):
-    assert Position.parse(text) is None
-    assert Position.parse(str(Position(5, b"\xab"))) == Position(5, b"\xab")
+def test_a_drop_takes_the_named_projections_alone_and_only_from_the_right_position(site):
+    store, shelves = documents_of(site), ("luck/", "luck/c1", "lucky/", "sheets/")
+    assert store.advance("one", None, "first", [Document(shelf, 1, b"{}") for shelf in shelves])
+    assert not store.drop("one", "other", "second", ["sheets"])
+    assert store.drop("one", "first", "second", ["luck"])
+    found = [store.read("one", Selection(shelf)) for shelf in shelves]
+    assert found == [Found("second", bodies) for bodies in ([], [], [b"{}"], [b"{}"])]
+
+
+@pytest.mark.parametrize("text", ["", "1:5:ab", "a@1:-5:ab:1", "a@1:5:zz:1", "a@1:05:ab:1", "a@1:5:ab:1 more"])
+def test_positions_that_this_release_did_not_write_count_as_none(text):
+    assert parse(text) == {}
+    positions = {"a@1": Position(5, b"\xab", 1), "b@2": Position(7, b"\xcd", 2)}
+    assert parse(as_text(positions)) == positions
 
 
 @pytest.mark.parametrize("harm", [lambda file: file.unlink(), lambda file: file.write_bytes(b"Not a database." * 999)])

@@ -31,7 +31,7 @@ def test_a_rebuild_mends_documents_and_indexes_while_the_server_answers(tmp_path
         site.service.store.set_offline(offline.id, True)
         histories, live, events = stored.histories(), stored.documents(), stored.caller().items("fights/1/events")
         held = documents_of(site).read(stored.id, NOTHING).position
-        documents_of(site).advance(stored.id, held, held, [Document("sheets", 99, b"{}")])
+        documents_of(site).advance(stored.id, held, held, [Document("sheets/", 99, b"{}")])
         site.service.store.database.execute("DELETE FROM reckon_spans WHERE fight = 1")
         with ThreadPoolExecutor(1) as pool:
             job = pool.submit(rebuild, site, "--all")
