@@ -1,56 +1,12 @@
-"""The parts of one running server, made together and stopped together."""
+"""Finds the running parts of a Flask application, for a host who starts and stops them."""
 
-from typing import Protocol, cast
+from typing import cast
 
 from flask import Flask
 
-from api.http.memo import Memo
-from api.http.metrics import Metrics
-from api.http.rate_limits import Rates
-from api.http.streams import Streams
-from api.notices.discord.sender import Sender
-from projections.reading import Projections
-from tracker.application.scheduler import Scheduler
-from tracker.application.service import Service
+from api.http.runtime import Runtime
 
-
-class Worker(Protocol):
-    def start(self) -> None: ...
-
-    def stop(self) -> None: ...
-
-
-class Runtime:
-    def __init__(self, service: Service) -> None:
-        self.service, self.config = service, service.config
-        self.scheduler, self.discord = Scheduler(service), Sender(service)
-        self.rates, self.memo, self.projections = Rates(self.config), Memo(), Projections(service)
-        # Each live stream holds a thread, so half of them are kept for everything else.
-        self.streams = Streams(service, self.projections.redis, room=self.config.threads // 2)
-        self.metrics = Metrics(service, self.projections, self.streams, self.rates)
-        self._workers: list[Worker] = [self.streams, self.projections.background, self.scheduler, self.discord]
-
-    def start(self) -> None:
-        """Starts the work that no request asks for."""
-        for worker in self._workers:
-            worker.start()
-
-    def stop(self) -> None:
-        """Ends that work and every live stream. Ordinary requests can still be answered."""
-        for worker in self._workers:
-            worker.stop()
-
-    def forget(self, campaign: str) -> None:
-        """Drops what was made from a campaign that has been purged, and ends its live streams."""
-        self.projections.forget(campaign)
-        self.service.campaigns.forget(campaign)
-        self.memo.clear()
-        self.streams.tell(campaign)
-
-    def close(self) -> None:
-        self.stop()
-        self.projections.close()
-        self.service.close()
+__all__ = ["Runtime", "runtime_of"]
 
 
 def runtime_of(app: Flask) -> Runtime:

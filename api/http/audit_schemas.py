@@ -1,4 +1,4 @@
-"""The replies of the audit and of a witness's routes, as OpenAPI describes them."""
+"""OpenAPI schemas for the replies of the audit, checkpoint and consistency routes."""
 
 from marshmallow import fields
 

@@ -1,4 +1,4 @@
-"""One request: who is calling, about which campaign, and whether they may."""
+"""A request's context: its campaign, its caller and its parsed input. It refuses a caller without permission."""
 
 import hashlib
 import hmac
@@ -11,7 +11,7 @@ from flask import Request
 
 from api.http.request_schemas import PLAIN, from_query, parse_json, schema_for, validated
 from api.http.responses import ApiError
-from api.runtime import Runtime
+from api.http.runtime import Runtime
 from tracker.application.campaign import Campaign
 from tracker.application.service import Once
 from tracker.application.visibility import Viewer

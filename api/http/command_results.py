@@ -1,4 +1,4 @@
-"""What each kind of command answers with. It is made from the log alone, so a repeated request gets the same."""
+"""Builds each command's reply from the log alone, so that a repeated request gets the same reply."""
 
 import json
 from collections.abc import Callable

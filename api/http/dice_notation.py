@@ -1,4 +1,4 @@
-"""Puts dice as people type and paste them into the plain form that the rules read, such as 2d6+1."""
+"""Rewrites typed or pasted dice in the form that the rules read, such as 2d6+1."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Paging from either end, through things that are numbered from 1."""
+"""Pages through a numbered list, oldest first or newest first."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The server's log, on standard error, with every secret blanked out: also from a traceback, or a library's message."""
+"""Writes the server's log to standard error, and blanks out every secret in it."""
 
 import logging
 import re

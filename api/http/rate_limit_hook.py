@@ -7,7 +7,7 @@ from ipaddress import IPv6Address, IPv6Network
 from flask import Flask, Request, request
 
 from api.http.routing import View
-from api.runtime import Runtime
+from api.http.runtime import Runtime
 
 
 def throttle(app: Flask, runtime: Runtime) -> None:

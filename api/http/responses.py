@@ -1,4 +1,4 @@
-"""JSON replies and the contract's errors."""
+"""Builds JSON replies, and turns exceptions into the API's errors."""
 
 import json
 import logging

@@ -1,4 +1,4 @@
-"""Declares a route once: its address, who may call it, what it takes and gives, and so its OpenAPI entry."""
+"""Declares routes. One declaration gives a route's address, permission, schemas and OpenAPI entry."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from marshmallow import Schema
 
 from api.http.call import Call, Who
 from api.http.responses import reply
-from api.runtime import Runtime
+from api.http.runtime import Runtime
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 from tracker.rules.values import Between

@@ -1,4 +1,4 @@
-"""waitress, with the contract's errors, a clean stop, and no thread lost to a client that has stalled."""
+"""Runs waitress, adding the API's JSON errors, a clean stop and a time limit for stalled clients."""
 
 import json
 import logging

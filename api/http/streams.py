@@ -1,4 +1,4 @@
-"""Wakes the live streams of a campaign that has moved on. The news is only a hint: streams read the log."""
+"""Wakes a campaign's live streams when it has new events. Each stream then reads them from the log."""
 
 from __future__ import annotations
 

@@ -65,17 +65,17 @@ class HistoryEntry(reply_schemas.Reply):
     secret = reply_schemas.flag("Only the moderators and this character's player see it.")
 
 
-def _remembered(handler: Callable[..., Json]) -> Handler:
+def _cached(handler: Callable[..., Json]) -> Handler:
     """For a reply that changes only when the campaign's size does."""
 
     @wraps(handler)
     def answer(call: Call, **parts: str) -> Response:
-        memo, size = call.runtime.memo, call.campaign.version
-        question = (call.request.path, call.request.query_string, call.member.id if call.member else "")
-        if body := memo.recall(question, size):
+        cache, size = call.runtime.replies, call.campaign.version
+        key = (call.request.path, call.request.query_string, call.member.id if call.member else "")
+        if body := cache.get(key, size):
             return reply(body)
         response = reply(handler(call, **parts))
-        memo.keep(question, size, response.get_data())
+        cache.put(key, size, response.get_data())
         return response
 
     return answer
@@ -98,7 +98,7 @@ def _insist_on(character: str, state: CampaignState) -> None:
 
 
 @routes.get("characters", query=Roster, gives=reply_schemas.page_of(reply_schemas.Sheet))
-@_remembered
+@_cached
 def list_characters(call: Call) -> Json:
     """Every character's sheet, the dead and retired included. With `at`, as they were after that event."""
     asked = call.query(Roster)
@@ -109,7 +109,7 @@ def list_characters(call: Call) -> Json:
 
 
 @routes.get("characters/{character}", query=AsOf, gives=reply_schemas.Sheet)
-@_remembered
+@_cached
 def get_character(call: Call, character: str) -> Json:
     """One sheet. With `at`, as it was after that event."""
     state = _state(call, call.query(AsOf).at)
@@ -129,7 +129,7 @@ def get_history(call: Call, character: str) -> Json:
 
 
 @routes.get("infections", query=Timers, gives=reply_schemas.page_of(Infection))
-@_remembered
+@_cached
 def list_infections(call: Call) -> Json:
     """The living bitten that the reader knows of, soonest first. With `at`, as they were after that event."""
     asked = call.query(Timers)

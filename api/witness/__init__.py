@@ -1,1 +1,1 @@
-"""A witness: follows a campaign from outside, trusting nothing that the campaign's key has not signed."""
+"""The witness, which follows a campaign from outside and trusts only what the campaign's key has signed."""

@@ -1,4 +1,4 @@
-"""What a witness raises, with its evidence on disk already."""
+"""The exception that a witness raises after it has saved the evidence of a fault."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Audits what a campaign has added since the last look, always against the witness's own checkpoint."""
+"""Audits a campaign's new events against the witness's own checkpoint."""
 
 import tempfile
 from collections.abc import Callable, Iterator

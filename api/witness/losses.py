@@ -1,4 +1,4 @@
-"""The receipts of lost histories that a reader has accepted, kept on their own device for `verify` and `watch`."""
+"""Stores the receipts whose loss a reader has accepted, on that reader's device, for `verify` and `watch`."""
 
 from collections.abc import Iterable
 from pathlib import Path

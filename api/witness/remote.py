@@ -1,4 +1,4 @@
-"""The campaign's server, as a witness calls it. Whatever it answers may be a lie, or endless."""
+"""The witness's HTTP client. It limits the size of every answer, and trusts none."""
 
 import json
 import re

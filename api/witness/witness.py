@@ -1,4 +1,4 @@
-"""One look at a campaign: is its past still the one that we saw, and is what is new lawful?"""
+"""Checks a campaign once: that its past is unchanged, and that its new events follow the rules."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress

@@ -1,1 +1,1 @@
-"""The read models, one in each module."""
+"""The projections, one in each module, and the views and reports that are made from the log."""

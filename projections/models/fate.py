@@ -1,4 +1,4 @@
-"""Why did my character die? The few events that led there, across fights and the clock."""
+"""Explains a character's death, infection or fall, by picking the few events that led to it."""
 
 import json
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""How far from the expected a count of successes is, when each try had a chance of its own."""
+"""Computes the p-value of a count of successes, when each try had its own chance."""
 
 from collections.abc import Mapping
 from math import erfc, exp, lgamma, log, sqrt

@@ -1,1 +1,1 @@
-"""Finished posts for a forum or a chat. They are for the whole group, so they are told as to a stranger."""
+"""Posts for a forum or a chat. The whole group reads them, so they hold no secrets."""

@@ -1,4 +1,4 @@
-"""Finds the web addresses in users' text, which an escape or an invisible space would break."""
+"""Finds the web addresses in users' text, so that escaping doesn't break them."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""BBCode, Markdown and plain text: how each shows a line, keeps users' text as text, and how much it holds."""
+"""The formats of a post (BBCode, Markdown, plain text): their markup, escaping and length limits."""
 
 import re
 from abc import ABC, abstractmethod

@@ -85,7 +85,7 @@ def test_documents_that_the_log_does_not_bear_out_are_replaced(site, read_first)
     ]
     for position in (*wrong, held.replace("@", "@9"), "rubbish"):
         assert store.advance(stored.id, held, position, lies)
-        site.runtime.memo.clear()
+        site.runtime.replies.clear()
         getattr(stored, read_first)()
         assert stored.documents() == right
 

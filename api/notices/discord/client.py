@@ -1,4 +1,4 @@
-"""One message to one webhook. A webhook's address is a secret, so no message or exception here repeats it."""
+"""Sends one message to a webhook. Its address is a secret, so no error repeats it."""
 
 import http.client
 import ipaddress

@@ -1,4 +1,4 @@
-"""What is posted: the rounds of fights, whom they wait for, and infection warnings."""
+"""Writes the Discord messages: rounds of fights, whom a fight waits for, and infection warnings."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""A campaign's webhook, and how far its posts have come. It is a private note in the store, and in no event."""
+"""Stores a campaign's webhook and the last event posted to it, in a private note outside the log."""
 
 import json
 from collections.abc import Callable

@@ -1,1 +1,1 @@
-"""The places where documents can be kept. Each is imported only if it is used."""
+"""The stores for documents. Each is imported only if it is used."""

@@ -1,6 +1,6 @@
 import pytest
 
-from api.http.memo import Memo
+from api.http.reply_cache import ReplyCache
 from tests.support.http import Site
 from tests.support.party import DIA_FAILS, SET_UP, seated
 
@@ -92,14 +92,14 @@ def test_what_is_not_there_is_a_404_and_a_bad_query_names_its_field(moderator):
         assert (refusal.status_code, *refusal.json["error"]["fields"]) == (422, path.split("?")[1].split("=")[0]), path
 
 
-def test_the_memo_keeps_to_its_room_and_to_the_size_it_was_told():
-    memo = Memo(room=10_000)
+def test_the_reply_cache_keeps_to_its_room_and_to_the_size_it_was_told():
+    cache = ReplyCache(room=10_000)
     for query in range(100):
-        memo.keep(("/", b"%d" % query, ""), 7, b"x" * 100)
-        memo.keep(("/", b"again", ""), query, b"y")
-    memo.keep(("/", b"huge", ""), 7, b"x" * 9_000)
-    assert 9_000 < memo.used <= 10_000
-    assert [memo.recall(("/", query, ""), 7) for query in (b"0", b"99", b"again", b"huge")] == [
+        cache.put(("/", b"%d" % query, ""), 7, b"x" * 100)
+        cache.put(("/", b"again", ""), query, b"y")
+    cache.put(("/", b"huge", ""), 7, b"x" * 9_000)
+    assert 9_000 < cache.used <= 10_000
+    assert [cache.get(("/", query, ""), 7) for query in (b"0", b"99", b"again", b"huge")] == [
         None,
         b"x" * 100,
         None,
