@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from eventsourcing.application import LRUCache
 
-from projections.engine.documents import NOTHING, DocumentStore, Selection
-from projections.engine.positions import Position, Positions, as_text, parse
+from projections.engine.documents import NOTHING, DocumentStore, Position, Selection
+from projections.engine.positions import Positions, as_text, parse
 from projections.engine.projection import Projection, Source
 from projections.engine.projector import Projector
 from tracker.application.campaign import Campaign

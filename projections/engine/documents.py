@@ -39,6 +39,14 @@ class Selection(NamedTuple):
 NOTHING = Selection("", limit=0)
 
 
+class Position(NamedTuple):
+    size: int
+    root: bytes
+    """The Merkle root at that size, which tells this log from any other."""
+    rules: int
+    """The version of the rules that the documents were shown under."""
+
+
 class Found(NamedTuple):
     position: str | None
     """The positions of all the campaign's projections, as text."""

@@ -2,16 +2,8 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
-
-class Position(NamedTuple):
-    size: int
-    root: bytes
-    """The Merkle root at that size, which tells this log from any other."""
-    rules: int
-    """The version of the rules that the documents were shown under."""
-
+from projections.engine.documents import Position
 
 Positions = Mapping[str, Position]
 """By `name@version` of the projection."""

@@ -6,7 +6,8 @@ from projections.engine import catch_up
 from projections.engine.documents import NOTHING, Document
 from projections.engine.positions import as_text, parse
 from projections.engine.stores.sqlite import FILE
-from tests.projections.stored import READERS, Stored, documents_of, reached
+from tests.projections.documents import documents_of, reached, shelves_of
+from tests.projections.stored import READERS, Stored
 from tests.support.http import HOST_TOKEN, Site
 from tests.support.servers import wait_for
 from tracker.rules.refusal import NoSuch
@@ -20,12 +21,12 @@ def test_rebuilt_projections_equal_those_that_followed_the_play(site, rules, dic
     for commands in (1, 2, 3, 9) * 16:
         stored.play(commands).insist_on_right_reads()
     assert site.runtime.projections.bypassed == 0
-    live = stored.documents()
+    live = shelves_of(stored)
     assert live["fights/undone"].bodies and len(live["fights/"].bodies) > 1
     for stride in (4_000, 37):
         monkeypatch.setattr(catch_up, "STRIDE", stride)
         site.runtime.projections.rebuild(stored.campaign)
-        assert stored.documents() == live
+        assert shelves_of(stored) == live
 
 
 @pytest.mark.parametrize(("rules", "dice", "seed"), PLAYS[:2])
@@ -52,9 +53,9 @@ def test_servers_that_catch_up_at_once_make_the_same_documents_as_one(site, tmp_
     stored = Stored(site).play(200)
     with Site(tmp_path, **settings) as second, Site(tmp_path, **settings) as third, ThreadPoolExecutor(6) as pool:
         answers = list(pool.map(lambda server: stored.histories(site=server), (site, second, third) * 2))
-    raced = stored.documents()
+    raced = shelves_of(stored)
     site.runtime.projections.rebuild(stored.campaign)
-    assert raced == stored.documents()
+    assert raced == shelves_of(stored)
     assert answers == [stored.histories()] * 6
 
 
@@ -76,7 +77,7 @@ def test_a_request_that_was_overtaken_neither_sees_the_future_nor_drops_it(site)
 def test_documents_that_the_log_does_not_bear_out_are_replaced(site, read_first):
     stored = Stored(site).play(50)
     stored.histories()
-    right, store, size = stored.documents(), documents_of(site), stored.game.state.size
+    right, store, size = shelves_of(stored), documents_of(site), stored.game.state.size
     held = store.read(stored.id, NOTHING).position
     lies = [Document("sheets/", 1, b"{}"), Document("histories/c1", 1, b"{}")]
     wrong = [
@@ -87,7 +88,7 @@ def test_documents_that_the_log_does_not_bear_out_are_replaced(site, read_first)
         assert store.advance(stored.id, held, position, lies)
         site.runtime.replies.clear()
         getattr(stored, read_first)()
-        assert stored.documents() == right
+        assert shelves_of(stored) == right
 
 
 def test_far_behind_a_sheet_is_answered_at_once_and_the_rest_follows_by_itself(site, monkeypatch):
@@ -119,10 +120,10 @@ def test_a_purge_leaves_nothing_of_a_campaign_and_all_of_the_others(site):
     doomed, spared = Stored(site, seed=1), Stored(site, seed=2)
     doomed.give("ruling", character="c1", name="Someone Real", reason="A mistake.")
     doomed.histories(), spared.histories()
-    kept = spared.documents()
+    kept = shelves_of(spared)
     purge(site, doomed.id)
-    assert all(found == (None, []) for found in doomed.documents().values())
-    assert spared.documents() == kept
+    assert all(found == (None, []) for found in shelves_of(doomed).values())
+    assert shelves_of(spared) == kept
     assert not any(b"Someone Real" in file.read_bytes() for file in site.config.data.glob(f"{FILE}*"))
 
 

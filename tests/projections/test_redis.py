@@ -5,7 +5,8 @@ from contextlib import contextmanager
 import pytest
 
 from projections.engine import background, redis_link
-from tests.projections.stored import Stored, reached
+from tests.projections.documents import reached, shelves_of
+from tests.projections.stored import Stored
 from tests.projections.test_catch_up import purge
 from tests.support.http import Site
 from tests.support.party import seated
@@ -68,7 +69,7 @@ def test_reads_stay_right_and_redis_heals(site, redis_server, tmp_path, fault):
         site.runtime.projections.background.start()
         wait_for(lambda: site.runtime.projections.redis.up, "Redis to be tried again")
         wait_for(lambda: reached(site, stored.id) == stored.game.state.size, "Redis to be filled again")
-        assert stored.documents() == twin.documents()
+        assert shelves_of(stored) == shelves_of(twin)
 
 
 def test_no_command_calls_redis(site, redis_server):

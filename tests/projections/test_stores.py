@@ -2,10 +2,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from projections.engine.documents import NOTHING, Document, Found, Selection
-from projections.engine.positions import Position, as_text, parse
+from projections.engine.documents import NOTHING, Document, Found, Position, Selection
+from projections.engine.positions import as_text, parse
 from projections.engine.stores.sqlite import FILE
-from tests.projections.stored import Stored, documents_of, reached
+from tests.projections.documents import documents_of, reached
+from tests.projections.stored import Stored
 from tests.support.http import Site
 
 

@@ -9,7 +9,8 @@ from projections.engine.positions import parse
 from projections.models.history import Histories
 from projections.models.luck import Ledger, Luck
 from projections.models.luck_report import luck_report
-from tests.projections.stored import Stored, documents_of, reached
+from tests.projections.documents import documents_of, reached, shelves_of
+from tests.projections.stored import Stored
 from tests.support.servers import wait_for
 
 
@@ -25,13 +26,13 @@ def restart_with(site, monkeypatch, projections):
 
 def test_a_raised_version_rebuilds_that_projection_alone(site, monkeypatch):
     stored = Stored(site).play(60)
-    histories, right, store = stored.histories(), stored.documents(), documents_of(site)
+    histories, right, store = stored.histories(), shelves_of(stored), documents_of(site)
     held, marked = store.read(stored.id, NOTHING).position, Document("sheets/", 99, b"{}")
     assert store.advance(stored.id, held, held, [marked, Document("histories/c1", 1, b"{}")])
     monkeypatch.setattr(Histories, "version", Histories.version + 1)
     site.restart()
     assert stored.histories() == histories
-    after = {shelf: found.bodies for shelf, found in stored.documents().items()}
+    after = {shelf: found.bodies for shelf, found in shelves_of(stored).items()}
     assert after["sheets/"].pop() == marked.body
     assert after == {shelf: found.bodies for shelf, found in right.items()}
 
@@ -63,9 +64,9 @@ def test_projections_at_different_positions_catch_up_in_one_pass(plain_site, mon
     monkeypatch.setattr(catch_up.Projector, "take", counting)
     plain_site.runtime.projections.engines[0].catch_up(campaign)
     assert folded == [record.n for record in stored.game.records]
-    joined = stored.documents()
+    joined = shelves_of(stored)
     plain_site.runtime.projections.rebuild(campaign)
-    assert joined == stored.documents()
+    assert joined == shelves_of(stored)
 
 
 def test_what_release_1_0_0_left_is_dropped(site):

@@ -6,7 +6,8 @@ from click.testing import CliRunner
 from api.cli import reckon
 from projections.engine import catch_up
 from projections.engine.documents import NOTHING, Document
-from tests.projections.stored import Stored, documents_of, reached
+from tests.projections.documents import documents_of, reached, shelves_of
+from tests.projections.stored import Stored
 from tests.support.http import HOST_TOKEN, SECRET, Site
 
 
@@ -29,7 +30,7 @@ def test_a_rebuild_mends_documents_and_indexes_while_the_server_answers(tmp_path
     with Site(tmp_path, **{name: request.getfixturevalue(url) for name, url in urls.items()}) as site:
         stored, offline = Stored(site).play(250), Stored(site, "d20", seed=2)
         site.service.store.set_offline(offline.id, True)
-        histories, live, events = stored.histories(), stored.documents(), stored.caller().items("fights/1/events")
+        histories, live, events = stored.histories(), shelves_of(stored), stored.caller().items("fights/1/events")
         held = documents_of(site).read(stored.id, NOTHING).position
         documents_of(site).advance(stored.id, held, held, [Document("sheets/", 99, b"{}")])
         site.service.store.database.execute("DELETE FROM reckon_spans WHERE fight = 1")
@@ -39,7 +40,7 @@ def test_a_rebuild_mends_documents_and_indexes_while_the_server_answers(tmp_path
                 assert stored.histories() == histories
         size = stored.game.state.size + offline.game.state.size
         assert (job.result().exit_code, job.result().output) == (0, f"Rebuilt 2 campaigns ({size:,} events).\n")
-        assert stored.documents() == live
+        assert shelves_of(stored) == live
         assert stored.caller().items("fights/1/events") == events
         assert site.service.store.snapshot(stored.id) and reached(site, offline.id) == offline.game.state.size
 
