@@ -10,6 +10,7 @@ from api.app import MAX_BODY, create_app
 from api.http.logs import start_logging
 from api.http.server import HttpServer
 from api.runtime import runtime_of
+from api.verifier.stock import stock_in_background
 from tracker.config import Config, ConfigError
 
 SHORT_SECRET = 32
@@ -42,6 +43,7 @@ def serve(config: Config, host: str, port: int, ready: Callable[[str], None] | N
         log.info("Serving %s from %s%s.", address, storage, ", with Redis" if config.redis_url else "")
         if ready:
             ready(address)
+        stock_in_background(config)
         server.run()
         log.info("Stopping.")
         runtime.stop()

@@ -15,6 +15,7 @@ settings.load_profile("seeded")
 # A developer's own installation must be out of every test's reach.
 for variable in [name for name in os.environ if name.startswith("RECKON_")]:
     del os.environ[variable]
+os.environ["RECKON_FETCH_VERIFIER"] = "off"
 
 
 @pytest.fixture(scope="session")

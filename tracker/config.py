@@ -40,6 +40,8 @@ class Config:
     trusted_proxy: str | None = None
     """The address whose X-Forwarded-For and X-Forwarded-Proto are believed, or "*"."""
     threads: int = 16
+    fetch_verifier: bool = True
+    """Whether a start may fetch Pyodide, to build the offline verifier."""
 
 
 def load_config(data: Path | None = None, environ: Mapping[str, str] = os.environ, *, create: bool = True) -> Config:
@@ -103,6 +105,10 @@ def _parse(name: str, text: str) -> object:
             if not (text.isascii() and text.isdigit() and 2 <= int(text) <= 1000):
                 raise ValueError("must be a whole number from 2 to 1000")
             return int(text)
+        case "fetch_verifier":
+            if text.lower() not in ("on", "off"):
+                raise ValueError("must be on or off")
+            return text.lower() == "on"
         case "host_token" if not (text.isascii() and text.isprintable()):
             raise ValueError("must be plain ASCII, since it is sent in a header")
     return text

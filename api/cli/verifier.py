@@ -7,7 +7,8 @@ import click
 
 from api.verifier import pyodide
 from api.verifier.build import build
-from api.verifier.offer import DOWNLOAD, FILE
+from api.verifier.offer import DOWNLOAD
+from api.verifier.stock import FILE
 from tracker.whole_file import whole_file
 
 

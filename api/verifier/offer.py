@@ -1,50 +1,57 @@
 """GET /verifier.html: the verifier as a download, or a page that says how to get it."""
 
-import logging
 import threading
+from html import escape
 from pathlib import Path
+from string import Template
 
-from flask import Blueprint, Response, send_file
+from flask import Blueprint, Response, request, send_file
 
-from api.verifier import pyodide
-from api.verifier.build import build
-from tracker.whole_file import whole_file
+from api.verifier import pyodide, stock
+from api.verifier.stock import FILE
+from tracker.language.catalogue import LANGUAGES, catalogue
+from tracker.language.phrases import say
 
-FILE = "verifier.html"
 DOWNLOAD = "reckon-verifier.html"
 _MISSING = Path(__file__).parent / "page" / "missing.html"
-
-log = logging.getLogger(__name__)
+_SENTENCES = {
+    "title": say("The offline verifier"),
+    "what": say("It is one file that checks a fight's proof in your browser. This server has no copy yet."),
+    "players": say("If you play"),
+    "ask": say("Ask whoever runs this server to add it, and send them the address of this page."),
+    "elsewhere": say("A copy from any other server works too. A copy is only as good as that server."),
+    "hosts": say("If you host"),
+    "why": say("The server builds it at its start, if it can fetch Pyodide through npm. Its log says why it did not."),
+    "how": say("Install npm, and run this with the server's data directory. The file is then offered here at once."),
+    "offline": say(
+        "Without npm, add --registry with a registry's address, or --package with a copy of {file}.", file=pyodide.NAME
+    ),
+}
 
 
 def offer(data: Path) -> Blueprint:
-    """A request never makes the server fetch anything: it builds only from a package that is cached already."""
+    """A request never makes the server fetch anything: it builds only from a package that is here already."""
     blueprint, built = Blueprint("verifier", __name__), data.absolute() / FILE
     fresh, building = threading.Event(), threading.Lock()
 
     @blueprint.get(f"/{FILE}")
     def verifier() -> Response:
         with building:
-            # Once in each run, so that an upgraded server does not hand out an older release's rules.
-            if not (fresh.is_set() and built.is_file()) and _rebuilt(built):
+            # Once in each run, so that an updated server does not hand out an older release's rules.
+            if not (fresh.is_set() and built.is_file()):
+                package = stock.package_for(built)
+                if not (package and stock.write(built, package)):
+                    return _missing()
                 fresh.set()
-        if built.is_file():
-            return send_file(built, as_attachment=True, download_name=DOWNLOAD, max_age=0)
-        policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-        headers = {"Content-Security-Policy": policy, "Cache-Control": "no-store"}
-        return Response(_MISSING.read_bytes(), headers=headers, mimetype="text/html")
+        return send_file(built, as_attachment=True, download_name=DOWNLOAD, max_age=0)
 
     return blueprint
 
 
-def _rebuilt(path: Path) -> bool:
-    package = pyodide.cached()
-    if package is None:
-        return False
-    try:
-        with whole_file(path) as file:
-            file.write(build(package))
-    except OSError as why:
-        log.warning("Cannot write the verifier to %s: %s.", path, why.strerror)
-        return False
-    return True
+def _missing() -> Response:
+    lang = request.accept_languages.best_match(LANGUAGES, "en")
+    words = {name: escape(catalogue(lang).words(phrase)) for name, phrase in _SENTENCES.items()}
+    page = Template(_MISSING.read_text(encoding="utf-8")).substitute(words, lang=lang)
+    policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+    headers = {"Content-Security-Policy": policy, "Cache-Control": "no-store"}
+    return Response(page, headers=headers, mimetype="text/html")

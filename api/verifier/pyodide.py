@@ -67,7 +67,7 @@ def npm_registry() -> str:
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return _checked(file.read(SIZE + 1), str(path))
+            return checked(file.read(SIZE + 1), str(path))
     except OSError as why:
         raise NoPyodide(f"Cannot read {path}: {why.strerror}.") from None
 
@@ -78,12 +78,12 @@ def _download(registry: str) -> bytes:
     url = f"{registry.rstrip('/')}/pyodide/-/{NAME}"
     try:
         with urlopen(url, timeout=60) as reply:
-            return _checked(reply.read(SIZE + 1), url)
+            return checked(reply.read(SIZE + 1), url)
     except (OSError, HTTPException, ValueError) as why:
         raise NoPyodide(f"Cannot fetch {url}: {getattr(why, 'reason', why)}. {_BY_HAND}") from None
 
 
-def _checked(tarball: bytes, source: str) -> bytes:
+def checked(tarball: bytes, source: str) -> bytes:
     if f"sha512-{b64encode(sha512(tarball).digest()).decode()}" != INTEGRITY:
         raise NoPyodide(f"{source} is not the npm package of Pyodide {VERSION}: its hash is not the pinned one.")
     return tarball

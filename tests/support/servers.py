@@ -220,7 +220,7 @@ class Reckon(Server):
     def __init__(self, data: Path | None = None, **settings: str | None) -> None:
         super().__init__()
         self.data = data or self.directory / "data"
-        settings = {"secret": self.secret, "host_token": self.host_token, **settings}
+        settings = {"secret": self.secret, "host_token": self.host_token, "fetch_verifier": "off", **settings}
         self.environ = {name: value for name, value in os.environ.items() if not name.startswith("RECKON_")}
         self.environ |= {f"RECKON_{name.upper()}": value for name, value in settings.items() if value}
         self._options = {"env": self.environ}

@@ -1,7 +1,9 @@
 import json
 import re
+import threading
 from hashlib import sha256
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 from click.testing import CliRunner
@@ -10,7 +12,7 @@ from api.cli import reckon
 from api.verifier import build, pyodide
 from tests.support.http import Site
 from tests.support.relay import stand_in
-from tests.support.servers import free_port
+from tests.support.servers import Reckon, free_port, wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -93,6 +95,38 @@ def test_a_server_with_the_package_cached_replaces_an_older_verifier(package, tm
         (tmp_path / "data" / "verifier.html").write_bytes(b"of an older release")
         with site.app.test_client().get("/verifier.html") as offered:
             assert offered.data == build.build(package.read_bytes())
+
+
+def test_an_older_verifier_is_rebuilt_from_its_own_package_or_else_not_offered(package, tmp_path):
+    current = build.build(package.read_bytes())
+    with Site(tmp_path / "data") as site:
+        client, kept = site.app.test_client(), tmp_path / "data" / "verifier.html"
+        kept.write_bytes(b'<script id="package">b3RoZXI=</script>')
+        assert "Wenn du spielst" in client.get("/verifier.html", headers={"Accept-Language": "de-CH"}).text
+        kept.write_bytes(current.replace(b"def audit(", b"def older("))
+        with client.get("/verifier.html") as offered:
+            assert offered.data == current
+
+
+def test_a_first_start_fetches_the_package_while_it_serves(package, tmp_path, monkeypatch):
+    slow = threading.Event()
+    with stand_in(lambda request: slow.wait(60) and (200, package.read_bytes())) as registry:
+        monkeypatch.setenv("npm_config_registry", registry)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+        with Reckon(fetch_verifier="on") as server:
+            with urlopen(f"{server.url}/verifier.html") as page:
+                assert b"Ask whoever runs this server" in page.read()
+            slow.set()
+            wait_for(lambda: "built the offline verifier" in server.log(), "the verifier")
+            with urlopen(f"{server.url}/verifier.html") as page:
+                assert page.read() == build.build(package.read_bytes())
+
+
+def test_a_start_that_cannot_fetch_tells_the_host_why_and_how(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "empty"))
+    with Reckon(fetch_verifier="on") as server:
+        wait_for(lambda: f"reckon verifier --data {server.data}" in server.log(), "the advice")
+        assert "Cannot fetch" in server.log()
 
 
 def test_german_and_french_have_the_same_sentences_with_the_same_blanks():
