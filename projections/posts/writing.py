@@ -1,4 +1,4 @@
-"""What a post says: a round or a fight, how things stand, and who must answer by when."""
+"""Writes a post: a round or a fight, the current state, and who must answer by when."""
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise

@@ -1,6 +1,5 @@
 """Seeded play, copied into a real store, and everything that can be read of it."""
 
-from projections.engine.documents import NOTHING, Position, Selection
 from projections.models.views import show_fight
 from tests.support.http import Caller
 from tests.support.years import Years
@@ -69,25 +68,8 @@ class Stored:
         reader = self.caller(member).through(site or self.site)
         return {who: reader.items(f"characters/{who}/history") for who in self.game.state.characters}
 
-    def documents(self):
-        """Straight from the store, with no catching up."""
-        state, store = self.game.state, documents_of(self.site)
-        shelves = ["sheets", "infections", "fights", "undone", *(f"history/{who}" for who in state.characters)]
-        shelves += [f"dispute/{number + 1}" for number in range(state.disputes_opened)]
-        shelves += ["flags/fights", "flags/characters", "flags/campaign"]
-        return {shelf: store.read(self.id, Selection(shelf)) for shelf in shelves}
-
 
 def as_json(value):
     if isinstance(value, dict):
         return {key: as_json(item) for key, item in value.items()}
     return [as_json(item) for item in value] if isinstance(value, list | tuple) else value
-
-
-def documents_of(site):
-    return site.runtime.projections.keepers[0].documents
-
-
-def reached(site, campaign):
-    position = Position.parse(documents_of(site).read(campaign, NOTHING).position or "")
-    return position.size if position else 0

@@ -54,6 +54,7 @@ def test_fights_are_listed_from_either_end_or_only_the_open_ones(moderator):
 def test_a_replay_stands_at_every_event_and_waits_only_between_commands(moderator):
     started = moderator.post("fights", SET_UP)
     asked = moderator.post("fights/1/advance", {"faces": DIA_FAILS})
+    del asked["logged"]  # Only a command's reply has it.
     assert moderator.get("fights/1") == moderator.get("fights/1/replay") == asked
     for n in range(started["first"] + 1, asked["size"] + 1):
         then = moderator.get("fights/1/replay", at=n)
