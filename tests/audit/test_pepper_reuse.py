@@ -1,4 +1,4 @@
-"""A pepper that a reveal has published hides nothing any more, however its owner comes back to that fight."""
+"""In version 1, a pepper that a reveal has published hides nothing any more, however its owner comes back."""
 
 import pytest
 
@@ -28,7 +28,7 @@ WAYS = {
 
 def played(steps, party=("c1", "c2")):
     """Ana joins fight 1 after these steps, and stays until she is bitten. Returns the game and her checks since."""
-    game = table(settings=SECRET)
+    game = table(version=1, settings=SECRET)
     game.give("start_fight", party=list(party), zombies=[{"count": 8}])
     sizes = []
     for name, args in steps:

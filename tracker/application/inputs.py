@@ -13,7 +13,7 @@ from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import changed
-from tracker.rules.state import Chain, Fight
+from tracker.rules.state import Chain, Fight, Joining
 
 
 def fresh_nonce() -> str:
@@ -52,11 +52,14 @@ class ServerInputs:
         if not self.check_beacon(beacon_round, signature):
             raise Malformed(f"It is not the beacon's signature on round {beacon_round}.", "signature")
 
-    def pepper_commitment(self, n: int, chain: Chain, who: str) -> str:
-        return dice.pepper_commitment(self.keyring.pepper(self._campaign, chain.nonce, who)).hex()
+    def pepper_commitment(self, n: int, chain: Chain, who: str, joined: int) -> str:
+        return dice.pepper_commitment(self._pepper(chain, who, joined)).hex()
 
-    def pepper(self, n: int, chain: Chain, who: str, commitment: str) -> Pepper:
-        return Pepper(self.keyring.pepper(self._campaign, chain.nonce, who), self.fresh())
+    def pepper(self, n: int, chain: Chain, who: str, joining: Joining) -> Pepper:
+        return Pepper(self._pepper(chain, who, joining.n), self.fresh())
+
+    def _pepper(self, chain: Chain, who: str, joined: int) -> bytes:
+        return self.keyring.pepper(self._campaign, chain.nonce, f"{who}@{joined}" if joined else who)
 
     def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret:
         return changed(ruling, salt=self.fresh())

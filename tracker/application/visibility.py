@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from typing import Any
 
 from tracker.fairness.canonical import withheld_line
 from tracker.fairness.merkle import leaf_hash
@@ -29,7 +30,7 @@ class Viewer:
 
     def sees(self, record: Record) -> bool:
         event = record.event
-        return not event.secret or self._sees(record.n, record.fight, event.kind, vars(event)["who"])
+        return not event.secret or self._sees(record.n, record.fight, event.kind, vars(event))
 
     def line(self, row: Row) -> bytes:
         """An event's canonical bytes, or the line that stands for it."""
@@ -37,15 +38,22 @@ class Viewer:
         if kind not in SECRET_KINDS:
             return line
         event = json.loads(line)
-        seen = self._sees(n, event.get("fight"), kind, event["data"]["who"])
+        seen = self._sees(n, event.get("fight"), kind, event["data"])
         return line if seen else withheld_line(n, leaf_hash(line))
 
-    def _sees(self, n: int, fight: int | None, kind: str, who: str) -> bool:
-        hidden = self.campaign.characters[who].hides(n, fight if kind == BiteChecked.kind else None)
+    def _sees(self, n: int, fight: int | None, kind: str, data: dict[str, Any]) -> bool:
+        who, pepper_at = data["who"], data.get("pepper_at", 0)
+        hidden = self.campaign.characters[who].hides(n, fight if kind == BiteChecked.kind else None, pepper_at)
         return not hidden or self.knows_secrets_of(who)
 
 
 def public_checks(campaign: CampaignState, number: int) -> list[str]:
     """Those whose further bite checks in an open fight everyone would see, since their pepper for it is out."""
     fight = campaign.fights.get(number)
-    return [who for who in fight.peppers if campaign.characters[who].pepper_is_out(number)] if fight else []
+    if fight is None:
+        return []
+    characters = campaign.characters
+    # From version 2 on, whoever is away will come back with a new one.
+    here = {who: joinings[-1].n for who, joinings in fight.joinings.items() if who in fight.board.sheets}
+    out = [who for who, joined in here.items() if joined < characters[who].revealed_at]
+    return out + [who for who in fight.peppers if characters[who].pepper_is_out(number)]

@@ -14,7 +14,7 @@ from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import Chain, Fight
+from tracker.rules.state import Chain, Fight, Joining
 
 _LONGEST_NONCE = 200
 
@@ -49,15 +49,15 @@ class RecordedInputs:
         if self._check_beacon and not self._check_beacon(beacon_round, signature):
             self._broken(n, f"holds a signature that is not the drand beacon's for round {beacon_round}")
 
-    def pepper_commitment(self, n: int, chain: Chain, who: str) -> str:
+    def pepper_commitment(self, n: int, chain: Chain, who: str, joined: int) -> str:
         return self._hash(n, self._data(n, "pepper_committed"), "commitment").hex()
 
-    def pepper(self, n: int, chain: Chain, who: str, commitment: str) -> Pepper | None:
+    def pepper(self, n: int, chain: Chain, who: str, joining: Joining) -> Pepper | None:
         if withheld_leaf(n, self._batch.line(n)):
             return None
         data = self._data(n, "bite_checked")
         pepper = self._hash(n, data, "pepper")
-        if dice.pepper_commitment(pepper).hex() != commitment:
+        if dice.pepper_commitment(pepper).hex() != joining.commitment:
             self._broken(n, f"checks a bite with a pepper other than the one committed for {who}")
         return Pepper(pepper, self._text(n, data, "salt"))
 

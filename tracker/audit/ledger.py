@@ -107,7 +107,7 @@ class Ledger:
                 self.choices[-1] = choice._replace(reason=event.reason, what=what, changes=(change,))
             case Withheld():
                 self.withheld.setdefault(event.who, n)
-                if not campaign.characters[event.who].may_withhold(n, fight if event.bite else None):
+                if not campaign.characters[event.who].may_withhold(n, fight if event.bite else None, event.pepper_at):
                     self._revealed(campaign.characters[event.who].revealed_at, event.who)
             case SecretsRevealed() | CharacterDied():
                 self._revealed(n, event.who)

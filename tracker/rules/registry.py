@@ -15,7 +15,9 @@ from tracker.rules.state import CampaignState
 # A game needs a line only for a version in which its own rules change.
 GAMES: dict[tuple[str, int], str] = {
     ("horde", 1): "tracker.rules.horde",
+    ("horde", 2): "tracker.rules.horde.v2",
     ("d20", 1): "tracker.rules.d20",
+    ("d20", 2): "tracker.rules.d20.v2",
 }
 
 

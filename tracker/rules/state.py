@@ -65,16 +65,23 @@ class Character:
                 current = mark
         return current
 
-    def hides(self, n: int, pepper_of: int | None) -> bool:
-        """Is their secret event `n` still unrevealed? `pepper_of` is its fight, if it is a bite check."""
+    def hides(self, n: int, pepper_of: int | None, pepper_at: int = 0) -> bool:
+        """Is their secret event `n` still unrevealed? `pepper_of` is its fight, if it is a bite check.
+
+        From version 2 on, a check has `pepper_at`, the event that committed its pepper, and that alone decides.
+        """
+        if pepper_at:
+            return pepper_at > self.revealed_at
         return n > self.revealed_at and not (pepper_of and self.pepper_is_out(pepper_of))
 
     def pepper_is_out(self, fight: int) -> bool:
         """Of a fight in which they have one. Anyone could then work out their checks in it, so these are public."""
         return fight <= self.fights_at_reveal and fight not in self.fresh_peppers
 
-    def may_withhold(self, n: int, pepper_of: int | None) -> bool:
+    def may_withhold(self, n: int, pepper_of: int | None, pepper_at: int = 0) -> bool:
         """Wider than `hides`, since the files of release 1.0.0 withhold the checks of someone who came back."""
+        if pepper_at:
+            return pepper_at > self.revealed_at
         return n > self.revealed_at and (pepper_of is None or pepper_of != self.revealed_fight)
 
     def unexposed(self) -> "Character":
@@ -133,6 +140,15 @@ class Span:
     through: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class Joining:
+    """The pepper that event `n` committed, when the fight had had so many `throws`."""
+
+    n: int
+    throws: int
+    commitment: str
+
+
 @dataclass(kw_only=True)
 class Fight:
     number: int
@@ -149,6 +165,8 @@ class Fight:
     came: dict[str, Sheet] = field(default_factory=dict)
     """Everyone who has ever taken part, as they joined."""
     peppers: dict[str, str] = field(default_factory=dict)
+    """In version 1, each character's one commitment."""
+    joinings: Annotated[dict[str, tuple[Joining, ...]], Since(2)] = field(default_factory=dict)
     known: dict[str, Throw] = field(default_factory=dict)
     """The dice that a rewind has taken back, by `die_key`."""
     rewinds: int = 0
@@ -171,6 +189,12 @@ class Fight:
     def settled(self) -> int:
         """The last event that bears on its outcome."""
         return self.ended_at or self.size
+
+    def pepper_for(self, who: str, throw: int) -> Joining:
+        """The last one committed before that throw, so that a rewind and a new joining cannot change its dice."""
+        if self.version == 1:
+            return Joining(n=0, throws=0, commitment=self.peppers[who])
+        return next((one for one in reversed(self.joinings[who]) if one.throws < throw), self.joinings[who][0])
 
     def is_undone(self, n: int) -> bool:
         return any(span.after < n <= span.through for span in self.undone)

@@ -39,8 +39,8 @@ def test_death_reveals_a_characters_secrets():
     assert b"withheld" not in game.file(member=None)
 
 
-def test_someone_who_comes_back_keeps_their_pepper():
-    game = begun(**SECRET)
+def test_in_version_1_someone_who_comes_back_keeps_their_pepper():
+    game = begun(version=1, **SECRET)
     game.give("withdraw", who="c1", reason="Runs.")
     assert "pepper_committed" not in [event.kind for event in game.give("reinforce", party=["c1"], reason="Returns.")]
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from tracker.language.phrases import fields, say
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.context import Context
+from tracker.rules.campaign.fight_play import insist_on_room
 from tracker.rules.campaign.infection_events import InfectionRuled
 from tracker.rules.campaign.sheet_events import CharacterAdded, OrdersGiven
 from tracker.rules.commands import Command
@@ -92,7 +93,9 @@ class GiveOrders(CharacterCommand):
         orders = {name: getattr(self, name) for name in sheet.ORDERS if getattr(self, name) is not None}
         if not orders:
             raise Malformed(say("Give at least one of: {fields}.", fields=fields(*sheet.ORDERS)))
-        if context.fight:
+        if context.version > 1 and context.fight and context.fight.dice == "table":
+            insist_on_room(context.fight)  # The server knows no face of a real die, so it has nothing to steer by.
+        elif context.fight:
             context.play.insist_on_playable()
         context.emit(OrdersGiven(who=self.character, orders=orders))
 

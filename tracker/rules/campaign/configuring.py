@@ -14,7 +14,7 @@ from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, Refusal
 from tracker.rules.shapes import changed
 from tracker.rules.state import DiceMode
-from tracker.rules.values import Matches, Name, Some
+from tracker.rules.values import Matches, Name, Since, Some
 
 SomeSettings = Annotated[dict[str, Any], Some(Settings)]
 Date = Annotated[
@@ -31,7 +31,10 @@ def check_secret_bites(settings: Settings, dice: DiceMode) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Configure(Command):
-    """Change the campaign's name, dice, settings, calendar or visibility. Open fights keep what they began with."""
+    """Change the campaign's name, dice, settings, calendar or visibility. Open fights keep what they began with.
+
+    `no_date` removes the calendar.
+    """
 
     command = "configure"
     path = "settings"
@@ -41,6 +44,13 @@ class Configure(Command):
     settings: SomeSettings = field(default_factory=dict)
     members_only: bool | None = None
     date: Date | None = None
+    no_date: Annotated[bool, Since(2)] = False
+
+    def validate(self) -> None:
+        if self.date and self.no_date:
+            raise Malformed(
+                say("Give either {one} or {other}.", one=fields("date"), other=fields("no_date")), "no_date"
+            )
 
     def decide(self, context: Context) -> None:
         campaign, codec = context.campaign, context.book.codec
@@ -50,13 +60,14 @@ class Configure(Command):
             raise refusal.within("settings") from None
         dice = self.dice or campaign.dice
         check_secret_bites(settings, dice)
+        calendar = None if self.no_date else campaign.calendar
         context.emit(
             CampaignConfigured(
                 name=self.name or campaign.name,
                 dice=dice,
                 settings=settings,
                 members_only=campaign.members_only if self.members_only is None else self.members_only,
-                calendar=_start_of_calendar(self.date, campaign.clock) if self.date else campaign.calendar,
+                calendar=_start_of_calendar(self.date, campaign.clock) if self.date else calendar,
             )
         )
 

@@ -1,12 +1,13 @@
 """Every commitment, throw and face."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from tracker.fairness.dice import THROWS
 from tracker.rules.events import Event
 from tracker.rules.shapes import changed
-from tracker.rules.state import CampaignState, Chain, Fight, Pause, Throw, die_key
-from tracker.rules.values import Hash
+from tracker.rules.state import CampaignState, Chain, Fight, Joining, Pause, Throw, die_key
+from tracker.rules.values import Hash, Since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +31,12 @@ class PepperCommitted(Event):
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
+        if fight.version > 1:
+            throws = fight.chain.throws if fight.chain else 0
+            earlier = fight.joinings.get(self.who, ())
+            used = (*earlier[:1], *(one for one in earlier[1:] if one.throws < throws))
+            fight.joinings[self.who] = (*used, Joining(n=n, throws=throws, commitment=self.commitment))
+            return
         fight.peppers[self.who] = self.commitment
         character = campaign.characters[self.who]
         if character.pepper_is_out(fight.number):
@@ -68,6 +75,8 @@ class SecretDieRolled(Event):
     label: str
     sides: int
     throw: int
+    pepper_at: Annotated[int, Since(2)] = 0
+    """The event that committed its pepper."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -130,11 +130,18 @@ class FightPlay(Play[B]):
         assert self._may_roll and self.fight.chain
         sides = self.fight.settings.bite_die
         throw = self._throw(label, sides, "bite", who)
-        die: dict[str, Any] = {"who": who, "label": label, "sides": sides, "throw": throw.number}
+        joining = self.fight.pepper_for(who, throw.number)
+        die: dict[str, Any] = {
+            "who": who,
+            "label": label,
+            "sides": sides,
+            "throw": throw.number,
+            "pepper_at": joining.n,
+        }
         self.emit(SecretDieRolled(**die))
-        secret = self._batch.inputs.pepper(self._batch.next, self.fight.chain, who, self.fight.peppers[who])
+        secret = self._batch.inputs.pepper(self._batch.next, self.fight.chain, who, joining)
         if secret is None:
-            self.emit(Withheld(who=who, bite=True))
+            self.emit(Withheld(who=who, bite=True, pepper_at=joining.n))
             return
         face = dice.face(dice.secret_key(throw.key, secret.pepper), label, sides)
         self.emit(

@@ -38,10 +38,11 @@ def muster(context: Context, rosters: dict[str, tuple[str, ...]]) -> tuple[Fight
 def _commit_peppers(context: Context, fighters: tuple[Fighter, ...]) -> None:
     fight = context.play.fight
     if fight.settings.secret_bites and fight.chain:
+        # In version 1, someone who comes back keeps theirs. Later versions leave `peppers` empty.
         for who in (fighter.id for fighter in fighters if fighter.id not in fight.peppers):
-            context.emit(
-                PepperCommitted(who=who, commitment=context.inputs.pepper_commitment(context.next, fight.chain, who))
-            )
+            joined = context.next if fight.version > 1 else 0
+            commitment = context.inputs.pepper_commitment(context.next, fight.chain, who, joined)
+            context.emit(PepperCommitted(who=who, commitment=commitment))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,10 +1,11 @@
 """Bites and rulings on infections, open and secret, and the clock that they count down on."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from tracker.rules.events import Event
 from tracker.rules.state import CampaignState, Fight, Mark
-from tracker.rules.values import CharacterId, Hash, Hours, Reason
+from tracker.rules.values import CharacterId, Hash, Hours, Reason, Since
 
 
 def _mark(campaign: CampaignState, fight: Fight | None, n: int, who: str, hours: int | None, **kind: bool) -> None:
@@ -44,6 +45,7 @@ class BiteChecked(Event):
     secret = True
     who: str
     pepper: Hash
+    pepper_at: Annotated[int, Since(2)] = 0
     salt: str
     label: str
     sides: int
@@ -57,8 +59,8 @@ class BiteChecked(Event):
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if self.bitten:
             character, number = campaign.characters[self.who], fight.number if fight else None
-            hidden = character.hides(n, number)
-            exposed = not hidden and character.may_withhold(n, number)
+            hidden = character.hides(n, number, self.pepper_at)
+            exposed = not hidden and character.may_withhold(n, number, self.pepper_at)
             _mark(campaign, fight, n, self.who, self.hours, bite=True, secret=hidden, exposed=exposed)
 
 
@@ -111,6 +113,7 @@ class Withheld(Event):
     kind = "withheld"
     who: str
     bite: bool
+    pepper_at: int = 0
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         # An unseen ruling may undo any secret that the file did show, so the audit expects no death from those.

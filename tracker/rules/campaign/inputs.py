@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.events import Record
-from tracker.rules.state import Chain, Fight
+from tracker.rules.state import Chain, Fight, Joining
 
 
 class Commitment(NamedTuple):
@@ -37,9 +37,10 @@ class Inputs(Protocol):
     def vouch(self, n: int, beacon_round: int, signature: bytes) -> None:
         """Raises unless the beacon signed that round so."""
 
-    def pepper_commitment(self, n: int, chain: Chain, who: str) -> str: ...
+    def pepper_commitment(self, n: int, chain: Chain, who: str, joined: int) -> str:
+        """`joined` tells their peppers in one fight apart. It is 0 in version 1."""
 
-    def pepper(self, n: int, chain: Chain, who: str, commitment: str) -> Pepper | None:
+    def pepper(self, n: int, chain: Chain, who: str, joining: Joining) -> Pepper | None:
         """None where the event is withheld."""
 
     def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret | None:

@@ -162,6 +162,8 @@ class Delegate(Command):
         context.living(self.character)
         if self.to and context.giver.role != "moderator" and self.character not in context.giver.characters:
             raise NotYours(say("A delegate cannot pass a character on."))
+        if context.version > 1 and self.to and not (member := context.member(self.to, "to")).digest:
+            raise NotNow(say("{name} has no valid token.", name=member.name), "to")
         context.emit(CharacterDelegated(who=self.character, to=self.to and context.member(self.to, "to").id))
 
 

@@ -52,6 +52,8 @@ class Ruling(CharacterCommand):
 
     def decide(self, context: Context) -> None:
         who = self.character
+        if context.version > 1 and context.character(who, "character").out_of_play and self._only_corrects:
+            return self._correct(context)
         if self.fate == "alive":
             self._bring_back(context)
         elif self.fate == "retired":
@@ -69,6 +71,20 @@ class Ruling(CharacterCommand):
         if context.fight:
             context.rules.ruled(context.play, who)
             context.play.play_on()
+        return None
+
+    @property
+    def _only_corrects(self) -> bool:
+        return not (self.fate or self.cure or self.infection_hours)
+
+    def _correct(self, context: Context) -> None:
+        """The name or sheet of someone dead or retired, who stays so."""
+        if self.name:
+            context.emit(CharacterRenamed(who=self.character, name=self.name))
+        self._amend(context)
+        sheet = context.campaign.sheet(self.character)
+        if sheet.status == "dead" and not sheet.dead:
+            raise Malformed(say("Must be high enough to live on."), f"set.{sheet.pool.name}")
 
     def _bring_back(self, context: Context) -> None:
         character = context.character(self.character, "character")

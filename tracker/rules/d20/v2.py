@@ -1,0 +1,91 @@
+"""What version 2 changes in the d20 rules."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tracker.language.phrases import Value, named, say
+from tracker.rules.campaign.context import Context
+from tracker.rules.d20 import actions, between_fights, stocking
+from tracker.rules.d20.bestiary import BESTIARY, Kind
+from tracker.rules.d20.between_fights import HOURS_A_NIGHT
+from tracker.rules.d20.board import Field
+from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon
+from tracker.rules.d20.library import additions
+from tracker.rules.d20.rules import D20
+from tracker.rules.d20.sheets import Block
+from tracker.rules.refusal import Malformed, NotNow
+
+Entry = Weapon | Item | Kind
+
+
+def _insist_on_endurance(who: Value, has: int, cost: int, clause: str) -> None:
+    if cost > has:
+        raise NotNow(say("{who} has only {n} endurance ({clause}).", who=who, n=has, clause=clause), "cost")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Improvise(actions.Improvise):
+    def check(self, board: Field) -> None:
+        super().check(board)
+        _insist_on_endurance(named(self.who), board.sheet(self.who).endurance, self.cost, "D18")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effort(between_fights.Effort):
+    def decide(self, context: Context) -> None:
+        character = context.at_rest(self.character)
+        assert isinstance(character.sheet, Block)
+        _insist_on_endurance(character.name, character.sheet.endurance, self.cost, "D21")
+        super().decide(context)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rest(between_fights.Rest):
+    """Rest for some `hours`, or sleep a `night`: 8 hours, or more if `hours` says so. The clock moves on.
+
+    With no `characters`, everyone rests who is not in a fight. Version 1 allows a shorter night.
+    """
+
+    def validate(self) -> None:
+        super().validate()
+        if self.night and self.hours and self.hours < HOURS_A_NIGHT:
+            raise Malformed(say("A night takes at least {hours} hours.", hours=HOURS_A_NIGHT), "hours")
+
+
+def _shown_as(entry: Entry) -> str:
+    return unicodedata.normalize("NFC", entry.label or entry.name).replace("_", " ").strip().casefold()
+
+
+def _insist_on_own_label(entry: Entry, shelf: Mapping[str, Entry]) -> None:
+    if any(_shown_as(other) == _shown_as(entry) for name, other in shelf.items() if name != entry.name):
+        raise Malformed(say("The library has that name already. Choose another."), "label")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineWeapon(stocking.DefineWeapon):
+    def decide(self, context: Context) -> None:
+        _insist_on_own_label(self, {**WEAPONS, **additions(context.campaign.library).weapons})
+        super().decide(context)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineItem(stocking.DefineItem):
+    def decide(self, context: Context) -> None:
+        _insist_on_own_label(self, {**ITEMS, **additions(context.campaign.library).items})
+        super().decide(context)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DefineEnemy(stocking.DefineEnemy):
+    def decide(self, context: Context) -> None:
+        _insist_on_own_label(self, {**BESTIARY, **additions(context.campaign.library).enemies})
+        super().decide(context)
+
+
+class D20V2(D20):
+    version = 2
+    commands = (*D20.commands, Improvise, Effort, Rest, DefineWeapon, DefineItem, DefineEnemy)
+
+
+RULES = D20V2()
