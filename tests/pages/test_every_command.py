@@ -50,6 +50,7 @@ def given(caller):
 
 
 def between_fights(rules, moderator, player):
+    moderator.give("upgrade")
     moderator.give("characters", name="Eva", **SHEETS[rules])
     moderator.take_up().page.evaluate(
         """(text) => {
@@ -80,7 +81,7 @@ def between_fights(rules, moderator, player):
         moderator.give("library/weapons", name="rake", damage="1d6")
         moderator.give("library/items", name="rope")
         moderator.give("library/enemies", name="boss", max_life=900, combat=18, weapons=[{"name": "rake"}])
-    moderator.give("rest", characters=["c5"], hours=1)
+    moderator.give("rest", characters=["c5"], hours=8)
 
 
 def tap_every_move(rules, moderator, player):
@@ -169,7 +170,7 @@ def with_other_dice(rules, moderator, player):
 
 @pytest.mark.parametrize("rules", SHEETS)
 def test_every_command_of_every_role_raises_no_alarm_and_moves_nothing(stage, rules):
-    api = stage.site.campaign(rules, settings={"secret_bites": True, "bite_die": 100})
+    api = stage.site.campaign(rules, version=1, settings={"secret_bites": True, "bite_die": 100})
     for name in ("Ana", "Ben", "Cem", "Dia"):
         api.post("characters", {"name": name, **SHEETS[rules]})
     moderator, player = (

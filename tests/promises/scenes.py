@@ -31,7 +31,7 @@ def fates(saga):
     give("reveal", **one)
     give("ruling", **one, **WHY, infection_hours=1)
     give("advance_clock", hours=2)
-    give("rest", hours=1)
+    give("rest", hours=8)
     give("secret_ruling", character="c1", **WHY, infection_hours=20_000)
 
 

@@ -116,9 +116,9 @@ class D20Player:
             return "advance", {}
         moves = [move for move in fight["moves"] if not move["refused"]]
         move = self.random.choices(moves, [3 if move["action"] in ("attack", "rejoin") else 1 for move in moves])[0]
-        return move["action"], self._filled_in(move)
+        return move["action"], self._filled_in(move, fight)
 
-    def _filled_in(self, move):
+    def _filled_in(self, move, fight):
         body = dict(move["body"])
         if "targets" in move:
             body["target"] = self.random.choice(move["targets"])
@@ -127,7 +127,8 @@ class D20Player:
         if move.get("may_hide") and self.chance(0.5):
             body["then"] = "hide"
         if move["action"] == "improvise":
-            body |= {"text": "Topples a shelf.", "cost": self.random.randint(0, 3)}
+            has = next(one["endurance"] for one in fight["combatants"] if one["id"] == move["who"])
+            body |= {"text": "Topples a shelf.", "cost": min(self.random.randint(0, 3), has)}
             body |= {"test": self.random.randint(5, 15)} if self.chance(0.6) else {}
         return body
 
@@ -166,7 +167,8 @@ class D20Player:
         found = [("rest", {"night": True}), ("rest", {"hours": self.random.randint(1, 3)})]
         if able := [sheet for sheet in _free(sheets) if sheet["status"] == "able"]:
             one = self.random.choice(able)
-            found.append(("effort", {"character": one["id"], "cost": 3, "reason": "Barricades the stairs."}))
+            effort = {"character": one["id"], "cost": min(3, one["endurance"]), "reason": "Barricades the stairs."}
+            found.append(("effort", effort) if effort["cost"] else found[0])
             usable = (name for name, count in one["items"].items() if count and name not in ("smoke", "adrenaline"))
             found += [("use_item", {"character": one["id"], "item": name}) for name in sorted(usable)]
         return self.random.choice(found)

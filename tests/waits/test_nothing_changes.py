@@ -26,7 +26,8 @@ BOTH = {
     "fights/{fight}/deadline": {"seconds": 60},
     "fights/{fight}/advance": {},
     "fights/{fight}/pass": {},
-    "rest": {"characters": ["c1"], "hours": 1},
+    "rest": {"characters": ["c1"], "hours": 8},
+    "upgrade": {},
 }
 MEDDLING = {
     "horde": {

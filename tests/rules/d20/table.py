@@ -17,8 +17,8 @@ def foe(kind="shambler", count=1, **overrides):
 
 
 class Table(Game):
-    def __init__(self, dice="table", **settings):
-        super().__init__("d20", dice=dice, settings=settings)
+    def __init__(self, dice="table", version=None, **settings):
+        super().__init__("d20", dice=dice, version=version, settings=settings)
 
     def start(self, party, *enemies, first=None, **place):
         """`party` is a sheet, or a list of them."""

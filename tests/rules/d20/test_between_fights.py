@@ -18,8 +18,8 @@ def test_wounds_ammunition_and_items_carry_over_to_the_next_fight():
     assert table.shown()["smoke"]["party"] == 0
 
 
-def test_effort_costs_what_the_moderator_logs_down_to_0():
-    table = Table()
+def test_in_version_1_effort_costs_what_the_moderator_logs_down_to_0():
+    table = Table(version=1)
     table.add("Ana", endurance=4)
     for left in (1, 0):
         table.give("effort", character="c1", cost=3, reason="Climbs the fence.")

@@ -157,7 +157,7 @@ def test_the_listed_moves_are_exactly_those_accepted(seed):
     book = played(seed).book
     for board in [fight.board for *_, state, _ in played(seed).history for fight in state.fights.values()][::6]:
         actions = (book.commands[name](**args) for name, args in conceivable(board))
-        assert set(listed(book, board)) == {action for action in actions if accepts(board, action)}
+        assert set(map(repr, listed(book, board))) == {repr(action) for action in actions if accepts(board, action)}
         book.rules.tactic(board).check(board)
 
 

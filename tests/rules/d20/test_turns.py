@@ -171,8 +171,8 @@ def test_a_turn_too_long_for_one_command_waits_for_another_advance(monkeypatch):
 
 
 @pytest.mark.parametrize(("test", "face", "passed"), [(10, 10, True), (10, 11, False), (20, 20, True), (0, 1, False)])
-def test_an_improvisation_is_paid_down_to_0_and_no_face_is_special(test, face, passed):
-    table = Table().start({"endurance": 2})
+def test_in_version_1_an_improvisation_is_paid_down_to_0_and_no_face_is_special(test, face, passed):
+    table = Table(version=1).start({"endurance": 2})
     tested = table.do("improvise", "c1", face, text="Topples a shelf.", cost=3, test=test)["improvisation_tested"]
     assert (tested.passed, table["c1"]["endurance"]) == (passed, 0)
     assert tested.trial() == ("c1", test, 20, passed)
