@@ -10,9 +10,6 @@ from tracker.rules.refusal import Malformed
 LONGEST = 1_200
 """Room for the dice and a reason. Anything longer is left for the schema to refuse."""
 
-# By command: the field that holds dice, and the one that takes a comment.
-_FIELDS = {"roll": ("dice", "reason"), "define_weapon": ("damage", None)}
-
 _PLAIN_SIGNS: dict[int, str | None] = {
     **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)},
     **dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\u2796\ufe63"), "-"),
@@ -25,10 +22,9 @@ _BRACKETED_NUMBER = re.compile(r"(?<=[-+]) ?\( ?([-+]? ?[0-9]+) ?\)")
 _TERM = re.compile(r"([-+ ]*)(?:([0-9]*) ?(?:d(?:[eé]\u0301?s?)?|w(?:ürfel)?) ?([0-9]+|%)|([0-9]+))")
 
 
-def with_plain_dice(command: str, body: Json) -> Json:
+def with_plain_dice(field: str | None, body: Json) -> Json:
     """A command's fields, with its dice in plain form. What cannot be read stays, for the rules to refuse."""
-    field, reason = _FIELDS.get(command, ("", None))
-    typed = body.get(field)
+    typed = body.get(field or "")
     if not field or not isinstance(typed, str) or len(typed) > LONGEST:
         return body
     with suppress(Malformed):
@@ -38,7 +34,9 @@ def with_plain_dice(command: str, body: Json) -> Json:
     plain, words = _plain(dice), " ".join("".join(comment).split())
     if plain is None:
         return body
-    return {**body, field: plain, **({reason: words} if reason and words and body.get(reason) in (None, "") else {})}
+    # Only a free roll, whose field is `dice`, has a reason that a comment can become.
+    explains = field == "dice" and words and body.get("reason") in (None, "")
+    return {**body, field: plain, **({"reason": words} if explains else {})}
 
 
 def _plain(typed: str) -> str | None:

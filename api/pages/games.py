@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from api.http import reply_schemas
+from api.routes.addresses import address_of
 from tracker.rules.campaign.versions import commands_of
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Action, Command
@@ -30,7 +31,7 @@ def _games_json(books: tuple[Rulebook, ...]) -> bytes:
 
 def _game(book: Rulebook) -> Json:
     rules, shared = book.rules, {one.command for one in commands_of(book.version)}
-    own = [one for one in book.commands.values() if one.command not in shared and one.path]
+    own = [one for one in book.commands.values() if one.command not in shared and address_of(rules.name, one).path]
     return {
         "own_pages": (_FOLDERS / rules.name / "index.js").is_file(),
         "about": _summary(type(rules)),
@@ -45,7 +46,7 @@ def _game(book: Rulebook) -> Json:
 
 def _command(command: type[Command], book: Rulebook) -> Json:
     return {
-        "path": command.path,
+        "path": address_of(book.rules.name, command).path,
         "about": _summary(command),
         "giver": command.giver,
         "aside": issubclass(command, Action) and command.aside,

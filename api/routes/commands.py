@@ -1,4 +1,4 @@
-"""A route for every command that has a `path`, in any rule set. Nothing here knows one game from another."""
+"""A route for every command that has an address, in any rule set. Nothing here knows one game from another."""
 
 import inspect
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from api.http.dice_notation import with_plain_dice
 from api.http.reply_schemas import Upgraded, with_receipt
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
+from api.routes.addresses import Address, address_of
 from tracker.application.verdicts import with_verdict
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.campaign.upgrading import Upgrade, UpToDate
@@ -38,6 +39,7 @@ class Offer:
 
     command: type[Command]
     schema: Schema
+    address: Address
 
 
 Offers = dict[str, Offer]
@@ -61,10 +63,11 @@ def _offers(books: tuple[Rulebook, ...]) -> dict[str, Offers]:
     offers: dict[str, Offers] = {}
     for book in books:
         for command in book.commands.values():
-            if path := command.path:
+            address = address_of(book.rules.name, command)
+            if path := address.path:
                 in_path = tuple(part[1:-1] for part in path.split("/") if part.startswith("{"))
                 schema = schema_for(command, book.codec, title=book.rules.name, also=Envelope, without=in_path)
-                offers.setdefault(path, {})[book.rules.name] = Offer(command, schema)
+                offers.setdefault(path, {})[book.rules.name] = Offer(command, schema, address)
     return offers
 
 
@@ -76,13 +79,14 @@ def command_routes() -> Routes:
     routes = Routes("commands")
     for path, by_game in all_offers().items():
         commands = [offer.command for offer in by_game.values()]
+        address = next(iter(by_game.values())).address
         routes.post(
             path,
             who="moderator" if for_moderators(by_game) else "member",
             name=commands[0].command,
             about=_about(by_game),
-            gives=Upgraded if Upgrade in commands else with_receipt(ANSWERS[commands[0].reply].schema),
-            status=201 if commands[0].creates else 200,
+            gives=Upgraded if Upgrade in commands else with_receipt(ANSWERS[address.reply].schema),
+            status=201 if address.creates else 200,
             bodies=[offer.schema for offer in by_game.values()],
             costly=OpenDispute in commands,
         )(partial(_give, by_game))
@@ -109,7 +113,7 @@ def _give(by_game: Offers, call: Call, **parts: Any) -> Json:
         done = service.give(campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
     except UpToDate:
         return campaign_for(service.campaigns.get(campaign.id), call.by)
-    return answer(call, done, command.reply)
+    return answer(call, done, by_game[campaign.state.rules].address.reply)
 
 
 def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str, Any]) -> Asked:
@@ -125,7 +129,7 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
         parts = {"version": book.version}
     if offer.command.command not in book.commands:
         raise NeedsUpgrade(version_with(campaign.state.rules, offer.command.command))
-    fields = validated(offer.schema, with_plain_dice(offer.command.command, call.json if body is None else body))
+    fields = validated(offer.schema, with_plain_dice(offer.address.dice, call.json if body is None else body))
     expect, faces = fields.pop("expect", None), fields.pop("faces", None)
     try:
         command = book.codec.load(book.commands[offer.command.command], {**fields, **parts})

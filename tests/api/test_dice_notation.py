@@ -42,12 +42,12 @@ UNTOUCHED = [
 
 @pytest.mark.parametrize(("typed", "plain"), PLAIN.items())
 def test_dice_are_put_into_plain_form(typed, plain):
-    assert with_plain_dice("roll", {"dice": typed}) == {"dice": plain}
+    assert with_plain_dice("dice", {"dice": typed}) == {"dice": plain}
 
 
 @pytest.mark.parametrize("typed", [*UNTOUCHED, 6, None])
 def test_what_the_rules_read_already_or_nobody_could_is_left_alone(typed):
-    assert with_plain_dice("roll", {"dice": typed}) == {"dice": typed}
+    assert with_plain_dice("dice", {"dice": typed}) == {"dice": typed}
 
 
 def test_the_plain_form_is_what_is_logged(tmp_path):

@@ -3,9 +3,9 @@
 import pytest
 
 from api.app import resources
+from api.routes.commands import all_offers
 from tests.support.http import HOST_TOKEN, Caller, Site
 from tests.support.party import DIA_FAILS, SET_UP, seated
-from tracker.rules.registry import rulebook
 
 NOBODY = ("stranger", "forger", "moderator elsewhere", "revoked")
 ROLES = (*NOBODY, "host", "other player", "delegate", "player", "moderator")
@@ -68,9 +68,7 @@ TABLE = {
     **{f"POST fights/{{fight}}/{action}": (ACTORS, WHO) for action in ("rescue", "decline", "protect")},
     **{f"POST fights/{{fight}}/{action}": (ACTORS, WHO) for action in ("approach", "flee", "rejoin")},
 }
-D20_ALONE = {one.path for one in rulebook("d20").commands.values()} - {
-    one.path for one in rulebook("horde").commands.values()
-}
+D20_ALONE = {path for path, by_game in all_offers().items() if "horde" not in by_game}
 
 
 @pytest.fixture(scope="module")

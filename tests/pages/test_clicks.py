@@ -38,7 +38,7 @@ def test_a_button_from_an_earlier_state_changes_nothing_and_says_so(stage):
     stage.allowed.append("409")
     button(page, "Play round 1").click()
     expect(page.locator(".notice")).to_contain_text("Things had moved on, so nothing was done.")
-    expect(page.locator(".horde-count")).to_have_text("42 zombies left")
+    expect(page.locator(".crowd-count")).to_have_text("42 zombies left")
     assert not commands(moderator, "advance")
 
 

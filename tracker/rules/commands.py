@@ -26,7 +26,10 @@ class Command(ABC):
 
     command: ClassVar[str]
     path: ClassVar[str | None] = None
-    """Where it is posted, under the campaign. A `{field}` in it fills that field."""
+    """Where it is posted, under the campaign. A `{field}` in it fills that field.
+
+    With `reply` and `creates`, it serves a game that has only its rules. Ours are in `api/routes/addresses.py`.
+    """
     giver: ClassVar[Giver] = "moderator"
     reply: ClassVar[Reply] = "campaign"
     creates: ClassVar[bool] = False

@@ -45,7 +45,6 @@ class AdvanceClock(Command):
     """Let game time pass."""
 
     command = "advance_clock"
-    path = "clock/advance"
     hours: Annotated[int, Between(0, 1_000_000)] = 0
     minutes: Annotated[int, Between(0, 60_000_000)] = 0
 

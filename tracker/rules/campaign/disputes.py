@@ -18,10 +18,7 @@ class OpenDispute(Command):
     """Challenge a fight, or one event of it. The server audits the fight, and the dispute records its verdict."""
 
     command = "open_dispute"
-    path = "disputes"
     giver = "member"
-    reply = "dispute"
-    creates = True
     fight: Number
     text: Story
     event: Number | None = None
@@ -43,7 +40,6 @@ class OpenDispute(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class DisputeCommand(Command):
-    reply = "dispute"
     dispute: Number
     text: Story
 
@@ -59,9 +55,7 @@ class Discuss(DisputeCommand):
     """Add to a dispute's discussion."""
 
     command = "discuss_dispute"
-    path = "disputes/{dispute}/comments"
     giver = "member"
-    creates = True
 
     def decide(self, context: Context) -> None:
         self.insist_on_open(context)
@@ -73,7 +67,6 @@ class Decide(DisputeCommand):
     """Close a dispute. Any remedy is a rewind or a ruling of its own."""
 
     command = "decide_dispute"
-    path = "disputes/{dispute}/decision"
     upheld: bool
 
     def decide(self, context: Context) -> None:

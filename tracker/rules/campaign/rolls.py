@@ -55,10 +55,7 @@ class Roll(Command):
     """Roll dice outside a fight, such as 2d6+1."""
 
     command = "roll"
-    path = "rolls"
     giver = "member"
-    reply = "roll"
-    creates = True
     dice: Annotated[str, Typed(100)]
     reason: Reason | None = None
 

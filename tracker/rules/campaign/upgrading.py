@@ -38,7 +38,6 @@ class Upgrade(Command):
 
     # It is carried out by the version that it leads to.
     command = "upgrade"
-    path = "upgrade"
     choice = "upgrade"
     version: Annotated[Number, Internal]
 

@@ -58,8 +58,6 @@ class Effort(Command):
     """Log the endurance that climbing, running or barricading costs outside a fight."""
 
     command = "effort"
-    path = "characters/{character}/effort"
-    reply = "sheet"
     choice = "effort"
     character: CharacterId
     cost: Annotated[int, Between(1, 1_000)]
@@ -82,9 +80,7 @@ class UseItem(Command):
 
     command = "use_item"
     benefit = "aid"
-    path = "characters/{character}/use"
     giver = "actor"
-    reply = "sheet"
     character: CharacterId
     item: Slug
     target: CharacterId | None = None
@@ -132,7 +128,6 @@ class Rest(Command):
     """
 
     command = "rest"
-    path = "rest"
     characters: Annotated[tuple[CharacterId, ...], Length(1, 10_000)] | None = None
     hours: Annotated[int, Between(1, 1_000)] | None = None
     night: bool = False

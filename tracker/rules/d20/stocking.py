@@ -28,8 +28,6 @@ class LibraryChanged(Event):
 
 @dataclass(frozen=True, kw_only=True)
 class Stock(Command):
-    reply = "library"
-    creates = True
     choice = "library"
 
 
@@ -47,7 +45,6 @@ class DefineWeapon(Stock, Weapon):
     """Add a weapon, or replace the campaign's own of that name. Fights that already use it keep the old one."""
 
     command = "define_weapon"
-    path = "library/weapons"
 
     def decide(self, context: Context) -> None:
         _insist_on_room(self.name, WEAPONS, additions(context.campaign.library).weapons)
@@ -59,7 +56,6 @@ class DefineItem(Stock, Item):
     """Add an item, or replace the campaign's own of that name. Fights that already use it keep the old one."""
 
     command = "define_item"
-    path = "library/items"
 
     def decide(self, context: Context) -> None:
         _insist_on_room(self.name, ITEMS, additions(context.campaign.library).items)
@@ -71,7 +67,6 @@ class DefineEnemy(Stock, Kind):
     """Add a kind of enemy, or replace the campaign's own of that name. Fights that already use it keep the old one."""
 
     command = "define_enemy"
-    path = "library/enemies"
 
     def decide(self, context: Context) -> None:
         library = additions(context.campaign.library)

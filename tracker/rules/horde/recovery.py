@@ -40,7 +40,6 @@ class Rest(Command):
     """A night's rest for these characters, or for everyone who is in no fight. The clock moves on by `hours`."""
 
     command = "rest"
-    path = "rest"
     characters: Annotated[tuple[CharacterId, ...], Length(1, MAX_CHARACTERS)] | None = None
     hours: Annotated[int, Between(0, 1_000)] = 8
 
@@ -63,8 +62,6 @@ class Repair(Command):
     """Mend a character's broken armour, in full or by some `points`."""
 
     command = "repair"
-    path = "characters/{character}/repair"
-    reply = "sheet"
     choice = "repair"
     character: CharacterId
     points: Annotated[int, Between(1, 1_000)] | None = None

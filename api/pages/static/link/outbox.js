@@ -177,8 +177,8 @@ function agrees({ path, body: { dice, ...body } }, { fight, data }) {
     resource === "fights"
       ? !which || (which === String(fight) && action === data.command)
       : !/\d$/.test(which) || which === String(logged[resource.slice(0, -1)]);
-  // A weapon's damage is dice notation too, and a comment on a roll becomes its reason if it has none.
-  const reworded = (name, value) => (name === "damage" ? which === "weapons" : name === "reason" && dice && !value);
+  // A comment on a roll becomes its reason if it has none.
+  const reworded = (name, value) => name === "reason" && dice && !value;
   const same = ([name, value]) =>
     reworded(name, value) || plain(value) === plain(logged[name]) || (!value && !logged[name]);
   return addressed && (!dice || "dice" in logged) && Object.entries(body).every(same);

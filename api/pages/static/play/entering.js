@@ -2,6 +2,7 @@
 
 import { download } from "../campaign/downloads.js";
 import { gameOf } from "../games/index.js";
+import { poolName } from "../games/words.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
 import { prose, row, text, tick, whole } from "../kit/fields.js";
@@ -118,7 +119,7 @@ const trial = (session, { items, ignored, notes }) => [
     ),
   grid(
     t("Party"),
-    [t("Name"), items[0].pool.name === "life" ? t("Life") : t("Stamina"), t("Sheet")],
+    [t("Name"), poolName(items[0].pool.name), t("Sheet")],
     items.map((sheet) => [
       [named(sheet.name), " ", sheet.npc && badge(t("NPC")), sheet.bitten && bite(session, sheet)],
       poolFigure(sheet.pool),

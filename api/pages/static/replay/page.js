@@ -58,7 +58,7 @@ export function open({ campaign, fight: number, token }) {
   });
 }
 
-/** A horde fight can be narrated long after it has left the dashboard. */
+/** A fight can be narrated long after it has left the dashboard. */
 function narration(session, fight) {
   const telling = gameOf(session).story(session, fight);
   return telling && h("section.card", { key: "narration" }, telling);

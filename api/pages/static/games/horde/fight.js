@@ -29,8 +29,8 @@ const marks = (left, killed) =>
 export const foes = (fight) =>
   fight.against === "zombies" &&
   h(
-    "div.horde",
-    h("p.horde-count", h("b", number(fight.zombies)), " ", tn("zombie left", "zombies left", fight.zombies)),
+    "div.crowd",
+    h("p.crowd-count", h("b", number(fight.zombies)), " ", tn("zombie left", "zombies left", fight.zombies)),
     marks(fight.zombies, fight.killed),
     (fight.groups ?? []).map((group) =>
       h(

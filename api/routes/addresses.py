@@ -1,0 +1,45 @@
+"""Where each command is posted, and what it answers with. A game's own commands are listed in `games/`."""
+
+from functools import cache
+from typing import NamedTuple
+
+from api.per_game import of_game
+from tracker.rules.commands import Command, Reply
+
+
+class Address(NamedTuple):
+    path: str | None
+    """Under the campaign. A `{field}` in it fills that field. With none, the command has no route."""
+    reply: Reply = "campaign"
+    creates: bool = False
+    dice: str | None = None
+    """The field that holds dice as people type them."""
+
+
+# By command. Adding a character, starting a fight and a fight's actions have their addresses from their base classes.
+SHARED = {
+    "configure": Address("settings"),
+    "upgrade": Address("upgrade"),
+    "add_member": Address("members", "member", creates=True),
+    "change_member": Address("members/{member}", "member"),
+    "reissue_token": Address("members/{member}/reissue", "member"),
+    "revoke_token": Address("members/{member}/revoke", "member"),
+    "hand_over": Address("members/{member}/handover", "member"),
+    "delegate": Address("characters/{character}/delegate", "sheet"),
+    "give_orders": Address("characters/{character}/orders", "sheet"),
+    "reveal": Address("characters/{character}/reveal", "sheet"),
+    "ruling": Address("rulings", "sheet", creates=True),
+    "secret_ruling": Address("rulings/secret", "sheet", creates=True),
+    "advance_clock": Address("clock/advance"),
+    "roll": Address("rolls", "roll", creates=True, dice="dice"),
+    "open_dispute": Address("disputes", "dispute", creates=True),
+    "discuss_dispute": Address("disputes/{dispute}/comments", "dispute", creates=True),
+    "decide_dispute": Address("disputes/{dispute}/decision", "dispute"),
+}
+
+
+@cache
+def address_of(game: str, command: type[Command]) -> Address:
+    """A command that is listed nowhere has the address that its class gives."""
+    listed = SHARED | of_game("api.routes.games", game, "ADDRESSES", dict[str, Address]())
+    return listed.get(command.command) or Address(command.path, command.reply, command.creates)
