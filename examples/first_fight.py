@@ -19,7 +19,7 @@ def post(url, token, **body):
         return json.load(reply)
 
 
-made = post(f"{SITE}/api/v1/campaigns", HOST_TOKEN, name="First night", rules="horde", dice="sealed")
+made = post(f"{SITE}/api/v1/campaigns", HOST_TOKEN, name="First night", rules="horde", version="latest", dice="sealed")
 campaign, token = f"{SITE}/api/v1/campaigns/{made['id']}", made["token"]
 
 post(f"{campaign}/characters", token, name="Ana", speed=6, attack=7, defence=5, max_stamina=16)

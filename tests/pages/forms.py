@@ -25,6 +25,7 @@ class Form:
     edit: tuple | None = None
     """For a form that edits something: a label, a value for it, and the one part of the state that this changes."""
     dice: str = "sealed"
+    version: int | str = "latest"
     twin: bool = False
     """It is made by the same call as another in this list."""
 
@@ -50,6 +51,7 @@ FORMS = [
     ),
     Form("home.js", "Forget", at="/"),
     Form("campaign/settings.js", "Save", at="#settings", edit=("Bite die", 7, "campaign.settings.bite_die")),
+    Form("campaign/upgrade.js", "See what is new", at="#settings", version=1, does=r"^campaign\.version"),
     Form("campaign/settings.js", "Connect", at="#settings"),
     Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
     of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),

@@ -32,6 +32,7 @@ class Stage:
         folder = self._data / str(len(list(self._data.iterdir())))
         folder.mkdir()
         site = self._stack.enter_context(SeededSite(folder, **config))
+        site.usual = {"version": "latest"}
         site.runtime.start()
         return site
 

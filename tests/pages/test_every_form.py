@@ -45,7 +45,7 @@ def page(stage):
 
 
 def campaign_for(stage, form):
-    moderator = stage.site.campaign(form.rules, dice=form.dice, date="2031-10-31T18:00")
+    moderator = stage.site.campaign(form.rules, version=form.version, dice=form.dice, date="2031-10-31T18:00")
     for name in ("Ana", "Ben", "Cem"):
         moderator.post("characters", {"name": name, **SHEETS[form.rules]})
     moderator.invite("Pat", "c1")

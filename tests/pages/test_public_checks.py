@@ -6,7 +6,7 @@ from tests.pages.stage import button
 
 
 def test_the_form_for_reinforcements_warns_of_a_pepper_that_is_out(stage):
-    moderator = stage.horde(8, settings={"secret_bites": True, "bite_die": 2})
+    moderator = stage.horde(8, version=1, settings={"secret_bites": True, "bite_die": 2})
     for who in ("c1", "c4"):
         moderator.post("fights/1/withdraw", {"who": who, "reason": "Runs."})
     moderator.post("characters/c4/reveal")

@@ -9,8 +9,8 @@ REASON = {"Reason": "So it is."}
 SHAMBLER = {"enemies": [{"kind": "shambler"}], "first": "party"}
 
 
-def d20(stage, *sheets):
-    moderator = stage.site.campaign("d20")
+def d20(stage, *sheets, **campaign):
+    moderator = stage.site.campaign("d20", **campaign)
     for name, sheet in zip(("Ana", "Ben", "Cem"), sheets, strict=False):
         moderator.post("characters", {"name": name, **sheet})
     return moderator
@@ -31,7 +31,7 @@ def refused_by_the_browser(page, label):
 
 
 def test_a_ruling_on_the_dead_brings_them_back_only_if_it_says_so(stage):
-    moderator = stage.horde()
+    moderator = stage.horde(version=1)
     page = sheet_page(stage, moderator)
     rule(moderator, "c1", fate="dead")
     expect(page.locator(".sheet")).to_contain_text("Dead")
@@ -95,7 +95,7 @@ def test_a_click_that_outruns_a_warning_only_shows_it(stage):
 
 
 def test_an_hour_of_rest_is_no_night_and_a_newcomer_brings_no_enemies(stage):
-    moderator = d20(stage, {"life": 50, "endurance": 1}, {})
+    moderator = d20(stage, {"life": 50, "endurance": 1}, {}, version=1)
     page = stage.visit(moderator)
     submit(page, "Rest", {"Hours": 1})
     assert [moderator.get("characters/c1")[pool] for pool in ("life", "endurance")] == [50, 3]
@@ -110,7 +110,7 @@ def test_an_hour_of_rest_is_no_night_and_a_newcomer_brings_no_enemies(stage):
 
 
 def test_a_short_rest_that_heals_like_a_night_is_warned_of_in_the_horde_game_too(stage):
-    moderator = stage.horde()
+    moderator = stage.horde(version=1)
     rule(moderator, "c1", set={"stamina": 5})
     page = stage.visit(moderator)
     button(page, "Rest").click()
@@ -119,7 +119,7 @@ def test_a_short_rest_that_heals_like_a_night_is_warned_of_in_the_horde_game_too
 
 
 def test_an_emptied_field_clears_its_value_or_is_refused(stage):
-    moderator = d20(stage, {})
+    moderator = d20(stage, {}, version=1)
     moderator.post("settings", {"date": "2031-10-31T18:00"})
     moderator.post("library/weapons", {"name": "spear", "label": "Spear", "damage": "1d20", "to_hit": 2, "stuns": 3})
     moderator.post("fights", {"party": ["c1"], "place": {"flee_modifier": 3, "description": "Fog"}, **SHAMBLER})
@@ -170,7 +170,7 @@ def test_an_item_goes_to_whom_the_list_shows_and_the_choice_ends_with_the_fight(
 
 
 def test_a_wasted_item_and_an_effort_beyond_someones_strength_are_warned_of(stage):
-    moderator = d20(stage, {"items": {"bandage": 1}})
+    moderator = d20(stage, {"items": {"bandage": 1}}, version=1)
     wasted = "That would use up the item, and change nothing for Ana."
     page = sheet_page(stage, moderator)
     warnings = page.locator("dialog .warnings")

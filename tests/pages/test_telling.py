@@ -157,7 +157,7 @@ def test_the_page_says_when_no_number_of_enemies_is_small_enough(stage):
 
 
 def test_orders_given_while_a_face_is_awaited_are_saved_once_it_has_come(stage):
-    moderator = d20(stage, {})
+    moderator = d20(stage, {}, version=1)
     start(moderator, "c1")
     moderator.post("fights/1/attack", {"who": "c1", "target": "e1", "weapon": "fists"})
     page = stage.visit(moderator.invite("Pia", "c1"))

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 from collections import Counter
+from types import MappingProxyType
 
 from api.app import create_app
 from api.runtime import runtime_of
@@ -26,6 +27,9 @@ def _own_seed():
 
 class Site:
     """`with Site(tmp_path) as site`. `site.now` is the server's clock; background work runs only if started."""
+
+    usual = MappingProxyType({})
+    """What each of its campaigns is created with, unless a test says otherwise."""
 
     def __init__(self, data, *, seed=None, beacon_check=None, **config):
         self.now = 1_800_000_000
@@ -56,7 +60,7 @@ class Site:
 
     def campaign(self, rules="horde", **fields):
         """Its moderator."""
-        made = self.caller(HOST_TOKEN).post("campaigns", {"name": "Test", "rules": rules, **fields})
+        made = self.caller(HOST_TOKEN).post("campaigns", {"name": "Test", "rules": rules, **self.usual, **fields})
         return Caller(self, f"/api/v1/campaigns/{made['id']}", made["token"])
 
 

@@ -96,7 +96,7 @@ function known(redraw) {
 async function create({ host, name, moderator, rules, dice, ...own }) {
   api.token = host.trim();
   const [campaign, settings] = [{ name, moderator, rules, dice }, games[rules].settingsFrom(own)];
-  const made = await api.write("", { ...campaign, settings }).catch((refusal) => {
+  const made = await api.write("", { ...campaign, settings, version: "latest" }).catch((refusal) => {
     if (refusal.status === 401) refusal.fields = { host: [refusal.message] };
     throw refusal;
   });

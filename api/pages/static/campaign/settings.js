@@ -8,6 +8,7 @@ import { form } from "../kit/form.js";
 import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
 import { awaited, badge, card, deed, english, note } from "../kit/parts.js";
+import { upgradeCard } from "./upgrade.js";
 
 const HOUR = 3_600;
 const WEBHOOK_AGAIN = 3_000;
@@ -32,11 +33,13 @@ export function waitField(name, now) {
 
 export function settings(session) {
   const { campaign } = session;
-  const send = async (changes) => {
-    await session.write("settings", changes);
+  const keepsDate = campaign.version === 1;
+  const send = async ({ date, ...changes }) => {
+    await session.write("settings", { ...changes, ...(date === "" ? { no_date: true } : date && { date }) });
     notify(t("Saved."), "good");
   };
   return [
+    upgradeCard(session),
     card(
       "settings",
       t("Settings"),
@@ -50,7 +53,8 @@ export function settings(session) {
             text("date", t("The date in the game now"), {
               type: "datetime-local",
               value: campaign.date,
-              hint: campaign.date && t("A date that has been set can be changed, but not removed."),
+              blank: keepsDate ? undefined : "",
+              hint: keepsDate && campaign.date && t("A date that has been set can be changed, but not removed."),
             }),
           ),
           oneOf("dice", t("Dice"), diceModes(), {

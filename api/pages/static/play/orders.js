@@ -1,4 +1,4 @@
-// Sends standing orders. The rules take none while the fight waits for a die, so the page holds them until then.
+// Sends standing orders. Where the rules take none while a die is awaited, the page holds them until it falls.
 
 import { h } from "../kit/dom.js";
 import { t } from "../kit/language.js";
@@ -10,21 +10,26 @@ const PASSING = ["stale", "busy", "unreachable"];
 
 const heldBy = (session) => (session.picked.orders ??= new Map());
 
-/** Then the rules take neither orders nor rulings for this character. */
+/** Then the rules take no ruling for this character. */
 export const awaitsDie = (session, who) =>
   session.fights.some(({ number, waiting }) => number === session.sheet(who).fight && DICE.includes(waiting?.for));
+
+/** From version 2 on, the rules take orders while a real die is awaited. */
+const holdsOrders = (session, who) =>
+  awaitsDie(session, who) &&
+  !session.fights.some((one) => one.number === session.sheet(who).fight && one.version > 1 && one.dice === "table");
 
 export async function giveOrders(session, who, orders) {
   const held = heldBy(session);
   orders = { ...held.get(who)?.orders, ...orders };
   held.delete(who);
   try {
-    if (!awaitsDie(session, who)) {
+    if (!holdsOrders(session, who)) {
       await session.write(`characters/${who}/orders`, orders);
       return notify(t("Saved."), "good");
     }
   } catch (refusal) {
-    if (refusal.status !== 409 || !awaitsDie(session, who)) throw refusal;
+    if (refusal.status !== 409 || !holdsOrders(session, who)) throw refusal;
   }
   held.set(who, { orders });
   notify(heldWords(session.sheet(who)));
@@ -35,7 +40,7 @@ export async function giveOrders(session, who, orders) {
 export function sendHeldOrders(session) {
   const { size } = session.campaign;
   for (const [who, entry] of heldBy(session)) {
-    if (awaitsDie(session, who) || entry.sending || entry.tried === size) continue;
+    if (holdsOrders(session, who) || entry.sending || entry.tried === size) continue;
     Object.assign(entry, { sending: true, tried: size });
     send(session, who, entry);
   }
@@ -50,7 +55,7 @@ async function send(session, who, entry) {
   } catch (refusal) {
     // The click that brought the die may still be on its way.
     if (refusal.code === "busy") await session.refresh().then(() => (entry.tried = null));
-    else if (!PASSING.includes(refusal.code) && !awaitsDie(session, who)) {
+    else if (!PASSING.includes(refusal.code) && !holdsOrders(session, who)) {
       forget();
       notify(explain(refusal), "bad");
     }
