@@ -23,7 +23,7 @@ class Health(NamedTuple):
         return not (self.damage or self.spoilt)
 
 
-class Checkup:
+class DamageCheck:
     def __init__(self, store: Store, campaigns: Repository) -> None:
         self._store, self._campaigns = store, campaigns
 

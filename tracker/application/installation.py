@@ -1,4 +1,4 @@
-"""A whole installation, which is its database and its secrets: backing it up, and restoring it."""
+"""Backs up and restores an installation: its database and its secrets."""
 
 import secrets
 import time
@@ -41,7 +41,7 @@ def back_up(config: Config, path: Path, progress: Progress) -> Contents:
     now, draft = int(time.time()), path.with_name(f".{path.name}-{secrets.token_hex(6)}")
     try:
         with store_of(config) as store, whole_file(draft, private=True) as file:
-            damaged = _unlawful_tails(store, Repository(store, Keyring(config.secret)))
+            damaged = _damaged_tails(store, Repository(store, Keyring(config.secret)))
             contents = write_backup(store.database, file, config.secret, config.host_token, now, progress, damaged)
         if damaged and path.exists():
             path = path.with_name(f"{path.name}.incomplete")
@@ -53,7 +53,7 @@ def back_up(config: Config, path: Path, progress: Progress) -> Contents:
     return contents
 
 
-def _unlawful_tails(store: Store, campaigns: Repository) -> dict[str, Damaged]:
+def _damaged_tails(store: Store, campaigns: Repository) -> dict[str, Damaged]:
     damaged = {}
     for listed in store.every_campaign():
         try:

@@ -1,4 +1,4 @@
-"""Lets one of this server's threads at a time work on a campaign. Between servers, the database decides."""
+"""A lock for each campaign, among this server's threads. Between servers, the database decides."""
 
 import threading
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""How far back a fight can be rewound. The rules themselves are asked, and nothing is recorded."""
+"""Finds how far back a fight can be rewound, by dry runs of the rewind."""
 
 from bisect import bisect_left
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""Gives the commands that nobody types: a deadline that has passed, and a beacon's round that has come.
+"""Gives the automatic commands: when a deadline has passed, and when a beacon's round has come.
 
 Every server runs one. They need no agreement, since the rules accept each such command only once.
 """
@@ -110,4 +110,4 @@ def _on_its_own() -> Iterator[None]:
     except (Refusal, Unavailable):
         pass  # A player or another server was quicker; or the store is down, which requests report already.
     except Exception:
-        log.exception("The timekeeper failed, and will try again.")
+        log.exception("The scheduler failed, and will try again.")

@@ -140,9 +140,7 @@ class Store:
     def reindex(self, campaign: str) -> None:
         """Make the indexes again, unless the events are `Damaged`. Play may go on meanwhile."""
         self.insist_on_size(campaign)
-        indexes = Indexes(campaign)
-        indexes.catch_up(self.database)
-        indexes.insist_on_same_tree(self.database)
+        indexes = Indexes.of(self.database, campaign)
         with self.database.transaction() as transaction:
             # This holds the campaign's commands back, and finds out whether it has been purged.
             if transaction.execute("UPDATE reckon_campaigns SET size = size WHERE id = ? AND size > 0", (campaign,)):

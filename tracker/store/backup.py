@@ -97,10 +97,7 @@ def _sound_campaigns(reader: Reader, damaged: dict[str, Damaged]) -> Iterator[tu
         for row in (row for row in page if row[0] not in damaged):
             try:
                 log.insist_on_size(reader, row[0])
-                indexes = Indexes(row[0])
-                indexes.catch_up(reader)
-                indexes.insist_on_same_tree(reader)
-                yield row, bytes(indexes.digests)
+                yield row, bytes(Indexes.of(reader, row[0]).digests)
             except Damaged as damage:
                 damaged[row[0]] = damage
 

@@ -1,4 +1,4 @@
-"""A short hash of every event, written with it, by which a changed event is noticed and named.
+"""Digests: a short hash that is stored with each event, to show which event has been changed.
 
 They are the rows of height 0 in `reckon_nodes`. Release 1.0.0 never reads those, and deletes them whenever it
 purges, restores or reindexes, so they cannot outlive their events. A row holds the digests of the events from
@@ -39,34 +39,24 @@ def as_nodes(after: int, digests: bytes) -> Iterator[Node]:
         position = following
 
 
-def stored(reader: Reader, campaign: str, after: int, through: int) -> list[bytes]:
-    """One for each event of the stretch. It is empty where none is stored."""
-    found = [b""] * (through - after)
-    for position, run in _runs(reader, campaign, after, through):
-        start, stop = max(position, after), min(position + len(run) // SIZE, through)
-        offsets = range((start - position) * SIZE, (stop - position) * SIZE, SIZE)
-        if offsets:
-            found[start - after : stop - after] = [run[at : at + SIZE] for at in offsets]
-    return found
-
-
 def joined(reader: Reader, campaign: str, after: int, through: int) -> bytes:
-    """The digests of the stretch, one after another. They stop where one is not stored."""
-    found, end = [], after
-    for position, run in sorted(_runs(reader, campaign, after, through)):
-        if position <= end:
-            found.append(run[(end - position) * SIZE :])
-            end += len(found[-1]) // SIZE
-    return b"".join(found)[: (through - after) * SIZE]
-
-
-def _runs(reader: Reader, campaign: str, after: int, through: int) -> Iterator[tuple[int, bytes]]:
+    """The digests of the stretch, one after another, with zeros for each that is not stored."""
+    start = after - after % BLOCK
+    found = bytearray((through - start) * SIZE)
     for position, row in reader.query(
         "SELECT position, hash FROM reckon_nodes WHERE campaign = ? AND height = 0 AND position >= ? AND position < ?",
-        (campaign, after - after % BLOCK, through),
+        (campaign, start, through),
     ):
-        if isinstance(row, bytes) and row[-_CHECKSUM:] == _checksum(position, row[:-_CHECKSUM]):
-            yield position, row[:-_CHECKSUM]
+        if isinstance(row, bytes) and row[-_CHECKSUM:] == _checksum(position, run := row[:-_CHECKSUM]):
+            at = int(position - start) * SIZE
+            found[at : at + len(run)] = run
+    return bytes(found[(after - start) * SIZE : (through - start) * SIZE])
+
+
+def stored(reader: Reader, campaign: str, after: int, through: int) -> list[bytes]:
+    """One for each event of the stretch. It is empty where none is stored."""
+    found = joined(reader, campaign, after, through)
+    return [digest if any(digest := found[at : at + SIZE]) else b"" for at in range(0, len(found), SIZE)]
 
 
 def _checksum(position: int, run: bytes) -> bytes:

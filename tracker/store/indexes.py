@@ -1,4 +1,4 @@
-"""Making a campaign's indexes again from its events: which belong to each fight, their digests, the tree's nodes."""
+"""Rebuilds a campaign's indexes from its events: the index of fights, the digests and the tree's nodes."""
 
 from collections.abc import Sequence
 
@@ -37,12 +37,16 @@ class Indexes:
         for page in log.pages(reader, self._campaign, self.tree.size):
             self.add(page)
 
-    def insist_on_same_tree(self, reader: Reader) -> None:
-        """A spoilt node disagrees with its parent. One that agrees with it, and not with the events, was signed."""
-        blocks = [node for node in self.nodes if node.height == NODE_HEIGHT]
-        for block, old in zip(blocks, nodes.stored(reader, self._campaign, NODE_HEIGHT, 0, len(blocks)), strict=True):
-            if old != block.hash and nodes.confirmed(reader, self._campaign, NODE_HEIGHT + 1, block.index >> 1):
-                raise Altered(self._campaign, block.index * BLOCK + 1, (block.index + 1) * BLOCK)
+    @classmethod
+    def of(cls, reader: Reader, campaign: str) -> "Indexes":
+        """Raises `Altered` if the stored tree is whole and disagrees with the events, since that tree was signed."""
+        made = cls(campaign)
+        made.catch_up(reader)
+        blocks = [node for node in made.nodes if node.height == NODE_HEIGHT]
+        for block, old in zip(blocks, nodes.stored(reader, campaign, NODE_HEIGHT, 0, len(blocks)), strict=True):
+            if old != block.hash and nodes.confirmed(reader, campaign, NODE_HEIGHT + 1, block.index >> 1):
+                raise Altered(campaign, block.index * BLOCK + 1, (block.index + 1) * BLOCK)
+        return made
 
     def write(self, transaction: Transaction) -> None:
         campaign, rows = self._campaign, [*self.nodes, *digests.as_nodes(0, bytes(self.digests))]

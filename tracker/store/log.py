@@ -1,4 +1,4 @@
-"""Reading a campaign's events in order, a page at a time. None is handed out that differs from its stored hash."""
+"""Reads a campaign's events in order, a page at a time, and checks each against its stored hash."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""The stored nodes of a campaign's Merkle tree, as evidence for or against a hash."""
+"""Reads the stored nodes of a campaign's Merkle tree, and checks a hash against them."""
 
 from tracker.fairness.merkle import node_hash
 from tracker.store.database import Reader
@@ -24,7 +24,7 @@ def confirmed(reader: Reader, campaign: str, height: int, position: int) -> byte
 
 
 def agree_with(reader: Reader, campaign: str, height: int, position: int, node: bytes) -> bool | None:
-    """Whether the stored node or one above it bears this hash out. None if there is none to ask."""
+    """Whether the stored node or one above it confirms this hash. None if there is none to ask."""
     verdict = None
     while True:
         pair = stored(reader, campaign, height, position & ~1, 2)

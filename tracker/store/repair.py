@@ -1,4 +1,4 @@
-"""Puts damaged events right from a good copy. A line is taken only if the stored hashes bear it out."""
+"""Repairs damaged events from a good copy. A line is taken only if the stored hashes confirm it."""
 
 import gzip
 import json

@@ -3,8 +3,9 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -55,16 +56,9 @@ class Session:
 
     def insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
         # Many rows a statement: each step gives up the interpreter's lock, and must win it back from busy threads.
-        values: list[object] = []
-        count = 0
-        for row in rows:
-            values += row
-            count += 1
-            if count == ROWS_A_STATEMENT:
-                self.connection.execute(_insertion(table, count, len(values) // count), values)
-                values, count = [], 0
-        if count:
-            self.connection.execute(_insertion(table, count, len(values) // count), values)
+        rows = iter(rows)
+        while some := list(islice(rows, ROWS_A_STATEMENT)):
+            self.connection.execute(_insertion(table, len(some), len(some[0])), list(chain.from_iterable(some)))
 
 
 @cache
@@ -153,9 +147,9 @@ class Datastore:
                 self._writer = None
 
 
-class SQLiteDatabase(Database):
+class SQLiteDatabase(Datastore, Database):
     def __init__(self, path: Path) -> None:
-        self._datastore = Datastore(path)
+        super().__init__(path)
         try:
             if not path.exists():
                 # The log holds secret bites and the notes hold webhook addresses.
@@ -194,7 +188,7 @@ class SQLiteDatabase(Database):
 
     def append(self, campaign: str, rows: Sequence[Row], batch: Batch) -> None:
         first, last = rows[0][0], rows[-1][0]
-        with self._datastore.writer() as session:
+        with self.writer() as session:
             if first == 1:
                 session.insert("reckon_campaigns", [(campaign, batch.name, last, batch.due, 0)])
             elif not session.execute(
@@ -211,25 +205,15 @@ class SQLiteDatabase(Database):
             if formats.need_raising(rows):
                 session.execute(formats.RAISE)
 
-    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
-        return self._datastore.query(sql, values)
-
     def execute(self, sql: str, values: Sequence[object] = ()) -> int:
-        with self._datastore.writer() as session:
+        with self.writer() as session:
             return session.execute(sql, values)
 
-    @contextmanager
-    def transaction(self) -> Iterator[Session]:
-        with self._datastore.writer() as session:
-            yield session
-
-    @contextmanager
-    def moment(self) -> Iterator[Session]:
-        with self._datastore.moment() as session:
-            yield session
+    def transaction(self) -> AbstractContextManager[Session]:
+        return self.writer()
 
     def scrub(self) -> None:
-        with self._datastore.writer(atomic=False) as session:
+        with self.writer(atomic=False) as session:
             session.execute("VACUUM")
             [(busy, _, _)] = session.query("PRAGMA wal_checkpoint(TRUNCATE)")
         if busy:
@@ -237,15 +221,12 @@ class SQLiteDatabase(Database):
 
     def in_use(self) -> bool:
         # With a write-ahead log, even an idle connection keeps a shared lock on the file.
-        self._datastore.disconnect()
+        self.disconnect()
         try:
-            with closing(self._datastore.connect()) as probe:
+            with closing(self.connect()) as probe:
                 probe.executescript("PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; END")
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 return True
             raise _translated(error) from error
         return False
-
-    def close(self) -> None:
-        self._datastore.close()

@@ -1,4 +1,4 @@
-"""Looks through all that is stored of one campaign for damage."""
+"""Finds the damage in one campaign's events, indexes and snapshots."""
 
 from collections.abc import Iterable, Iterator
 
@@ -31,9 +31,7 @@ def damage_in(reader: Reader, campaign: str) -> Iterator[Damaged]:
 
 def spoilt_indexes(reader: Reader, campaign: str) -> Iterator[str]:
     """Names what disagrees with the campaign's sound events. `reader` must be of one moment."""
-    indexes = Indexes(campaign)
-    indexes.catch_up(reader)
-    indexes.insist_on_same_tree(reader)
+    indexes = Indexes.of(reader, campaign)
     nodes = reader.query(
         "SELECT height, position, hash FROM reckon_nodes WHERE campaign = ? AND height >= ?", (campaign, NODE_HEIGHT)
     )
