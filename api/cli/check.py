@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from api.cli.jobs import data_option, plain_errors, progress_bar
-from tracker.application.checkup import MOST_FINDINGS, Checkup, Health
+from tracker.application.damage_check import MOST_FINDINGS, DamageCheck, Health
 from tracker.application.service import Service
 from tracker.config import load_config
 from tracker.store import Misfiled
@@ -33,18 +33,18 @@ def check(file: Path | None, data: Path, repair: bool) -> None:
     if file and not repair:
         raise click.UsageError("FILE is read only with --repair. To check a proof or an export, use `reckon verify`.")
     with closing(Service(load_config(data, create=False))) as service:
-        checkup = Checkup(service.store, service.campaigns)
-        listed, unwell = list(checkup.every_campaign()), {}
+        checker = DamageCheck(service.store, service.campaigns)
+        listed, unwell = list(checker.every_campaign()), {}
         done, total = 0, sum(one.size for one in listed)
         with progress_bar("Checking") as progress:
             for one in listed:
-                if not (health := checkup.examine(one.id)).is_sound:
+                if not (health := checker.examine(one.id)).is_sound:
                     unwell[one.id] = health
                 progress(done := done + one.size, total)
         if repair:
             copies = copies_in(file, unwell) if file and unwell else {}
             for campaign in list(unwell):
-                unwell[campaign] = checkup.repair(campaign, copies.get(campaign, {}))
+                unwell[campaign] = checker.repair(campaign, copies.get(campaign, {}))
                 if unwell[campaign].is_sound:
                     click.echo(f"Campaign {campaign} is repaired.")
                     del unwell[campaign]

@@ -13,7 +13,7 @@ from api.routes.story import Step
 from projections.models.stories import Story
 from projections.models.views import show_fight
 from projections.telling.catalogue import Language
-from tracker.application.reach import reach_of
+from tracker.application.rewind_limit import rewind_limit
 from tracker.application.visibility import public_checks
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Json
@@ -73,7 +73,7 @@ def get_reach(call: Call, fight: int) -> Json:
     """How far back you can rewind a fight now. Anyone but a moderator is told only that they cannot."""
     if not 1 <= fight <= call.campaign.state.fights_started:
         raise NoSuch(f"There is no fight {fight}.")
-    return reach_of(call.service, call.campaign, fight, call.member.id if call.member else "")._asdict()
+    return rewind_limit(call.service, call.campaign, fight, call.member.id if call.member else "")._asdict()
 
 
 @routes.get("fights/{fight}/replay", query=Moment, gives=ReplayedFight)

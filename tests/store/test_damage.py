@@ -11,8 +11,8 @@ from api.cli import reckon
 from tests.projections.stored import Stored
 from tests.support.http import HOST_TOKEN, SECRET, Site
 from tracker.application import repository
-from tracker.application.checkup import Checkup
-from tracker.application.unhashed import check_tail
+from tracker.application.damage_check import DamageCheck
+from tracker.application.tail_check import check_tail
 from tracker.fairness.merkle import leaf_hash
 from tracker.store import digests
 
@@ -259,4 +259,4 @@ def test_honest_play_is_never_taken_for_damage_wherever_it_stops(tmp_path, rules
         store, campaigns, campaign = site.service.store, site.service.campaigns, stored.campaign
         for size in [n - 1 for n, kind, _ in store.rows(stored.id, 1) if kind == "command_given"]:
             check_tail(store, stored.id, size, lambda n: campaigns.at(campaign, n))
-        assert Checkup(store, campaigns).examine(stored.id).is_sound
+        assert DamageCheck(store, campaigns).examine(stored.id).is_sound

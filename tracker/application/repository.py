@@ -9,7 +9,7 @@ from itertools import chain
 from tracker.application.campaign import Campaign, fold, records
 from tracker.application.locks import CampaignLocks
 from tracker.application.persistence import SNAPSHOT, CampaignApplication
-from tracker.application.unhashed import check_tail
+from tracker.application.tail_check import check_tail
 from tracker.fairness.canonical import canonical
 from tracker.keys import Keyring
 from tracker.rules.codec import Json

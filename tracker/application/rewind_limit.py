@@ -12,12 +12,12 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import Refusal
 
 
-class Reach(NamedTuple):
+class RewindLimit(NamedTuple):
     earliest: int | None
     refused: str | None = None
 
 
-def reach_of(service: Service, campaign: Campaign, number: int, by: str) -> Reach:
+def rewind_limit(service: Service, campaign: Campaign, number: int, by: str) -> RewindLimit:
     """It is tried as the member `by`, so that nobody but a moderator learns of a secret that stands in the way."""
     book, past = campaign.book, service.campaigns.events_of(campaign, number)
     sizes = [before.n for before, record in pairwise(past) if isinstance(record.event, CommandGiven)]
@@ -31,9 +31,9 @@ def reach_of(service: Service, campaign: Campaign, number: int, by: str) -> Reac
         return None
 
     if not sizes:
-        return Reach(None)
+        return RewindLimit(None)
     if not refusal(sizes[0]):
-        return Reach(sizes[0])
+        return RewindLimit(sizes[0])
     if why := refusal(sizes[-1]):
-        return Reach(None, why)
-    return Reach(sizes[bisect_left(sizes, True, key=lambda to: not refusal(to))])
+        return RewindLimit(None, why)
+    return RewindLimit(sizes[bisect_left(sizes, True, key=lambda to: not refusal(to))])
