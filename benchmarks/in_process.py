@@ -56,7 +56,7 @@ def _batches(service: Service, campaign: Campaign) -> list[list[Record]]:
 
 def appending(service: Service, campaign: Campaign, scratch: Path) -> Figure:
     book, ours, raw = campaign.book, list[float](), list[float]()
-    grown = Campaign(campaign.signer, book.blank(), Frontier())
+    grown = Campaign(campaign.signer, book, book.blank(), Frontier())
     with closing(service_in(scratch / "append")) as target, closing(sqlite3.connect(scratch / "raw.sqlite3")) as plain:
         plain.executescript(
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"

@@ -17,7 +17,7 @@ class Stored:
     def __init__(self, site, rules="horde", dice="sealed", seed=1):
         self.site, self.years = site, Years(rules, dice, seed)
         self.game, self.id = self.years.game, self.years.game.signer.campaign
-        self._saved = Campaign(self.game.signer, self.game.book.blank(), Frontier())
+        self._saved = Campaign(self.game.signer, self.game.book, self.game.book.blank(), Frontier())
         self.save()
 
     def play(self, commands):

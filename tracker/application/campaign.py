@@ -12,7 +12,7 @@ from tracker.keys import Signer, token_digest
 from tracker.rules.events import Event, Record, evolve
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
-from tracker.rules.registry import rulebook_of
+from tracker.rules.registry import rulebook
 from tracker.rules.rulebook import Result, Rulebook
 from tracker.rules.state import CampaignState, Member
 from tracker.store import NODE_HEIGHT, Entry, Row
@@ -26,6 +26,7 @@ class Campaign:
     """A campaign after one event. It never changes, so any thread may read it; a command makes the next one."""
 
     signer: Signer
+    book: Rulebook
     state: CampaignState
     frontier: Frontier
     entries: Sequence[Entry] = field(default=(), compare=False)
@@ -51,10 +52,6 @@ class Campaign:
         return self.entries
 
     @lazy
-    def book(self) -> Rulebook:
-        return rulebook_of(self.id, self.state.rules, self.state.version)
-
-    @lazy
     def checkpoint(self) -> Checkpoint:
         return Checkpoint.signed(self.id, self.size, self.frontier.root(), self.signer.sign)
 
@@ -74,7 +71,9 @@ class Campaign:
             raise NotNow(f"That would make an event of more than {MAX_LINE // 2**20} MB, which is too long to audit.")
         frontier = self.frontier.copy()
         nodes = frontier.extend([leaf_hash(entry.line) for entry in entries], NODE_HEIGHT)
-        return Campaign(self.signer, result.campaign, frontier, entries, nodes)
+        state = result.campaign
+        book = self.book if state.version == self.book.version else rulebook(state.rules, state.version)
+        return Campaign(self.signer, book, state, frontier, entries, nodes)
 
 
 def parsed(book: Rulebook, lines: Iterable[bytes]) -> Iterator[Record]:

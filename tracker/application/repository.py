@@ -179,7 +179,7 @@ class Repository:
             rows.append((n, kind, line))
         fold(book, state, rows)
         signer = self._keyring.signer(state.nonce or self._created(campaign)["nonce"])
-        return Campaign(signer, state, self._store.frontier(campaign, state.size))
+        return Campaign(signer, rulebook(state.rules, state.version), state, self._store.frontier(campaign, state.size))
 
     def _snapshot(self, campaign: str, book: Rulebook, state: CampaignState) -> None:
         snapshot = canonical({"format": SNAPSHOT_FORMAT, "state": book.dump_state(state)})

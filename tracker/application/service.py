@@ -85,7 +85,7 @@ class Service:
         key = Key("", "host", *once) if once else None
         if done := self._recall(key):
             return done
-        blank = Campaign(self.keyring.signer(nonce), book.blank(), Frontier())
+        blank = Campaign(self.keyring.signer(nonce), book, book.blank(), Frontier())
         try:
             return self._commit(blank, Order(command=command, by="host", at=int(self.now())), key, nonce)
         except Conflict:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from heapq import merge
+from itertools import repeat
 from typing import Any
 
 from tracker.fairness.logfile import parse_line
@@ -79,11 +80,11 @@ def _is_lost(reader: Reader, campaign: str, n: int) -> bool:
 
 def _is_sound(reader: Reader, campaign: str, after: int, page: Sequence[Row]) -> bool:
     """The quick check of a whole page. A digest belongs to one place, so it also vouches for its line's number."""
-    numbers, kinds, lines = zip(*page, strict=True)
+    lines, kinds, through = [row[2] for row in page], [row[1] for row in page], after + len(page)
     return (
-        numbers == tuple(range(after + 1, after + len(page) + 1))
-        and digests.of_lines(lines) == digests.joined(reader, campaign, after, after + len(page))
-        and all(map(bytes.endswith, [line.rstrip(b"0123456789}") for line in lines], map(_ending, kinds)))
+        [row[0] for row in page] == list(range(after + 1, through + 1))
+        and digests.of_lines(lines) == digests.joined(reader, campaign, after, through)
+        and all(map(bytes.endswith, map(bytes.rstrip, lines, repeat(b"0123456789}")), map(_ending, kinds)))
     )
 
 
