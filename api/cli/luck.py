@@ -1,19 +1,24 @@
 """`reckon luck`."""
 
 import json
+from collections.abc import Iterator
 
 import click
 
 from api.cli.checked_file import file_argument, json_option, lawful_events
+from api.cli.output import lang_option, write
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
+from tracker.language.phrases import Catalogue, Value, decimal, say, then
+from tracker.rules.codec import Json
 
 
 @click.command()
 @file_argument
 @click.option("--fight", type=click.IntRange(1), help="Only this fight of an export.")
 @json_option
-def luck(file: str, fight: int | None, as_json: bool) -> None:
+@lang_option
+def luck(file: str, fight: int | None, as_json: bool, lang: Catalogue) -> None:
     """Compare each character's dice with what fair dice give, from a proof or an export.
 
     It does not check the file's signature: `verify` does.
@@ -21,14 +26,24 @@ def luck(file: str, fight: int | None, as_json: bool) -> None:
     with lawful_events(file, fight) as (book, number, records):
         report = luck_report(Ledger(book, one_fight=number is not None).read(records))
     if as_json:
-        click.echo(json.dumps(report))
+        click.echo(json.dumps(lang.within(report)))
         return
+    write(f"{lang.words(line)}\n" for line in _lines(report))
+
+
+def _lines(report: Json) -> Iterator[Value]:
+    figures = {
+        "rolls": say("Succeeded in {actual:,} of {count:,} rolls; expected {expected}"),
+        "targeted": say("Picked in {actual:,} of {count:,} draws; expected {expected}"),
+    }
     for one in report["characters"]:
-        rolls, targeted = one["rolls"], one["targeted"]
-        click.echo(f"{one['name']} ({one['id']})")
-        click.echo(f"  Succeeded in {rolls['actual']:,} of {rolls['count']:,} rolls; expected {rolls['expected']:,.1f}")
-        click.echo(
-            f"  Picked in {targeted['actual']:,} of {targeted['count']:,} draws; expected {targeted['expected']:,.1f}"
-        )
-        click.echo(f"  {one['verdict']}\n")
-    click.echo(f"{report['summary']}\n\n{report['method']}")
+        yield f"{one['name']} ({one['id']})"
+        for name, line in figures.items():
+            yield then(
+                " ",
+                line.given(
+                    actual=one[name]["actual"], count=one[name]["count"], expected=decimal(one[name]["expected"])
+                ),
+            )
+        yield from (then(" ", one["verdict"]), "")
+    yield from (report["summary"], "", report["method"])

@@ -6,9 +6,19 @@ from collections.abc import Iterator
 import click
 
 from api.cli.checked_file import file_argument, json_option, lawful_events
+from api.cli.output import lang_option, write
 from tracker.forecast.odds import MAX_RUNS, RUNS, forecast
 from tracker.forecast.situations import moments
+from tracker.language.phrases import Catalogue, Phrase, Value, decimal, joined, say, then
 from tracker.rules.codec import Json
+
+_OUTCOMES = {
+    "won": say("won {n:,}"),
+    "lost": say("lost {n:,}"),
+    "escaped": say("escaped {n:,}"),
+    "undecided": say("undecided {n:,}"),
+}
+_FATES = {"down": say("down"), "bitten": say("bitten"), "dead": say("dead")}
 
 
 @click.command()
@@ -16,7 +26,8 @@ from tracker.rules.codec import Json
 @click.option("--fight", type=click.IntRange(1), help="Which fight, if FILE is an export.")
 @click.option("--runs", type=click.IntRange(1, MAX_RUNS), default=RUNS, show_default=True, help="Runs of each moment.")
 @json_option
-def odds(file: str, fight: int | None, runs: int, as_json: bool) -> None:
+@lang_option
+def odds(file: str, fight: int | None, runs: int, as_json: bool, lang: Catalogue) -> None:
     """Work out a fight's odds at its set-up and at each reinforcement, from its proof alone.
 
     The result is the same every time, and on every machine. It does not check the file's signature: `verify` does.
@@ -31,24 +42,29 @@ def odds(file: str, fight: int | None, runs: int, as_json: bool) -> None:
         for moment in moments(book, records)
     )
     if as_json:
-        click.echo(json.dumps({"items": list(items), "next": None}))
+        click.echo(json.dumps({"items": lang.within(list(items)), "next": None}))
         return
     for item in items:
-        click.echo("\n".join(_lines(number, item)))
-    click.echo(f"Tactics: {book.rules.tactics}")
+        write(f"{lang.words(line)}\n" for line in _lines(number, item))
+    write([lang.words(say("Tactics: {tactics}", tactics=book.rules.tactics)), "\n"])
 
 
-def _lines(fight: int, item: Json) -> Iterator[str]:
-    when = "at its set-up" if item["moment"] == "set_up" else f"after the reinforcement in round {item['round']}"
-    yield f"Fight {fight}, {when} (event {item['n']}{', since rewound' if item['undone'] else ''})"
-    others = ", ".join(f"{outcome} {item[outcome]:,}" for outcome in ("lost", "escaped", "undecided") if item[outcome])
-    yield f"  The party wins {_percent(item['win'])}: won {item['won']:,}{others and ', '}{others}"
+def _lines(fight: int, item: Json) -> Iterator[Value]:
+    if item["moment"] == "set_up":
+        heading = say("Fight {fight}, at its set-up ({event})")
+    else:
+        heading = say("Fight {fight}, after the reinforcement in round {round} ({event})", round=item["round"])
+    event = say("event {n}, since rewound") if item["undone"] else say("event {n}")
+    yield heading.given(fight=fight, event=event.given(n=item["n"]))
+    outcomes = joined(", ", (one.given(n=item[name]) for name, one in _OUTCOMES.items() if item[name] or name == "won"))
+    yield then(" ", say("The party wins {share}: {outcomes}", share=_percent(item["win"]), outcomes=outcomes))
     width = max(len(one["name"]) for one in item["characters"])
     for one in item["characters"]:
-        fates = "  ".join(f"{fate} {_percent(one[fate]):<22}" for fate in ("down", "bitten", "dead"))
-        yield f"  {one['name']:<{width}}  {fates}".rstrip()
-    yield f"  {item['note']}\n"
+        fates = (then(word, _percent(one[fate])) for fate, word in _FATES.items())
+        yield joined("  ", (f"  {one['name']:<{width}}", *fates))
+    yield from (then(" ", item["note"]), "")
 
 
-def _percent(share: Json) -> str:
-    return f"{share['share']:.1%} ({100 * share['low']:.1f} to {100 * share['high']:.1f})"
+def _percent(share: Json) -> Phrase:
+    middle, low, high = (decimal(100 * share[name]) for name in ("share", "low", "high"))
+    return say("{share}% ({low} to {high})", share=middle, low=low, high=high)

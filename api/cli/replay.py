@@ -13,13 +13,15 @@ import click
 from api.cli.output import write
 from projections.telling import replay as telling
 from projections.telling.campaign import answers
-from projections.telling.catalogue import LANGUAGES, Catalogue, catalogue, one_line
+from projections.telling.names import for_people
 from projections.telling.phrases import say
 from projections.telling.steps import Step
 from tracker.audit import Unreadable, Verdict, audit
 from tracker.audit.fault import UnknownRules
 from tracker.audit.walk import Fault
 from tracker.keys import check_beacon, check_ed25519
+from tracker.language.catalogue import LANGUAGES
+from tracker.language.phrases import Catalogue, one_line
 
 _INDENT = " " * 8
 # For a terminal whose encoding lacks the signs of a sum.
@@ -37,7 +39,7 @@ def replay(file: str, fight: int | None, lang: str, everything: bool) -> None:
 
     Exits with 0 if no check failed, 1 if one did, and 2 if FILE is not a readable proof or export, or lacks that fight.
     """
-    words = catalogue(lang)
+    words = for_people(lang)
     try:
         with ExitStack() as stack:
             stream = _seekable(file, stack)
@@ -45,11 +47,13 @@ def replay(file: str, fight: int | None, lang: str, everything: bool) -> None:
             stream.seek(0)
             verdict = audit(stream, check_signature=check_ed25519, check_beacon=check_beacon)
     except Unreadable as why:
-        _give_up(str(why))
+        _give_up(words.words(str(why)))
     except OSError as why:
-        _give_up(f"Cannot read {click.format_filename(file)}: {why.strerror}.")
+        _give_up(
+            words.words(say("Cannot read {file}: {cause}.", file=click.format_filename(file), cause=str(why.strerror)))
+        )
     if verdict.ok and not told:
-        _give_up(f"There is no fight {fight} in this file.")
+        _give_up(words.words(say("There is no fight {fight} in this file.", fight=str(fight))))
     _write(_verdict(verdict, words))
     sys.exit(0 if verdict.ok else 1)
 
@@ -66,7 +70,7 @@ def _seekable(file: str, stack: ExitStack) -> BinaryIO:
 
 def _tell(stream: BinaryIO, lang: str, fight: int | None, everything: bool) -> bool:
     """Whether there was anything to tell."""
-    words, told, telling_of = catalogue(lang), False, None
+    words, told, telling_of = for_people(lang), False, None
     try:
         for step in telling.replay(stream, lang, fight, charted=False):
             if everything or not step.bookkeeping:
@@ -106,7 +110,7 @@ def _verdict(verdict: Verdict, words: Catalogue) -> Iterator[str]:
             yield one_line(words.words(say("Choices are flagged for: {names}.", names=", ".join(flagged))))
     else:
         yield words.words(say("This file FAILS the audit, so do not rely on the story above: {checks}.", checks=checks))
-        yield from (f"  - {one_line(problem.message)}" for problem in verdict.problems)
+        yield from (f"  - {words.words(problem.message)}" for problem in verdict.problems)
         if verdict.checks["log"] == "failed":
             yield words.words(say("The file is altered or incomplete. That accuses nobody."))
     yield words.words(say("To check your receipts, and to see what the audit cannot show, run: reckon verify"))

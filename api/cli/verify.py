@@ -11,12 +11,13 @@ from typing import NoReturn
 
 import click
 
-from api.cli.output import write
+from api.cli.output import lang_option, write
 from api.witness.losses import Losses, how_to_accept, usual_home
 from tracker.audit import Examination, Unreadable, Verdict, examine
 from tracker.audit.report import report
 from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_beacon, check_ed25519
+from tracker.language.phrases import Catalogue, said
 
 MAX_THREAD = 32 * 2**20
 # Below these sizes, starting other processes costs more than it saves.
@@ -42,6 +43,7 @@ accept_loss_option = click.option(
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the audit as JSON.")
 @click.option("--cores", type=click.IntRange(1, 61), help="Processes for a big export.  [default: one for each core]")
+@lang_option
 @accept_loss_option
 @click.option(
     "--state",
@@ -50,7 +52,13 @@ accept_loss_option = click.option(
     help="Where accepted losses are kept, as for `watch`.  [default: in your user's data folder]",
 )
 def verify(
-    file: str, receipts: tuple[str, ...], as_json: bool, cores: int | None, lost: tuple[str, ...], state: Path | None
+    file: str,
+    receipts: tuple[str, ...],
+    as_json: bool,
+    cores: int | None,
+    lost: tuple[str, ...],
+    state: Path | None,
+    lang: Catalogue,
 ) -> None:
     """Audit a fight's proof or a campaign's export, offline.
 
@@ -66,10 +74,12 @@ def verify(
         if losses.accept(_lost(found, verdict)):
             verdict = found.verdict(check_ed25519, lost=losses.accepted)
     except Unreadable as why:
-        _give_up(str(why), as_json)
+        _give_up(lang.words(str(why)), as_json)
     except OSError as why:
-        _give_up(f"Cannot read {click.format_filename(why.filename or file)}: {why.strerror}.", as_json)
-    write(chain(verdict.json_pieces(), "\n") if as_json else (f"{line}\n" for line in report(verdict)))
+        file, cause = click.format_filename(why.filename or file), str(why.strerror)
+        _give_up(lang.words(said("Cannot read {file}: {cause}.", file=file, cause=cause)), as_json)
+    pieces = [json.dumps(lang.within(verdict.as_json()))] if as_json and lang.forms else verdict.json_pieces()
+    write(chain(pieces, "\n") if as_json else (f"{line}\n" for line in report(verdict, lang)))
     if not as_json and (unaccepted := _lost(found, verdict)):
         click.echo(how_to_accept(unaccepted[-1]), err=True)
     sys.exit(0 if verdict.ok else 1)
@@ -119,7 +129,9 @@ def text_of(receipt: str) -> str:
     with click.open_file(receipt, "rb") as stream:
         saved = stream.read(MAX_THREAD + 1)
     if len(saved) > MAX_THREAD:
-        raise Unreadable(f"A saved thread can be {MAX_THREAD // 2**20} MB at most. Save it as text, or in parts.")
+        raise Unreadable(
+            said("A saved thread can be {most} MB at most. Save it as text, or in parts.", most=MAX_THREAD // 2**20)
+        )
     return pasted_text(saved)
 
 

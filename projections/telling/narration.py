@@ -45,6 +45,10 @@ class Narration:
     announced: frozenset[str] = frozenset()
     terms: dict[str, Phrase] = field(default_factory=dict)
     """For the names of fields, and for the words that they hold."""
+    labels: dict[str, Phrase] = field(default_factory=dict)
+    """What the forms call a field, where `terms` has no word for it or another."""
+    gear: dict[str, Callable[[str, "Scene"], Value]] = field(default_factory=dict)
+    """Names a "weapon" or an "item" by its key."""
     values: dict[str, Callable[[Any, "Scene"], Value]] = field(default_factory=dict)
     """For the fields that hold keys of the campaign's library, which are told by their labels."""
     marks: dict[str, Mark] = field(default_factory=dict)

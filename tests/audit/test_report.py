@@ -24,8 +24,8 @@ def test_the_report_opens_and_closes_with_its_headline_and_leaves_out_no_limit()
     lines = list(report(verdict))
     assert lines[1:4] == [
         "Flags, which are choices that the rules allow:",
-        "  - Ana: 1 fight ended by the moderator.",
-        "  - Ben: 1 fight ended by the moderator.",
+        "  - Ana: 1 fight ended early.",
+        "  - Ben: 1 fight ended early.",
     ]
     assert lines[6] == f"Fight 1 of campaign {GAME.signer.campaign}, events {GAME.fight().first} to {GAME.state.size}"
     assert lines[0].startswith("The rules were kept.") and lines[-1] == f"{lines[0]} See the flags at the top."

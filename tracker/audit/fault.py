@@ -9,6 +9,7 @@ from tracker.audit.batches import withheld_leaf
 from tracker.audit.verdict import Check, Problem
 from tracker.fairness.lines import Unreadable
 from tracker.fairness.logfile import parse_line
+from tracker.language.phrases import in_english, joined, said, say, then
 from tracker.rules.campaign.sheet_events import CharacterDied
 
 _LONGEST_LINE = 2_000
@@ -36,7 +37,7 @@ class Fault(Exception):
         self, n: int, check: Check, message: str, recorded: bytes | None = None, expected: bytes | None = None
     ) -> None:
         super().__init__(message)
-        self.problem = Problem(n, check, message.encode(errors="replace").decode(), _text(recorded), _text(expected))
+        self.problem = Problem(n, check, message, _text(recorded), _text(expected))
 
 
 class UnknownRules(Unreadable):
@@ -44,39 +45,56 @@ class UnknownRules(Unreadable):
 
 
 def shortened(text: str, longest: int = _LONGEST_VALUE) -> str:
+    text = text.encode(errors="replace").decode()
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def shown(value: object) -> str:
     """A value from a stranger's file, fit to be quoted in a sentence."""
     try:
-        return "nothing" if value is _ABSENT else shortened(json.dumps(value, ensure_ascii=False))
+        return said("nothing") if value is _ABSENT else shortened(json.dumps(value, ensure_ascii=False))
     except RecursionError:
-        return "something nested too deeply to show"
+        return said("something nested too deeply to show")
 
 
 def out_of_place(n: int, recorded: bytes | None, kind: str, expected: bytes | None = None) -> Fault:
     """The rules call for an event of this kind, and the file has something else."""
     if recorded is None:
-        said = f"Event {n} is missing: the rules give {shown(kind)}, but the command's events stop short of it."
+        why = said(
+            "Event {n} is missing: the rules give {kind}, but the command's events stop short of it.",
+            n=n,
+            kind=shown(kind),
+        )
     elif withheld_leaf(n, recorded):
-        said = f"Event {n} is withheld, but the rules give {shown(kind)} here, which is not secret."
-        return Fault(n, "log", said, recorded, expected)
+        why = said("Event {n} is withheld, but the rules give {kind} here, which is not secret.", n=n, kind=shown(kind))
+        return Fault(n, "log", why, recorded, expected)
     else:
-        said = f"Event {n} records {_kind(recorded)}, but the rules give {shown(kind)}."
-    return Fault(n, "rules", said, recorded, expected)
+        why = said(
+            "Event {n} records {found}, but the rules give {kind}.", n=n, found=_kind(recorded), kind=shown(kind)
+        )
+    return Fault(n, "rules", why, recorded, expected)
 
 
 def uncalled_for(n: int, recorded: bytes) -> Fault:
     if withheld_leaf(n, recorded):
-        said = f"Event {n} is withheld, but the rules give nothing secret here, and a command is never withheld."
-        return Fault(n, "log", said, recorded)
-    said = f"Event {n} records {_kind(recorded)}, but the rules give no such event: no command called for it."
-    return Fault(n, "rules", said, recorded)
+        why = said(
+            "Event {n} is withheld, but the rules give nothing secret here, and a command is never withheld.", n=n
+        )
+        return Fault(n, "log", why, recorded)
+    why = said(
+        "Event {n} records {found}, but the rules give no such event: no command called for it.",
+        n=n,
+        found=_kind(recorded),
+    )
+    return Fault(n, "rules", why, recorded)
 
 
 def withheld_though_revealed(hidden: int, n: int, who: str) -> Fault:
-    return Fault(hidden, "log", f"Event {hidden} is withheld, but event {n} revealed the secrets of {who}.")
+    return Fault(
+        hidden,
+        "log",
+        said("Event {hidden} is withheld, but event {n} revealed the secrets of {who}.", hidden=hidden, n=n, who=who),
+    )
 
 
 def laid_to_a_gap(problem: Problem, last: int, withheld: Mapping[str, int]) -> Problem:
@@ -99,17 +117,28 @@ def differing(n: int, recorded: bytes | None, expected: bytes) -> Fault:
         return out_of_place(n, recorded, kind, expected)
     differences = list(islice(_differences(found, right, ""), _DIFFERENCES_SHOWN))
     if not differences:
-        return Fault(n, "rules", f"Event {n} ({kind}) is not written in its canonical bytes.", recorded, expected)
+        return Fault(
+            n,
+            "rules",
+            said("Event {n} ({kind}) is not written in its canonical bytes.", n=n, kind=kind),
+            recorded,
+            expected,
+        )
     names = [path.removeprefix(".").removeprefix("data.") for path, _, _ in differences]
-    was = ", ".join(f"{shortened(name)} = {shown(one[1])}" for name, one in zip(names, differences, strict=True))
-    due = ", ".join(shown(one[2]) for one in differences)
+    was = joined(
+        ", ", (then(shortened(name), "=", shown(one[1])) for name, one in zip(names, differences, strict=True))
+    )
+    due = joined(", ", (shown(one[2]) for one in differences))
     fixed = _COMMITTED.get(kind, set())
     # A typed face cites no throw, and is fixed by its command alone.
     if "throw" in right["data"] and fixed & {*names} and {*names} <= fixed | {"bitten"}:
-        said = f"Event {n} ({kind}) records {was}, but the committed dice give {due}."
-        return Fault(n, "dice", said, recorded, expected)
-    hint = " A command of this fight has been hidden or added." if names == ["previous"] else ""
-    return Fault(n, "rules", f"Event {n} ({kind}) records {was}, but the rules give {due}.{hint}", recorded, expected)
+        why = said(
+            "Event {n} ({kind}) records {was}, but the committed dice give {due}.", n=n, kind=kind, was=was, due=due
+        )
+        return Fault(n, "dice", why, recorded, expected)
+    wrong = say("Event {n} ({kind}) records {was}, but the rules give {due}.", n=n, kind=kind, was=was, due=due)
+    hint = say("A command of this fight has been hidden or added.") if names == ["previous"] else None
+    return Fault(n, "rules", in_english(then(wrong, hint)), recorded, expected)
 
 
 def _differences(found: Any, right: Any, path: str) -> Iterator[tuple[str, object, object]]:
@@ -125,7 +154,7 @@ def _differences(found: Any, right: Any, path: str) -> Iterator[tuple[str, objec
 
 def _kind(line: bytes) -> str:
     kind = (parse_line(line) or {}).get("kind")
-    return shown(kind) if isinstance(kind, str) else "something that is not an event"
+    return shown(kind) if isinstance(kind, str) else said("something that is not an event")
 
 
 def _text(line: bytes | None) -> str | None:

@@ -9,6 +9,7 @@ from tracker.audit.verdict import Answer, Problem, Reading
 from tracker.fairness.checkpoint import SignatureCheck
 from tracker.fairness.consistency import MAX_SIZES
 from tracker.fairness.receipts import Receipt, find_receipts
+from tracker.language.phrases import Value, said, say
 
 _DAMAGED_SHOWN = 20
 _DOUBTS_SHOWN = 3
@@ -38,13 +39,21 @@ class Pasted:
             receipts |= dict.fromkeys(found.receipts)
             guessed |= found.guessed
             unusable += [
-                Reading(start, None, "unusable", f"The receipt that begins {start} is unusable: it is incomplete.")
+                Reading(
+                    start,
+                    None,
+                    "unusable",
+                    said("The receipt that begins {start} is unusable: it is incomplete.", start=start),
+                )
                 for start in found.damaged[:_DAMAGED_SHOWN]
             ]
             if text.strip() and not found.receipts and not found.damaged:
                 start = ascii(text.strip()[:28])
-                said = f"The text that begins {start} is unusable: it holds no receipt. Receipts begin with RECKON1."
-                unusable.append(Reading(start[1:-1], None, "unusable", said))
+                why = said(
+                    "The text that begins {start} is unusable: it holds no receipt. Receipts begin with RECKON1.",
+                    start=start,
+                )
+                unusable.append(Reading(start[1:-1], None, "unusable", why))
         return cls(tuple(receipts), tuple(unusable), frozenset(guessed))
 
 
@@ -89,58 +98,98 @@ class History:
     def doubts(self) -> Iterator[str]:
         """Why receipts showed nothing. A saved thread may hold hundreds, so only a few of each kind are named."""
         for status in ("lost", "unusable", "outside"):
-            said = [reading.message for reading in self.readings if reading.status == status]
-            yield from said[-_DOUBTS_SHOWN:]
-            if len(said) > _DOUBTS_SHOWN:
-                yield f"The same goes for {len(said) - _DOUBTS_SHOWN} more of the receipts."
+            why = [reading.message for reading in self.readings if reading.status == status]
+            yield from why[-_DOUBTS_SHOWN:]
+            if len(why) > _DOUBTS_SHOWN:
+                yield said("The same goes for {n} more of the receipts.", n=len(why) - _DOUBTS_SHOWN)
         if self.whole and self._sizes("outside") - self.log_check.consistency.unreached:
-            yield f"To check every receipt, fetch this from the campaign's server: {self._file_to_fetch()}"
+            yield said(
+                "To check every receipt, fetch this from the campaign's server: {file}", file=self._file_to_fetch()
+            )
 
     def _sizes(self, *statuses: str) -> set[int]:
         return {reading.size or 0 for reading in self.readings if reading.status in statuses}
 
     def _read(self, receipt: Receipt, check: SignatureCheck) -> Reading:
         size, text, header = receipt.size, str(receipt), self.log_check.header
-        this = f"The receipt for event {size}"
         if not header.campaign.startswith(receipt.prefix):
-            whose = f"it is from campaign {receipt.prefix}, and this file is from {header.campaign[:8]}"
-            return Reading(text, size, "unusable", f"{this} is unusable: {whose}. Check that you have the right file.")
+            why = said(
+                "The receipt for event {size} is unusable: it is from campaign {prefix}, and this file is from "
+                "{campaign}. Check that you have the right file.",
+                size=size,
+                prefix=receipt.prefix,
+                campaign=header.campaign[:8],
+            )
+            return Reading(text, size, "unusable", why)
         if not receipt.checkpoint(header.campaign).is_signed_by(header.key, check):
-            said = f"{this} is unusable: its signature does not hold, so it may be mistyped. It accuses nobody."
-            return Reading(text, size, "unusable", said)
+            why = said(
+                "The receipt for event {size} is unusable: its signature does not hold, so it may be mistyped. It "
+                "accuses nobody.",
+                size=size,
+            )
+            return Reading(text, size, "unusable", why)
         if not self.whole:
-            return Reading(text, size, "outside", f"{this} cannot be compared with an altered or incomplete file.")
+            return Reading(
+                text,
+                size,
+                "outside",
+                said("The receipt for event {size} cannot be compared with an altered or incomplete file.", size=size),
+            )
 
-        def two_histories(because: str) -> Reading:
-            said = f"{this} is validly signed, {because}: the campaign has had two histories."
-            return Reading(text, size, "disagrees", said)
+        def two_histories(because: Value) -> Reading:
+            why = said(
+                "The receipt for event {size} is validly signed, {because}: the campaign has had two histories.",
+                size=size,
+                because=because,
+            )
+            return Reading(text, size, "disagrees", why)
 
         root = self.log_check.roots.get(size) or self.log_check.consistency.roots.get(size)
         if root is None and self.live is not None and size <= self.live.size:
             root = self.live.root_at(size)
         if root == receipt.root:
-            return Reading(text, size, "matches", f"{this} matches: the past is fixed up to there.")
+            return Reading(
+                text,
+                size,
+                "matches",
+                said("The receipt for event {size} matches: the past is fixed up to there.", size=size),
+            )
         if text in self.lost:
-            said = f"{this} is of a history that was lost. You have accepted that loss, so it is set aside."
-            return Reading(text, size, "lost", said)
+            why = said(
+                "The receipt for event {size} is of a history that was lost. You have accepted that loss, so it "
+                "is set aside.",
+                size=size,
+            )
+            return Reading(text, size, "lost", why)
         if root is not None:
-            return two_histories("and it disagrees with the signed log that is shown now")
+            return two_histories(say("and it disagrees with the signed log that is shown now"))
         if self.live is not None:
-            return two_histories(f"yet the campaign now has only {self.live.size} events")
+            return two_histories(say("yet the campaign now has only {n} events", n=self.live.size))
         if self._seen.setdefault(size, receipt.root) != receipt.root:
-            return two_histories("and so is a different receipt for the same event")
-        return Reading(text, size, "outside", f"{this} is not checked: {self._why_unchecked(size)}")
+            return two_histories(say("and so is a different receipt for the same event"))
+        return Reading(text, size, "outside", self._why_unchecked(size))
 
     def _why_unchecked(self, size: int) -> str:
         log_check = self.log_check
         if size < log_check.header.first - 1:
-            return f"it lies before this file, which begins at {log_check.header.first}."
+            return said(
+                "The receipt for event {size} is not checked: it lies before this file, which begins at {first}.",
+                size=size,
+                first=log_check.header.first,
+            )
         if size not in log_check.consistency.unreached:
-            return f"it lies beyond this file, which ends at {log_check.last} and may just be older."
-        return (
-            f"by this file, the campaign had only {max(log_check.consistency.roots)} events when it was fetched. "
-            "If you fetched it yourself, after you got the receipt, those events were lost, as in a restore. No file "
-            "can prove that; `reckon watch --once --receipt` asks the live campaign."
+            return said(
+                "The receipt for event {size} is not checked: it lies beyond this file, which ends at {last} and "
+                "may just be older.",
+                size=size,
+                last=log_check.last,
+            )
+        return said(
+            "The receipt for event {size} is not checked: by this file, the campaign had only {n} events when "
+            "it was fetched. If you fetched it yourself, after you got the receipt, those events were lost, "
+            "as in a restore. No file can prove that; `reckon watch --once --receipt` asks the live campaign.",
+            size=size,
+            n=max(log_check.consistency.roots),
         )
 
     def _file_to_fetch(self) -> str:

@@ -1,4 +1,4 @@
-"""The sentences for flags and choices. Each is a template, filled from a verdict's data."""
+"""The phrases for flags and choices, filled from a verdict's data."""
 
 from __future__ import annotations
 
@@ -6,137 +6,161 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from tracker.language.phrases import Capitalised, Phrase, Series, Term, Value, count, in_english, joined, say, then
+
 if TYPE_CHECKING:
     from tracker.audit.verdict import Change, Choice, Delegation, Flag, FlagKind, Verdict
 
-_FLAGS: dict[FlagKind, tuple[str, str]] = {
-    "rewind": ("{n} rewind of dice that had been seen", "{n} rewinds of dice that had been seen"),
-    "abandoned": ("{n} fight ended by the moderator", "{n} fights ended by the moderator"),
-    "ruling": ("{n} change by hand", "{n} changes by hand"),
-    "steered": ("{n} choice by the moderator", "{n} choices by the moderator"),
-    "timed_out": ("{n} deadline that passed", "{n} deadlines that passed"),
-    "played_by_another": ("{n} move by somebody else", "{n} moves by somebody else"),
-    "seat_changed": ("{n} change of player or token", "{n} changes of player or token"),
-    "unchecked_secret": ("{n} secret bite check not in this file", "{n} secret bite checks not in this file"),
+_FLAGS: dict[FlagKind, Phrase] = {
+    "rewind": count("{n} rewind", "{n} rewinds", 0),
+    "abandoned": count("{n} fight ended early", "{n} fights ended early", 0),
+    "ruling": count("{n} change by hand", "{n} changes by hand", 0),
+    "steered": count("{n} choice by the moderator", "{n} choices by the moderator", 0),
+    "timed_out": count("{n} time limit passed", "{n} time limits passed", 0),
+    "played_by_another": count("{n} move by somebody else", "{n} moves by somebody else", 0),
+    "seat_changed": count("{n} change of player or link", "{n} changes of player or link", 0),
+    "unchecked_secret": count("{n} secret check not audited", "{n} secret checks not audited", 0),
 }
-_AGO = ("The latest was before this fight.", "The latest was {n} fights ago.")
 _CHOICES = {
-    "start_fight": "{by} set up the fight",
-    "reinforce": "{by} brought in reinforcements",
-    "withdraw": "{by} withdrew {who}",
-    "place": "{by} changed the place",
-    "end": "{by} ended the fight",
-    "rewind": "{by} took the fight back to event {to}",
-    "ruling": "{by} made a ruling on {who}",
-    "secret_ruling": "{by} made a secret ruling on {who}",
-    "enemy_ruling": "{by} made a ruling on {who}",
-    "repair": "{by} mended the armour of {who}",
-    "effort": "{by} took endurance from {who}",
-    "pass": "{by} stopped waiting for an answer",
-    "advance": "{by} ended the turn before everyone had acted",
-    "deadline": "{by} changed the time limit",
-    "configure": "{by} changed the settings",
-    "define_weapon": "{by} put a weapon in the library",
-    "define_item": "{by} put an item in the library",
-    "define_enemy": "{by} put an enemy in the library",
-    "reissue_token": "{by} replaced the token of {who}",
-    "restore_access": "{by} replaced the token of {who}",
-    "give_orders": "{by} gave standing orders for {who}",
-    "delegate": "{by} changed who may play {who}",
-    "reveal": "{by} revealed the secrets of {who}",
-    "narrate": "{by} narrated for {who}",
-    "faces": "{by} typed in dice for {who}",
-    "rescue": "{by} had {who} step in",
-    "decline": "{by} had {who} stay back",
-    "use_item": "{by} had {who} use an item",
+    "start_fight": say("{by} set up the fight"),
+    "reinforce": say("{by} brought in reinforcements"),
+    "withdraw": say("{by} withdrew {who}"),
+    "place": say("{by} changed the place"),
+    "end": say("{by} ended the fight"),
+    "rewind": say("{by} took the fight back to event {to}"),
+    "ruling": say("{by} made a ruling on {who}"),
+    "secret_ruling": say("{by} made a secret ruling on {who}"),
+    "enemy_ruling": say("{by} made a ruling on {who}"),
+    "repair": say("{by} mended the armour of {who}"),
+    "effort": say("{by} took endurance from {who}"),
+    "pass": say("{by} stopped waiting for an answer"),
+    "advance": say("{by} ended the turn before everyone had acted"),
+    "deadline": say("{by} changed the time limit"),
+    "configure": say("{by} changed the settings"),
+    "define_weapon": say("{by} put a weapon in the library"),
+    "define_item": say("{by} put an item in the library"),
+    "define_enemy": say("{by} put an enemy in the library"),
+    "reissue_token": say("{by} replaced the token of {who}"),
+    "restore_access": say("{by} replaced the token of {who}"),
+    "give_orders": say("{by} gave standing orders for {who}"),
+    "delegate": say("{by} changed who may play {who}"),
+    "reveal": say("{by} revealed the secrets of {who}"),
+    "narrate": say("{by} narrated for {who}"),
+    "faces": say("{by} typed in dice for {who}"),
+    "rescue": say("{by} had {who} step in"),
+    "decline": say("{by} had {who} stay back"),
+    "use_item": say("{by} had {who} use an item"),
 }
-_ANY_MOVE = "{by} chose “{command}” for {who}"
-_ANY_CHOICE = "{by} gave the command “{command}”"
+_ANY_MOVE = say("{by} chose “{command}” for {who}")
+_ANY_CHOICE = say("{by} gave the command “{command}”")
 _ABOUT_SOMEBODY = {
-    "token": "the token of {who}",
-    "passed_over": "{who} was passed over",
-    "target": "{who} was attacked",
+    "token": say("the token of {who}"),
+    "passed_over": say("{who} was passed over"),
+    "target": say("{who} was attacked"),
 }
+_NAMELESS = {"m": say("member #{n}"), "c": say("character #{n}"), "e": say("enemy #{n}")}
 _SUBJECTS = ("who", "character", "enemy", "member")
-_NAMING = ("party", "opponents", "target", "to", "player")
+_NAMING = ("party", "opponents", "target", "to", "player", "delegate")
 """The fields whose values are ids."""
+_OUR_WORDS = ("role", "fate", "dice", "difficulty", "detail", "reaction", "rescue", "defence_recovery", "first")
+"""The fields whose values are the rules' words. Any other text may be a user's, and is never translated."""
 
 
-def flag_lines(flags: Iterable[Flag], delegates: Iterable[Delegation], verdict: Verdict) -> Iterator[str]:
+def flag_lines(flags: Iterable[Flag], delegates: Iterable[Delegation], verdict: Verdict) -> Iterator[Value]:
     """One line for each character with flags, and one for each delegate."""
     for _, grouped in groupby(flags, key=lambda flag: flag.character):
         theirs = list(grouped)
-        line = f"{theirs[0].name}: {'; '.join(map(_counted, theirs))}."
+        line: Value = _about(theirs[0].name, joined(say("; "), map(_counted_with_earlier, theirs)))
         latest = max(theirs, key=lambda flag: flag.n)
         if latest.player is None and latest.earlier == latest.count and latest.fights_ago:
-            line += " " + _AGO[latest.fights_ago > 1].format(n=latest.fights_ago)
+            ago = count("The latest was before this fight.", "The latest was {n} fights ago.", latest.fights_ago)
+            line = then(line, ago)
         yield line
-    for character, member in delegates:
-        yield f"{name_of(character, verdict)} was played by a delegate, {name_of(member, verdict)}."
+    yield from (delegation(one, verdict) for one in delegates)
 
 
-def _counted(flag: Flag) -> str:
-    said = _FLAGS[flag.kind][flag.count != 1].format(n=flag.count)
+def delegation(one: Delegation, verdict: Verdict) -> Phrase:
+    who, member = name_of(one.character, verdict), name_of(one.member, verdict)
+    return say("{who} was played by a delegate, {member}.", who=who, member=member)
+
+
+def counted(flag: Flag) -> Phrase:
+    return _FLAGS[flag.kind].given(n=flag.count)
+
+
+def _counted_with_earlier(flag: Flag) -> Value:
     if not flag.earlier:
-        return said
-    return f"{said} (earlier)" if flag.earlier == flag.count else f"{said} ({flag.earlier} earlier)"
+        return counted(flag)
+    return then(counted(flag), say("(earlier)") if flag.earlier == flag.count else say("({n} earlier)", n=flag.earlier))
 
 
-def name_of(id: str, verdict: Verdict, role: str | None = None) -> str:
+def _about(what: Value, particulars: Value) -> Phrase:
+    return say("{what}: {particulars}.", what=what, particulars=particulars)
+
+
+def name_of(id: str, verdict: Verdict, role: str | None = None) -> Value:
     """A member, character or enemy. A lone proof seldom has members' names, but may show whom they play."""
     if id in verdict.names:
         return verdict.names[id]
     if id == "host":
-        return "the server's owner"
+        return say("the server's owner")
     if role == "moderator":
-        return "the moderator" if id == "m1" else f"moderator #{id[1:]}"
+        return say("the moderator") if id == "m1" else say("moderator #{n}", n=id[1:])
     if played := next((who for who, player in verdict.players.items() if player == id), None):
-        return f"the player of {name_of(played, verdict)}"
-    kind = {"m": "member", "c": "character", "e": "enemy"}.get(id[:1])
-    return f"{kind} #{id[1:]}" if kind and id[1:].isdigit() else id
+        return say("the player of {who}", who=name_of(played, verdict))
+    return _NAMELESS[id[0]].given(n=id[1:]) if id[:1] in _NAMELESS and id[1:].isdigit() else id
 
 
 def choice_sentence(choice: Choice, verdict: Verdict) -> str:
     args = dict(choice.args)
     subject = next((args.pop(name) for name in _SUBJECTS if name in args), choice.actor)
     template = _CHOICES.get(choice.command, _ANY_MOVE if subject else _ANY_CHOICE)
-    to = args.pop("to") if "{to}" in template else None
+    to = str(args.pop("to")) if "{to}" in template.english else ""
     by, who = name_of(choice.by, verdict, choice.role), name_of(str(subject), verdict)
-    by = by if choice.by in verdict.names else by[0].upper() + by[1:]
-    said = template.format(by=by, who=who, to=to, command=_spaced(choice.command))
-    particulars = changes_told(choice.changes, verdict) if choice.changes else _fields(args, verdict, "; ")
-    return f"{said}: {particulars}." if particulars else f"{said}."
+    by = by if choice.by in verdict.names else Capitalised(by)
+    done = template.given(by=by, who=who, to=to, command=Term("word", choice.command))
+    particulars = changes_told(choice.changes, verdict) if choice.changes else _fields(args, verdict, say("; "))
+    return in_english(_about(done, particulars) if particulars.parts else joined("", (done, ".")))
 
 
-def changes_told(changes: Iterable[Change], verdict: Verdict) -> str:
-    return "; ".join(_change(change, verdict) for change in changes)
+def changes_told(changes: Iterable[Change], verdict: Verdict) -> Series:
+    return joined(say("; "), (change_told(change, verdict) for change in changes))
 
 
-def _change(change: Change, verdict: Verdict) -> str:
+def change_told(change: Change, verdict: Verdict) -> Value:
     field, before, after, who = change
     if field in _ABOUT_SOMEBODY:
-        return _ABOUT_SOMEBODY[field].format(who=name_of(who or "", verdict))
+        return _ABOUT_SOMEBODY[field].given(who=name_of(who or "", verdict))
+    what, now = Term("word", field), _value(field, after, verdict)
     if before is None:
-        return f"{_spaced(field)} {_value(field, after, verdict)}"
-    return f"{_spaced(field)} from {_value(field, before, verdict)} to {_value(field, after, verdict)}"
+        return then(what, now)
+    return say("{what} from {before} to {after}", what=what, before=_value(field, before, verdict), after=now)
 
 
-def _fields(fields: Mapping[str, Any], verdict: Verdict, between: str = ", ") -> str:
+def change_shown(change: Change, verdict: Verdict, of: str | None = None) -> Value:
+    """For a list on a page. A change to anyone but the character `of` says whose it is."""
+    field, before, after, who = change
+    if field in _ABOUT_SOMEBODY:
+        return Capitalised(change_told(change, verdict)) if field == "token" else change_told(change, verdict)
+    values = ("–" if value is None else _value(field, value, verdict) for value in (before, after))
+    moved = say("{what}: {value}", what=Capitalised(Term("field", field)), value=joined(" → ", values))
+    return joined(" · ", (name_of(who, verdict) if who and who != of else None, moved))
+
+
+def _fields(fields: Mapping[str, Any], verdict: Verdict, between: Value = ", ") -> Series:
     given = ((name, value) for name, value in sorted(fields.items()) if value not in (None, "", [], {}))
-    return between.join(f"{_spaced(name)} {_value(name, value, verdict)}" for name, value in given)
+    return joined(between, (then(Term("word", name), _value(name, value, verdict)) for name, value in given))
 
 
-def _value(field: str, value: Any, verdict: Verdict) -> str:
+def _value(field: str, value: Any, verdict: Verdict) -> Value:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return say("yes") if value else say("no")
     if value in (None, [], {}):
-        return "none"
+        return say("none")
     if isinstance(value, dict):
-        return f"({_fields(value, verdict)})"
+        return joined("", ("(", _fields(value, verdict), ")"))
     if isinstance(value, list):
-        return ", ".join(_value(field, one, verdict) for one in value)
-    return name_of(value, verdict) if field in _NAMING and isinstance(value, str) else str(value)
-
-
-def _spaced(word: str) -> str:
-    return word.replace("_", " ")
+        return joined(", ", (_value(field, one, verdict) for one in value))
+    if field in _NAMING and isinstance(value, str):
+        return name_of(value, verdict)
+    return Term("word", str(value)) if field in _OUR_WORDS else str(value)

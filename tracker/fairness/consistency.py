@@ -14,6 +14,7 @@ from typing import Any
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import HASH_SIZE, from_hex
 from tracker.fairness.merkle import consistency_proof, is_consistent
+from tracker.language.phrases import said
 
 MAX_SIZES = 200
 """As many as fit in an address that any proxy passes on. An export covers any number of receipts."""
@@ -50,15 +51,15 @@ class Consistency:
             latest = Checkpoint.parse(fields["latest"], key) if "latest" in fields else None
             proofs, newest = fields["proofs"], latest or own
             if len(proofs) > MAX_SIZES + 1:
-                raise ValueError("there are too many")
+                raise ValueError(said("there are too many"))
             roots = dict(_proved(one, newest) for one in proofs if one.keys() != {"size"})
             unreached = frozenset(one["size"] for one in proofs if one.keys() == {"size"})
             if any(size <= newest.size for size in unreached):
-                raise ValueError("one is missing")
+                raise ValueError(said("one is missing"))
         except (AttributeError, KeyError, TypeError):
-            raise ValueError("they are malformed") from None
+            raise ValueError(said("they are malformed")) from None
         if latest and (latest.campaign != own.campaign or roots.get(own.size) != own.root):
-            raise ValueError("the later checkpoint is not shown to extend this file")
+            raise ValueError(said("the later checkpoint is not shown to extend this file"))
         return cls(roots | {newest.size: newest.root}, latest, unreached)
 
 
@@ -66,5 +67,5 @@ def _proved(one: dict[str, Any], newest: Checkpoint) -> tuple[int, bytes]:
     size, root = one["size"], from_hex(one["root"], HASH_SIZE)
     nodes = [from_hex(node, HASH_SIZE) for node in one["proof"]]
     if type(size) is not int or not is_consistent(size, root, newest.size, newest.root, nodes):
-        raise ValueError("one does not lead to the signed root")
+        raise ValueError(said("one does not lead to the signed root"))
     return size, root

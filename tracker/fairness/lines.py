@@ -10,6 +10,8 @@ from functools import partial
 from itertools import chain
 from typing import Protocol
 
+from tracker.language.phrases import said
+
 MAX_LINE = 8 * 2**20
 """The longest that the rules allow is an import of a thousand d20 characters who each carry all that they can."""
 MAX_EXPANSION = 400
@@ -65,7 +67,7 @@ def _unzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
         for chunk in chunks:
             copy.write(chunk)
             if copy.tell() > MAX_ZIP:
-                raise Unreadable(f"A zip can be {MAX_ZIP // 2**20} MB at most. Unpack it first.")
+                raise Unreadable(said("A zip can be {most} MB at most. Unpack it first.", most=MAX_ZIP // 2**20))
         packed = copy.tell()
         try:
             with zipfile.ZipFile(copy) as archive:
@@ -79,20 +81,26 @@ def _unzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
                     _insist_on_no_bomb(entry.file_size * (MAX_EXPANSION // 2 if is_gzip else 1), packed)
                     yield from iter(partial(member.read, _CHUNK), b"")
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
-            raise Unreadable("The zip is damaged, locked, or packed in an unusual way. Unpack it first.") from None
+            raise Unreadable(
+                said("The zip is damaged, locked, or packed in an unusual way. Unpack it first.")
+            ) from None
 
 
 def _the_log_among(names: list[str]) -> str:
     files = [name for name in names if not name.endswith("/") and not name.rpartition("/")[2].startswith(".")]
     logs = [name for name in files if name.lower().endswith(_ENDINGS)] or files
     if len(logs) != 1:
-        raise Unreadable("This is not a proof or an export: it is a zip, but not of one such file. Unpack it first.")
+        raise Unreadable(
+            said("This is not a proof or an export: it is a zip, but not of one such file. Unpack it first.")
+        )
     return logs[0]
 
 
 def _insist_on_no_bomb(unpacked: int, packed: int) -> None:
     if unpacked > _FREE_EXPANSION + MAX_EXPANSION * packed:
-        raise Unreadable(f"The file unpacks to over {MAX_EXPANSION} times its size, which no real log does.")
+        raise Unreadable(
+            said("The file unpacks to over {most} times its size, which no real log does.", most=MAX_EXPANSION)
+        )
 
 
 def _gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -105,7 +113,7 @@ def _gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
             try:
                 plain = member.decompress(chunk, _CHUNK)
             except zlib.error:
-                raise Unreadable("The file's gzip compression is damaged. Download it again.") from None
+                raise Unreadable(said("The file's gzip compression is damaged. Download it again.")) from None
             rest = member.unused_data if member.eof else member.unconsumed_tail
             packed += len(chunk) - len(rest)
             unpacked += len(plain)
@@ -113,7 +121,7 @@ def _gunzip(chunks: Iterator[bytes]) -> Iterator[bytes]:
             yield plain
             chunk = rest
     if not member.eof:
-        raise Unreadable("The file is cut off in the middle of its gzip compression. Download it again.")
+        raise Unreadable(said("The file is cut off in the middle of its gzip compression. Download it again."))
 
 
 def _from_utf16(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -121,7 +129,9 @@ def _from_utf16(chunks: Iterator[bytes]) -> Iterator[bytes]:
         for text in codecs.iterdecode(chunks, "utf-16"):
             yield text.encode()
     except UnicodeError:
-        raise Unreadable("The file begins as UTF-16 text, but is damaged or cut off. Download it again.") from None
+        raise Unreadable(
+            said("The file begins as UTF-16 text, but is damaged or cut off. Download it again.")
+        ) from None
 
 
 def _split(chunks: Iterator[bytes]) -> Iterator[list[bytes]]:
@@ -131,7 +141,9 @@ def _split(chunks: Iterator[bytes]) -> Iterator[list[bytes]]:
         pieces = chunk.split(b"\n")
         unfinished += pieces[0]
         if len(unfinished) > MAX_LINE:
-            raise Unreadable(f"The file has a line of more than {MAX_LINE // 2**20} MB, which no real log does.")
+            raise Unreadable(
+                said("The file has a line of more than {most} MB, which no real log does.", most=MAX_LINE // 2**20)
+            )
         if len(pieces) == 1:
             continue
         pieces[0], unfinished = bytes(unfinished), bytearray(pieces[-1])
@@ -139,7 +151,7 @@ def _split(chunks: Iterator[bytes]) -> Iterator[list[bytes]]:
         lines = list(filter(None, map(bytes.strip, pieces)))
         allowance += _BLANK_LINES_EACH * len(lines) - (len(pieces) - len(lines))
         if allowance < 0:
-            raise Unreadable("The file is nearly all blank lines, which no real log is.")
+            raise Unreadable(said("The file is nearly all blank lines, which no real log is."))
         if lines:
             yield lines
 

@@ -17,6 +17,7 @@ from tracker.fairness.lines import Readable, Unreadable, read_lines
 from tracker.fairness.merkle import Frontier
 from tracker.fairness.parsing import MAX_VALUES, parse_line
 from tracker.fairness.reformatted import canonical_blocks
+from tracker.language.phrases import said
 
 __all__ = ["FORMATS", "MAX_VALUES", "Header", "LogFile", "Unreadable", "checkpoint_line", "header_line", "parse_line"]
 
@@ -75,8 +76,10 @@ def _parse_header(line: bytes) -> Header:
     found = fields.get("format")
     if found not in FORMATS:
         if isinstance(found, str) and found.startswith("reckon-log/"):
-            raise Unreadable(f"This file is in the format {found[:30]!r}, which needs a newer release.")
-        raise Unreadable("This is not a proof or an export: its first line is not a reckon-log header.")
+            raise Unreadable(
+                said("This file is in the format {found}, which needs a newer release.", found=repr(found[:30]))
+            )
+        raise Unreadable(said("This is not a proof or an export: its first line is not a reckon-log header."))
     return Header(
         campaign=_field(fields, "campaign", lambda text: from_hex(text, 16).hex()),
         key=_field(fields, "key", lambda text: from_hex(text, HASH_SIZE)),
@@ -90,7 +93,7 @@ def _field(fields: dict[str, Any], name: str, read: Callable[[Any], T]) -> T:
     try:
         return read(fields[name])
     except (KeyError, TypeError, ValueError):
-        raise Unreadable(f"The file's header is damaged: its {name} is missing or malformed.") from None
+        raise Unreadable(said("The file's header is damaged: its {name} is missing or malformed.", name=name)) from None
 
 
 class LogFile:
@@ -99,7 +102,7 @@ class LogFile:
     def __init__(self, stream: Readable) -> None:
         saved = read_lines(stream)
         if not (start := next(saved, [])):
-            raise Unreadable("The file is empty.")
+            raise Unreadable(said("The file is empty."))
         self._blocks = filter(None, canonical_blocks(chain([start], saved), start[0]))
         self._opening = next(self._blocks, [b""])
         self.header = _parse_header(self._opening.pop(0))
@@ -120,7 +123,7 @@ class LogFile:
         closing = parse_line(b"".join(held)) or {}
         note = closing.get("checkpoint")
         if not isinstance(note, str):
-            raise Unreadable("The file is cut off: it does not end with a checkpoint. Download it again.")
+            raise Unreadable(said("The file is cut off: it does not end with a checkpoint. Download it again."))
         self.note, self.consistency = _DASH.sub("\n— ", note), closing.get("consistency")
 
     def lines(self) -> Iterator[bytes]:

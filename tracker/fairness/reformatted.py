@@ -10,6 +10,7 @@ from contextlib import suppress
 from tracker.fairness.canonical import canonical
 from tracker.fairness.lines import MAX_LINE, Unreadable
 from tracker.fairness.parsing import parse_line
+from tracker.language.phrases import said
 
 _REWRITTEN = (b'": ', b', "', b"\\u", b"\\/")
 """What other writers of JSON leave in a line. Users' text can hold these too, and such a line comes out the same."""
@@ -78,7 +79,9 @@ def _objects(blocks: Iterable[list[bytes]]) -> Iterator[list[bytes]]:
                 yield found
                 return
         if len(unfinished) > MAX_LINE:
-            raise Unreadable(f"The file has an event of more than {MAX_LINE // 2**20} MB, which no real log does.")
+            raise Unreadable(
+                said("The file has an event of more than {most} MB, which no real log does.", most=MAX_LINE // 2**20)
+            )
         yield found
 
 

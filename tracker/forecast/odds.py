@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from tracker.forecast.rehearsal import MAX_ROUNDS, Rehearsal, Situation
 from tracker.forecast.shares import Share
+from tracker.language.phrases import in_english, say, then
 from tracker.rules.codec import Json
 
 RUNS = 1_000
@@ -67,15 +68,24 @@ class Forecast:
         }
 
     def _note(self) -> str:
-        said = [f"From {self.runs:,} runs with made-up dice. The intervals are 95% ones, and hold for these tactics."]
-        if self.runs < self.asked:
-            said.append(f"This fight is too large to run {self.asked:,} times.")
-        if undecided := self.outcomes[None]:
-            said.append(
-                f"{undecided:,} were stopped undecided, after {MAX_ROUNDS} rounds or at the bound on work, "
-                "and are not counted as won."
+        told = [
+            say(
+                "From {runs:,} runs with made-up dice. The intervals are 95% ones, and hold for these tactics.",
+                runs=self.runs,
             )
-        return " ".join(said)
+        ]
+        if self.runs < self.asked:
+            told.append(say("This fight is too large to run {runs:,} times.", runs=self.asked))
+        if undecided := self.outcomes[None]:
+            told.append(
+                say(
+                    "{n:,} were stopped undecided, after {most} rounds or at the bound on work, and are not counted "
+                    "as won.",
+                    n=undecided,
+                    most=MAX_ROUNDS,
+                )
+            )
+        return in_english(then(*told))
 
 
 def forecast(situation: Situation, runs: int = RUNS) -> Forecast:

@@ -5,9 +5,9 @@ The first argument of `say` and `said`, and the first two of `count`, must be li
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-Value: TypeAlias = "int | str | Phrase | Series | Term"
+Value: TypeAlias = "int | str | Phrase | Series | Term | Capitalised"
 """A plain `str` is never translated, and never read as a template: it is how users' text gets into a sentence."""
 
 # What could drive a terminal, start a line of its own, or turn the rest of a sentence around.
@@ -38,11 +38,24 @@ class Term(NamedTuple):
     kind: Literal["who", "weapon", "item", "field", "word"]
     key: str
 
+    def plain(self) -> str:
+        return self.key.replace("_", " ") if self.kind == "word" else self.key
+
+
+class Capitalised(NamedTuple):
+    """With a capital first letter, to begin a sentence."""
+
+    value: Value
+
 
 class English(str):
     """Text in English that can still be translated. To programs, and in JSON, it is the plain text."""
 
     phrase: Value
+
+    def __str__(self) -> str:
+        """So that an exception's text stays translatable."""
+        return self
 
 
 def say(english: str, /, **values: Value) -> Phrase:
@@ -62,6 +75,12 @@ def in_english(value: Value) -> English:
     text = English(_ENGLISH.words(value))
     text.phrase = value
     return text
+
+
+def decimal(number: float) -> Phrase:
+    """To one place."""
+    whole, places = f"{number:.1f}".split(".")
+    return say("{whole:,}.{places}", whole=int(whole), places=places)
 
 
 def joined(between: Value, parts: Iterable["Value | None"]) -> Series:
@@ -96,7 +115,7 @@ class Catalogue:
         self,
         forms: Mapping[str, list[str]],
         form_of: Callable[[int], int],
-        names: Callable[[Term], Value] = lambda term: term.key,
+        names: Callable[[Term], Value] = Term.plain,
     ) -> None:
         self.forms, self._form_of, self._names = forms, form_of, names
 
@@ -118,9 +137,20 @@ class Catalogue:
             return self.words(value.between).join(parts[:-1]) + self.words(value.before_last) + parts[-1]
         if isinstance(value, Term):
             return self.words(self._names(value))
+        if isinstance(value, Capitalised):
+            text = self.words(value.value)
+            return text[:1].upper() + text[1:]
         if isinstance(value, English):
             return self.words(value.phrase)
         return one_line(value) if isinstance(value, str) else str(value).replace("-", "−")
+
+    def within(self, json: Any) -> Any:
+        """The same JSON, with each `English` text translated."""
+        if isinstance(json, dict):
+            return {name: self.within(one) for name, one in json.items()}
+        if isinstance(json, list | tuple):
+            return [self.within(one) for one in json]
+        return self.words(json) if isinstance(json, English) else json
 
     def _template(self, phrase: Phrase) -> str:
         forms = self.forms.get(phrase.english)

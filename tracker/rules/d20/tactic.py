@@ -1,5 +1,6 @@
 """How a forecast plays."""
 
+from tracker.language.phrases import said
 from tracker.rules.commands import Action
 from tracker.rules.d20.actions import Approach, Attack, Protect, React, Use
 from tracker.rules.d20.blows import hit_number
@@ -8,11 +9,12 @@ from tracker.rules.d20.gear import FISTS, Weapon, damage_of
 from tracker.rules.d20.moderating import Advance
 from tracker.rules.d20.odds import hit_odds
 
-TACTICS = (
-    "Each character, in roster order, revives an ally who is down if they can, or heals themselves when below a third "
-    "of their life, or else attacks the weakest enemy in range with the weapon that does the most damage on average. "
-    "With nobody in range they close in on an enemy that won't come to them, or else protect. Nobody flees, aims or "
-    "lures; whoever is asked dodges; enemies act by themselves."
+TACTICS = said(
+    "Each character, in roster order, revives an ally who is down if they can, or heals themselves "
+    "when below a third of their life, or else attacks the weakest enemy in range with the weapon "
+    "that does the most damage on average. With nobody in range they close in on an enemy that won't "
+    "come to them, or else protect. Nobody flees, aims or lures; whoever is asked dodges; enemies act "
+    "by themselves."
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from tracker.language.phrases import said
 from tracker.rules.board import Combatant, Waiting
 from tracker.rules.commands import Action, Move
 from tracker.rules.events import Event, sheet_changed
@@ -36,9 +37,9 @@ class HordeRules(RuleSet[HordeBoard]):
     events = (*sides.EVENTS, *round_events.EVENTS, *chance_events.EVENTS, *sheet_events.EVENTS, *story.EVENTS)
     foe_groups = "zombies"
     infection_clause = "H15"
-    tactics = (
-        "Standing orders are followed. Of those who are asked, the one with the highest guard tries the rescue "
-        "if it is more likely than not to succeed. Nobody withdraws, and no reinforcements come."
+    tactics = said(
+        "Standing orders are followed. Of those who are asked, the one with the highest guard tries the "
+        "rescue if it is more likely than not to succeed. Nobody withdraws, and no reinforcements come."
     )
 
     def step(self, play: Play[HordeBoard]) -> bool:

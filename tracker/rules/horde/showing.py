@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tracker.language.phrases import said
 from tracker.rules.board import Combatant, Waiting
 from tracker.rules.commands import Action, Move
 from tracker.rules.horde.actions import Advance, Decline, Pass, Rescue
@@ -9,7 +10,7 @@ from tracker.rules.horde.board import STANDARD_ZOMBIE, HordeBoard, People, good_
 from tracker.rules.horde.story import releasable
 from tracker.rules.refusal import Refusal
 
-STAMINA_WARNING = (
+STAMINA_WARNING = said(
     "Raising the zombies' stamina does not slow the killing: every 4 points of strike kill one (H3). "
     "Make tougher zombies with zombie_defence."
 )

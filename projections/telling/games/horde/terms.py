@@ -60,6 +60,17 @@ NARRATION = Narration(
         "target": say("target"),
         "bite": say("bite"),
     },
+    labels={
+        "kill": say("kills"),
+        "kills": say("kills"),
+        "hits": say("hits"),
+        "points": say("points"),
+        "zombies": say("zombies"),
+        "opponents": say("opponents"),
+        "zombie_defence": say("defence of the zombies"),
+        "max_defence": say("unworn defence"),
+        "max_armour": say("unbroken armour"),
+    },
     marks=_MARKS,
     commands={
         "advance": say("{by} moves the fight on."),
