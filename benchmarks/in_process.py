@@ -73,12 +73,12 @@ def appending(service: Service, campaign: Campaign, scratch: Path) -> Figure:
                 plain.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", grown.entries)
             raw.append(time.perf_counter() - between)
             ours.append(between - began)
-    measured, baseline = (Rate(grown.version, sum(each), each) for each in (ours, raw))
+    measured, baseline = (Rate(grown.size, sum(each), each) for each in (ours, raw))
     return rates(f"Appending events, {campaign.state.rules}", measured, baseline, 0.25)
 
 
 def folding(service: Service, campaign: Campaign, scratch: Path) -> Figure:
-    count, book = min(campaign.version, SAMPLE), campaign.book
+    count, book = min(campaign.size, SAMPLE), campaign.book
     settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(scratch / "stock.sqlite3")}
     with closing(Application[UUID](env=settings)) as stock:
         fighter = StockFighter()
@@ -110,9 +110,9 @@ def _audit(path: Path, cores: int) -> None:
 
 
 def auditing(campaign: Campaign, export: Path) -> Iterator[Figure]:
-    baseline, every = Rate(campaign.version, timed(partial(_parse_and_hash, export))), os.cpu_count() or 1
+    baseline, every = Rate(campaign.size, timed(partial(_parse_and_hash, export))), os.cpu_count() or 1
     for cores in sorted({1, every}):
-        measured = Rate(campaign.version, timed(partial(_audit, export, cores)))
+        measured = Rate(campaign.size, timed(partial(_audit, export, cores)))
         work = f"Auditing the export, {campaign.state.rules}, {cores} core{'s' * (cores > 1)}"
         yield rates(work, measured, baseline, 0.2 if cores == every else None)
 
@@ -123,14 +123,14 @@ def _read_and_parse(service: Service, campaign: Campaign) -> None:
 
 
 def rebuilding(service: Service, campaign: Campaign) -> Figure:
-    baseline = Rate(campaign.version, timed(partial(_read_and_parse, service, campaign)))
+    baseline = Rate(campaign.size, timed(partial(_read_and_parse, service, campaign)))
     with closing(Projections(service)) as projections:
-        measured = Rate(campaign.version, timed(partial(projections.rebuild, campaign)))
+        measured = Rate(campaign.size, timed(partial(projections.rebuild, campaign)))
     return rates(f"Rebuilding projections, {campaign.state.rules}", measured, baseline, 0.3)
 
 
 def stored(campaign: Campaign, database: Path, export: Path) -> Figure:
-    size, count = database.stat().st_size, campaign.version
+    size, count = database.stat().st_size, campaign.size
     state = campaign.state
     held = f"{count:,} events, {state.fights_started:,} fights, {len(state.characters):,} characters"
     work = f"Bytes an event, {state.rules} ({held})"

@@ -42,7 +42,7 @@ def grow(data: Path, rules: str, events: int) -> tuple[str, str]:
     """Plays a campaign of at least that many events, and gives its id and its moderator's token."""
     with closing(service_in(data)) as service:
         group, party = new_group(service, rules), ["", "", "", ""]
-        while group.campaign.version < events:
+        while group.campaign.size < events:
             for place, sheet in enumerate(SHEETS[rules]):
                 if not party[place] or group.campaign.state.status(party[place]) == "dead":
                     group.give("add_character", **sheet)

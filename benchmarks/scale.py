@@ -26,12 +26,12 @@ def _seconds_an_event(service: Service, rules: str, scale: int) -> tuple[float, 
     """Of one whole fight: to decide and store its commands, and to do that and make their replies."""
     group = new_group(service, rules)
     group.give("import_characters", characters=SHEETS[rules] * scale)
-    book, size = group.campaign.book, group.campaign.version
+    book, size = group.campaign.book, group.campaign.size
     playing, replying = timed(partial(group.give, "start_fight", party=group.able(), **foes(rules, scale))), 0.0
     while (fight := group.campaign.state.fights.get(1)) and fight.board.round < 20:
         replying += timed(partial(show_fight, book, fight))
         playing += timed(partial(group.take, book.rules.tactic(fight.board)))
-    events = group.campaign.version - size
+    events = group.campaign.size - size
     return playing / events, (playing + replying) / events
 
 

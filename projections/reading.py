@@ -84,7 +84,7 @@ class Projections:
         self, campaign: Campaign, viewer: Viewer, who: str, *, after: int = 0, limit: int, newest: bool = False
     ) -> list[Json]:
         """Entries that the viewer may not see are passed over before any is counted."""
-        low, high = 1 if newest else after + 1, min(after - 1 if newest and after else LAST, campaign.version)
+        low, high = 1 if newest else after + 1, min(after - 1 if newest and after else LAST, campaign.size)
         every = self._entries(campaign, Histories.select(low, high, who)._replace(limit=limit, backwards=newest))
         entries = list(islice((one for one in every if history.sees(viewer, campaign.book, who, one)), limit))
         fights = [entry["fight"] for entry in entries if entry["fight"]]
@@ -96,7 +96,7 @@ class Projections:
         ]
 
     def dispute(self, campaign: Campaign, number: int) -> Json:
-        remarks = self._read(campaign, Disputes.select(0, campaign.version, str(number)))
+        remarks = self._read(campaign, Disputes.select(0, campaign.size, str(number)))
         return show_dispute(number, remarks)
 
     def slates(self, campaign: Campaign, fight: int) -> FightSlates:
@@ -143,7 +143,7 @@ class Projections:
             if found := self.engines[0].read_if_near(campaign, selection):
                 return self._noted(campaign, found)
         self.bypassed += 1
-        self.background.behind(campaign.id, campaign.version, campaign.version, wait=0)
+        self.background.behind(campaign.id, campaign.size, campaign.size, wait=0)
         return None
 
     def _read(self, campaign: Campaign, selection: Selection) -> list[Any]:
@@ -154,10 +154,10 @@ class Projections:
 
     def _noted(self, campaign: Campaign, found: Read) -> list[Any]:
         """Parses the documents, and tells the background whether another projection is still behind."""
-        if found.slowest < campaign.version:
-            self.background.behind(campaign.id, found.slowest, campaign.version, wait=0)
+        if found.slowest < campaign.size:
+            self.background.behind(campaign.id, found.slowest, campaign.size, wait=0)
         else:
-            self.background.reached(campaign.id, campaign.version)
+            self.background.reached(campaign.id, campaign.size)
         return list(map(json.loads, found.bodies))
 
 

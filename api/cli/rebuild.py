@@ -55,5 +55,5 @@ def _rebuild(
     else:
         service.store.verify(campaign)  # Before its projections are dropped.
     latest = service.campaigns.get(campaign, even_offline=True)
-    projections.rebuild(latest, lambda size: progress((latest.version + size) // 2 if everything else size))
-    return latest.version
+    projections.rebuild(latest, lambda size: progress((latest.size + size) // 2 if everything else size))
+    return latest.size

@@ -54,7 +54,7 @@ def post_party(call: Call) -> Json:
     """How the party stands: sheets, infection timers and open fights. It holds no secret, whoever asks."""
     query = call.query(PostQuery)
     writer = Writer(call.service, call.campaign, query.lang, call.site)
-    return _posts(query, writer.party(), writer.foot(None, call.campaign.version))
+    return _posts(query, writer.party(), writer.foot(None, call.campaign.size))
 
 
 def _posts(query: PostQuery, lines: Iterable[Line], foot: list[Line]) -> Json:

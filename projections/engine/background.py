@@ -71,7 +71,7 @@ class BackgroundCatchUp:
             return max((time.monotonic() - one.since for one in self._behind.values()), default=0.0)
 
     def _note(self, done: Done) -> None:
-        self.behind(done.campaign.id, done.records[0].n - 1, done.campaign.version)
+        self.behind(done.campaign.id, done.records[0].n - 1, done.campaign.size)
 
     def _run(self) -> None:
         while not self._stopping.wait(TICK):

@@ -153,11 +153,11 @@ def test_snapshots_give_the_same_campaign_as_the_events_at_every_size(site, monk
     waiting = moderator.post("fights", {**SET_UP, "zombies": [{"count": 21}]})["waiting"]
     while waiting:
         campaign = site.service.campaigns.get(moderator.id)
-        states[campaign.version] = campaign
+        states[campaign.size] = campaign
         waiting = moderator.post("fights/1/" + ("pass" if waiting["for"] == "rescue" else "advance"))["waiting"]
     site.restart()
     now = site.service.campaigns.get(moderator.id)
-    assert json.loads(site.service.store.snapshot(now.id)[1])["state"]["size"] > now.version - 10
+    assert json.loads(site.service.store.snapshot(now.id)[1])["state"]["size"] > now.size - 10
     for size, then in states.items():
         loaded = site.service.campaigns.at(now, size)
         assert (loaded.state, loaded.receipt) == (then.state, then.receipt)

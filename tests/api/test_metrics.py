@@ -16,7 +16,7 @@ def test_commands_and_lost_races_are_counted_and_nobody_is_named(tmp_path):
         moderator = seated(site.campaign())
         stale = site.service.campaigns.get(moderator.id)
         moderator.through(other).post("clock/advance", {"hours": 1})
-        size = site.service.give(stale, AdvanceClock(hours=1), "m1").campaign.version
+        size = site.service.give(stale, AdvanceClock(hours=1), "m1").campaign.size
         figures = scraped(site)
         assert (figures["reckon_commands_total add_character"], figures["reckon_conflicts_total"]) == (4, 1)
         assert figures["reckon_events_total"] + scraped(other)["reckon_events_total"] == size

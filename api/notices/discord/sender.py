@@ -40,7 +40,7 @@ class Sender:
 
     def connect(self, campaign: Campaign, address: Address, lang: str, site: str) -> Webhook | None:
         """The same webhook again takes up what is waiting; another one starts from now."""
-        size, hello = campaign.version, tuple(greeting(Writer(self._service, campaign, lang, site)))
+        size, hello = campaign.size, tuple(greeting(Writer(self._service, campaign, lang, site)))
         chosen = Webhook(
             address=address, lang=lang, site=site, connection=secrets.token_hex(8), written=size, posted=size
         )
@@ -144,9 +144,9 @@ class Sender:
             record(lambda old: self._after(old, outcome))
             return outcome.code is None
         campaign = self._service.campaigns.get(campaign_id)
-        if held.written >= campaign.version:
+        if held.written >= campaign.size:
             return False
-        through = batch_end(self._service, campaign, min(held.written + EVENTS_AT_A_TIME, campaign.version))
+        through = batch_end(self._service, campaign, min(held.written + EVENTS_AT_A_TIME, campaign.size))
         outbox = tuple(messages(Writer(self._service, campaign, held.lang, held.site), held.written, through))
         record(lambda old: replace(old, outbox=outbox, written=through, posted=old.posted if outbox else through))
         return True
