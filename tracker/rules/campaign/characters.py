@@ -51,8 +51,6 @@ class ImportCharacters(Command):
     """Enter several characters, all or none."""
 
     command = "import_characters"
-    reply = "sheets"
-    creates = True
     characters: Annotated[tuple[AddCharacter, ...], Length(1, MAX_IMPORT)]
 
     def decide(self, context: Context) -> None:
@@ -67,7 +65,6 @@ class ImportCharacters(Command):
 class CharacterCommand(Command):
     """Given for one character. While they are in an open fight, it is part of that fight's proof."""
 
-    reply = "sheet"
     character: CharacterId
 
     @property
@@ -85,7 +82,6 @@ class GiveOrders(CharacterCommand):
 
     # A rule set adds one optional field for each of its sheet's `ORDERS`.
     command = "give_orders"
-    path = "characters/{character}/orders"
     giver = "actor"
 
     def decide(self, context: Context) -> None:

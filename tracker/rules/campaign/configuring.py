@@ -37,7 +37,6 @@ class Configure(Command):
     """
 
     command = "configure"
-    path = "settings"
     choice = "settings"
     name: Name | None = None
     dice: DiceMode | None = None
@@ -85,8 +84,6 @@ class CreateCampaign(Command):
 
     command = "create_campaign"
     giver = "host"
-    reply = "member"
-    creates = True
     name: Name
     rules: Name
     dice: DiceMode = "sealed"

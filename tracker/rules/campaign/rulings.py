@@ -31,8 +31,6 @@ class Ruling(CharacterCommand):
     """Rule on a character: `set` fields of their sheet, start, move or cure an infection, or decide their fate."""
 
     command = "ruling"
-    path = "rulings"
-    creates = True
     choice = "ruling"
     reason: Reason
     set: SheetFields = field(default_factory=dict)
@@ -118,7 +116,6 @@ class SecretRuling(CharacterCommand):
     """A secret ruling as the log shows it: that there was one, and on whom."""
 
     command = "secret_ruling"
-    creates = True
     choice = "secret_ruling"
 
     def content(self) -> InfectionRuledInSecret:
@@ -142,7 +139,6 @@ class SecretRuling(CharacterCommand):
 class RuleInSecret(SecretRuling):
     """Start, move or cure an infection so that only the moderators and the character's player know."""
 
-    path = "rulings/secret"
     reason: Reason
     infection_hours: Hours | None = None
     cure: bool = False
@@ -166,9 +162,7 @@ class Reveal(Command):
     """Show everyone this character's secret bite checks and rulings so far."""
 
     command = "reveal"
-    path = "characters/{character}/reveal"
     giver = "actor"
-    reply = "sheet"
     character: CharacterId
 
     @property
