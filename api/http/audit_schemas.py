@@ -2,10 +2,13 @@
 
 from marshmallow import fields
 
-from api.http.reply_schemas import Reply, flag, one, several, text, whole
+from api.http.reply_schemas import Reply, Witness, flag, one, several, text, whole
 
 _ANSWER = "`proved`, `failed` or `unproved`."
-_STANDING = "`failed` if a check failed. Otherwise `lawful`: whoever runs the server could still have chosen the dice."
+_STANDING = (
+    "`failed` if a check failed. `blind` if every throw has the link of a witness in `trust`. Otherwise `lawful`: "
+    "whoever runs the server could still have chosen the dice."
+)
 
 
 class Checks(Reply):
@@ -35,7 +38,8 @@ class Change(Reply):
 
 class Flag(Reply):
     kind = text(
-        "`rewind`, `abandoned`, `ruling`, `steered`, `timed_out`, `played_by_another`, `seat_changed` or "
+        "`rewind`, `abandoned`, `ruling`, `steered`, `timed_out`, `played_by_another`, `seat_changed`, "
+        "`witness_dropped` or "
         "`unchecked_secret`. Later releases may add kinds."
     )
     character = text("A character's id.")
@@ -57,6 +61,13 @@ class Delegation(Reply):
     member = text("A delegate who moved for them, at their player's own wish.")
 
 
+class FightWitness(Witness):
+    trusted = flag()
+    cosigned = whole("The size of their latest cosignature in this fight, or 0.")
+    cosigned_end = flag()
+    cosignature = text("That cosignature, as a C2SP signed note.", allow_none=True)
+
+
 class FightVerdict(Reply):
     fight = whole()
     first = whole()
@@ -64,6 +75,12 @@ class FightVerdict(Reply):
     open = flag("It is judged so far.")
     dice = text("Its dice mode.")
     standing = text(_STANDING)
+    witnesses = several(FightWitness)
+    not_blind = text(
+        "Why a witnessed fight is not `blind`: `throw_abandoned`, `no_trusted_witness`, `witness_dropped` or "
+        "`no_anchor`.",
+        allow_none=True,
+    )
     flags = several(Flag)
     delegates = several(Delegation)
 
@@ -127,7 +144,7 @@ class Audit(Reply):
     problems = several(Problem)
     discretion = several(Choice, "What was chosen, which no audit can judge.")
     limits = several(fields.String, "What this audit cannot show.")
-    witnessed = whole("The last event that a matching receipt reaches.")
+    witnessed = whole("The last event that a matching receipt, or a trusted cosignature, reaches.")
     pending = whole("How many events are withheld.")
     campaign = text()
     fight = whole(allow_none=True)

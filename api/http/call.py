@@ -56,6 +56,8 @@ class Call:
             if self._token:
                 raise NotYours("The host's token creates campaigns. Within one, use a member's.")
             raise _unknown("This needs a member's token.")
+        if self.member and self.member.role == "witness":
+            self.runtime.sightings.note(self.campaign.id, self.member.id)
         if who == "moderator" and not self.viewer.moderates and not self._is_a_repeat():
             raise NotYours("Only a moderator can do that.")
 

@@ -57,7 +57,7 @@ def _sheets(call: Call, done: Done) -> Json:
 
 def _member(call: Call, done: Done) -> Json:
     state = done.campaign.state
-    member = _given(done).args.get("member") or _made(done, TokenIssued)[0].member
+    member = _given(done).args.get("member") or next((one.member for one in _made(done, TokenIssued)), call.by)
     return {**show_member(state, state.members[member]), **invitation(call, done)}
 
 

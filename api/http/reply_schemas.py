@@ -67,10 +67,17 @@ class Member(Reply):
     id = text("m1, m2, …")
     name = text()
     label = text("The name to show. It ends in their number, as in `Ben #4`, if another member's looks the same.")
-    role = text("`moderator` or `player`.")
+    role = text("`moderator`, `player` or `witness`.")
     characters = several(fields.String)
     delegated = several(fields.String, "Other players' characters that they may play.")
     has_token = flag()
+    key = text("The Ed25519 public key that they have enrolled, in hex.", required=False)
+    fingerprint = text("That key in eight words.", required=False)
+    last_seen = whole(
+        "Of a witness, in the list of members: when it last called, in UTC seconds. Up to 30 seconds behind.",
+        required=False,
+        allow_none=True,
+    )
     token = text("Only in the reply that issues it.", required=False)
     link = text("Opens the campaign's page with that token.", required=False)
 
@@ -81,7 +88,7 @@ class Campaign(Reply):
     rules = text()
     version = whole("Of the rules.")
     latest_version = whole("The version that an upgrade would lead to.")
-    dice = text("`sealed`, `table`, `cut` or `beacon`.")
+    dice = text("`sealed`, `witnessed`, `table`, `cut` or `beacon`.")
     settings = anything()
     members_only = flag()
     clock = whole("Game minutes from 0.")
@@ -121,13 +128,13 @@ class Sheet(Reply):
 
 
 class Waiting(Reply):
-    what = text("`advance`, `rescue`, `action`, `reaction`, `faces`, `cut` or `beacon`.", data_key="for")
-    who = several(fields.String)
+    what = text("`advance`, `rescue`, `action`, `reaction`, `faces`, `witness`, `cut` or `beacon`.", data_key="for")
+    who = several(fields.String, "Combatants; for `witness`, the members whose anchor or link is missing.")
     due = whole("When the default happens, in UTC seconds.", allow_none=True)
     sides = whole("Of the die whose face is wanted.", required=False)
     purpose = text("What that die is for.", required=False)
     candidates = several(fields.String, "If that die picks a combatant: whom each face means.", required=False)
-    throw = whole("The throw that waits for a cut or the beacon.", required=False)
+    throw = whole("The throw that waits. Null while a witness's anchor is missing.", required=False, allow_none=True)
     round = whole("The beacon's round.", required=False)
     trouble = text("The beacon's relay is `late`, `down`, `slow` or `lying`.", required=False, allow_none=True)
 
@@ -155,6 +162,13 @@ class Span(Reply):
     through = whole()
 
 
+class Witness(Reply):
+    member = text()
+    key = text("Their Ed25519 public key in this fight, in hex.")
+    fingerprint = text("That key in eight words.")
+    dropped = flag("The fight went on without them.")
+
+
 class Fight(Reply):
     number = whole()
     version = whole("Of the rules. A fight stays under the version that it began with.")
@@ -169,6 +183,8 @@ class Fight(Reply):
     combatants = several(Combatant)
     moves = several(Move)
     undone = several(Span, "The events that rewinds have taken back.")
+    witnesses = several(Witness, "With witnessed dice.", required=False)
+    abandoned_throws = whole("Throws asked of witnesses and never opened. With any, it is not `blind`.", required=False)
     zombies = whole("How many are left, in a fight against a horde.", required=False)
     turn = text("In d20: `party` or `enemies`.", required=False)
     library = anything("In d20: the campaign's own weapons and items, as this fight keeps them.", required=False)

@@ -10,6 +10,7 @@ from api.notices.discord.sender import Sender
 from projections.reading import Projections
 from tracker.application.scheduler import Scheduler
 from tracker.application.service import Service
+from tracker.application.sightings import Sightings
 
 
 class Worker(Protocol):
@@ -26,6 +27,7 @@ class Runtime:
         # Each live stream holds a thread, so half of them are kept for everything else.
         self.streams = Streams(service, self.projections.redis, room=self.config.threads // 2)
         self.metrics = Metrics(service, self.projections, self.streams, self.rates)
+        self.sightings = Sightings(service.store, service.now)
         self._workers: list[Worker] = [self.streams, self.projections.background, self.scheduler, self.discord]
 
     def start(self) -> None:

@@ -20,6 +20,7 @@ class Address(NamedTuple):
 SHARED = {
     "configure": Address("settings"),
     "upgrade": Address("upgrade"),
+    "enrol": Address("witnesses", "member"),
     "add_member": Address("members", "member", creates=True),
     "change_member": Address("members/{member}", "member"),
     "reissue_token": Address("members/{member}/reissue", "member"),

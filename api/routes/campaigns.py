@@ -72,11 +72,14 @@ class Seats:
 
 @routes.get("members", query=Seats, gives=reply_schemas.page_of(reply_schemas.Member))
 def list_members(call: Call) -> Json:
-    """Its moderators and players, in the order in which they were invited."""
+    """Its moderators, players and witnesses, in the order in which they were invited."""
     asked, state = call.query(Seats), call.campaign.state
     rest = in_order(state.members)[int(asked.after[1:]) if asked.after else 0 :]
     shown = rest[: asked.limit]
-    return page([show_member(state, state.members[one]) for one in shown], shown[-1] if rest != shown else None)
+    members = [show_member(state, state.members[one]) for one in shown]
+    for witness in (one for one in members if one["role"] == "witness"):
+        witness["last_seen"] = call.runtime.sightings.last_seen(call.campaign.id, witness["id"])
+    return page(members, shown[-1] if rest != shown else None)
 
 
 @routes.get("library", gives=reply_schemas.Library)

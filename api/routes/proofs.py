@@ -22,12 +22,14 @@ from tracker.fairness.lines import Joined
 from tracker.fairness.merkle import consistency_proof
 from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_ed25519
+from tracker.language.phrases import said
 from tracker.rules.campaign.versions import SECRET_KINDS
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
-from tracker.rules.values import Length, Number
+from tracker.rules.values import Length, Matches, Number
 
 MAX_RECEIPTS = 5_000
+MAX_TRUSTED = 100
 _CHUNK = 2**16
 _FILE = "application/*"
 """JSON Lines, as application/x-ndjson, or with `gzip` as application/gzip."""
@@ -35,8 +37,17 @@ _FILE = "application/*"
 routes = Routes("proofs")
 
 
+Key = Annotated[str, Matches("[0-9a-fA-F]{64}", said("64 hex digits"))]
+
+
 @dataclass(frozen=True, kw_only=True)
-class Receipts:
+class Trust:
+    trust: Annotated[tuple[Key, ...], Length(0, MAX_TRUSTED)] = ()
+    """The public key of each witness whom you trust, in hex."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipts(Trust):
     receipt: Annotated[tuple[str, ...], Length(0, MAX_RECEIPTS)] = ()
     """Each is a receipt, or any text that holds some."""
 
@@ -49,6 +60,11 @@ class Public:
 
 @dataclass(frozen=True, kw_only=True)
 class AuditQuery(Public, Receipts):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThreadQuery(Public, Trust):
     pass
 
 
@@ -86,7 +102,7 @@ def audit_fight(call: Call, fight: int) -> Json:
 @routes.post(
     "fights/{fight}/audit",
     who="reader",
-    query=Public,
+    query=ThreadQuery,
     bodies=[schema_for(Receipts)],
     gives=audit_schemas.Audit,
     costly=True,
@@ -102,7 +118,8 @@ def audit_fight_with_thread(call: Call, fight: int) -> Json:
     # curl calls whatever it sends a form, JSON included.
     is_form = request.mimetype in ("multipart/form-data", "application/x-www-form-urlencoded")
     if not is_form or request.get_data().lstrip().startswith(b"{"):
-        return _audit(call, fight, call.body(Receipts).receipt)
+        sent = call.body(Receipts)
+        return _audit(call, fight, sent.receipt, sent.trust)
     request.max_form_memory_size = request.max_content_length
     if unknown := next((name for name in request.form if name != "receipt"), None):
         raise Malformed("Unknown field. Paste receipts into `receipt`.", unknown[:60])
@@ -110,17 +127,24 @@ def audit_fight_with_thread(call: Call, fight: int) -> Json:
     return _audit(call, fight, [*request.form.getlist("receipt"), *saved])
 
 
-def _audit(call: Call, fight: int, receipts: Sequence[str]) -> Json:
+def _audit(call: Call, fight: int, receipts: Sequence[str], trust: Sequence[str] = ()) -> Json:
     service, campaign = call.service, call.campaign
     viewer = call.viewer_of(public=call.query(Public).public)
-    found = examine(Joined(files.proof(service, campaign, viewer, fight)), receipts, check_beacon=service.check_beacon)
+    found = examine(
+        Joined(files.proof(service, campaign, viewer, fight)),
+        receipts,
+        check_beacon=service.check_beacon,
+        check_signature=check_ed25519,
+    )
     if len(found.pasted.receipts) > MAX_RECEIPTS:
         raise Malformed(f"At most {MAX_RECEIPTS:,} receipts at a time. `reckon verify` takes more.", "receipt")
     live = Live(campaign.version, lambda size: service.store.frontier(campaign.id, size).root())
     slates, state = call.runtime.projections.slates(campaign, fight), campaign.state
     names = told_apart({who: state.characters[who].name for who in slates.came if who in state.characters})
     names |= told_apart({member.id: member.name for member in state.members.values()})
-    return with_its_past(found.verdict(check_ed25519, live), slates, names).as_json()
+    return with_its_past(
+        found.verdict(check_ed25519, live, trust=[*trust, *call.query(Trust).trust]), slates, names
+    ).as_json()
 
 
 @routes.get("fights/{fight}/proof", query=Download, gives=_FILE, costly=True)

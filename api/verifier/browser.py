@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -47,13 +47,17 @@ class Dropped(io.RawIOBase):
 
 
 async def verify(
-    slicer: Slicer, pasted: str, threads: list[Any], check: Callable[[str, str, str], Awaitable[bool]]
+    slicer: Slicer,
+    pasted: str,
+    threads: list[Any],
+    check: Callable[[str, str, str], Awaitable[bool]],
+    trust: Iterable[str] = (),
 ) -> str:
     """`check` is WebCrypto's Ed25519, on hex. A browser has no BLS, so the audit is given no check for the beacon."""
     try:
         found = examine(Dropped(slicer), [pasted, *(pasted_text(saved.to_bytes()) for saved in threads)])
-        valid = {claim for claim in found.signatures() if await check(*(part.hex() for part in claim))}
-        verdict = found.verdict(lambda key, signature, message: (key, signature, message) in valid)
+        bad = {claim for claim in found.each_signature() if not await check(*(part.hex() for part in claim))}
+        verdict = found.verdict(lambda key, signature, message: (key, signature, message) not in bad, trust=trust)
     except Unreadable as why:
         return json.dumps({"unreadable": str(why)})
     explained = {name: explanation(verdict, name) for name in CHECKS}

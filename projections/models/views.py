@@ -6,10 +6,12 @@ from projections.telling.dates import iso_after
 from tracker.application.visibility import Viewer
 from tracker.audit.namesakes import member_label
 from tracker.fairness.beacon import round_time
+from tracker.fairness.public_keys import fingerprint
 from tracker.rules.board import Combatant, Sheet
 from tracker.rules.campaign.fight_play import used_up
 from tracker.rules.codec import Json
 from tracker.rules.commands import Move
+from tracker.rules.panel import Panel
 from tracker.rules.registry import turned, versions
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
@@ -50,7 +52,12 @@ def show_member(campaign: CampaignState, member: Member) -> Json:
         "characters": list(member.characters),
         "delegated": in_order(one.id for one in campaign.characters.in_play() if one.delegate == member.id),
         "has_token": member.digest is not None,
+        **(_key(member.key) if member.key else {}),
     }
+
+
+def _key(key: str) -> Json:
+    return {"key": key, "fingerprint": fingerprint(bytes.fromhex(key))}
 
 
 def _fields(book: Rulebook, sheet: Sheet) -> Json:
@@ -130,7 +137,13 @@ def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:
         "combatants": [_combatant(book, fight, one) for one in rules.combatants(board)],
         "moves": [_move(book, move) for move in rules.moves(board)] if playable else [],
         "undone": [{"after": span.after, "through": span.through} for span in fight.undone],
+        **(_witnesses(fight.panel) if fight.panel else {}),
     }
+
+
+def _witnesses(panel: Panel) -> Json:
+    seats = [{"member": seat.member, **_key(seat.key), "dropped": seat.dropped} for seat in panel.seats]
+    return {"witnesses": seats, "abandoned_throws": panel.abandoned}
 
 
 def _waiting(book: Rulebook, fight: Fight) -> Json:
@@ -142,6 +155,9 @@ def _waiting(book: Rulebook, fight: Fight) -> Json:
         die = {"sides": pause.sides, "purpose": pause.purpose, "label": pause.label}
         among = list(book.rules.candidates(fight.board, pause.purpose))
         return {"for": "faces", "who": [pause.who] if pause.who else [], **die, "candidates": among, "due": None}
+    if fight.panel:
+        awaited = [seat.member for seat in fight.panel.awaited(pause.throw)]
+        return {"for": "witness", "who": awaited, "throw": pause.throw, "due": None}
     beacon = {"round": pause.round, "round_time": round_time(pause.round)} if pause.round else {}
     return {"for": pause.source, "who": [], "throw": pause.throw, **beacon, "due": None}
 

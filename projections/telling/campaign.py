@@ -24,6 +24,7 @@ NARRATION = Narration(
         "members_only": say("members only"),
         "dice": say("dice"),
         "sealed": say("sealed"),
+        "witnessed": say("witnessed"),
         "table": say("real, typed in"),
         "cut": say("cut by a player"),
         "beacon": say("drawn from a public beacon"),
@@ -59,6 +60,8 @@ def member_seated(event: table.MemberSeated, scene: Scene) -> Told:
     name = scene.member(event.member)
     if event.role == "moderator":
         return Told(say("{name} takes a moderator's seat.", name=name), bookkeeping=name == "Moderator")
+    if event.role == "witness":
+        return Told(say("{name} takes a witness's seat.", name=name))
     if event.characters:
         return Told(say("{name} plays {characters}.", name=name, characters=scene.names(event.characters)))
     return Told(say("{name} has a seat at the table, with no character.", name=name))

@@ -33,6 +33,11 @@ COMMANDS = {
     "faces": say("{by} types in the dice."),
     "cut": say("{by} cuts the dice."),
     "beacon": say("The beacon's round has come."),
+    "enrol": say("{by} enrols as a witness."),
+    "anchor": say("{by} answers as a witness."),
+    "link": say("{by} answers as a witness."),
+    "cosign": say("{by} answers as a witness."),
+    "drop_witness": say("{by} drops a witness."),
     "deadline": say("{by} changes the time limit."),
     "timeout": say("The time to answer has run out."),
 }

@@ -107,6 +107,8 @@ def dice_awaited(event: dice.DiceAwaited, scene: Scene) -> Told:
 
 
 def paused(pause: Pause, scene: Scene) -> Value:
+    if pause.source == "witness":
+        return say("The dice are waiting for the witnesses.")
     if pause.source == "cut":
         return say("The dice are waiting for a player to cut them.")
     if pause.round:

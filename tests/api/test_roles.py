@@ -8,15 +8,17 @@ from tests.support.http import HOST_TOKEN, Caller, Site
 from tests.support.party import DIA_FAILS, SET_UP, seated
 
 NOBODY = ("stranger", "forger", "moderator elsewhere", "revoked")
-ROLES = (*NOBODY, "host", "other player", "delegate", "player", "moderator")
+ROLES = (*NOBODY, "host", "other player", "delegate", "player", "moderator", "witness")
 MEMBERS = {"other player", "delegate", "player", "moderator"}
-READERS = {"stranger", "host", *MEMBERS}
+READERS = {"stranger", "host", "witness", *MEMBERS}
 ACTORS = {"delegate", "player", "moderator"}
 OWNERS = {"player", "moderator"}
 PLAYERS = MEMBERS - {"moderator"}
 MODERATOR = {"moderator"}
 HOST = {"host"}
 WHO = {"who": "c1"}
+SIGNED = {"signature": "5a" * 64}
+COSIGNED = {"cosignature": {"size": 1, "root": "5a" * 32, "time": 1, **SIGNED}}
 
 # Method and path: who may, and a body that gets as far as that question. "player" is m2, who plays c1.
 TABLE = {
@@ -46,6 +48,7 @@ TABLE = {
             *("characters", "characters/import", "characters/{character}/repair", "characters/{character}/effort"),
             *("library/weapons", "library/items", "library/enemies", "fights"),
             *(f"fights/{{fight}}/{action}" for action in ("advance", "pass", "end", "rewind", "deadline")),
+            "fights/{fight}/drop_witness",
             *(f"fights/{{fight}}/{action}" for action in ("reinforce", "withdraw", "release", "place", "enemy_ruling")),
         )
     },
@@ -59,6 +62,10 @@ TABLE = {
     "POST characters/{character}/orders": (ACTORS,),
     "POST characters/{character}/use": (ACTORS, {"item": "food"}),
     "POST fights/{fight}/cut": (PLAYERS, {"cut": "ab" * 16}),
+    "POST witnesses": ({"witness"}, {"key": "5a" * 32, **SIGNED}),
+    "POST fights/{fight}/anchor": ({"witness"}, {"anchor": "5a" * 32, **SIGNED, **COSIGNED}),
+    "POST fights/{fight}/link": ({"witness"}, {"throw": 1, "link": "5a" * 32, **COSIGNED}),
+    "POST fights/{fight}/cosign": ({"witness"}, COSIGNED),
     "POST fights/{fight}/faces": (ACTORS,),
     "POST fights/{fight}/narrate": (ACTORS, {**WHO, "text": "Swings."}),
     "POST fights/{fight}/attack": (ACTORS, {**WHO, "target": "e1", "weapon": "fists"}),
@@ -92,6 +99,7 @@ def table_of(site, path, **campaign):
     tokens = {"stranger": None, "forger": "rk_made-up", "host": HOST_TOKEN, "moderator": moderator.token}
     for role, characters in [("player", ["c1"]), ("other player", []), ("delegate", []), ("revoked", [])]:
         tokens[role] = moderator.invite(role, *characters, role="moderator" if role == "revoked" else "player").token
+    tokens["witness"] = moderator.invite("witness", role="witness").token
     moderator.post("characters/c1/delegate", {"to": "m4"})
     moderator.post("members/m5/revoke")
     moderator.post("disputes", {"fight": 1, "text": "Why?"})
@@ -144,4 +152,4 @@ def test_each_role_is_let_in_or_turned_away(site, route):
 @pytest.mark.parametrize("route", [route for route in TABLE if TABLE[route][0] is READERS])
 def test_a_campaign_for_members_only_shows_nothing_to_anyone_else(site, route):
     found = statuses(site, route, members_only=True)
-    assert {role for role, status in found.items() if status not in (401, 403)} == MEMBERS
+    assert {role for role, status in found.items() if status not in (401, 403)} == {*MEMBERS, "witness"}

@@ -8,6 +8,7 @@ from tests.support.d20_player import D20Player
 from tests.support.game import Game
 from tests.support.horde_player import HordePlayer
 from tests.support.relay import beacon_signature, check_our_beacon
+from tests.support.witness import Witness
 from tracker.audit import audit
 from tracker.fairness import beacon
 from tracker.keys import check_ed25519
@@ -54,6 +55,7 @@ class Story:
             game.give("add_character", **self.player.sheet())
         game.give("add_member", name="Paula", characters=["c1", "c2"])
         game.give("add_member", name="Quentin", characters=["c3"])
+        self.witnesses = [Witness(game, name) for name in ("Wanda", "Wim") if mode == "witnessed"]
 
     def play(self, commands):
         for _ in range(commands):
@@ -63,6 +65,8 @@ class Story:
     def step(self):
         game, chance = self.game, self.random.random()
         game.now += self.random.randint(1, 90)
+        if self.witnesses and self.random.random() < 0.2:
+            self.random.choice(self.witnesses).answer()
         size, fights = game.state.size, list(game.state.fights)
         with suppress(Refusal):
             if chance < 0.15:
@@ -82,6 +86,11 @@ class Story:
         game, chance = self.game, self.random.random()
         if chance < 0.02 or fight.length > 150:
             game.give("end", fight=fight.number, reason="Night falls.")
+        elif fight.panel and chance < 0.03:
+            game.give("drop_witness", fight=fight.number, member=self.witnesses[1].member, reason="Asleep.")
+        elif fight.pause and fight.panel:
+            for witness in self.random.sample(self.witnesses, self.random.choice((1, 2, 2))):
+                witness.answer()
         elif fight.pause and fight.pause.source != "faces":
             bring_dice(game, fight.number, self.random.choice(("m2", "m3")), self.random.randbytes(16).hex())
         elif chance < 0.05:
@@ -126,8 +135,8 @@ class Story:
 
     def _rarities(self, who):
         yield "import_characters", {"characters": [self.player.sheet()]}
-        if "m4" in self.game.state.members:
-            yield "revoke_token", {"member": "m4"}
+        if (rui := f"m{4 + len(self.witnesses)}") in self.game.state.members:
+            yield "revoke_token", {"member": rui}
         else:
             yield "add_member", {"name": "Rui", "role": "moderator"}
         yield "change_member", {"member": "m3", "role": self.random.choice(("player", "moderator"))}

@@ -31,7 +31,13 @@ class Game:
         nonces = (f"{seed}-{count}" for count in itertools.count())
         self.signer = KEYRING.signer(f"campaign-{seed}")
         self.inputs = ServerInputs(
-            KEYRING, self.book, f"campaign-{seed}", self.events_of, beacon_check, lambda: next(nonces)
+            KEYRING,
+            self.book,
+            f"campaign-{seed}",
+            self.events_of,
+            beacon_check,
+            lambda: next(nonces),
+            lambda size: self._tree(size)[1],
         )
         self.give("create_campaign", by="host", **{"name": "Test", "rules": rules, **campaign})
 

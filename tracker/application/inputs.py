@@ -2,11 +2,11 @@
 
 import secrets
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tracker.fairness import dice
 from tracker.fairness.beacon import BeaconCheck
-from tracker.keys import Keyring, token_digest
+from tracker.keys import Keyring, check_ed25519, token_digest
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
@@ -29,6 +29,8 @@ class ServerInputs:
     events_of: Callable[[int], Iterable[Record]]
     check_beacon: BeaconCheck
     fresh: Callable[[], str] = fresh_nonce
+    root: Callable[[int], bytes | None] = field(default=lambda size: None)
+    """May be left out where nothing is recorded."""
 
     @property
     def _campaign(self) -> str:
@@ -63,6 +65,12 @@ class ServerInputs:
 
     def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret:
         return changed(ruling, salt=self.fresh())
+
+    def campaign_id(self) -> str:
+        return self._campaign
+
+    def signed(self, n: int, key: bytes, signature: bytes, message: bytes) -> bool:
+        return check_ed25519(key, signature, message)
 
     def closed(self, number: int) -> Fight:
         return self.book.refold(self.events_of(number))

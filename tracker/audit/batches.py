@@ -4,13 +4,18 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from tracker.audit.signing import Signing
 from tracker.fairness.hashing import HASH_SIZE, from_hex
 from tracker.fairness.logfile import parse_line
+from tracker.fairness.merkle import leaf_hash
+from tracker.rules.campaign.dice_events import SecretDieRolled
+from tracker.rules.campaign.infection_events import SecretRulingMade
 
 # Quotes in users' text are escaped, so these bytes can only be an event's own.
 _COMMAND = b'"kind":"command_given","n":'
 _KIND = b'"kind":"'
 
+ANNOUNCE_A_SECRET = (SecretDieRolled.kind.encode(), SecretRulingMade.kind.encode())
 MAX_BATCH_BYTES = 32 * 2**20
 """Well over what one command can write. A longer run is cut there, and so fails without being held whole."""
 
@@ -18,6 +23,7 @@ MAX_BATCH_BYTES = 32 * 2**20
 class Batch(NamedTuple):
     first: int
     lines: list[bytes]
+    signing: Signing | None = None
 
     def line(self, n: int) -> bytes | None:
         return self.lines[n - self.first] if 0 <= n - self.first < len(self.lines) else None
@@ -62,3 +68,7 @@ def withheld_leaf(n: int, line: bytes | None) -> bytes | None:
     except ValueError:
         return None
     return leaf if len(fields) == 2 and type(fields.get("n")) is int and fields["n"] == n else None
+
+
+def leaf_of(n: int, line: bytes) -> bytes:
+    return withheld_leaf(n, line) or leaf_hash(line)

@@ -2,17 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tracker.audit import limits
-from tracker.audit.batches import Batch, batches
+from tracker.audit.batches import Batch
 from tracker.audit.fault import Fault, UnknownRules, laid_to_a_gap
 from tracker.audit.fight_proof import FightProof
 from tracker.audit.flagging import Flagging
 from tracker.audit.history import History, Live, Pasted
 from tracker.audit.ledger import Ledger
 from tracker.audit.log_check import LogCheck
+from tracker.audit.panels import Panels, trusted_keys
 from tracker.audit.rerun import Step, export_steps
+from tracker.audit.signing import Claim, Signatures
 from tracker.audit.verdict import Answer, Check, Problem, Verdict
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.checkpoint import SignatureCheck
@@ -34,7 +36,7 @@ def steps(header: Header, recorded: Iterable[Batch], check_beacon: BeaconCheck |
 
 @dataclass(frozen=True)
 class Examination:
-    """All that a file shows before any Ed25519 signature is checked."""
+    """All that a file shows before its checkpoint's signature is checked."""
 
     header: Header
     pasted: Pasted
@@ -43,20 +45,41 @@ class Examination:
     fault: Problem | None
     beacon_checked: bool
     flagging: Flagging
+    signed: Signatures
+    panels: Panels
     unknown: str | None = None
     """Says where the file turns to rules that this release does not have."""
 
-    def signatures(self) -> list[tuple[bytes, bytes, bytes]]:
+    def signatures(self) -> list[Claim]:
         """Each (key, signature, message) that `verdict` may ask about."""
+        return list(self.each_signature())
+
+    def each_signature(self) -> Iterator[Claim]:
+        """The same, one at a time. A long campaign has very many, so keep only those that are bad."""
         claims = [receipt.checkpoint(self.header.campaign) for receipt in self.pasted.receipts]
         claims += self.log_check.checkpoints()
-        return [(self.header.key, claim.signature, claim.message) for claim in claims]
+        yield from ((self.header.key, claim.signature, claim.message) for claim in claims)
+        yield from (claim for _, claim in self.signed.unchecked())
 
-    def verdict(self, check_signature: SignatureCheck, live: Live | None = None, lost: Collection[str] = ()) -> Verdict:
-        """`lost` holds the receipts whose loss the reader has accepted.
+    def verdict(
+        self,
+        check_signature: SignatureCheck,
+        live: Live | None = None,
+        lost: Collection[str] = (),
+        trust: Iterable[str] = (),
+    ) -> Verdict:
+        """`lost` holds the receipts whose loss the reader has accepted, and `trust` their witnesses' keys in hex.
 
         Raises `Unreadable` if the file needs a newer release, unless `log` or `history` fails.
         """
+        found, bad = self, self.signed.first_bad(check_signature)
+        if bad and not (self.fault and self.fault.n <= bad):
+            found = replace(self, fault=Problem(bad, "rules", f"Event {bad} records a signature that does not hold."))
+        return found._judged(check_signature, live, lost, trusted_keys(trust))
+
+    def _judged(
+        self, check_signature: SignatureCheck, live: Live | None, lost: Collection[str], trust: Collection[str]
+    ) -> Verdict:
         header, log_check, ledger = self.header, self.log_check, self.ledger
         signed = log_check.is_signed(check_signature)
         problems = list(log_check.problems)
@@ -67,9 +90,11 @@ class Examination:
             problems.append(self.fault._replace(check="log") if problems else self.fault)
         whole = all(problem.check != "log" for problem in problems)
 
-        audited = ledger.last if header.fight and not self._stopped else log_check.last
+        audited = log_check.last if self._stopped else ledger.last
         history = History(log_check, audited, whole, live, lost)
         history.weigh(self.pasted, check_signature)
+        if whole and not self._stopped:
+            history.witnessed = max(history.witnessed, self.panels.cosigned(trust))
 
         lawful: Answer = "proved" if whole and not self._stopped else "unproved"
         checks: dict[Check, Answer] = {
@@ -97,7 +122,7 @@ class Examination:
             throws=ledger.throws,
             receipt=log_check.checkpoint.receipt() if log_check.checkpoint and signed else None,
         )
-        return self.flagging.added_to(verdict)
+        return self.panels.added_to(self.flagging.added_to(verdict), trust)
 
     @property
     def _stopped(self) -> bool:
@@ -135,8 +160,12 @@ def examine(
     check_beacon: BeaconCheck | None = None,
     progress: Progress | None = None,
     player: Player = steps,
+    check_signature: SignatureCheck | None = None,
 ) -> Examination:
-    """Each of `receipts` is any text that holds receipts. Raises `Unreadable`."""
+    """Each of `receipts` is any text that holds receipts. Raises `Unreadable`.
+
+    With `check_signature`, members' signatures are checked as they come. Otherwise they are kept for the verdict.
+    """
     file, pasted, ledger, fault = LogFile(stream), Pasted.read(receipts), Ledger(), None
     header, unknown = file.header, None
     log_check = LogCheck(header, [receipt.size for receipt in pasted.receipts])
@@ -147,18 +176,21 @@ def examine(
                 progress(log_check.last - header.first + 1)
             yield block
 
-    lines, flagging = blocks(), Flagging(header.fight)
+    lines, flagging, signed, panels = blocks(), Flagging(header.fight), Signatures(check_signature), Panels()
     try:
-        for step in player(header, flagging.overhear(batches(lines, header.first)), check_beacon):
+        for step in player(header, flagging.overhear(log_check.batches(lines, signed)), check_beacon):
             ledger.note(step)
             flagging.note(step)
+            panels.note(step)
     except Fault as wrong:
         deque(lines, maxlen=0)  # The signature decides whose fault it is, so the rest is still hashed.
         fault = laid_to_a_gap(wrong.problem, log_check.last, ledger.withheld)
     except UnknownRules as why:
         deque(lines, maxlen=0)  # Hashes and receipts mean the same under any rules.
         unknown = str(why)
-    return Examination(header, pasted, log_check, ledger, fault, check_beacon is not None, flagging, unknown)
+    return Examination(
+        header, pasted, log_check, ledger, fault, check_beacon is not None, flagging, signed, panels, unknown
+    )
 
 
 def audit(
@@ -169,6 +201,8 @@ def audit(
     check_beacon: BeaconCheck | None = None,
     live: Live | None = None,
     progress: Progress | None = None,
+    trust: Iterable[str] = (),
 ) -> Verdict:
     """Audits a proof or an export. Raises `Unreadable` if it is neither."""
-    return examine(stream, receipts, check_beacon=check_beacon, progress=progress).verdict(check_signature, live)
+    found = examine(stream, receipts, check_beacon=check_beacon, progress=progress, check_signature=check_signature)
+    return found.verdict(check_signature, live, trust=trust)

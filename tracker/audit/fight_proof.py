@@ -3,23 +3,21 @@
 from collections.abc import Iterable, Iterator
 
 from tracker.audit.archive import Archive
-from tracker.audit.batches import Batch, kind_of, withheld_leaf
+from tracker.audit.batches import ANNOUNCE_A_SECRET, Batch, kind_of, withheld_leaf
 from tracker.audit.fault import Fault, uncalled_for
 from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.logfile import Header, parse_line
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import MemberSeated
-from tracker.rules.campaign.dice_events import DieRolled, SecretDieRolled
+from tracker.rules.campaign.dice_events import DieRolled
 from tracker.rules.campaign.execute import fight_of
 from tracker.rules.campaign.fight_events import FightEnded, FightStarted
 from tracker.rules.campaign.fights import StartFight
-from tracker.rules.campaign.infection_events import SecretRulingMade
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.events import Event, Record
 from tracker.rules.refusal import Refusal
 
-_ANNOUNCE_A_SECRET = (SecretDieRolled.kind.encode(), SecretRulingMade.kind.encode())
 _AFTER_ALL_ASSUMED = (DieRolled.kind.encode(), FightEnded.kind.encode())
 _REVEAL = (SecretsRevealed.kind, CharacterDied.kind)
 
@@ -124,7 +122,7 @@ class FightProof:
 def _insist_on_nothing_else_withheld(batch: Batch) -> None:
     """Than a secret that was announced. Any other line might be one that the stand-in needs, or a reveal."""
     for n, line in enumerate(batch.lines, batch.first):
-        if withheld_leaf(n, line) and kind_of(batch.line(n - 1) or b"") not in _ANNOUNCE_A_SECRET:
+        if withheld_leaf(n, line) and kind_of(batch.line(n - 1) or b"") not in ANNOUNCE_A_SECRET:
             raise uncalled_for(n, line)
 
 

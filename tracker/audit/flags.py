@@ -168,6 +168,9 @@ class Flags:
             undid_dice = choice == "rewind" and (given.each("dice_remembered") or fight.typed_at > args["to"])
             kind: FlagKind = "abandoned" if choice == "end" else "rewind" if undid_dice else "steered"
             self._raise(kind, fight.came, given.occasion(), number)
+        elif choice == "drop_witness":
+            dropped = Change("witness", None, None, args["member"])
+            self._raise("witness_dropped", self.fights[number].came, given.occasion(dropped), number)
         elif choice == "chosen_target" and args["target"] in self.fights[number].came:
             self._raise("steered", [args["target"]], given.occasion(), number)
         elif choice != "set_up":

@@ -40,8 +40,9 @@ class RecordedInputs:
 
     def link(self, n: int, chain: Chain) -> bytes:
         link = self._hash(n, self._data(n, "throw_opened"), "link")
-        if not dice.follows(link, bytes.fromhex(chain.link)):
-            before = f"the link of throw {chain.throws}" if chain.throws else "the anchor"
+        if not dice.follows(link, bytes.fromhex(chain.link), chain.skipped + 1):
+            opened = chain.throws - chain.skipped
+            before = f"the link of throw {opened}" if opened else "the anchor"
             self._broken(n, f"opens throw {chain.throws + 1} with a link that does not hash to {before}")
         return link
 
@@ -71,6 +72,17 @@ class RecordedInputs:
         except Refusal as refusal:
             self._note(Fault(n, "rules", f"Event {n} is not a ruling that the rules allow. {refusal}"))
             return ruling
+
+    def campaign_id(self) -> str:
+        return self._batch.signing.campaign if self._batch.signing else ""
+
+    def root(self, size: int) -> bytes | None:
+        return self._batch.signing.root(size) if self._batch.signing else None
+
+    def signed(self, n: int, key: bytes, signature: bytes, message: bytes) -> bool:
+        if self._batch.signing:
+            self._batch.signing.signatures.note(n, key, signature, message)
+        return self._batch.signing is not None
 
     def closed(self, number: int) -> Fight:
         return self._archive.closed(number)

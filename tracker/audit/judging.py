@@ -54,6 +54,8 @@ def with_its_past(verdict: Verdict, fight: FightSlates, names: dict[str, str]) -
         if flag.kind == "unchecked_secret"
     ]
     known = judged(verdict.fight, fight, verdict.standing, names, withheld)
+    if verdict.fights:
+        known = known._replace(witnesses=verdict.fights[0].witnesses, not_blind=verdict.fights[0].not_blind)
     return replace(
         verdict,
         flags=list(known.flags),

@@ -14,6 +14,7 @@ from tracker.rules.campaign.dice_events import ChainCommitted, DiceAwaited, Roll
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightStarted
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret, Withheld
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
+from tracker.rules.campaign.witnessing import CosignEnd
 from tracker.rules.events import Event, Record
 from tracker.rules.state import CampaignState, DiceMode, Pause
 
@@ -52,7 +53,7 @@ class Ledger:
         self.free_rolls = 0
         self.open_fights: set[int] = set()
         self.last = 0
-        """The last event that was run again."""
+        """The last event that was run again, but for cosignatures on an end, which only vouch for what came before."""
         self.early_rounds: list[int] = []
         """Throws whose beacon round the log itself shows to have been out when it was fixed."""
         self._newest_round = 0
@@ -68,7 +69,8 @@ class Ledger:
         if not isinstance(given, CommandGiven):
             assert isinstance(given, SecretsRevealed)
             return self._revealed(n, given.who)
-        self.last = step.campaign.size
+        if given.command != CosignEnd.command:
+            self.last = step.campaign.size
         if given.discretion:
             self.choices.append(self._choice(step, n, fight, given))
         for record in step.records:
@@ -80,10 +82,11 @@ class Ledger:
         n, fight, event = record
         match event:
             case ThrowOpened():
-                if fight and event.outside:
+                if fight and event.outside and given.role != "witness":
                     self._thrown(n, fight, event, given)
+                self._waits.pop(fight, None)
             case DiceAwaited():
-                if event.pause.source != "faces":
+                if event.pause.throw:
                     self._waits[fight] = _Wait(given_n, given.at, event.pause)
                 if event.pause.round and event.pause.round <= self._newest_round:
                     self.early_rounds.append(n)
@@ -147,7 +150,7 @@ class Ledger:
             time=given.at,
             fight=fight,
             what=sys.intern(shortened(what, _LONGEST_ACCOUNT)),
-            over_waiting_throw=fight in self._waits and given.command in ("rewind", "end"),
+            over_waiting_throw=fight in self._waits and given.command in ("rewind", "end", "drop_witness"),
             role=given.role and sys.intern(given.role),
             actor=given.actor and sys.intern(given.actor),
             command=sys.intern(given.command),

@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
-from tracker.audit.batches import withheld_leaf
+from tracker.audit.batches import Batch, batches, withheld_leaf
 from tracker.audit.fault import shown
+from tracker.audit.signing import Leaves, RecentLeaves, Signatures, Signing
 from tracker.audit.verdict import Problem
 from tracker.fairness.checkpoint import Checkpoint, SignatureCheck
 from tracker.fairness.consistency import Consistency
 from tracker.fairness.hashing import campaign_id
 from tracker.fairness.logfile import Header, LogFile, parse_line
 from tracker.fairness.merkle import Frontier
+from tracker.rules.campaign.signatures import RECENT
 
 
 class LogCheck:
@@ -26,6 +28,7 @@ class LogCheck:
         self.consistency = Consistency({})
         self._stops = sorted({size for size in sizes if size >= self.last}, reverse=True)
         self.withheld = 0
+        self._recent = RecentLeaves()
         self._tree: Frontier | None = None
         try:
             self._tree = Frontier(self.last, header.frontier)
@@ -64,6 +67,14 @@ class LogCheck:
             except ValueError as flaw:
                 self._fail(self.last, f"The consistency proofs on the file's last line were changed: {flaw}.")
 
+    def batches(self, blocks: Iterable[list[bytes]], signatures: Signatures) -> Iterator[Batch]:
+        """The commands in what `through` passes on, each with the part of the tree that its signatures may name."""
+        signing = Signing(self.header.campaign, (), signatures)
+        for first, lines, _ in batches(blocks, self.header.first):
+            if (recent := self._recent.since(first - 1 - RECENT)) is not signing.recent:
+                signing = signing._replace(recent=recent)
+            yield Batch(first, lines, signing)
+
     def _close(self, note: str) -> None:
         try:
             checkpoint = Checkpoint.parse(note, self.header.key)
@@ -94,6 +105,7 @@ class LogCheck:
         tree = self._tree
         if tree is None:
             return
+        self._recent.add(Leaves(tree.copy(), leaves))
         while self._stops and self._stops[-1] <= tree.size + len(leaves):
             reach = self._stops.pop() - tree.size
             tree.extend(leaves[:reach])

@@ -24,6 +24,7 @@ from tracker.audit.fault import Fault
 from tracker.audit.ledger import NOTED
 from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
+from tracker.fairness.checkpoint import SignatureCheck
 from tracker.fairness.lines import Readable, Unreadable
 from tracker.fairness.logfile import MAX_VALUES, Header, parse_line
 from tracker.rules import registry
@@ -51,13 +52,18 @@ def examine_in_parallel(
     cores: int,
     check_beacon: BeaconCheck | None = None,
     progress: Progress | None = None,
+    check_signature: SignatureCheck | None = None,
 ) -> Examination:
-    """Gives what `examine` gives. `opened` opens the file at its start, and `check_beacon` must pickle."""
+    """Gives what `examine` gives. `opened` opens the file at its start, and both checks must pickle.
+
+    Without `check_signature`, a file with members' signatures is audited on one core.
+    """
+    look = partial(examine, check_beacon=check_beacon, progress=progress, check_signature=check_signature)
     if cores > 1:
         shared = partial(shared_steps, cores=cores)
         try:
             with opened() as stream:
-                found = examine(stream, receipts, check_beacon=check_beacon, progress=progress, player=shared)
+                found = look(stream, receipts, player=shared)
             if found.fault is None or found.header.fight:
                 return found
         except Unreadable:
@@ -65,7 +71,7 @@ def examine_in_parallel(
         except Exception:
             pass  # The fold trusts a stranger's events, so it can fail in any way; so can starting processes.
     with opened() as stream:
-        return examine(stream, receipts, check_beacon=check_beacon, progress=progress)
+        return look(stream, receipts)
 
 
 def shared_steps(
@@ -124,6 +130,8 @@ def _holds(before: bytes, past: bytes, stretch: list[Batch], after: bytes, check
             rerun.whole(batch)
     except Fault:
         return False
+    if (signing := stretch[0].signing) and signing.signatures.first_bad(lambda *_: False):
+        return False
     return bool(campaign == pickle.loads(after))
 
 
@@ -145,7 +153,7 @@ class _Scout:
     def fold(self, stretch: list[Batch]) -> Iterator[Step]:
         campaign, archive = self._campaign, self._archive
         fold = Fold(campaign, archive.closed)
-        for first, lines in stretch:
+        for first, lines, _ in stretch:
             records = self._records(lines)
             for record in records:
                 fold.take(record)

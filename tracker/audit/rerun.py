@@ -13,6 +13,7 @@ from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.campaign.upgrading import Upgrade
+from tracker.rules.campaign.witnessing import WrongLink
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook
@@ -61,6 +62,9 @@ class Rerun:
         try:
             campaign, records, fight = book.execute_in_place(self.campaign, order, inputs)
             expected = list(map(book.line, records))
+        except WrongLink:
+            said = f"Event {batch.first} records a link that does not hash to its witness's anchor."
+            raise Fault(batch.first, "dice", said, batch.lines[0]) from None
         except Refusal as refusal:
             raise inputs.fault or _refused(batch, str(refusal)) from None
         except Exception as error:

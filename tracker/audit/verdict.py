@@ -10,12 +10,21 @@ from tracker.audit.wording import choice_sentence
 
 Check = Literal["log", "rules", "dice", "history"]
 Answer = Literal["proved", "failed", "unproved"]
-Standing = Literal["failed", "lawful"]
+Standing = Literal["failed", "lawful", "blind"]
+NotBlind = Literal["throw_abandoned", "no_trusted_witness", "witness_dropped", "no_anchor"]
 FlagKind = Literal[
-    "rewind", "abandoned", "ruling", "steered", "timed_out", "played_by_another", "seat_changed", "unchecked_secret"
+    "rewind",
+    "abandoned",
+    "ruling",
+    "steered",
+    "timed_out",
+    "played_by_another",
+    "seat_changed",
+    "unchecked_secret",
+    "witness_dropped",
 ]
 
-STANDINGS: tuple[Standing, ...] = ("failed", "lawful")
+STANDINGS: tuple[Standing, ...] = ("failed", "lawful", "blind")
 """From the lowest to the highest."""
 CHECKS: tuple[Check, ...] = ("log", "rules", "dice", "history")
 
@@ -65,6 +74,19 @@ class Delegation(NamedTuple):
     member: str
 
 
+class FightWitness(NamedTuple):
+    member: str
+    key: str
+    fingerprint: str
+    trusted: bool
+    dropped: bool
+    cosigned: int
+    """The size of their latest cosignature in this fight."""
+    cosigned_end: bool
+    cosignature: str | None
+    """That cosignature, as a C2SP signed note."""
+
+
 class FightVerdict(NamedTuple):
     fight: int
     first: int
@@ -74,6 +96,9 @@ class FightVerdict(NamedTuple):
     standing: Standing
     flags: tuple[Flag, ...]
     delegates: tuple[Delegation, ...]
+    witnesses: tuple[FightWitness, ...] = ()
+    not_blind: NotBlind | None = None
+    """Why a witnessed fight can be no more than `lawful` for this reader."""
 
 
 class Choice(NamedTuple):

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tracker.audit.archive import Archive
-from tracker.audit.batches import batches
 from tracker.audit.examination import steps
 from tracker.audit.fault import Fault
+from tracker.audit.log_check import LogCheck
+from tracker.audit.signing import Signatures
 from tracker.fairness.logfile import LogFile
 from tracker.rules.events import Record
 from tracker.rules.fold import Fold
@@ -27,13 +28,14 @@ class Moment(NamedTuple):
 
 
 def walk(file: LogFile) -> Iterator[Moment]:
-    """Yields only what the rules give, so a stranger's file is safe to tell. Hashes and signatures are not checked.
+    """Yields only what the rules give, so a stranger's file is safe to tell. No signature is checked.
 
     A secret event that the file withholds comes as `Withheld`. A proof gives its own fight's events alone.
     Raises `Fault` at the first command with a wrong event, and `Unreadable`.
     """
     header, archive, fold = file.header, Archive(), None
-    for book, _, records in steps(header, batches(file.blocks(), header.first), None):
+    tree = LogCheck(header, ())
+    for book, _, records in steps(header, tree.batches(tree.through(file), Signatures(lambda *_: True)), None):
         fold = fold or Fold(book.blank(), archive.closed, one_fight=bool(header.fight))
         if header.fight and records[0].fight != header.fight:
             continue

@@ -39,7 +39,7 @@ def open_note(note: str, name: str, public_key: bytes) -> tuple[str, bytes | Non
     return text + "\n", None
 
 
-def _body(campaign: str, size: int, root: bytes) -> str:
+def checkpoint_body(campaign: str, size: int, root: bytes) -> str:
     return f"reckon/{campaign}\n{size}\n{b64encode(root).decode()}\n"
 
 
@@ -52,7 +52,7 @@ class Checkpoint:
 
     @classmethod
     def signed(cls, campaign: str, size: int, root: bytes, sign: Callable[[bytes], bytes]) -> Self:
-        return cls(campaign, size, root, sign(_body(campaign, size, root).encode()))
+        return cls(campaign, size, root, sign(checkpoint_body(campaign, size, root).encode()))
 
     @classmethod
     def parse(cls, note: str, public_key: bytes) -> Self:
@@ -62,7 +62,7 @@ class Checkpoint:
             raise ValueError("it does not begin with a campaign, a size and a root")
         campaign, size, root = body[1], int(body[2]), b64decode(body[3])
         text, signature = open_note(note, f"reckon/{campaign}", public_key)
-        if text != _body(campaign, size, root):
+        if text != checkpoint_body(campaign, size, root):
             raise ValueError("it holds more than a campaign, a size and a root")
         if signature is None:
             raise ValueError("it bears no signature by the campaign's key")
@@ -71,7 +71,7 @@ class Checkpoint:
     @property
     def message(self) -> bytes:
         """What the signature covers."""
-        return _body(self.campaign, self.size, self.root).encode()
+        return checkpoint_body(self.campaign, self.size, self.root).encode()
 
     def is_signed_by(self, public_key: bytes, check: SignatureCheck) -> bool:
         return check(public_key, self.signature, self.message)
@@ -79,7 +79,7 @@ class Checkpoint:
     def note(self, public_key: bytes) -> str:
         name = f"reckon/{self.campaign}"
         stamp = b64encode(key_hash(name, public_key) + self.signature).decode()
-        return f"{_body(self.campaign, self.size, self.root)}\n— {name} {stamp}\n"
+        return f"{checkpoint_body(self.campaign, self.size, self.root)}\n— {name} {stamp}\n"
 
     def receipt(self) -> str:
         seal = b32encode(self.root + self.signature).decode().rstrip("=")

@@ -63,8 +63,8 @@ def chain(seed: bytes) -> Sequence[bytes]:
     return _Chain(seed)
 
 
-def follows(link: bytes, previous: bytes) -> bool:
-    return len(link) == HASH_SIZE and _earlier(link, 1) == previous
+def follows(link: bytes, previous: bytes, steps: int = 1) -> bool:
+    return len(link) == HASH_SIZE and _earlier(link, steps) == previous
 
 
 def throw_key(anchor: bytes, i: int, link: bytes, outside: bytes) -> bytes:

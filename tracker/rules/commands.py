@@ -10,8 +10,11 @@ from tracker.rules.board import B
 from tracker.rules.play import Play
 from tracker.rules.state import CampaignState
 
-Giver = Literal["moderator", "actor", "member", "player", "host", "timeout", "beacon"]
-"""`actor`: a moderator, or whoever plays the character that acts. `player`: any player, but no moderator."""
+Giver = Literal["moderator", "actor", "member", "player", "witness", "host", "timeout", "beacon"]
+"""`actor`: a moderator, or whoever plays the character that acts. `player`: any player, but no moderator.
+
+A `member` is a moderator or a player. A witness gives only the commands of `witness`.
+"""
 
 Reply = Literal["campaign", "fight", "sheet", "sheets", "member", "roll", "dispute", "library"]
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.panel import Panel
 from tracker.rules.roster import Roster
 from tracker.rules.shapes import changed
 from tracker.rules.values import Opaque, Since
 
-DiceMode = Literal["sealed", "table", "cut", "beacon"]
+DiceMode = Annotated[Literal["sealed", "table", "cut", "beacon", "witnessed"], Since(2, ("witnessed",))]
 Outcome = Literal["won", "lost", "escaped", "ended"]
-Role = Literal["moderator", "player"]
+Role = Annotated[Literal["moderator", "player", "witness"], Since(2, ("witness",))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +99,8 @@ class Member:
     characters: tuple[str, ...] = ()
     digest: str | None = None
     """The hash of their token. None once it is revoked."""
+    key: Annotated[str | None, Since(2)] = None
+    """The Ed25519 public key that they have enrolled."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,6 +111,8 @@ class Chain:
     anchor: str
     link: str
     throws: int = 0
+    skipped: Annotated[int, Since(2)] = 0
+    """How many of `throws` were abandoned since `link`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +125,7 @@ class Throw:
 class Pause:
     """The die that a fight has stopped at."""
 
-    source: Literal["faces", "cut", "beacon"]
+    source: Annotated[Literal["faces", "cut", "beacon", "witness"], Since(2, ("witness",))]
     label: str
     sides: int
     purpose: str
@@ -128,6 +133,7 @@ class Pause:
     rolled: tuple[int, ...] = ()
     """The faces that the interrupted step already has."""
     throw: int | None = None
+    """None with typed faces, and while a witness's anchor is missing."""
     round: int | None = None
     """The beacon's round."""
 
@@ -175,6 +181,7 @@ class Fight:
     wait_seconds: int = 0
     due: int | None = None
     due_for: str | None = None
+    panel: Annotated[Panel | None, Since(2)] = None
 
     # What a rewind takes back.
     board: Board[Any]
@@ -187,8 +194,8 @@ class Fight:
 
     @property
     def settled(self) -> int:
-        """The last event that bears on its outcome."""
-        return self.ended_at or self.size
+        """The last event that bears on its outcome, or that vouches for it."""
+        return max(self.ended_at or self.size, self.panel.end_cosigned_at if self.panel else 0)
 
     def pepper_for(self, who: str, throw: int) -> Joining:
         """The last one committed before that throw, so that a rewind and a new joining cannot change its dice."""

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from projections.telling import campaign, commands, fights
+from projections.telling import campaign, commands, fights, witnesses
 from projections.telling.narration import Narration
 
 
@@ -16,7 +16,10 @@ def narration_of(game: str) -> Narration:
     own: Narration = import_module(module).NARRATION if game.isidentifier() and find_spec(module) else Narration()
     return replace(
         own,
-        sentences=campaign.NARRATION.sentences | fights.NARRATION.sentences | own.sentences,
+        sentences=campaign.NARRATION.sentences
+        | fights.NARRATION.sentences
+        | witnesses.NARRATION.sentences
+        | own.sentences,
         commands=commands.COMMANDS | own.commands,
         announced=commands.ANNOUNCED | own.announced,
         terms=campaign.NARRATION.terms | own.terms,

@@ -87,9 +87,8 @@ class MemberSeated(Event):
     characters: tuple[str, ...]
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
-        digest = campaign.members[self.member].digest if self.member in campaign.members else None
-        seated = Member(id=self.member, name=self.name, role=self.role, characters=self.characters, digest=digest)
-        campaign.members[self.member] = seated
+        member = campaign.members.get(self.member) or Member(id=self.member, name=self.name, role=self.role)
+        campaign.members[self.member] = changed(member, name=self.name, role=self.role, characters=self.characters)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,7 +52,7 @@ class ThrowOpened(Event):
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if fight:
-            fight.chain, fight.pause = changed(fight.chain, link=self.link, throws=self.throw), None
+            fight.chain, fight.pause = changed(fight.chain, link=self.link, throws=self.throw, skipped=0), None
         else:
             campaign.chains = (changed(campaign.chains[0], link=self.link, throws=self.throw), *campaign.chains[1:])
 
@@ -87,6 +87,8 @@ class DiceAwaited(Event):
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         assert fight
         fight.pause = self.pause
+        if fight.panel and self.pause.throw:
+            fight.panel = changed(fight.panel, asked_at=n)
 
 
 @dataclass(frozen=True, kw_only=True)

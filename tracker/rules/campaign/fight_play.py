@@ -11,6 +11,7 @@ from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, Fighter
 from tracker.rules.campaign.infection_events import BiteChecked, BiteEscaped, Bitten, Withheld
 from tracker.rules.campaign.sheet_events import CharacterDied
 from tracker.rules.campaign.throws import CommandDice, NoFaceYet, OpenThrow
+from tracker.rules.campaign.witness_events import ThrowAbandoned
 from tracker.rules.commands import Action
 from tracker.rules.events import Event
 from tracker.rules.play import MAX_EVENTS_A_COMMAND, Play
@@ -22,6 +23,7 @@ MAX_EVENTS_A_FIGHT = 200_000
 _WAITING = {
     "faces": say("Fight {fight} is waiting for the face of a d{sides}."),
     "cut": say("Fight {fight} is waiting for a player's cut."),
+    "witness": say("Fight {fight} is waiting for its witnesses."),
     "beacon": say("Fight {fight} is waiting for the beacon."),
 }
 
@@ -73,10 +75,21 @@ class FightPlay(Play[B]):
         self.keep_time()
 
     def wait(self, pause: Pause) -> None:
-        if chain := self.fight.chain:
+        chain, panel = self.fight.chain, self.fight.panel
+        if panel and not panel.serving:
+            return self.play_on(pause.rolled)
+        if chain and panel:
+            # A witness who saw a link before anchoring could pick a chain to suit.
+            pause = changed(pause, source="witness", throw=None if panel.awaited(None) else chain.throws + 1)
+        elif chain:
             fixed = beacon.round_for(self._batch.order.at) if self.fight.dice == "beacon" else None
             pause = changed(pause, source=self.fight.dice, throw=chain.throws + 1, round=fixed)
-        self.emit(DiceAwaited(pause=pause))
+        return self.emit(DiceAwaited(pause=pause))
+
+    def abandon_throw(self) -> None:
+        """For whatever interrupts a throw that witnesses were asked for. Its number is never asked for again."""
+        if self.fight.panel and self.fight.pause and self.fight.pause.throw:
+            self.emit(ThrowAbandoned(throw=self.fight.pause.throw))
 
     def keep_time(self) -> None:
         """Starts a deadline when a new wait on the players begins."""
@@ -141,7 +154,8 @@ class FightPlay(Play[B]):
         self.emit(SecretDieRolled(**die))
         secret = self._batch.inputs.pepper(self._batch.next, self.fight.chain, who, joining)
         if secret is None:
-            self.emit(Withheld(who=who, bite=True, pepper_at=joining.n))
+            check = {"key": throw.key.hex(), "commitment": joining.commitment, "fields": die | working}
+            self.emit(Withheld(who=who, bite=True, pepper_at=joining.n, check=check))
             return
         face = dice.face(dice.secret_key(throw.key, secret.pepper), label, sides)
         self.emit(

@@ -12,6 +12,7 @@ from tracker.rules.campaign.dice_events import FacesTyped, PepperCommitted
 from tracker.rules.campaign.fight_events import DeadlineSet, Fighter, FightersJoined, FightStarted, WaitLimited
 from tracker.rules.campaign.fight_play import used_up
 from tracker.rules.campaign.throws import open_throw
+from tracker.rules.campaign.witnessing import name_witnesses
 from tracker.rules.commands import Action, Command
 from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
@@ -84,6 +85,8 @@ class StartFight(Command, Generic[B]):
                 anchor=anchor,
             )
         )
+        if campaign.dice == "witnessed":
+            name_witnesses(table)
         _commit_peppers(table, fighters)
         self.set_up(table.play)
         table.play.play_on()
@@ -123,6 +126,7 @@ class End(Action[Any]):
 
     def decide(self, context: Context) -> None:
         context.play.insist_on_open()
+        context.play.abandon_throw()
         context.play.end("ended", "moderator", "")
 
 

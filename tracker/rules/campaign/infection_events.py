@@ -1,7 +1,7 @@
 """Bites and rulings on infections, open and secret, and the clock that they count down on."""
 
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
 from tracker.rules.events import Event
 from tracker.rules.state import CampaignState, Fight, Mark
@@ -114,6 +114,8 @@ class Withheld(Event):
     who: str
     bite: bool
     pepper_at: int = 0
+    check: dict[str, Any] | None = field(default=None, compare=False)
+    """Of a bite check: the throw's `key`, the pepper's `commitment` and the public `fields`, to audit it later."""
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         # An unseen ruling may undo any secret that the file did show, so the audit expects no death from those.

@@ -1,4 +1,4 @@
-"""What the rules need and cannot know: secrets, and a closed fight's past.
+"""What the rules need and cannot know: secrets, signatures, the log's tree, and a closed fight's past.
 
 The server answers from its master secret and its store. The audit answers from the file, where `n` is the event
 that is about to record the answer, and checks each answer against what was committed.
@@ -45,6 +45,15 @@ class Inputs(Protocol):
 
     def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret | None:
         """The server salts the ruling. The audit, which is given a blank one, reads it back; None if withheld."""
+
+    def campaign_id(self) -> str:
+        """The id that members' signatures name."""
+
+    def root(self, size: int) -> bytes | None:
+        """The tree's root, at most `signatures.RECENT` events before this command. None where a proof begins later."""
+
+    def signed(self, n: int, key: bytes, signature: bytes, message: bytes) -> bool:
+        """Whether an Ed25519 signature in command `n` holds. The audit says yes, and settles it by its verdict."""
 
     def closed(self, number: int) -> Fight:
         """A closed fight as it stands. The command will change it in place."""

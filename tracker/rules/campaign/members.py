@@ -25,6 +25,10 @@ def issue_token(context: Context, member: str) -> None:
 def _seat(context: Context, member: Member) -> None:
     """A character has one player, so those named here are taken from whoever had them."""
     campaign, wanted = context.campaign, tuple(dict.fromkeys(member.characters))
+    if (member.role == "witness") != (campaign.members.get(member.id, member).role == "witness"):
+        raise NotNow(say("A witness's seat cannot become another kind, nor the other way round."), "role")
+    if member.role == "witness" and wanted:
+        raise NotNow(say("A witness plays no characters."), "characters")
     had = campaign.members[member.id].characters if member.id in campaign.members else ()
     for who in in_order({*wanted} ^ {*had}):
         if context.character(who, "characters").delegate:
@@ -43,7 +47,7 @@ def _insist_on_a_moderator(context: Context) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class AddMember(Command):
-    """Invite a moderator or a player. The reply holds their token, and a link that carries it."""
+    """Invite a moderator, a player or a witness. The reply holds their token, and a link that carries it."""
 
     command = "add_member"
     path = "members"
@@ -164,6 +168,8 @@ class Delegate(Command):
             raise NotYours(say("A delegate cannot pass a character on."))
         if context.version > 1 and self.to and not (member := context.member(self.to, "to")).digest:
             raise NotNow(say("{name} has no valid token.", name=member.name), "to")
+        if self.to and context.member(self.to, "to").role == "witness":
+            raise NotNow(say("A witness plays no characters."), "to")
         context.emit(CharacterDelegated(who=self.character, to=self.to and context.member(self.to, "to").id))
 
 

@@ -9,6 +9,7 @@ _ONLY = {
     "moderator": say("Only a moderator can do that."),
     "player": say("Only a player can do that: a moderator's token cannot."),
     "actor": say("You can only act for your own characters, or for those delegated to you."),
+    "witness": say("Only a witness can do that."),
     "host": say("Only the host can do that."),
     "timeout": say("Only the timeout can do that."),
     "beacon": say("Only the beacon can do that."),
@@ -29,6 +30,8 @@ def permit(campaign: CampaignState, giver: Giver, by: str, actor: str | None) ->
     member = campaign.members.get(by)
     if member is None or member.digest is None:
         raise NotYours(say("Only a member of this campaign can do that."))
+    if member.role == "witness" and giver != "witness":
+        raise NotYours(say("A witness can give only a witness's commands."))
     acts = giver == "actor" and (member.role == "moderator" or plays(campaign, member, actor))
     if not (acts or giver in ("member", member.role)):
         raise NotYours(_ONLY[giver])

@@ -9,7 +9,7 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import DiceRemembered, Die, DieRolled, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound
-from tracker.rules.campaign.fight_play import insist_on_room
+from tracker.rules.campaign.fight_play import FightPlay, insist_on_room
 from tracker.rules.commands import Action
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NotNow
@@ -39,6 +39,7 @@ class Rewind(Action[Any]):
         past = list(context.inputs.past(now.number))
         then = self._as_it_was(context, past)
         moved = _those_moved(context, now, then)
+        context.play.abandon_throw()
         sheets = {who: one.with_orders_of(context.campaign.sheet(who)) for who, one in then.board.sheets.items()}
         restored = changed(
             context.book.codec.clone(now),
@@ -57,9 +58,9 @@ class Rewind(Action[Any]):
         if then.outcome:
             context.emit(FightEnded(outcome=then.outcome, cause="rewind"))
         elif then.pause:
-            context.play.wait(then.pause)
+            FightPlay(context).wait(then.pause)
         else:
-            context.play.keep_time()
+            FightPlay(context).keep_time()
 
     def _insist_on_reach(self, context: Context, now: Fight) -> None:
         if now.version != context.campaign.version:

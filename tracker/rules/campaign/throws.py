@@ -45,7 +45,7 @@ class CommandDice:
         return faces.pop() if faces else None
 
     def throw_for(self, fight: Fight, label: str, sides: int) -> OpenThrow | None:
-        """None where a fresh die has to wait for a cut or the beacon."""
+        """None where a fresh die has to wait for a cut, the beacon or the witnesses."""
         if fight.known and (known := fight.known.get(die_key(label, sides))):
             return OpenThrow(known.number, bytes.fromhex(known.key))
         if self.throw is None:
@@ -54,6 +54,6 @@ class CommandDice:
                 raise NotNow(
                     say("This fight has used all of its {throws:,} throws, and can only be ended.", throws=dice.THROWS)
                 )
-            if fight.dice == "sealed":
+            if fight.dice == "sealed" or (fight.panel and not fight.panel.serving):
                 self.throw = open_throw(self._batch, fight.chain)
         return self.throw

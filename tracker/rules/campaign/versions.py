@@ -19,6 +19,8 @@ from tracker.rules.campaign import (
     rulings,
     sheet_events,
     upgrading,
+    witness_events,
+    witnessing,
 )
 from tracker.rules.commands import Command
 from tracker.rules.events import Event
@@ -35,7 +37,10 @@ COMMANDS: dict[int, tuple[type[Command], ...]] = {
         *fights.COMMANDS,
         rewinding.Rewind,
     ),
-    2: (upgrading.Upgrade,),
+    2: (
+        upgrading.Upgrade,
+        *witnessing.COMMANDS,
+    ),
 }
 EVENTS: dict[int, tuple[type[Event], ...]] = {
     1: (
@@ -45,7 +50,10 @@ EVENTS: dict[int, tuple[type[Event], ...]] = {
         *fight_events.EVENTS,
         *dice_events.EVENTS,
     ),
-    2: (upgrading.CampaignUpgraded,),
+    2: (
+        upgrading.CampaignUpgraded,
+        *witness_events.EVENTS,
+    ),
 }
 SECRET_KINDS = frozenset(event.kind for events in EVENTS.values() for event in events if event.secret)
 

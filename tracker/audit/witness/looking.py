@@ -1,0 +1,109 @@
+"""One look at a campaign: does the log extend what the witness saw, are the new events lawful, and what is owed?"""
+
+import json
+from collections.abc import Sequence
+
+from tracker.audit.batches import batches, leaf_of
+from tracker.audit.fault import Fault, laid_to_a_gap
+from tracker.audit.rerun import Rerun, named_rules
+from tracker.audit.signing import Leaves, Signatures, Signing
+from tracker.audit.witness.answers import answers, note_end
+from tracker.audit.witness.memory import Memory, Pages
+from tracker.audit.witness.pasts import FetchedArchive
+from tracker.audit.witness.reveals import Reveals
+from tracker.audit.witness.terms import Alarm, Behind, Identity, Turn, Unlawful, Unusable, World
+from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.hashing import campaign_id
+from tracker.rules import registry
+from tracker.rules.campaign.campaign_events import CampaignCreated
+
+
+async def seen(world: World) -> int:
+    """How many events the witness has audited. The next look takes the lines after these."""
+    return int(await world.recall("size") or 0)
+
+
+async def look(me: Identity, world: World, lines: Sequence[bytes], note: str, now: int) -> Turn:
+    """`lines` are whole commands, from the first unseen event to the size of `note`, the campaign's checkpoint.
+
+    Raises `Unusable`, or `Unreadable` if the rules need a newer release. After an alarm it gives only that alarm.
+    One look must end, and be stored, before the next begins.
+    """
+    pages = Pages(world)
+    memory = Memory.revive(await pages.get("memory"))
+    old = memory.leaves.last
+    if stopped := await pages.get("alarm"):
+        return Turn(old, {}, alarm=Alarm(**stopped))
+    checkpoint = await _signed(me, world, note)
+    if contrary := await _extend(me, world, memory, lines, checkpoint):
+        said = f"The campaign signed a history of {contrary.size} events that is not the one that this witness saw."
+        return _stop(old, Alarm("two_histories", contrary.size, said, [memory.note, contrary.note(me.campaign_key)]))
+    if checkpoint.size > old:
+        try:
+            await _audit(me, world, memory, pages, lines)
+        except Unlawful as wrong:
+            shown = [line.decode(errors="replace") for line in lines]
+            return _stop(old, Alarm("unlawful", wrong.n, str(wrong), [memory.note, note], shown))
+        memory.note = note
+        pages.changed |= {"memory": memory.dump(), "size": checkpoint.size}
+    return Turn(checkpoint.size, pages.texts(), await answers(me, memory, world, now) if memory.campaign else ())
+
+
+def _stop(size: int, alarm: Alarm) -> Turn:
+    return Turn(size, {"alarm": json.dumps(alarm._asdict())}, alarm=alarm)
+
+
+async def _signed(me: Identity, world: World, note: str) -> Checkpoint:
+    try:
+        checkpoint = Checkpoint.parse(note, me.campaign_key)
+    except ValueError as flaw:
+        raise Unusable(f"The checkpoint is not valid: {flaw}.") from None
+    is_ours = checkpoint.campaign == me.campaign == campaign_id(me.campaign_key)
+    if not (is_ours and await world.check(me.campaign_key, checkpoint.signature, checkpoint.message)):
+        raise Unusable("The checkpoint is not signed by this campaign.")
+    return checkpoint
+
+
+async def _extend(
+    me: Identity, world: World, memory: Memory, lines: Sequence[bytes], checkpoint: Checkpoint
+) -> Checkpoint | None:
+    """Adds the lines to the memory's tree, or gives a signed checkpoint that contradicts that tree."""
+    known, old = memory.leaves, memory.leaves.last
+    if checkpoint.size <= old:
+        if checkpoint.size >= known.before.size and known.frontier(checkpoint.size).root() != checkpoint.root:
+            return checkpoint
+        if checkpoint.size < old:
+            raise Behind(f"The server shows {checkpoint.size} events, and this witness has seen {old}.")
+        return None
+    grown = Leaves(known.before, known.hashes + [leaf_of(n, line) for n, line in enumerate(lines, old + 1)])
+    if grown.last == checkpoint.size and grown.frontier(grown.last).root() == checkpoint.root:
+        memory.leaves = grown
+        return None
+    # The lines may have been damaged on their way. Only a signature shows a second history.
+    then = await _signed(me, world, await world.checkpoint(old)) if old else None
+    if then and then.size == old and then.root != known.frontier(old).root():
+        return then
+    raise Unusable("The events are not those that the checkpoint signs.")
+
+
+async def _audit(me: Identity, world: World, memory: Memory, pages: Pages, lines: Sequence[bytes]) -> None:
+    signing, last = Signing(me.campaign, [memory.leaves], Signatures(None)), memory.leaves.last
+    archive = FetchedArchive(memory, pages, world)
+    reveals = Reveals(memory, pages, world, archive)
+    try:
+        for batch in batches([list(lines)], last - len(lines) + 1):
+            campaign = memory.campaign = memory.campaign or named_rules(batch, CampaignCreated.kind).blank()
+            await archive.prepare(batch, campaign)
+            await reveals.prepare(batch, campaign)
+            rerun = Rerun(registry.rulebook(campaign.rules, campaign.version), campaign, archive, None)
+            records = rerun.whole(batch._replace(signing=signing)).records
+            await archive.note(batch, records)
+            reveals.note(batch, records, campaign)
+            if archive.touched:
+                note_end(me, memory, archive.touched)
+    except Fault as fault:
+        problem = laid_to_a_gap(fault.problem, last, {})
+        raise (Unusable(problem.message) if problem.check == "log" else Unlawful(problem.n, problem.message)) from None
+    for n, claim in signing.signatures.unchecked():
+        if not await world.check(*claim):
+            raise Unlawful(n, f"Event {n} records a signature that does not hold.")
