@@ -45,15 +45,12 @@ def edited(original, old, new, folder):
 
 @pytest.mark.parametrize("command", ["verify", "replay", "luck"])
 @pytest.mark.parametrize("log", ["horde-sealed", "horde-export"])
-@pytest.mark.parametrize(
-    ("old", "new", "named"), [(b"reckon-log/1", b"reckon-log/3", "reckon-log/3"), NEWER_RULES], ids=["log", "rules"]
-)
-def test_a_newer_file_is_unreadable_and_nobody_is_accused(release, tmp_path, command, log, old, new, named):
-    """The edit also spoils the file's signature, which says nothing in a format or a game that we don't know."""
-    file = edited(release.folder / f"{log}.jsonl.gz", old, new, tmp_path)
+def test_a_file_in_a_newer_format_is_unreadable(release, tmp_path, command, log):
+    """For newer rules in a known format, see tests/audit/test_versions.py."""
+    file = edited(release.folder / f"{log}.jsonl.gz", b"reckon-log/1", b"reckon-log/3", tmp_path)
     before = files_in(tmp_path)
     code, said = run(command, file)
-    assert (code, named in said) == (2, True), said
+    assert (code, "reckon-log/3" in said) == (2, True), said
     assert files_in(tmp_path) == before
 
 
