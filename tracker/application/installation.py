@@ -12,7 +12,7 @@ from tracker.keys import Keyring
 from tracker.rules.registry import NewerRules
 from tracker.store import Damaged, Store, StoreRefused, open_store
 from tracker.store.backup import Backup, Contents, Progress, write_backup
-from tracker.store.database import connect
+from tracker.store.connecting import connect
 from tracker.whole_file import whole_file
 
 

@@ -6,10 +6,8 @@ SQL is written once for SQLite and PostgreSQL, with `?` for parameters.
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any, Protocol
 
-from tracker.config import SQLITE_FILE
 from tracker.store.errors import StoreRefused
 from tracker.store.formats import FORMATS
 from tracker.store.records import Batch, Row
@@ -104,18 +102,6 @@ class Database(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
-
-
-def connect(data: Path, database_url: str | None) -> Database:
-    """Open the database, and make its tables if it has none."""
-    if database_url:
-        # psycopg takes a fifth of a second to import, which a moderator on SQLite needn't pay.
-        from tracker.store.postgres import PostgresDatabase
-
-        return PostgresDatabase(database_url)
-    from tracker.store.sqlite import SQLiteDatabase
-
-    return SQLiteDatabase(data / SQLITE_FILE)
 
 
 def meta(reader: Reader, name: str) -> str | None:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from tracker.fairness.merkle import Frontier
 from tracker.store import digests, formats, log, snapshots, tree
-from tracker.store.database import OWNED, Database, connect, meta
+from tracker.store.connecting import connect
+from tracker.store.database import OWNED, Database, meta
 from tracker.store.errors import StoreRefused
 from tracker.store.indexes import Indexes
 from tracker.store.records import Batch, Head, Key, Listing, Remembered, Row
