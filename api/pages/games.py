@@ -6,6 +6,7 @@ from pathlib import Path
 
 from api.http import reply_schemas
 from api.routes.addresses import address_of
+from tracker.rules.campaign.statements import is_signable
 from tracker.rules.campaign.versions import commands_of
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Action, Command
@@ -32,6 +33,7 @@ def _games_json(books: tuple[Rulebook, ...]) -> bytes:
 def _game(book: Rulebook) -> Json:
     rules, shared = book.rules, {one.command for one in commands_of(book.version)}
     own = [one for one in book.commands.values() if one.command not in shared and address_of(rules.name, one).path]
+    paths = {one.command: address_of(rules.name, one).path for one in book.commands.values() if is_signable(one)}
     return {
         "own_pages": (_FOLDERS / rules.name / "index.js").is_file(),
         "about": _summary(type(rules)),
@@ -40,6 +42,7 @@ def _game(book: Rulebook) -> Json:
         "orders": rules.sheet.ORDERS,
         "foe_groups": rules.foe_groups,
         "commands": {one.command: _command(one, book) for one in own},
+        "signable": {path: name for name, path in paths.items() if path},
         "shared_fight_fields": [*_EVERY_FIGHT, "receipt", "public_checks"],
     }
 

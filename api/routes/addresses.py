@@ -24,6 +24,7 @@ SHARED = {
     "add_member": Address("members", "member", creates=True),
     "change_member": Address("members/{member}", "member"),
     "reissue_token": Address("members/{member}/reissue", "member"),
+    "change_key": Address("members/{member}/key", "member"),
     "revoke_token": Address("members/{member}/revoke", "member"),
     "hand_over": Address("members/{member}/handover", "member"),
     "delegate": Address("characters/{character}/delegate", "sheet"),

@@ -1,7 +1,7 @@
 import pytest
 
-from api.http.dice_notation import with_plain_dice
 from tests.support.http import Site
+from tracker.rules.campaign.dice_notation import with_plain_dice
 
 PLAIN = {
     "1d6 \u2212 1": "1d6-1",

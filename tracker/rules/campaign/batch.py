@@ -7,6 +7,7 @@ from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record, evolve
 from tracker.rules.state import CampaignState, Fight
+from tracker.rules.statement import Statement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +21,7 @@ class Order:
     fight: int | None = None
     """The fight that an action is addressed to."""
     faces: tuple[int, ...] | None = None
+    signed: Statement | None = None
 
 
 class Batch:

@@ -8,7 +8,8 @@ from tracker.rules.board import Settings
 from tracker.rules.events import Event
 from tracker.rules.shapes import changed
 from tracker.rules.state import CampaignState, DiceMode, Fight, Member, Role
-from tracker.rules.values import Between, Faces, Hash, Matches
+from tracker.rules.statement import Statement
+from tracker.rules.values import Between, Faces, Hash, Matches, Since
 
 Check = Literal["proved", "failed", "unproved"]
 
@@ -29,6 +30,14 @@ class CommandGiven(Event):
     """The fight's command before this one, so that none can be hidden."""
     faces: Faces | None = None
     discretion: str | None = None
+    key: Annotated[Hash | None, Since(2)] = None
+    """The giver's, if they have one and this is a command that can be signed."""
+    signed: Annotated[Statement | None, Since(2)] = None
+
+    @property
+    def unsigned(self) -> bool:
+        """Its giver has a key, and only their token vouches for it."""
+        return self.key is not None and self.signed is None
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         if fight:
@@ -41,7 +50,9 @@ class CommandGiven(Event):
         delegated = self.discretion == "delegated_move"
         character = campaign.characters.get(self.actor or "")
         own = (character.id,) if character and not delegated else ()
-        campaign.members[self.by] = Member(id=self.by, name=self.by, role=self.role, characters=own, digest="")
+        campaign.members[self.by] = Member(
+            id=self.by, name=self.by, role=self.role, characters=own, digest="", key=self.key
+        )
         if character:
             campaign.update(character.id, delegate=self.by if delegated else None)
             if self.role == "moderator" and character.fight is None:

@@ -7,6 +7,7 @@ from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.campaign.permission import permit, stands_in
+from tracker.rules.campaign.statements import insist_on_statement, key_for
 from tracker.rules.commands import Action
 from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.state import CampaignState
@@ -30,6 +31,7 @@ def carry_out(book: Edition, campaign: CampaignState, order: Order, inputs: Inpu
     member = permit(campaign, command.giver, order.by, actor)
     if order.faces is not None and (context.fight.dice if context.fight else campaign.dice) != "table":
         raise Malformed(say("Faces can only be typed where the dice mode is table."), "faces")
+    key, latest = key_for(context, member), (context.fight or campaign).size
     context.emit(
         CommandGiven(
             command=command.command,
@@ -41,8 +43,12 @@ def carry_out(book: Edition, campaign: CampaignState, order: Order, inputs: Inpu
             previous=context.fight.last_command if context.fight else None,
             faces=order.faces or None,
             discretion=command.discretion(context) or stands_in(campaign, member, actor),
+            key=key,
+            signed=order.signed,
         )
     )
+    if order.signed:
+        insist_on_statement(context, order.signed, key, latest)
     command.decide(context)
     if context.faces:
         used = len(order.faces or ()) - len(context.faces)

@@ -1,18 +1,13 @@
 """Checks on what a member signs: the signature itself, and the checkpoint that it speaks of."""
 
-from typing import Annotated
-
 from tracker.fairness.hashing import HASH_SIZE
 from tracker.fairness.public_keys import is_weak
-from tracker.language.phrases import said, say
+from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Batch
 from tracker.rules.refusal import Malformed, NotNow
-from tracker.rules.values import Matches
 
 RECENT = 1_000
 """A signed checkpoint is at most this many events old, so an audit or a witness can forget the tree behind that."""
-
-Signature = Annotated[str, Matches("[0-9a-f]{128}", said("128 hex digits"))]
 
 
 class StaleCheckpoint(NotNow):

@@ -9,7 +9,7 @@ from tracker.fairness.checkpoint import checkpoint_body
 from tracker.fairness.witnessing import anchor_message, cosigned_message, enrolment_message
 from tracker.language.phrases import say
 from tracker.rules.campaign.context import Context
-from tracker.rules.campaign.signatures import Signature, StaleCheckpoint, insist_on_root, insist_on_signature
+from tracker.rules.campaign.signatures import StaleCheckpoint, insist_on_root, insist_on_signature
 from tracker.rules.campaign.throws import open_throw
 from tracker.rules.campaign.witness_events import (
     MAX_WITNESSES,
@@ -26,7 +26,7 @@ from tracker.rules.panel import Panel, Seat
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.roster import in_order
 from tracker.rules.state import CampaignState
-from tracker.rules.values import Between, Hash, MemberId, Number, Reason
+from tracker.rules.values import Between, Hash, MemberId, Number, Reason, Signature
 
 
 class WrongLink(Malformed):
