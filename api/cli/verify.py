@@ -14,6 +14,7 @@ import click
 from api.cli.output import lang_option, write
 from api.witness.losses import Losses, how_to_accept, usual_home
 from tracker.audit import Examination, Unreadable, Verdict, examine
+from tracker.audit.panels import trusted_keys
 from tracker.audit.report import report
 from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_beacon, check_ed25519
@@ -41,6 +42,12 @@ accept_loss_option = click.option(
     metavar="RECEIPT",
     help="A receipt, pasted text that holds some, or a saved thread's file (- for standard input). Repeatable.",
 )
+@click.option(
+    "--trust",
+    multiple=True,
+    metavar="KEY",
+    help="The public key, in hex, of a witness whom you trust. Get it from them, never from the campaign. Repeatable.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the audit as JSON.")
 @click.option("--cores", type=click.IntRange(1, 61), help="Processes for a big export.  [default: one for each core]")
 @lang_option
@@ -54,6 +61,7 @@ accept_loss_option = click.option(
 def verify(
     file: str,
     receipts: tuple[str, ...],
+    trust: tuple[str, ...],
     as_json: bool,
     cores: int | None,
     lost: tuple[str, ...],
@@ -67,12 +75,16 @@ def verify(
     if [file, *receipts, *lost].count("-") > 1:
         raise click.UsageError("Standard input can be read only once.")
     try:
+        trusted = trusted_keys(trust)
+    except ValueError:
+        raise click.BadParameter("A witness's key is 64 hex digits.", param_hint="--trust") from None
+    try:
         named = list(map(text_of, lost))
         found = _examine(file, [*map(text_of, receipts), *named], cores)
         losses = Losses(state or usual_home(), found.header.campaign, named)
-        verdict = found.verdict(check_ed25519, lost=losses.accepted)
+        verdict = found.verdict(check_ed25519, lost=losses.accepted, trust=trusted)
         if losses.accept(_lost(found, verdict)):
-            verdict = found.verdict(check_ed25519, lost=losses.accepted)
+            verdict = found.verdict(check_ed25519, lost=losses.accepted, trust=trusted)
     except Unreadable as why:
         _give_up(lang.words(str(why)), as_json)
     except OSError as why:
@@ -102,10 +114,17 @@ def _examine(file: str, receipts: list[str], cores: int | None) -> Examination:
             from tracker.audit.parallel import examine_in_parallel
 
             return examine_in_parallel(
-                lambda: path.open("rb"), receipts, cores=cores or _cores(), check_beacon=check_beacon, progress=progress
+                lambda: path.open("rb"),
+                receipts,
+                cores=cores or _cores(),
+                check_beacon=check_beacon,
+                progress=progress,
+                check_signature=check_ed25519,
             )
         with click.open_file(file, "rb") as stream:
-            return examine(stream, receipts, check_beacon=check_beacon, progress=progress)
+            return examine(
+                stream, receipts, check_beacon=check_beacon, progress=progress, check_signature=check_ed25519
+            )
 
 
 def _is_big(path: Path) -> bool:

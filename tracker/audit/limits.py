@@ -20,6 +20,11 @@ _MODES: dict[DiceMode, str] = {
             "receipt."
         )
     ),
+    "witnessed": said(
+        "Witnessed dice are only as good as one witness of the fight. Whoever runs the server can enrol any number "
+        "under any name, so get a witness's key from outside the campaign. A witness that works with them, or has "
+        "lost its memory, proves nothing."
+    ),
     "cut": (
         said(
             "Cut dice take bytes from a member after each command. Whoever runs the server can be that "

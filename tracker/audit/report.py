@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from tracker.audit.verdict import CHECKS, Answer, Check, Choice, Delegation, FightVerdict, Flag, OutsideThrow, Verdict
+from tracker.audit.witness_wording import cosigned, witness_caveats, witness_lines
 from tracker.audit.wording import change_shown, changes_told, choice_sentence, counted, delegation, flag_lines, name_of
 from tracker.language.catalogue import catalogue
 from tracker.language.phrases import (
@@ -81,11 +82,17 @@ def headline(verdict: Verdict) -> str:
 
 def _standing(verdict: Verdict) -> list[Phrase]:
     n = next((problem.n for problem in verdict.problems if problem.check != "history"), None)
-    return standing(verdict.checks, verdict.modes, n, is_open=any(fight.open for fight in verdict.fights))
+    is_open = any(fight.open for fight in verdict.fights)
+    return standing(verdict.checks, verdict.modes, n, is_open=is_open, blind=verdict.standing == "blind")
 
 
 def standing(
-    checks: Mapping[Check, Answer], modes: Sequence[str], n: int | None = None, *, is_open: bool = False
+    checks: Mapping[Check, Answer],
+    modes: Sequence[str],
+    n: int | None = None,
+    *,
+    is_open: bool = False,
+    blind: bool = False,
 ) -> list[Phrase]:
     """Which check failed, at event `n`, and whom that accuses; or what is still open when none did."""
     if checks["log"] == "failed":
@@ -97,6 +104,8 @@ def standing(
     if checks["history"] == "failed":
         return [say("FAILED: the campaign has had two histories."), _ACCUSED]
     told = [say("The rules have been kept so far.") if is_open else say("The rules were kept.")]
+    if blind:
+        return [*told, say("Nobody could foresee a throw or try it again, if the witness whom you trust is honest.")]
     if list(modes) != ["table"]:
         told.append(say("Whoever runs the server could still have chosen the dice."))
     if "table" in modes:
@@ -108,6 +117,7 @@ def caveats(verdict: Verdict) -> Iterator[str]:
     """What belongs at the top, after the flags: what this file could not show."""
     if verdict.checks["log"] == "failed":
         return
+    yield from map(in_english, witness_caveats(verdict))
     if not verdict.sees_earlier:
         yield said("A lone proof cannot see flags from before its fight. The campaign's export can.")
     if verdict.unplaced_moves:
@@ -130,12 +140,19 @@ def caveats(verdict: Verdict) -> Iterator[str]:
 def explanation(verdict: Verdict, check: Check) -> str:
     """What one of the four answers means."""
     answer = verdict.checks[check]
+    by_a_witness = verdict.witnessed and verdict.witnessed == cosigned(verdict)
+    if (check, answer) == ("history", "proved") and by_a_witness:
+        return said("This is the past that a witness whom you trust has signed, up to the last event audited.")
     if (check, answer) == ("history", "unproved"):
         readings = verdict.receipts
         if any(one.status == "outside" and (one.size or 0) > verdict.last for one in readings):
             return said("A receipt of yours is newer than this file. The file to fetch is named below.")
         if any(one.status == "outside" for one in readings):
             return said("A receipt of yours could not be checked against this file. What to do is said below.")
+        if by_a_witness:
+            return said(
+                "A witness whom you trust has signed the past up to event {n}, and no further.", n=verdict.witnessed
+            )
         if verdict.witnessed:
             return said(
                 "Your receipts fix the past up to event {witnessed}, and no further.", witnessed=verdict.witnessed
@@ -170,6 +187,8 @@ def _lines(verdict: Verdict, language: Catalogue) -> Iterator[Value]:
             yield _under(say("recorded:   {event}", event=problem.recorded))
         if problem.expected:
             yield _under(say("rules give: {event}", event=problem.expected))
+    if witnesses := list(witness_lines(verdict)):
+        yield from ("", say("Witnesses"), *map(_item, witnesses))
     if not verdict.fight and verdict.fights:
         yield from ("", say("Each fight"))
         yield from (line for fight in verdict.fights for line in _fight(fight, verdict))
@@ -201,6 +220,8 @@ def _under(line: Value) -> Value:
 
 def _fight(fight: FightVerdict, verdict: Verdict) -> Iterator[Value]:
     how = say("failed") if fight.standing == "failed" else say("lawful so far") if fight.open else say("lawful")
+    if fight.standing == "blind":
+        how = say("blind so far") if fight.open else say("blind")
     line = say("Fight {fight}, {dice} dice: {standing}", fight=fight.fight, dice=Term("word", fight.dice), standing=how)
     yield _item(joined("", (line, "." if fight.flags else say(", with no flags."))))
     yield from map(_under, flag_lines(fight.flags, fight.delegates, verdict))

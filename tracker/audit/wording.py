@@ -19,6 +19,7 @@ _FLAGS: dict[FlagKind, Phrase] = {
     "timed_out": count("{n} time limit passed", "{n} time limits passed", 0),
     "played_by_another": count("{n} move by somebody else", "{n} moves by somebody else", 0),
     "seat_changed": count("{n} change of player or link", "{n} changes of player or link", 0),
+    "witness_dropped": count("{n} witness dropped", "{n} witnesses dropped", 0),
     "unchecked_secret": count("{n} secret check not audited", "{n} secret checks not audited", 0),
 }
 _CHOICES = {
@@ -27,6 +28,7 @@ _CHOICES = {
     "withdraw": say("{by} withdrew {who}"),
     "place": say("{by} changed the place"),
     "end": say("{by} ended the fight"),
+    "drop_witness": say("{by} went on without the witness {who}"),
     "rewind": say("{by} took the fight back to event {to}"),
     "ruling": say("{by} made a ruling on {who}"),
     "secret_ruling": say("{by} made a secret ruling on {who}"),
@@ -54,6 +56,7 @@ _CHOICES = {
 _ANY_MOVE = say("{by} chose “{command}” for {who}")
 _ANY_CHOICE = say("{by} gave the command “{command}”")
 _ABOUT_SOMEBODY = {
+    "witness": say("the witness {who}"),
     "token": say("the token of {who}"),
     "passed_over": say("{who} was passed over"),
     "target": say("{who} was attacked"),
