@@ -63,7 +63,7 @@ def _member(call: Call, done: Done) -> Json:
 
 def _roll(call: Call, done: Done) -> Json:
     (roll,) = _made(done, RollMade)
-    return {"n": done.campaign.version, "faces": roll.faces, "total": roll.total}
+    return {"n": done.campaign.size, "faces": roll.faces, "total": roll.total}
 
 
 def _dispute(call: Call, done: Done) -> Json:
