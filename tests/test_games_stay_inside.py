@@ -27,10 +27,9 @@ ALLOWED = {
     "projections/telling/campaign.py": {"infection_base_hours"},
     "api/verifier/page/flags.js": {"defence_recovery", "difficulty", "reaction", "rescue"},
     "tracker/audit/wording.py": {
-        *("advance", "decline", "enemy", "narrate", "rescue"),
+        *("advance", "decline", "enemy", "narrate", "rescue", "defence_recovery", "difficulty", "reaction"),
         *("define_enemy", "define_item", "define_weapon", "use_item"),
     },
-    "api/notices/discord/messages.py": {"round_ended", "turn_began"},
 }
 
 

@@ -25,6 +25,8 @@ class RuleSet(ABC, Generic[B]):
     """How `tactic` plays, in a sentence, for those who read a forecast."""
     foe_groups: ClassVar[str | None] = None
     """The field of its `StartFight` that lists groups of enemies, each with a `count`. A forecast can size it."""
+    milestones: ClassVar[frozenset[str]] = frozenset()
+    """The kinds of event after which a notice says how everyone stands."""
 
     @abstractmethod
     def step(self, play: Play[B]) -> bool:

@@ -42,7 +42,7 @@ def _in_fight(writer: Writer, number: int, steps: list[Step]) -> Iterator[Line]:
         yield Line("item", story.words(gap))
         told = told[-MAX_STEPS // 2 :]
     yield from writer.steps(told)
-    if kinds & {"round_ended", "turn_began", "fight_ended", "fight_rewound"}:
+    if kinds & {*story.campaign.book.rules.milestones, "fight_ended", "fight_rewound"}:
         yield from writer.standing(fight)
     yield from writer.waiting(fight)
     yield from _warnings(writer, steps)

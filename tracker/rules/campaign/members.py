@@ -50,9 +50,6 @@ class AddMember(Command):
     """Invite a moderator, a player or a witness. The reply holds their token, and a link that carries it."""
 
     command = "add_member"
-    path = "members"
-    reply = "member"
-    creates = True
     name: Name
     role: Role = "player"
     characters: Played = ()
@@ -67,7 +64,6 @@ class AddMember(Command):
 
 @dataclass(frozen=True, kw_only=True)
 class MemberCommand(Command):
-    reply = "member"
     member: MemberId
 
 
@@ -76,7 +72,6 @@ class ChangeMember(MemberCommand):
     """Change a member's name, role or characters."""
 
     command = "change_member"
-    path = "members/{member}"
     name: Name | None = None
     role: Role | None = None
     characters: Played | None = None
@@ -92,7 +87,6 @@ class ReissueToken(MemberCommand):
     """Give a member a new token, in place of the old one. Players can do this for themselves."""
 
     command = "reissue_token"
-    path = "members/{member}/reissue"
     giver = "member"
 
     def discretion(self, context: Context) -> str | None:
@@ -109,7 +103,6 @@ class RevokeToken(MemberCommand):
     """Make a member's token useless."""
 
     command = "revoke_token"
-    path = "members/{member}/revoke"
 
     def decide(self, context: Context) -> None:
         context.emit(TokenRevoked(member=context.member(self.member).id))
@@ -121,7 +114,6 @@ class HandOver(MemberCommand):
     """Make this member a moderator, and become a player yourself."""
 
     command = "hand_over"
-    path = "members/{member}/handover"
 
     def decide(self, context: Context) -> None:
         heir = context.member(self.member)
@@ -152,9 +144,7 @@ class Delegate(Command):
     """Let another member play this character as well. With no `to`, take that back."""
 
     command = "delegate"
-    path = "characters/{character}/delegate"
     giver = "actor"
-    reply = "sheet"
     character: CharacterId
     to: MemberId | None = None
 

@@ -54,6 +54,7 @@ class D20(RuleSet[Field]):
         *stocking.EVENTS,
     )
     foe_groups = "enemies"
+    milestones = frozenset({"turn_began"})
     infection_clause = "D11"
     tactics = TACTICS
 

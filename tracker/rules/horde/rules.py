@@ -36,6 +36,7 @@ class HordeRules(RuleSet[HordeBoard]):
     commands = (*characters.COMMANDS, *sides.COMMANDS, *actions.COMMANDS, *story.COMMANDS, *recovery.COMMANDS)
     events = (*sides.EVENTS, *round_events.EVENTS, *chance_events.EVENTS, *sheet_events.EVENTS, *story.EVENTS)
     foe_groups = "zombies"
+    milestones = frozenset({"round_ended"})
     infection_clause = "H15"
     tactics = said(
         "Standing orders are followed. Of those who are asked, the one with the highest guard tries the "
