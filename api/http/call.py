@@ -16,6 +16,7 @@ from tracker.application.campaign import Campaign
 from tracker.application.service import Once
 from tracker.application.visibility import Viewer
 from tracker.keys import token_digest
+from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed, NotYours
@@ -39,7 +40,7 @@ class Call:
         scheme, _, token = request.environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
         self._token: str = token.strip() if scheme.lower() == "bearer" else ""
         if who == "host" and not self._is_host():
-            raise _unknown("This needs the host's token.")
+            raise _unknown(said("This needs the host's token."))
         if campaign is not None:
             self.campaign = self.service.campaigns.get(campaign)
             self._admit(who)
@@ -51,15 +52,15 @@ class Call:
         if self._token:
             self.member = self.campaign.holder_of(self._token)
             if self.member is None and not self._is_host():
-                raise _unknown("This token is not one of this campaign's, or it has been replaced.")
+                raise _unknown(said("This token is not one of this campaign's, or it has been replaced."))
         if self.member is None and (who != "reader" or self.campaign.state.members_only):
             if self._token:
-                raise NotYours("The host's token creates campaigns. Within one, use a member's.")
-            raise _unknown("This needs a member's token.")
+                raise NotYours(said("The host's token creates campaigns. Within one, use a member's."))
+            raise _unknown(said("This needs a member's token."))
         if self.member and self.member.role == "witness":
             self.runtime.sightings.note(self.campaign.id, self.member.id)
         if who == "moderator" and not self.viewer.moderates and not self._is_a_repeat():
-            raise NotYours("Only a moderator can do that.")
+            raise NotYours(said("Only a moderator can do that."))
 
     def _is_a_repeat(self) -> bool:
         """Whoever has handed the campaign over is a player by now, and is still owed that write's first result."""
@@ -96,7 +97,7 @@ class Call:
     @lazy
     def json(self) -> Json:
         if (self.request.content_length or 0) > MAX_JSON:
-            raise ApiError(413, "too_large", f"A JSON body can be {MAX_JSON:,} bytes at most.")
+            raise ApiError(413, "too_large", said("A JSON body can be {most:,} bytes at most.", most=MAX_JSON))
         return parse_json(self.request.get_data())
 
     def body(self, cls: type[T]) -> T:
@@ -109,7 +110,7 @@ class Call:
         if key is None:
             return None
         if not (0 < len(key) <= MAX_KEY and key.isascii() and key.isprintable()):
-            raise Malformed(f"Must be 1 to {MAX_KEY} printable ASCII characters.", "Idempotency-Key")
+            raise Malformed(said("Must be 1 to {most} printable ASCII characters.", most=MAX_KEY), "Idempotency-Key")
         asked = json.dumps([self.request.path, self.json if content is None else content], sort_keys=True)
         return Once(key, hashlib.sha256(asked.encode()).hexdigest())
 

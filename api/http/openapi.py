@@ -48,6 +48,12 @@ _ERRORS = {
     429: "Too many requests; see `Retry-After`.",
     503: "The database is out of reach; see `Retry-After`.",
 }
+_LANG = {
+    "in": "query",
+    "name": "lang",
+    "description": "The language of the reply's sentences. With one, they name fields and characters for people.",
+    "schema": {"type": "string"},
+}
 _KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -127,6 +133,7 @@ def _operation(plugin: MarshmallowPlugin, route: Route) -> Json:
         "parameters": [
             *(_part(name) for name in route.parts),
             *([{"in": "query", "schema": schema_for(route.query)}] if route.query else []),
+            *([] if hasattr(route.query, "lang") else [dict(_LANG)]),
             *([dict(_KEY)] if route.method == "POST" and route.who in ("host", "member", "moderator") else []),
         ],
         "responses": {

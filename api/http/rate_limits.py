@@ -12,6 +12,7 @@ from limits.strategies import FixedWindowRateLimiter
 
 from api.http.responses import ApiError
 from tracker.config import Config, ConfigError
+from tracker.language.phrases import said
 
 Kind = Literal["reads", "writes", "costly"]
 MAX_WINDOWS = 50_000
@@ -76,7 +77,11 @@ class Rates:
             if not self._limiter.hit(limit, kind, caller):
                 self.refused[kind] += 1
                 wait = max(math.ceil(self._limiter.get_window_stats(limit, kind, caller).reset_time - time.time()), 1)
-                message = f"Too many requests of this kind: the limit is {limit}. Try again in {wait} s."
+                message = said(
+                    "Too many requests of this kind: the limit is {limit}. Try again in {wait} s.",
+                    limit=str(limit),
+                    wait=wait,
+                )
                 headers = {"Retry-After": str(wait), "Access-Control-Expose-Headers": "Retry-After"}
                 raise ApiError(429, "rate_limited", message, headers=headers)
 

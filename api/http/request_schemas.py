@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from marshmallow import Schema, ValidationError, fields
 
 from api.http.responses import ApiError
+from tracker.language.phrases import in_english, said, then
 from tracker.rules.codec import Codec, Json
-from tracker.rules.refusal import Malformed
+from tracker.rules.refusal import Malformed, of_field
 from tracker.rules.shapes import Field, Shape, fields_of
 from tracker.rules.values import Between, Length, Limit, Matches, Typed
 
@@ -18,6 +19,12 @@ T = TypeVar("T")
 PLAIN = Codec({})
 """For dataclasses that belong to no rule set."""
 MAX_FAULTS_SHOWN = 20
+# In lists, because marshmallow formats a bare string, and so makes it plain.
+_REQUIRED, _NOT_NULL = [said("Is required.")], [said("Must not be null.")]
+
+
+class _Request(Schema):
+    error_messages: ClassVar = {"unknown": said("Unknown field.")}  # type: ignore[misc]
 
 
 class _Strict(fields.Field[Any]):
@@ -30,9 +37,9 @@ class _Strict(fields.Field[Any]):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         if type(value) is not self.json_type:
-            raise ValidationError(f"Must be {self.wanted}.")
+            raise ValidationError(said("Must be {wanted}.", wanted=self.wanted))
         if self.choices and value not in self.choices:
-            raise ValidationError(f"Must be one of: {', '.join(self.choices)}.")
+            raise ValidationError(said("Must be one of: {choices}.", choices=", ".join(self.choices)))
         try:
             for limit in self.limits:
                 limit.check(value)
@@ -42,23 +49,23 @@ class _Strict(fields.Field[Any]):
 
 
 class _Integer(_Strict, fields.Integer):
-    json_type, wanted = int, "a whole number"
+    json_type, wanted = int, said("a whole number")
 
 
 class _Boolean(_Strict, fields.Boolean):
-    json_type, wanted = bool, "true or false"
+    json_type, wanted = bool, said("true or false")
 
 
 class _String(_Strict, fields.String):
-    json_type, wanted = str, "text"
+    json_type, wanted = str, said("text")
 
 
 class _List(_Strict, fields.List[Any]):
-    json_type, wanted = list, "a list"
+    json_type, wanted = list, said("a list")
 
 
 class _Dict(_Strict, fields.Dict):
-    json_type, wanted = dict, "an object"
+    json_type, wanted = dict, said("an object")
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         try:
@@ -72,7 +79,7 @@ class _Dict(_Strict, fields.Dict):
 
 
 class _Nested(_Strict, fields.Nested):
-    json_type, wanted = dict, "an object"
+    json_type, wanted = dict, said("an object")
 
 
 @cache
@@ -90,7 +97,7 @@ def _schema(name: str, declared: list[Field], codec: Codec, *, partial: bool = F
         if not field.shape.internal:
             default = {"default": field.default} if not partial and type(field.default) in (int, bool, str) else {}
             made[field.name] = _field(field.shape, codec, required=field.required and not partial, notes=default)
-    return Schema.from_dict(made, name=name)()
+    return _Request.from_dict(made, name=name)()
 
 
 def _field(shape: Shape, codec: Codec, *, required: bool = False, notes: Json | None = None) -> fields.Field[Any]:
@@ -98,7 +105,7 @@ def _field(shape: Shape, codec: Codec, *, required: bool = False, notes: Json | 
         "required": required,
         "allow_none": shape.optional,
         "metadata": {**(notes or {}), **dict(_described(shape))},
-        "error_messages": {"required": "Is required.", "null": "Must not be null."},
+        "error_messages": {"required": _REQUIRED, "null": _NOT_NULL},
     }
     made: _Strict
     if shape.form in ("object", "some"):
@@ -137,13 +144,13 @@ def parse_json(body: bytes) -> Json:
     try:
         parsed = json.loads(body, object_pairs_hook=_no_repeats) if body.strip() else {}
     except RecursionError:
-        raise Malformed("The body is nested too deeply.") from None
+        raise Malformed(said("The body is nested too deeply.")) from None
     except json.JSONDecodeError as error:
-        raise Malformed(f"The body is not JSON: {error}.") from None
+        raise Malformed(said("The body is not JSON: {error}.", error=str(error))) from None
     except ValueError:
-        raise Malformed("The body is not UTF-8, or holds a number that is far too long.") from None
+        raise Malformed(said("The body is not UTF-8, or holds a number that is far too long.")) from None
     if not isinstance(parsed, dict):
-        raise Malformed("The body must be a JSON object.")
+        raise Malformed(said("The body must be a JSON object."))
     return parsed
 
 
@@ -151,7 +158,7 @@ def _no_repeats(pairs: list[tuple[str, Any]]) -> Json:
     found: Json = {}
     for name, value in pairs:
         if name in found:
-            raise Malformed("Is given twice.", name[:60])
+            raise Malformed(said("Is given twice."), name[:60])
         found[name] = value
     return found
 
@@ -162,7 +169,7 @@ def validated(schema: Schema, data: Mapping[str, Any]) -> Json:
         loaded: Json = schema.load(data)
     except ValidationError as error:
         faults = list(islice(_faults(error.messages, ""), MAX_FAULTS_SHOWN))
-        message = " ".join(f"{path}: {' '.join(causes)}" for path, causes in faults)
+        message = in_english(then(*(of_field(path, then(*causes)) for path, causes in faults)))
         raise ApiError(422, Malformed.code, message, dict(faults)) from None
     return loaded
 

@@ -8,6 +8,8 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException
 
+from api.http.language import translated
+from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, NotNow, NotYours, Refusal
 from tracker.store import Damaged, Unavailable
@@ -20,9 +22,9 @@ HEADERS = [
 ]
 _STATUS = {Malformed: 422, NotNow: 409, NotYours: 403, NoSuch: 404}
 _HTTP = {
-    404: ("not_found", "There is nothing at this address."),
-    405: ("wrong_method", "This address does not take that method."),
-    413: ("too_large", "The request's body is too large."),
+    404: ("not_found", said("There is nothing at this address.")),
+    405: ("wrong_method", said("This address does not take that method.")),
+    413: ("too_large", said("The request's body is too large.")),
 }
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -45,7 +47,7 @@ class ApiError(Exception):
 def reply(body: Json | bytes, status: int = 200) -> Response:
     """`body` may be JSON that is encoded already."""
     return Response(
-        body if isinstance(body, bytes) else _encode(body), status, HEADERS, content_type="application/json"
+        body if isinstance(body, bytes) else _encode(translated(body)), status, HEADERS, content_type="application/json"
     )
 
 
@@ -84,7 +86,9 @@ def _as_api_error(raised: Exception) -> ApiError:
         return ApiError(409, "damaged", str(raised))  # No 503, which clients would repeat for ever.
     if isinstance(raised, Unavailable):
         log.warning("Unavailable: %s", raised)
-        message = "The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once."
+        message = said(
+            "The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once."
+        )
         return ApiError(503, "unavailable", message, headers={"Retry-After": "1"})
     log.error("%s %s failed.", request.method, request.url_rule, exc_info=raised)
-    return ApiError(500, "server_fault", "Something went wrong on the server, whose log says what.")
+    return ApiError(500, "server_fault", said("Something went wrong on the server, whose log says what."))

@@ -5,12 +5,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, g, request
 from marshmallow import Schema
 
 from api.http.call import Call, Who
 from api.http.responses import reply
 from api.http.runtime import Runtime
+from tracker.language.phrases import Term, say
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 from tracker.rules.values import Between
@@ -105,7 +106,7 @@ def numbered(parts: dict[str, Any]) -> dict[str, Any]:
     for name, text in parts.items():
         if name in NUMBERED:
             if not (text.isascii() and text.isdigit() and len(text) < 16):
-                raise NoSuch(f"There is no such {name}.")
+                raise NoSuch(say("There is no such {name}.", name=Term("word", name)))
             parts[name] = int(text)
     return parts
 
@@ -121,5 +122,7 @@ class View:
         route = self.route
         campaign = None if route.path.startswith("/") else parts.pop("campaign")
         call = Call(self.runtime, request._get_current_object(), route.who, campaign)  # type: ignore[attr-defined]
-        result = route.handler(call, **numbered(parts))
+        parts = numbered(parts)
+        g.campaign, g.fight = campaign and call.campaign, parts.get("fight")
+        result = route.handler(call, **parts)
         return result if isinstance(result, Response) else reply(result, route.status)

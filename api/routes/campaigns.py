@@ -12,6 +12,7 @@ from api.http.request_schemas import schema_for, validated
 from api.http.responses import page
 from api.http.routing import MAX_PAGE, PageSize, Routes
 from projections.models.views import show_member
+from tracker.language.phrases import said, say
 from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
@@ -48,11 +49,11 @@ def create_campaign(call: Call) -> Json:
     """Create a campaign. The reply holds its moderator's token."""
     game = call.json.get("rules")
     if not isinstance(game, str):
-        raise Malformed(f"Must be one of: {', '.join(games())}.", "rules")
+        raise Malformed(say("Must be one of: {choices}.", choices=", ".join(games())), "rules")
     given = validated(_creation(rulebook(game)), call.json)
     version = given.pop("version", 1)
     if version != "latest" and type(version) is not int:
-        raise Malformed('Must be a number, or "latest".', "version")
+        raise Malformed(said('Must be a number, or "latest".'), "version")
     book = rulebook(game, None if version == "latest" else version)
     done = call.service.create(book.codec.load(CreateCampaign, given), call.once(), book.version)
     return {**campaign_for(done.campaign, "m1"), **invitation(call, done)}

@@ -13,6 +13,7 @@ from api.http.responses import page, reply
 from api.http.routing import MAX_PAGE, Count, Handler, PageSize, Routes
 from projections.models.sheets import key_of
 from projections.models.views import show_infections, show_sheet
+from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 from tracker.rules.state import CampaignState
@@ -94,7 +95,7 @@ def _sheets(call: Call, state: CampaignState, whose: Sequence[str]) -> list[Json
 
 def _insist_on(character: str, state: CampaignState) -> None:
     if character not in state.characters:
-        raise NoSuch("There is no such character.")
+        raise NoSuch(said("There is no such character."))
 
 
 @routes.get("characters", query=Roster, gives=reply_schemas.page_of(reply_schemas.Sheet))

@@ -15,6 +15,7 @@ from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of
 from tracker.application.verdicts import with_verdict
+from tracker.language.phrases import Term, said, say
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.campaign.upgrading import Upgrade, UpToDate
 from tracker.rules.codec import Json
@@ -120,7 +121,7 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
     """With no `body`, it is the request's own."""
     campaign = call.campaign
     if campaign.state.rules not in by_game:
-        raise NoSuch(f"The {campaign.state.rules} rules have no such command.")
+        raise NoSuch(said("The {name} rules have no such command.", name=campaign.state.rules))
     offer = by_game[campaign.state.rules]
     fight = parts.pop("fight") if issubclass(offer.command, Action) else None
     book = rulebook(campaign.state.rules, campaign.state.version_of(fight))
@@ -134,7 +135,11 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
     try:
         command = book.codec.load(book.commands[offer.command.command], {**fields, **parts})
     except Malformed as refusal:
-        raise (NoSuch(f"There is no such {refusal.field}.") if refusal.field in parts else refusal) from None
+        raise (
+            NoSuch(say("There is no such {name}.", name=Term("word", str(refusal.field))))
+            if refusal.field in parts
+            else refusal
+        ) from None
     if isinstance(command, OpenDispute):
         command = with_verdict(call.service, campaign, command)
     return Asked(command, fight, expect, None if faces is None else tuple(faces))

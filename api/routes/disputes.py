@@ -5,6 +5,7 @@ from api.http.call import Call
 from api.http.listing import Listed
 from api.http.responses import page
 from api.http.routing import Routes
+from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
 
@@ -47,5 +48,5 @@ def list_disputes(call: Call) -> Json:
 def get_dispute(call: Call, dispute: int) -> Json:
     """One dispute."""
     if not 1 <= dispute <= call.campaign.state.disputes_opened:
-        raise NoSuch(f"There is no dispute {dispute}.")
+        raise NoSuch(said("There is no dispute {dispute}.", dispute=dispute))
     return call.runtime.projections.dispute(call.campaign, dispute)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from flask import g
 from marshmallow import Schema, fields, validate
 
 from api.http import reply_schemas
@@ -12,6 +13,7 @@ from api.http.responses import ApiError, fault_of
 from api.http.routing import Routes, numbered
 from api.routes.commands import Offers, all_offers, for_moderators, read_command
 from tracker.application.dry_run import DryRun, dry_run
+from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NotYours, Refusal
@@ -44,6 +46,7 @@ def dry_run_command(call: Call) -> Json:
     """What a command of yours would do now, up to its first die. Nothing is recorded."""
     proposal = validated(_PROPOSAL, call.json)
     offers, parts = _addressed(proposal["path"])
+    g.fight = parts.get("fight")  # For the names in a refusal.
     try:
         found, refused = _try(call, offers, parts, proposal["body"]), None
     except (Refusal, ApiError) as refusal:
@@ -57,14 +60,14 @@ def _addressed(path: str) -> tuple[Offers, dict[str, Any]]:
     for template, offers in all_offers().items():
         if found := re.fullmatch(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template), path):
             return offers, found.groupdict()
-    raise Malformed("Must be the path of a command, such as clock/advance.", "path")
+    raise Malformed(said("Must be the path of a command, such as clock/advance."), "path")
 
 
 def _try(call: Call, offers: Offers, parts: dict[str, Any], body: Json) -> DryRun:
     if for_moderators(offers) and not call.viewer.moderates:
-        raise NotYours("Only a moderator can do that.")
+        raise NotYours(said("Only a moderator can do that."))
     asked = read_command(offers, call, body, numbered(parts))
     if asked.faces is not None:
-        raise Malformed("A dry run stops at the first die, so it takes no faces.", "faces")
+        raise Malformed(said("A dry run stops at the first die, so it takes no faces."), "faces")
     order = Order(command=asked.command, by=call.by, at=int(call.service.now()), fight=asked.fight)
     return dry_run(call.service.campaigns, call.campaign, order)

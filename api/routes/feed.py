@@ -11,6 +11,7 @@ from api.http.call import Call
 from api.http.responses import HEADERS, ApiError
 from api.http.routing import Count, Routes
 from api.http.streams import BEAT, Listener
+from tracker.language.phrases import said
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.store import Unavailable
 
@@ -37,7 +38,7 @@ def follow_feed(call: Call) -> Response:
     after, streams = _start(call), call.runtime.streams
     listener = streams.join(call.campaign.id)
     if listener is None:
-        message = "This server has no room for another live stream. Poll events?after=n instead."
+        message = said("This server has no room for another live stream. Poll events?after=n instead.")
         raise ApiError(503, "too_many_streams", message, headers={"Retry-After": "30"})
     headers = [*HEADERS, ("X-Accel-Buffering", "no")]  # Or nginx holds events back.
     response = Response(_stream(call, listener, after), headers=headers, content_type="text/event-stream")
@@ -49,10 +50,10 @@ def _start(call: Call) -> int:
     after, field = call.query(Resume).after, "after"
     if text := call.request.headers.get("Last-Event-ID", "").strip():
         if not (text.isascii() and text.isdigit() and len(text) < 17):
-            raise Malformed("Must be an event's number.", "Last-Event-ID")
+            raise Malformed(said("Must be an event's number."), "Last-Event-ID")
         after, field = int(text), "Last-Event-ID"
     if after is not None and after > call.campaign.version:
-        raise Malformed(f"The campaign has {call.campaign.version:,} events.", field)
+        raise Malformed(said("The campaign has {n:,} events.", n=call.campaign.version), field)
     return call.campaign.version if after is None else after
 
 

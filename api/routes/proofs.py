@@ -122,7 +122,7 @@ def audit_fight_with_thread(call: Call, fight: int) -> Json:
         return _audit(call, fight, sent.receipt, sent.trust)
     request.max_form_memory_size = request.max_content_length
     if unknown := next((name for name in request.form if name != "receipt"), None):
-        raise Malformed("Unknown field. Paste receipts into `receipt`.", unknown[:60])
+        raise Malformed(said("Unknown field. Paste receipts into `receipt`."), unknown[:60])
     saved = [pasted_text(file.read()) for _, file in request.files.items(multi=True)]
     return _audit(call, fight, [*request.form.getlist("receipt"), *saved])
 
@@ -137,7 +137,9 @@ def _audit(call: Call, fight: int, receipts: Sequence[str], trust: Sequence[str]
         check_signature=check_ed25519,
     )
     if len(found.pasted.receipts) > MAX_RECEIPTS:
-        raise Malformed(f"At most {MAX_RECEIPTS:,} receipts at a time. `reckon verify` takes more.", "receipt")
+        raise Malformed(
+            said("At most {most:,} receipts at a time. `reckon verify` takes more.", most=MAX_RECEIPTS), "receipt"
+        )
     live = Live(campaign.version, lambda size: service.store.frontier(campaign.id, size).root())
     slates, state = call.runtime.projections.slates(campaign, fight), campaign.state
     names = told_apart({who: state.characters[who].name for who in slates.came if who in state.characters})
@@ -221,14 +223,14 @@ def prove_consistency(call: Call) -> Json:
     asked = call.query(Sizes)
     new = _within(call, asked.new, "new")
     if asked.old > new:
-        raise Malformed(f"Must be at most {new:,}, the size that it is compared with.", "old")
+        raise Malformed(said("Must be at most {new:,}, the size that it is compared with.", new=new), "old")
     proof = consistency_proof(asked.old, new, partial(call.service.store.subtree, call.campaign.id))
     return {**_checkpoint(call, new), "old": asked.old, "proof": [node.hex() for node in proof]}
 
 
 def _within(call: Call, size: int | None, field: str) -> int:
     if size and size > call.campaign.version:
-        raise Malformed(f"The campaign has {call.campaign.version:,} events.", field)
+        raise Malformed(said("The campaign has {n:,} events.", n=call.campaign.version), field)
     return size or call.campaign.version
 
 

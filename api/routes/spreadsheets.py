@@ -25,6 +25,7 @@ from projections.telling.catalogue import Catalogue, catalogue
 from projections.telling.phrases import say
 from tracker.application.inputs import ServerInputs
 from tracker.application.visibility import Viewer
+from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.characters import ImportCharacters
 from tracker.rules.codec import Json
@@ -127,11 +128,11 @@ def _uploaded(call: Call) -> tuple[bytes, Upload]:
     request = call.request
     files = request.files.getlist("file")
     if len(files) != 1 or len(request.files) > 1:
-        raise Malformed("Send one CSV or .xlsx file, as the part `file` of a multipart/form-data body.", "file")
+        raise Malformed(said("Send one CSV or .xlsx file, as the part `file` of a multipart/form-data body."), "file")
     options = {name: request.values.getlist(name) for name in request.values}
     if unknown := options.keys() - {field.name for field in fields_of(Upload)}:
         # A mistyped `dry_run` must not import for good.
-        raise Malformed("Unknown field.", min(unknown)[:60])
+        raise Malformed(said("Unknown field."), min(unknown)[:60])
     return files[0].read(), from_query(Upload, options)
 
 
@@ -186,7 +187,7 @@ def download_fight_events(call: Call, fight: int) -> Response:
     """The events of one fight, one a row."""
     campaign = call.campaign
     if not 1 <= fight <= campaign.state.fights_started:
-        raise NoSuch(f"There is no fight {fight}.")
+        raise NoSuch(said("There is no fight {fight}.", fight=fight))
     rows = list(
         call.service.store.fight_rows(campaign.id, fight, 0, campaign.version)
     )  # Damage shows before the reply.

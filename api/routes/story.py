@@ -13,6 +13,7 @@ from projections.models.fate import fate_of
 from projections.models.stories import Story
 from projections.telling import steps
 from projections.telling.catalogue import Language
+from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
 
@@ -115,7 +116,7 @@ def tell_campaign(call: Call) -> Json:
     elif query.before is None:
         told = story.between(query.after, size)
     else:
-        raise Malformed("Give either after or before, not both.", "before")
+        raise Malformed(said("Give either after or before, not both."), "before")
     return _page((step for step in told if query.bookkeeping or not step.bookkeeping), query.size)
 
 

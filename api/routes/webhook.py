@@ -14,6 +14,7 @@ from api.notices.discord.webhook import Webhook as Kept
 from api.notices.discord.webhook import read
 from projections.telling.catalogue import Language
 from tracker.application.service import Once
+from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.values import Matches, Typed
 
@@ -41,7 +42,7 @@ class Webhook(Reply):
 class ConnectWebhook:
     url: Annotated[str, Typed(500)] = field(repr=False)
     lang: Language = "en"
-    thread_id: Annotated[str, Matches("[0-9]{1,20}", "a thread's id, in digits")] | None = None
+    thread_id: Annotated[str, Matches("[0-9]{1,20}", said("a thread's id, in digits"))] | None = None
 
 
 @routes.get("webhook", who="moderator", gives=Webhook)

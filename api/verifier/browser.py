@@ -7,17 +7,19 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any
 
+from projections.telling.names import for_people
 from tracker.audit import Unreadable, examine
 from tracker.audit.fault import UnknownRules
-from tracker.audit.report import caveats, explanation, headline
-from tracker.audit.verdict import CHECKS
+from tracker.audit.report import worded
 from tracker.audit.walk import Fault
 from tracker.fairness.receipts import pasted_text
+from tracker.language.phrases import Term, in_english
 
 STEPS_AT_ONCE = 500
 # Their own sentence says only that there was one, so the first few that follow are added.
 _SPELLED_OUT = frozenset({"set_up", "reinforce", "place", "settings", "library", "deadline"})
 _MOST_SENTENCES = 5
+_latest: dict[str, Any] = {}
 
 Slicer = Callable[[int, int], Any]
 """Gives the bytes of the player's file from one offset to another, as a JavaScript array."""
@@ -52,17 +54,24 @@ async def verify(
     threads: list[Any],
     check: Callable[[str, str, str], Awaitable[bool]],
     trust: Iterable[str] = (),
-) -> str:
+) -> None:
     """`check` is WebCrypto's Ed25519, on hex. A browser has no BLS, so the audit is given no check for the beacon."""
     try:
         found = examine(Dropped(slicer), [pasted, *(pasted_text(saved.to_bytes()) for saved in threads)])
         bad = {claim for claim in found.each_signature() if not await check(*(part.hex() for part in claim))}
         verdict = found.verdict(lambda key, signature, message: (key, signature, message) not in bad, trust=trust)
     except Unreadable as why:
-        return json.dumps({"unreadable": str(why)})
-    explained = {name: explanation(verdict, name) for name in CHECKS}
-    words = {"headline": headline(verdict), "caveats": list(caveats(verdict)), "explained": explained}
-    return json.dumps({"audit": verdict.as_json(), **words})
+        _latest["answer"] = {"unreadable": str(why)}
+        return
+    audit = worded(verdict)
+    for choice in audit["discretion"]:
+        choice["kind_name"] = in_english(Term("word", choice["kind"]))
+    _latest["answer"] = {"audit": audit}
+
+
+def answer(lang: str) -> str:
+    """What `verify` found last. Another language needs no second audit."""
+    return json.dumps(for_people(lang).within(_latest["answer"]))
 
 
 def choices(slicer: Slicer, lang: str) -> str:

@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
+from api.pages.catalogues import LANGUAGES, for_scripts
 from api.verifier import pyodide
 
 _HERE = Path(__file__).parent
@@ -25,7 +26,7 @@ _POLICY = (
 
 def build(package: bytes) -> bytes:
     script, style = "\n".join(map(_part, ("words.js", "showing.js", "flags.js", "page.js"))), _part("style.css")
-    words = {path.stem: json.loads(_text(path)) for path in (_HERE / "page").glob("*.json")}
+    words = {language: for_scripts(language) for language in LANGUAGES}
     page = Template(_part("index.html")).substitute(
         policy=_POLICY.format(script=_allowed(script), style=_allowed(style)),
         script=script,

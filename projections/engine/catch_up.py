@@ -14,6 +14,7 @@ from projections.engine.projector import Projector
 from tracker.application.campaign import Campaign
 from tracker.application.locks import CampaignLocks
 from tracker.application.service import Service
+from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import NoSuch
 from tracker.store import Damaged, Row, Unavailable
@@ -160,7 +161,7 @@ class CatchUp:
         # A purge between our read and our first write found no documents to drop.
         if self._log.head(campaign) is None:
             self.forget(campaign)
-            raise NoSuch("There is no such campaign.")
+            raise NoSuch(said("There is no such campaign."))
 
     def _projector_at(self, campaign: Campaign, position: Position | None) -> Projector:
         kept = self._take_projector(campaign.id)

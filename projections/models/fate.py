@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from projections.models.stories import Story
 from projections.telling.phrases import Value, duration, say, then
 from projections.telling.steps import Step
+from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightEnded
 from tracker.rules.events import Record
@@ -34,7 +35,7 @@ class Fate(NamedTuple):
 
 def fate_of(story: Story, who: str) -> Fate:
     if who not in story.campaign.state.characters:
-        raise NoSuch("There is no such character.")
+        raise NoSuch(said("There is no such character."))
     inquest = _Inquest(story, who)
     fate, question, summary = inquest.hold()
     return Fate(fate, story.words(question), story.words(summary), inquest.chain())

@@ -10,6 +10,7 @@ from projections.telling.teller import Chart, Teller
 from tracker.application.campaign import Campaign
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
+from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightRewound
 from tracker.rules.campaign.infection_events import BiteChecked, Withheld
@@ -33,7 +34,7 @@ class Story:
         self, number: int, after: int = 0, through: int | None = None, *, chart: bool = False
     ) -> Iterator[Step]:
         if not 1 <= number <= self.campaign.state.fights_started:
-            raise NoSuch(f"There is no fight {number}.")
+            raise NoSuch(said("There is no fight {fight}.", fight=number))
         return self._of_fight(number, after, through or self.campaign.version, chart)
 
     def _of_fight(self, number: int, after: int, through: int, charted: bool) -> Iterator[Step]:

@@ -14,6 +14,7 @@ from tracker.application.campaign import Campaign
 from tracker.application.files import checkpoint_at
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
+from tracker.language.phrases import said
 from tracker.rules.board import Sheet
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import in_order
@@ -32,7 +33,9 @@ class Writer:
     def fight(self, fight: Fight, round: int | None = None) -> Iterator[Line]:
         """The whole fight as far as it stands, or one round. The first round has the set-up before it."""
         if round is not None and round > fight.board.round:
-            raise Malformed(f"Fight {fight.number} has reached round {fight.board.round}.", "round")
+            raise Malformed(
+                said("Fight {fight} has reached round {round}.", fight=fight.number, round=fight.board.round), "round"
+            )
         steps = [step for step in self.story.of_fight(fight.number) if not step.undone]
         for earlier, later in pairwise(steps):
             if earlier.round is None or earlier.command == "rewind":

@@ -40,6 +40,21 @@ _FIELDS = {
     "upheld": say("upheld"),
     "who": say("who"),
     "set": say("changes"),
+    "set_up": say("set up"),
+    "reinforce": say("reinforce"),
+    "withdraw": say("withdraw"),
+    "end": say("end"),
+    "rewind": say("rewind"),
+    "ruling": say("ruling"),
+    "move_for_player": say("move for player"),
+    "delegated_move": say("delegated move"),
+    "turn_skipped": say("turn skipped"),
+    "enemy_ruling": say("enemy ruling"),
+    "repair": say("repair"),
+    "effort": say("effort"),
+    "deadline": say("deadline"),
+    "library": say("library"),
+    "pass": say("pass"),
 }
 
 

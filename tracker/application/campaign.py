@@ -9,6 +9,7 @@ from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
+from tracker.language.phrases import said
 from tracker.rules.events import Event, Record, evolve
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
@@ -68,7 +69,12 @@ class Campaign:
         entries = [Entry(self.id, one.n, one.event.kind, self.book.line(one)) for one in result.records]
         if any(len(entry.line) >= MAX_LINE for entry in entries):
             # No verifier would read the campaign's files ever again. A line may also be saved with a CR.
-            raise NotNow(f"That would make an event of more than {MAX_LINE // 2**20} MB, which is too long to audit.")
+            raise NotNow(
+                said(
+                    "That would make an event of more than {most} MB, which is too long to audit.",
+                    most=MAX_LINE // 2**20,
+                )
+            )
         frontier = self.frontier.copy()
         nodes = frontier.extend([leaf_hash(entry.line) for entry in entries], NODE_HEIGHT)
         state = result.campaign

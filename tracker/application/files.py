@@ -11,6 +11,7 @@ from tracker.application.visibility import Viewer
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.consistency import prove
 from tracker.fairness.logfile import FORMATS, checkpoint_line, header_line
+from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.refusal import Malformed
 
@@ -39,7 +40,7 @@ def proof(
 def batch_end(service: Service, campaign: Campaign, n: int) -> int:
     """The last event of the command that made event `n`. A file never stops inside a command."""
     if not 1 <= n <= campaign.version:
-        raise Malformed(f"The campaign has {campaign.version:,} events.", "through")
+        raise Malformed(said("The campaign has {n:,} events.", n=campaign.version), "through")
     rows = service.store.rows(campaign.id, n, campaign.version)
     return next((later - 1 for later, kind, _ in rows if kind == CommandGiven.kind), campaign.version)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from tracker.fairness import dice
 from tracker.fairness.beacon import BeaconCheck
 from tracker.keys import Keyring, check_ed25519, token_digest
+from tracker.language.phrases import said
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
@@ -52,7 +53,10 @@ class ServerInputs:
 
     def vouch(self, n: int, beacon_round: int, signature: bytes) -> None:
         if not self.check_beacon(beacon_round, signature):
-            raise Malformed(f"It is not the beacon's signature on round {beacon_round}.", "signature")
+            raise Malformed(
+                said("It is not the beacon's signature on round {beacon_round}.", beacon_round=beacon_round),
+                "signature",
+            )
 
     def pepper_commitment(self, n: int, chain: Chain, who: str, joined: int) -> str:
         return dice.pepper_commitment(self._pepper(chain, who, joined)).hex()

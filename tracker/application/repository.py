@@ -12,6 +12,7 @@ from tracker.application.persistence import SNAPSHOT, CampaignApplication
 from tracker.application.tail_check import check_tail
 from tracker.fairness.canonical import canonical
 from tracker.keys import Keyring
+from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
@@ -48,9 +49,9 @@ class Repository:
         known = self.cached(campaign)
         head = self._store.head(campaign)
         if head is None:
-            raise NoSuch("There is no such campaign.")
+            raise NoSuch(said("There is no such campaign."))
         if head.offline and not even_offline:
-            raise Offline("The host has taken this campaign offline.")
+            raise Offline(said("The host has taken this campaign offline."))
         if known and known.size == head.size:
             return known
         if campaign in self._newer:
@@ -90,14 +91,14 @@ class Repository:
     def fight(self, campaign: Campaign, number: int, at: int | None = None) -> Fight:
         """A fight, open or closed, as it stands or as it stood after event `at`. Don't change it."""
         if not 1 <= number <= campaign.state.fights_started:
-            raise NoSuch(f"There is no fight {number}.")
+            raise NoSuch(said("There is no fight {fight}.", fight=number))
         if at is None and number in campaign.state.fights:
             return campaign.state.fights[number]
         past = list(self.events_of(campaign, number, at))
         if len(past) < 2 and at is None:
             raise Misfiled(campaign.id, 1, campaign.size)
         if len(past) < 2:
-            raise Malformed(f"Fight {number} had not started by event {at}.", "at")
+            raise Malformed(said("Fight {fight} had not started by event {at}.", fight=number, at=at), "at")
         return campaign.book.refold(past)
 
     def events_of(self, campaign: Campaign, fight: int, at: int | None = None) -> Iterable[Record]:
@@ -212,5 +213,5 @@ def _rulebook(campaign: str, named: Json) -> Rulebook:
 
 def _reached(campaign: Campaign, n: int) -> int:
     if not 0 <= n <= campaign.size:
-        raise Malformed(f"The campaign has {campaign.size:,} events.", "at")
+        raise Malformed(said("The campaign has {size:,} events.", size=campaign.size), "at")
     return n

@@ -17,6 +17,7 @@ from tracker.config import Config
 from tracker.fairness.beacon import BeaconCheck, round_time
 from tracker.fairness.merkle import Frontier
 from tracker.keys import Keyring, check_beacon
+from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import TokenIssued
 from tracker.rules.campaign.configuring import CreateCampaign
@@ -115,7 +116,7 @@ class Service:
                 if done := self._recall(key):
                     return done
                 if campaign.state.version != read_under:
-                    raise Stale("The campaign has just been upgraded. Nothing was done; send it again.")
+                    raise Stale(said("The campaign has just been upgraded. Nothing was done; send it again."))
                 order = Order(command=command, by=by, at=int(self.now()), fight=fight, faces=faces)
                 try:
                     if expect is not None:
@@ -152,7 +153,14 @@ class Service:
         if expect != size and number and number <= campaign.state.fights_started:
             size = self.campaigns.fight(campaign, number).size
         if expect != size:
-            raise Stale(f"Things have moved on since event {expect}; the last is {size}. Nothing was done.", "expect")
+            raise Stale(
+                said(
+                    "Things have moved on since event {expect}; the last is {size}. Nothing was done.",
+                    expect=expect,
+                    size=size,
+                ),
+                "expect",
+            )
 
     def _commit(self, campaign: Campaign, order: Order, key: Key | None, nonce: str) -> Done:
         events_of = partial(self.campaigns.events_of, campaign)
@@ -168,7 +176,7 @@ class Service:
     def _first_use(self, key: Key) -> Remembered | None:
         first = self.store.recall(key.scope, key.caller, key.key)
         if first and first.digest != key.digest:
-            raise KeyReused("It was already used for another request.", "Idempotency-Key")
+            raise KeyReused(said("It was already used for another request."), "Idempotency-Key")
         return first
 
     def _recall(self, key: Key | None) -> Done | None:

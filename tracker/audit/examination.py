@@ -20,6 +20,7 @@ from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.checkpoint import SignatureCheck
 from tracker.fairness.lines import Readable
 from tracker.fairness.logfile import Header, LogFile
+from tracker.language.phrases import said
 
 Progress = Callable[[int], object]
 """Is told, now and then, how many events have been read."""
@@ -74,7 +75,9 @@ class Examination:
         """
         found, bad = self, self.signed.first_bad(check_signature)
         if bad and not (self.fault and self.fault.n <= bad):
-            found = replace(self, fault=Problem(bad, "rules", f"Event {bad} records a signature that does not hold."))
+            found = replace(
+                self, fault=Problem(bad, "rules", said("Event {bad} records a signature that does not hold.", bad=bad))
+            )
         return found._judged(check_signature, live, lost, trusted_keys(trust))
 
     def _judged(
@@ -84,7 +87,7 @@ class Examination:
         signed = log_check.is_signed(check_signature)
         problems = list(log_check.problems)
         if log_check.checkpoint and not signed:
-            problems.append(Problem(log_check.last, "log", "The checkpoint's signature is not the campaign's."))
+            problems.append(Problem(log_check.last, "log", said("The checkpoint's signature is not the campaign's.")))
         if self.fault:
             # Only signed bytes accuse. In any other file the first difference is named, and held against nobody.
             problems.append(self.fault._replace(check="log") if problems else self.fault)
@@ -137,11 +140,16 @@ class Examination:
     def _limits(self, history: History, audited: int, *, whole: bool) -> Iterator[str]:
         if not whole:
             yield (
-                "This is not a whole log signed by the campaign, so it proves nothing for or against the moderator. "
-                "It is altered or incomplete, and anyone could have done that. Fetch it again."
+                said(
+                    "This is not a whole log signed by the campaign, so it proves nothing for or against the "
+                    "moderator. It is altered or incomplete, and anyone could have done that. Fetch it again."
+                )
             )
         if self.fault:
-            yield f"The audit stopped at event {self.fault.n}. Later events were not checked, nor their choices listed."
+            yield said(
+                "The audit stopped at event {n}. Later events were not checked, nor their choices listed.",
+                n=self.fault.n,
+            )
         if self.unknown:
             yield self.unknown
         finished = whole and not self._stopped

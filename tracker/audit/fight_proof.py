@@ -8,6 +8,7 @@ from tracker.audit.fault import Fault, uncalled_for
 from tracker.audit.rerun import Rerun, Step, named_rules
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.logfile import Header, parse_line
+from tracker.language.phrases import Term, said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import MemberSeated
 from tracker.rules.campaign.dice_events import DieRolled
@@ -52,41 +53,66 @@ class FightProof:
                 break
             yield from [self._play(batch, rest)] if is_ours else self._pass_over(batch)
         if self._rerun is None:
-            said = f"The file is called the proof of fight {self._number}, but does not begin with that fight's start."
-            raise Fault(self._header.first, "log", said)
+            why = said(
+                "The file is called the proof of fight {fight}, but does not begin with that fight's start.",
+                fight=self._number,
+            )
+            raise Fault(self._header.first, "log", why)
 
     def _play(self, batch: Batch, rest: Iterator[Batch]) -> Step:
         starting = self._rerun is None
         rerun = self._rerun = self._rerun or self._begin(batch)
         campaign, (given, order) = rerun.campaign, rerun.read(batch)
         if (role := self._roles.setdefault(given.by, given.role)) != given.role:
-            said = f"Event {batch.first} records {given.by} as a {given.role}, but they were a {role} until then."
-            raise Fault(batch.first, "rules", said, batch.lines[0])
+            why = said(
+                "Event {n} records {by} as a {role}, but they were a {before} until then.",
+                n=batch.first,
+                by=given.by,
+                role=Term("word", str(given.role)),
+                before=Term("word", str(role)),
+            )
+            raise Fault(batch.first, "rules", why, batch.lines[0])
         campaign.size = batch.first - 1
         for n, line in enumerate(batch.lines[1:], batch.first + 1):
             if kind := self._assuming.get(kind_of(line)):
                 if kind is FightStarted and not (starting and n == batch.first + 1):
-                    said = f"Event {n} starts fight {self._number} a second time. A fight has one start and one anchor."
-                    raise Fault(n, "rules", said, line)
+                    why = said(
+                        "Event {n} starts fight {fight} a second time. A fight has one start and one anchor.",
+                        n=n,
+                        fight=self._number,
+                    )
+                    raise Fault(n, "rules", why, line)
                 try:
                     rerun.book.codec.load(kind, batch.event(n).get("data")).assume(campaign)
                 except Refusal as refusal:
-                    said = f"Event {n} ({kind.kind}) records what the rules do not allow. {refusal}"
-                    raise Fault(n, "rules", said, line) from None
+                    why = said(
+                        "Event {n} ({kind}) records what the rules do not allow. {refusal}",
+                        n=n,
+                        kind=kind.kind,
+                        refusal=str(refusal),
+                    )
+                    raise Fault(n, "rules", why, line) from None
         given.assume(campaign)
         try:
             bears_on = fight_of(campaign, order)
         except Refusal:
             bears_on = None
         if bears_on != self._number:
-            said = f"Event {batch.first} is recorded in fight {self._number}, but its command does not bear on it."
-            raise Fault(batch.first, "rules", said, batch.lines[0])
+            why = said(
+                "Event {n} is recorded in fight {fight}, but its command does not bear on it.",
+                n=batch.first,
+                fight=self._number,
+            )
+            raise Fault(batch.first, "rules", why, batch.lines[0])
         try:
             step = rerun.run(batch, order)
         except Fault as fault:
             if fault.problem.n == batch.first and _may_lack_what_it_assumes(order, batch) and not next(rest, None):
-                said = f"{fault} The file may have been cut inside this command. The campaign's export can tell."
-                raise Fault(batch.first, "log", said, batch.lines[0]) from None
+                why = said(
+                    "{fault} The file may have been cut inside this command. The campaign's export can tell.",
+                    fault=str(fault),
+                )
+                raise Fault(batch.first, "log", why, batch.lines[0]) from None
             raise
         if len(step.records) < len(batch.lines):
             raise uncalled_for(batch.first + len(step.records), batch.lines[len(step.records)])

@@ -9,6 +9,7 @@ from tracker.audit.fault import Fault, out_of_place
 from tracker.fairness import dice
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.hashing import HASH_SIZE, from_hex
+from tracker.language.phrases import Value, said, say
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
@@ -42,13 +43,20 @@ class RecordedInputs:
         link = self._hash(n, self._data(n, "throw_opened"), "link")
         if not dice.follows(link, bytes.fromhex(chain.link), chain.skipped + 1):
             opened = chain.throws - chain.skipped
-            before = f"the link of throw {opened}" if opened else "the anchor"
-            self._broken(n, f"opens throw {chain.throws + 1} with a link that does not hash to {before}")
+            before = say("the link of throw {n}", n=opened) if opened else say("the anchor")
+            how = say("opens throw {n} with a link that does not hash to {before}", n=chain.throws + 1, before=before)
+            self._broken(n, how)
         return link
 
     def vouch(self, n: int, beacon_round: int, signature: bytes) -> None:
         if self._check_beacon and not self._check_beacon(beacon_round, signature):
-            self._broken(n, f"holds a signature that is not the drand beacon's for round {beacon_round}")
+            self._broken(
+                n,
+                say(
+                    "holds a signature that is not the drand beacon's for round {beacon_round}",
+                    beacon_round=beacon_round,
+                ),
+            )
 
     def pepper_commitment(self, n: int, chain: Chain, who: str, joined: int) -> str:
         return self._hash(n, self._data(n, "pepper_committed"), "commitment").hex()
@@ -59,7 +67,7 @@ class RecordedInputs:
         data = self._data(n, "bite_checked")
         pepper = self._hash(n, data, "pepper")
         if dice.pepper_commitment(pepper).hex() != joining.commitment:
-            self._broken(n, f"checks a bite with a pepper other than the one committed for {who}")
+            self._broken(n, say("checks a bite with a pepper other than the one committed for {who}", who=who))
         return Pepper(pepper, self._text(n, data, "salt"))
 
     def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret | None:
@@ -70,7 +78,13 @@ class RecordedInputs:
         try:
             return self._book.codec.load(InfectionRuledInSecret, data)
         except Refusal as refusal:
-            self._note(Fault(n, "rules", f"Event {n} is not a ruling that the rules allow. {refusal}"))
+            self._note(
+                Fault(
+                    n,
+                    "rules",
+                    said("Event {n} is not a ruling that the rules allow. {refusal}", n=n, refusal=str(refusal)),
+                )
+            )
             return ruling
 
     def campaign_id(self) -> str:
@@ -102,20 +116,29 @@ class RecordedInputs:
         try:
             return from_hex(data.get(field), HASH_SIZE)
         except ValueError:
-            said = f"Event {n} must record its {field} as 64 lower-case hex digits."
-            self._note(Fault(n, "rules" if field == "digest" else "dice", said, self._batch.line(n)))
+            why = said("Event {n} must record its {field} as 64 lower-case hex digits.", n=n, field=field)
+            self._note(Fault(n, "rules" if field == "digest" else "dice", why, self._batch.line(n)))
             return bytes(HASH_SIZE)
 
     def _text(self, n: int, data: dict[str, Any], field: str) -> str:
         text = data.get(field)
         if isinstance(text, str) and text.isascii() and 0 < len(text) <= _LONGEST_NONCE:
             return text
-        said = f"Event {n} must record its {field} as 1 to {_LONGEST_NONCE} ASCII characters."
-        self._note(Fault(n, "rules", said, self._batch.line(n)))
+        why = said(
+            "Event {n} must record its {field} as 1 to {longest_nonce} ASCII characters.",
+            n=n,
+            field=field,
+            longest_nonce=_LONGEST_NONCE,
+        )
+        self._note(Fault(n, "rules", why, self._batch.line(n)))
         return ""
 
-    def _broken(self, n: int, how: str) -> None:
-        self._note(Fault(n, "dice", f"Event {n} {how}: these are not the committed dice.", self._batch.line(n)))
+    def _broken(self, n: int, how: Value) -> None:
+        self._note(
+            Fault(
+                n, "dice", said("Event {n} {how}: these are not the committed dice.", n=n, how=how), self._batch.line(n)
+            )
+        )
 
     def _note(self, fault: Fault) -> None:
         self.fault = self.fault or fault

@@ -9,6 +9,7 @@ from tracker.audit.namesakes import member_label
 from tracker.audit.rerun import Step
 from tracker.audit.verdict import Change, Choice, OutsideThrow, plain
 from tracker.fairness import beacon
+from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CampaignConfigured, CommandGiven
 from tracker.rules.campaign.dice_events import ChainCommitted, DiceAwaited, RollMade, ThrowOpened
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightStarted
@@ -126,7 +127,15 @@ class Ledger:
 
     def _anchored(self, n: int, anchor: str | None) -> None:
         if anchor and (earlier := self._anchors.setdefault(anchor, n)) != n:
-            raise Fault(n, "dice", f"Event {n} commits to the same anchor as event {earlier}: its dice are not fresh.")
+            raise Fault(
+                n,
+                "dice",
+                said(
+                    "Event {n} commits to the same anchor as event {earlier}: its dice are not fresh.",
+                    n=n,
+                    earlier=earlier,
+                ),
+            )
 
     def _revealed(self, n: int, who: str) -> None:
         if hidden := self.withheld.get(who):
@@ -160,8 +169,8 @@ class Ledger:
 
 
 def _particulars(given: CommandGiven, *, named: bool) -> str:
-    said = ("reason", "who", "character") if named else ("reason",)
-    told = _told({name: value for name, value in given.args.items() if name not in said} | {"faces": given.faces})
+    apart = ("reason", "who", "character") if named else ("reason",)
+    told = _told({name: value for name, value in given.args.items() if name not in apart} | {"faces": given.faces})
     return f" ({told})" if told else ""
 
 

@@ -12,6 +12,7 @@ from tracker.fairness.consistency import Consistency
 from tracker.fairness.hashing import campaign_id
 from tracker.fairness.logfile import Header, LogFile, parse_line
 from tracker.fairness.merkle import Frontier
+from tracker.language.phrases import said
 from tracker.rules.campaign.signatures import RECENT
 
 
@@ -33,12 +34,20 @@ class LogCheck:
         try:
             self._tree = Frontier(self.last, header.frontier)
         except ValueError:
-            self._fail(header.first, f"The header's frontier cannot be that of the {self.last} events before the file.")
+            self._fail(
+                header.first,
+                said("The header's frontier cannot be that of the {last} events before the file.", last=self.last),
+            )
         if campaign_id(header.key) != header.campaign:
             self._tree = None
-            self._fail(header.first, "The key in the header is not this campaign's: the campaign's id pins another.")
+            self._fail(
+                header.first, said("The key in the header is not this campaign's: the campaign's id pins another.")
+            )
         if header.fight is None and header.first != 1:
-            self._fail(header.first, f"An export starts at event 1, but this one starts at event {header.first}.")
+            self._fail(
+                header.first,
+                said("An export starts at event 1, but this one starts at event {first}.", first=header.first),
+            )
         self._grow([])
 
     def through(self, file: LogFile) -> Iterator[list[bytes]]:
@@ -65,7 +74,10 @@ class LogCheck:
             try:
                 self.consistency = Consistency.read(file.consistency, self.checkpoint, self.header.key)
             except ValueError as flaw:
-                self._fail(self.last, f"The consistency proofs on the file's last line were changed: {flaw}.")
+                self._fail(
+                    self.last,
+                    said("The consistency proofs on the file's last line were changed: {flaw}.", flaw=str(flaw)),
+                )
 
     def batches(self, blocks: Iterable[list[bytes]], signatures: Signatures) -> Iterator[Batch]:
         """The commands in what `through` passes on, each with the part of the tree that its signatures may name."""
@@ -79,15 +91,19 @@ class LogCheck:
         try:
             checkpoint = Checkpoint.parse(note, self.header.key)
         except ValueError as flaw:
-            return self._fail(self.last, f"The file's checkpoint is not valid: {flaw}.")
+            return self._fail(self.last, said("The file's checkpoint is not valid: {flaw}.", flaw=str(flaw)))
         if checkpoint.campaign != self.header.campaign:
-            self._fail(self.last, "The file's checkpoint belongs to another campaign.")
+            self._fail(self.last, said("The file's checkpoint belongs to another campaign."))
         elif checkpoint.size != self.last:
-            said = f"The checkpoint is for {checkpoint.size} events, but the file's lines reach {self.last}."
-            self._fail(self.last, said)
+            why = said(
+                "The checkpoint is for {size} events, but the file's lines reach {last}.",
+                size=checkpoint.size,
+                last=self.last,
+            )
+            self._fail(self.last, why)
         elif self._tree is not None and checkpoint.root != self._tree.root():
-            said = "The events are not those that the checkpoint signs: the file was changed after it was signed."
-            self._fail(self.last, said)
+            why = said("The events are not those that the checkpoint signs: the file was changed after it was signed.")
+            self._fail(self.last, why)
         elif self._tree is not None:
             self.checkpoint = checkpoint
         return None
@@ -121,9 +137,14 @@ class LogCheck:
     def _misplaced(self, n: int, line: bytes) -> None:
         found = (parse_line(line) or {}).get("n")
         if type(found) is int and found != n:
-            self._fail(n, f"Event {n} should come next, but the file has event {shown(found)} in its place.")
+            self._fail(
+                n,
+                said(
+                    "Event {n} should come next, but the file has event {found} in its place.", n=n, found=shown(found)
+                ),
+            )
         else:
-            self._fail(n, f"The line for event {n} is damaged, or is not an event in its canonical bytes.")
+            self._fail(n, said("The line for event {n} is damaged, or is not an event in its canonical bytes.", n=n))
 
     def _fail(self, n: int, message: str) -> None:
         self.problems.append(Problem(n, "log", message))

@@ -8,6 +8,7 @@ from tracker.audit.batches import Batch, kind_of, withheld_leaf
 from tracker.audit.fault import Fault, UnknownRules, differing, out_of_place, shown, uncalled_for
 from tracker.audit.inputs import RecordedInputs
 from tracker.fairness.beacon import BeaconCheck
+from tracker.language.phrases import said
 from tracker.rules import registry
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
@@ -63,13 +64,15 @@ class Rerun:
             campaign, records, fight = book.execute_in_place(self.campaign, order, inputs)
             expected = list(map(book.line, records))
         except WrongLink:
-            said = f"Event {batch.first} records a link that does not hash to its witness's anchor."
-            raise Fault(batch.first, "dice", said, batch.lines[0]) from None
+            why = said("Event {n} records a link that does not hash to its witness's anchor.", n=batch.first)
+            raise Fault(batch.first, "dice", why, batch.lines[0]) from None
         except Refusal as refusal:
             raise inputs.fault or _refused(batch, str(refusal)) from None
         except Exception as error:
             # The server runs the same function, so it could never have recorded this command.
-            raise inputs.fault or _refused(batch, f"It cannot be carried out ({type(error).__name__}).") from error
+            raise inputs.fault or _refused(
+                batch, said("It cannot be carried out ({error}).", error=type(error).__name__)
+            ) from error
         if expected != batch.lines or inputs.fault:
             _compare(batch, records, expected, inputs.fault)
         if fight:
@@ -100,11 +103,16 @@ def _compare(batch: Batch, records: list[Record], expected: list[bytes], dealt: 
         raise dealt
 
 
-def _refused(batch: Batch, why: str) -> Fault:
+def _refused(batch: Batch, refusal: str) -> Fault:
     data = batch.event(batch.first).get("data")
     command = shown(data.get("command") if isinstance(data, dict) else None)
-    said = f"Event {batch.first} records the command {command}, which the rules refuse. {why}"
-    return Fault(batch.first, "rules", said, batch.lines[0])
+    why = said(
+        "Event {n} records the command {command}, which the rules refuse. {refusal}",
+        n=batch.first,
+        command=command,
+        refusal=str(refusal),
+    )
+    return Fault(batch.first, "rules", why, batch.lines[0])
 
 
 def named_rules(batch: Batch, kind: str) -> Rulebook:
@@ -118,8 +126,13 @@ def named_rules(batch: Batch, kind: str) -> Rulebook:
         raise out_of_place(n, batch.line(n), kind)
     name, version = data.get("rules"), data.get("version")
     if type(name) is not str or type(version) is not int or version < 1:
-        said = f"Event {n} names the rules {shown(name)}, version {shown(version)}, and there are no such rules."
-        raise Fault(n, "rules", said, batch.line(n))
+        why = said(
+            "Event {n} names the rules {name}, version {version}, and there are no such rules.",
+            n=n,
+            name=shown(name),
+            version=shown(version),
+        )
+        raise Fault(n, "rules", why, batch.line(n))
     return known_rules(name, version, n)
 
 
@@ -127,8 +140,13 @@ def known_rules(name: str, version: int, n: int) -> Rulebook:
     if version not in registry.versions(name):
         game = name if name in registry.games() else shown(name)
         raise UnknownRules(
-            f"From event {n} on, this file follows version {shown(version)} of the {game} rules, which this verifier "
-            "does not have. It needs a newer release. That accuses nobody."
+            said(
+                "From event {n} on, this file follows version {version} of the {game} rules, which this verifier "
+                "does not have. It needs a newer release. That accuses nobody.",
+                n=n,
+                version=shown(version),
+                game=game,
+            )
         )
     return registry.rulebook(name, version)
 
@@ -142,4 +160,4 @@ def export_steps(batches: Iterable[Batch], check_beacon: BeaconCheck | None) -> 
             rerun = Rerun(book, book.blank(), Archive(), check_beacon)
         yield rerun.whole(batch)
     if rerun is None:
-        raise Fault(1, "log", "The file holds no events, and a campaign begins with its creation.")
+        raise Fault(1, "log", said("The file holds no events, and a campaign begins with its creation."))

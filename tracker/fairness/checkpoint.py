@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Self
 
+from tracker.language.phrases import said
+
 SignatureCheck = Callable[[bytes, bytes, bytes], bool]
 """(public key, signature, message): whether it is a valid Ed25519 signature."""
 
@@ -30,7 +32,7 @@ def open_note(note: str, name: str, public_key: bytes) -> tuple[str, bytes | Non
     """A signed note's text, and the unchecked signature that it holds from this key. Witnesses may add their own."""
     text, gap, signatures = note.rpartition("\n\n")
     if not gap or not signatures.endswith("\n"):
-        raise ValueError("it is not a signed note")
+        raise ValueError(said("it is not a signed note"))
     for line in signatures.split("\n"):
         if line.startswith(f"— {name} "):
             raw = b64decode(line.removeprefix(f"— {name} "), validate=True)
@@ -59,13 +61,13 @@ class Checkpoint:
         """Read a note, or raise ValueError. Whether its signature holds is for `is_signed_by` to say."""
         body = _BODY.match(note)
         if body is None:
-            raise ValueError("it does not begin with a campaign, a size and a root")
+            raise ValueError(said("it does not begin with a campaign, a size and a root"))
         campaign, size, root = body[1], int(body[2]), b64decode(body[3])
         text, signature = open_note(note, f"reckon/{campaign}", public_key)
         if text != checkpoint_body(campaign, size, root):
-            raise ValueError("it holds more than a campaign, a size and a root")
+            raise ValueError(said("it holds more than a campaign, a size and a root"))
         if signature is None:
-            raise ValueError("it bears no signature by the campaign's key")
+            raise ValueError(said("it bears no signature by the campaign's key"))
         return cls(campaign, size, root, signature)
 
     @property

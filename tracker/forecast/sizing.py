@@ -3,7 +3,7 @@
 from tracker.forecast.odds import MAX_WORK, Forecast
 from tracker.forecast.shares import Share
 from tracker.forecast.situations import proposed
-from tracker.language.phrases import say
+from tracker.language.phrases import Term, say
 from tracker.rules.campaign.fights import StartFight
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal
@@ -25,7 +25,9 @@ def with_count(book: Rulebook, set_up: Json, count: int) -> Json:
         raise NoSuch(say("The {name} rules have no such command.", name=book.rules.name))
     for other in fields_of(book.commands[StartFight.command]):
         if other.name != "party" and other.shape.item == shape_of(CharacterId) and set_up.get(other.name):
-            raise Malformed(f"Only the number of {field} can be searched for.", other.name)
+            raise Malformed(
+                say("Only the number of {field} can be searched for.", field=Term("field", field)), other.name
+            )
     groups = set_up.get(field) or [{}]
     if not (isinstance(groups, list) and isinstance(groups[0], dict)):
         return set_up  # Whoever loads it will say what is wrong.

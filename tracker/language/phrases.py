@@ -117,11 +117,11 @@ class Catalogue:
         form_of: Callable[[int], int],
         names: Callable[[Term], Value] = Term.plain,
     ) -> None:
-        self.forms, self._form_of, self._names = forms, form_of, names
+        self.forms, self.form_of, self._names = forms, form_of, names
 
     def naming(self, names: Callable[[Term], Value]) -> "Catalogue":
         """The same language, for a reader who knows terms by these names."""
-        return Catalogue(self.forms, self._form_of, names)
+        return Catalogue(self.forms, self.form_of, names)
 
     def words(self, value: Value) -> str:
         if isinstance(value, Phrase):
@@ -159,7 +159,7 @@ class Catalogue:
         n = phrase.values["n"]
         assert isinstance(n, int)
         if forms:
-            return forms[self._form_of(abs(n))]
+            return forms[self.form_of(abs(n))]
         return phrase.english if abs(n) == 1 else phrase.plural
 
 

@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
+from tracker.language.phrases import said
 from tracker.rules.refusal import Malformed
 
 TIMEOUT = 10
@@ -40,16 +41,16 @@ def address_of(url: str, allowed: Sequence[str]) -> Address:
     try:
         parts = urlsplit(url.strip())
     except ValueError:
-        raise Malformed("Must be a webhook's URL, as Discord copies it.", "url") from None
+        raise Malformed(said("Must be a webhook's URL, as Discord copies it."), "url") from None
     # The whole authority is compared, so that no port, user name or look-alike gets through.
     host, path = parts.netloc.lower(), parts.path.rstrip("/")
     if not host or host not in allowed:
-        raise Malformed(f"This server may call only: {', '.join(allowed)}.", "url")
+        raise Malformed(said("This server may call only: {hosts}.", hosts=", ".join(allowed)), "url")
     if parts.scheme != "https" and not (parts.scheme == "http" and _is_loopback(parts.hostname or "")):
-        raise Malformed("Must start with https://.", "url")
+        raise Malformed(said("Must start with https://."), "url")
     thread = parse_qs(parts.query).get("thread_id", [None])[-1]
     if not _PATH.fullmatch(path) or not (thread is None or _THREAD.fullmatch(thread)):
-        raise Malformed("Must be a webhook's URL, as Discord copies it: …/api/webhooks/NUMBER/TOKEN.", "url")
+        raise Malformed(said("Must be a webhook's URL, as Discord copies it: …/api/webhooks/NUMBER/TOKEN."), "url")
     return Address(parts.scheme == "https", host, path, thread)
 
 

@@ -25,16 +25,18 @@ const started = (async () => {
 })().then(
   () => true,
   (error) => {
-    const said = "This browser cannot run the checks, so nothing is proved. Save this file, and open it in a current browser.";
-    showStatus("unfit", said, error.message);
+    const advice = () =>
+      t("This browser cannot run the checks, so nothing is proved. Save this file, and open it in a current browser.");
+    showStatus("unfit", () => `${advice()} ${error.message}`);
     return false;
   },
 );
 
-function showStatus(state, ...sentences) {
-  status = [state, ...sentences];
+/** `words` is a function, so that the status can be told again in another language. */
+function showStatus(state, words) {
+  status = [state, words];
   document.body.dataset.state = state;
-  byId("status").replaceChildren(...sentences.flatMap((sentence) => [say(sentence), " "]));
+  byId("status").textContent = words();
   byId("progress").hidden = state !== "checking";
 }
 
@@ -44,7 +46,7 @@ function inTurn(job) {
   const current = () => mine === latest;
   queue = queue
     .then(async () => (await started) && current() && job(current))
-    .catch((error) => current() && showStatus("stuck", "The verifier itself went wrong. That accuses nobody.", error.message));
+    .catch((error) => current() && showStatus("stuck", () => `${t("The verifier itself went wrong. That accuses nobody.")} ${error.message}`));
 }
 
 /** An old verdict must never stand beside new input. */
@@ -54,7 +56,7 @@ function clear() {
   verdict = null;
   byId("verdict").replaceChildren();
   byId("fight").hidden = true;
-  if (given.proof && status[0] !== "unfit") showStatus("checking", "Checking…");
+  if (given.proof && status[0] !== "unfit") showStatus("checking", () => t("Checking…"));
 }
 
 function check({ focus }) {
@@ -63,14 +65,12 @@ function check({ focus }) {
   byId("progress").removeAttribute("value");
   inTurn(async (current) => {
     if (given.threads.some((file) => file.size > MAX_THREAD)) {
-      return showStatus("stuck", "A saved thread can be 32 MB at most. Save it as text, or in parts.");
+      return showStatus("stuck", () => t("A saved thread can be 32 MB at most. Save it as text, or in parts."));
     }
-    const answer = await ask("verify", { ...given, pasted: byId("receipts").value });
+    const answer = await ask("verify", { ...given, pasted: byId("receipts").value, lang: byId("lang").value });
     if (!current()) return;
-    if (answer.unreadable) return showStatus("stuck", answer.unreadable);
-    verdict = answer;
-    showVerdict();
-    showStatus("checked", verdict.headline);
+    showAnswer(answer);
+    if (answer.unreadable) return;
     offerFights(verdict.audit);
     if (!focus) return;
     byId("headline").focus();
@@ -78,11 +78,18 @@ function check({ focus }) {
   });
 }
 
+function showAnswer(answer) {
+  verdict = answer;
+  if (answer.unreadable) return showStatus("stuck", () => answer.unreadable);
+  showVerdict();
+  showStatus("checked", () => answer.audit.headline.join(" "));
+}
+
 function showVerdict() {
   let sentences;
   const withSentences = (use) =>
     inTurn(async () => use((sentences ??= await ask("choices", { proof: given.proof, lang: byId("lang").value }))));
-  byId("verdict").replaceChildren(...verdictParts(verdict, withSentences));
+  byId("verdict").replaceChildren(...verdictParts(verdict.audit, withSentences));
 }
 
 function offerFights(audit) {
@@ -104,11 +111,11 @@ function tell(request = "tell") {
   inTurn(async (current) => {
     if (mine !== latestStory) return;
     if (request === "tell") byId("steps").replaceChildren();
-    byId("story-note").replaceChildren(say("Telling the fight…"));
+    byId("story-note").replaceChildren(t("Telling the fight…"));
     const told = await ask(request, { proof: given.proof, lang: byId("lang").value, fight: Number(byId("fights").value) });
     if (!current() || mine !== latestStory) return;
     byId("steps").append(...told.steps.map(stepRow));
-    byId("story-note").replaceChildren(told.stopped ? say(`The story stops here, because event ${told.stopped} is wrong.`) : "");
+    byId("story-note").replaceChildren(told.stopped ? t("The story stops here, because event {n} is wrong.", { n: told.stopped }) : "");
     Object.assign(byId("more"), { hidden: !told.more, disabled: false });
     byId("fight").ariaBusy = "false";
   });
@@ -152,7 +159,10 @@ byId("more").onclick = () => tell("more");
 byId("lang").onchange = () => {
   sayFixedWords();
   if (status.length) showStatus(...status);
-  if (verdict) showVerdict();
+  inTurn(async (current) => {
+    const answer = verdict && (await ask("answer", { lang: byId("lang").value }));
+    if (answer && current()) showAnswer(answer);
+  });
   if (!byId("fight").hidden) tell();
 };
 
@@ -173,5 +183,5 @@ document.ondrop = (event) => {
 };
 
 const spoken = navigator.languages.map((tag) => tag.slice(0, 2));
-byId("lang").value = spoken.find((lang) => lang === "en" || lang in catalogues) ?? "en";
+byId("lang").value = spoken.find((lang) => Object.hasOwn(catalogues, lang)) ?? "en";
 sayFixedWords();

@@ -1,30 +1,18 @@
-// The page's sentences and the audit's are English. A catalogue maps each to another language; {} stands for a value.
+// The page's own sentences in the reader's language. The audit's come translated from the worker.
 
 const byId = (id) => document.getElementById(id);
 const catalogues = JSON.parse(byId("words").textContent);
-const VALUE = "(\\d[\\d: -]* UTC|\\S+)";
-const patterns = new Map(
-  Object.entries(catalogues).map(([lang, catalogue]) => [
-    lang,
-    Object.entries(catalogue).map(([english, other]) => [
-      new RegExp(`^${english.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replaceAll("{}", VALUE)}$`),
-      other,
-    ]),
-  ]),
-);
+for (const [tag, name] of Object.entries(catalogues.en[""].languages)) {
+  byId("lang").append(Object.assign(new Option(name, tag), { lang: tag }));
+}
 
-function translated(english) {
-  const lang = byId("lang").value;
-  if (lang === "en") return english;
-  if (Object.hasOwn(catalogues[lang], english)) return catalogues[lang][english];
-  for (const [pattern, other] of patterns.get(lang)) {
-    const values = english.match(pattern)?.slice(1);
-    if (values) return other.replaceAll("{}", () => values.shift());
-  }
-  const sentences = english.split(/(?<=[.;]) /);
-  if (sentences.length === 1) return null;
-  const others = sentences.map((sentence) => translated(sentence.replace(/;$/, ".")));
-  return others.includes(null) ? null : others.join(" ");
+const t = (sentence, values = {}) =>
+  (catalogues[byId("lang").value][sentence] || sentence).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+
+function tn(one, many, n) {
+  const catalogue = catalogues[byId("lang").value];
+  const form = catalogue[""].forms[n < 200 ? n : 100 + (n % 100)];
+  return (catalogue[one]?.[form] || (n === 1 ? one : many)).replace("{n}", n);
 }
 
 /** An element. Its children are nodes or text, and never markup. */
@@ -35,18 +23,10 @@ function element(tag, className, ...children) {
   return made;
 }
 
-/** One of our own sentences, in the reader's language if the catalogue has it. */
-function say(english) {
-  const other = translated(english);
-  const said = element("span", "", other ?? english);
-  if (other === null) said.lang = "en";
-  return said;
-}
-
 const fixedWords = [...document.querySelectorAll("[data-say]")].map((node) => [node, node.textContent]);
 
 function sayFixedWords() {
   document.documentElement.lang = byId("lang").value;
-  document.title = `${translated("Check a fight")} · Dead Reckoning`;
-  for (const [node, english] of fixedWords) node.replaceChildren(say(english));
+  document.title = `${t("Check a fight")} · Dead Reckoning`;
+  for (const [node, english] of fixedWords) node.replaceChildren(t(english));
 }

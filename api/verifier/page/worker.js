@@ -61,10 +61,13 @@ const requests = {
     browser = python.pyimport("browser");
   },
 
-  async verify({ proof, pasted, threads }) {
+  async verify({ proof, pasted, threads, lang }) {
     const saved = await Promise.all(threads.map(async (file) => new Uint8Array(await file.arrayBuffer())));
-    return JSON.parse(await browser.verify(slicer(proof), pasted.toWellFormed(), saved, isSigned));
+    await browser.verify(slicer(proof), pasted.toWellFormed(), saved, isSigned);
+    return requests.answer({ lang });
   },
+
+  answer: ({ lang }) => JSON.parse(browser.answer(lang)),
 
   choices: ({ proof, lang }) => JSON.parse(browser.choices(slicer(proof), lang)),
 

@@ -46,5 +46,5 @@ class Upgrade(Command):
         if campaign.fights:
             raise NotNow(say("Fight {fight} is still open. Upgrade between fights.", fight=min(campaign.fights)))
         if self.version <= campaign.version:
-            raise UpToDate(f"The campaign has version {campaign.version} of the rules already.")
+            raise UpToDate(say("The campaign has version {n} of the rules already.", n=campaign.version))
         context.emit(CampaignUpgraded(version=self.version))

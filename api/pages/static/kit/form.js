@@ -128,7 +128,7 @@ function mark(element, refusal, moved) {
     control
       .closest(".field")
       ?.querySelector(".fault")
-      .replaceChildren(h("span", { lang: "en" }, causes.join(" ")));
+      .replaceChildren(causes.join(" "));
     control.closest("details")?.setAttribute("open", "");
     control.focus();
   }

@@ -2,7 +2,8 @@
 
 import { keep, recall } from "./storage.js";
 
-export const LANGUAGES = { en: "English", de: "Deutsch", fr: "Français" };
+/** The first catalogue that is read names the others. */
+export const LANGUAGES = { en: "English" };
 export let language = "en";
 let catalogue = {};
 // With the reader's region, which orders a date.
@@ -11,9 +12,12 @@ let locale = "en";
 export async function chooseLanguage(chosen) {
   if (chosen) keep("language", chosen);
   const wishes = [chosen, recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2)), "en"];
-  const wanted = wishes.find((wish) => Object.hasOwn(LANGUAGES, wish));
+  const read = async (tag) => (await fetch(`/catalogues/${tag}.json`)).json();
   try {
-    catalogue = wanted === "en" ? {} : await (await fetch(`/catalogues/${wanted}.json`)).json();
+    const english = await read("en");
+    Object.assign(LANGUAGES, english[""].languages);
+    const wanted = wishes.find((wish) => Object.hasOwn(LANGUAGES, wish));
+    catalogue = wanted === "en" ? english : await read(wanted);
     document.documentElement.lang = language = wanted;
     locale = navigator.languages.find((tag) => /^[a-z]{2}-[A-Z]{2}$/.test(tag) && tag.startsWith(wanted)) ?? wanted;
   } catch {
@@ -27,8 +31,9 @@ const filled = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) =>
 export const t = (sentence, values = {}) => filled(catalogue[sentence] || sentence, values);
 
 export const tn = (one, many, n, values = {}) => {
-  const form = new Intl.PluralRules(language).select(n) === "one" ? 0 : 1;
-  return filled(catalogue[one]?.[form] || [one, many][form], { n: number(n), ...values });
+  // A plural rule looks at no more than a large number's last two digits.
+  const form = catalogue[""]?.forms[n < 200 ? n : 100 + (n % 100)] ?? Number(n !== 1);
+  return filled(catalogue[one]?.[form] || (n === 1 ? one : many), { n: number(n), ...values });
 };
 
 export const number = (value) => value.toLocaleString(locale, { maximumFractionDigits: 1 }).replace("-", "−");

@@ -16,7 +16,7 @@ function showFor(time, notice) {
   setTimeout(() => notice.remove(), time);
 }
 
-/** Why a request failed: the kind of fault in the reader's language, then the server's own words. */
+/** Why a request failed: the kind of fault, then the server's own words. */
 export function explain(refusal) {
   if (refusal.status === undefined) throw refusal; // A fault of the page's own belongs in the console.
   const whole = {
@@ -34,5 +34,5 @@ export function explain(refusal) {
     422: t("Nothing was saved."),
     429: t("Too many requests. Wait a moment."),
   }[refusal.status];
-  return [kind ?? t("The server has a problem."), " ", h("span", { lang: "en" }, refusal.message)];
+  return [kind ?? t("The server has a problem."), " ", refusal.message];
 }

@@ -1,5 +1,7 @@
 // The public API, which is all that the pages know of the server.
 
+import { language } from "../kit/language.js";
+
 const PAUSES = [300, 1_000, 3_000];
 
 export class Refusal extends Error {
@@ -30,7 +32,7 @@ export class Api {
     // A header takes nothing else, and no token holds anything else.
     if (/[^ -~]/.test(this.token ?? "")) throw new Refusal(401, { code: "no_token" });
     const response = await fetch(path ? `${this.base}/${path}` : this.base, {
-      headers: { ...headers, ...(this.token && { Authorization: `Bearer ${this.token}` }) },
+      headers: { "Reckon-Language": language, ...headers, ...(this.token && { Authorization: `Bearer ${this.token}` }) },
       signal: AbortSignal.timeout(60_000),
       ...options,
     }).catch(unreachable);

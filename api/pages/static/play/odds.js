@@ -34,7 +34,7 @@ export function forecast(odds) {
     h(
       "details.fold",
       h("summary", t("How the runs were played")),
-      h("p.hint", { lang: "en" }, odds.tactics, " ", odds.note),
+      h("p.hint", odds.tactics, " ", odds.note),
     ),
   );
 }

@@ -130,7 +130,7 @@ class Odds {
             { class: !data && !error && "pending", "aria-live": "polite" },
             remark && note("warn", remark),
             error
-              ? note("warn", error.status < 500 ? h("span", { lang: "en" }, error.message) : explain(error))
+              ? note("warn", error.status < 500 ? error.message : explain(error))
               : this.last && forecast(this.last),
             !data && !error && h("p.loading", t("Playing it through…")),
           ),

@@ -2,7 +2,6 @@
 
 import { ask } from "../kit/dialog.js";
 import { duration, listed, t } from "../kit/language.js";
-import { english } from "../kit/parts.js";
 
 const NIGHT = 8 * 60;
 
@@ -52,7 +51,7 @@ export function forewarned(session, path, write, { bodyOf = (values) => values, 
     const told = refused && refused.code !== "malformed";
     return {
       warnings,
-      refusal: told && [t("This would be refused."), " ", advise?.(...values) || english(refused.message)],
+      refusal: told && [t("This would be refused."), " ", advise?.(...values) || refused.message],
     };
   };
   return { warn, send: (...values) => write(path, bodyOf(...values)) };

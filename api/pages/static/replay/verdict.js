@@ -5,7 +5,7 @@ import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { prose } from "../kit/fields.js";
 import { t, tn } from "../kit/language.js";
-import { awaited, badge, button, card, english, fold, note } from "../kit/parts.js";
+import { awaited, badge, button, card, fold, note } from "../kit/parts.js";
 import { eventLink } from "../play/steps.js";
 import { flagLines } from "./flags.js";
 
@@ -44,7 +44,7 @@ export function standingOf(checks, { open = false, typed = false } = {}) {
 function standing(session, audit, fight) {
   const how = { open: fight.status === "open", typed: fight.dice === "table" };
   const [tone, headline, rest] = standingOf(audit.checks, how);
-  const problem = ({ n, message }) => h("li", eventLink(session, { n, fight: fight.number }), " · ", english(message));
+  const problem = ({ n, message }) => h("li", eventLink(session, { n, fight: fight.number }), " · ", message);
   return h(
     "div.note.standing",
     { class: tone },
@@ -57,7 +57,7 @@ function standing(session, audit, fight) {
 function receiptNotes(audit) {
   const doubt = (status, counted) => {
     const readings = audit.receipts.filter((one) => one.status === status);
-    const said = readings.slice(0, MOST_SAID).map(({ message }) => h("li", english(message)));
+    const said = readings.slice(0, MOST_SAID).map(({ message }) => h("li", message));
     return said.length > 0 && note("warn", h("p", h("b", counted(readings.length))), h("ul", said));
   };
   return h(
@@ -116,7 +116,6 @@ const theRest = (audit, fight) =>
     h("p", t("This is the server's own word."), " ", verifierAdvice()),
     h(
       "ul",
-      { lang: "en" },
       audit.limits.map((limit) => h("li", limit)),
     ),
   );

@@ -1,0 +1,31 @@
+"""Puts a reply's sentences into the language that its request asks for."""
+
+from flask import g, request
+
+from projections.telling.games import narration_of
+from projections.telling.names import for_people
+from projections.telling.narration import Scene
+from tracker.language.catalogue import LANGUAGES
+from tracker.rules.codec import Json
+
+HEADER = "Reckon-Language"
+"""The same as the query's `lang`, but it changes only sentences. The pages send it with every request."""
+
+
+def language_asked() -> str | None:
+    """Accept-Language is never read: browsers send it for programs that expect English."""
+    asked = (request.query_string and request.args.get("lang")) or request.environ.get("HTTP_RECKON_LANGUAGE")
+    return asked if asked in LANGUAGES else None
+
+
+def translated(body: Json) -> Json:
+    """With a language, even English, characters, gear and fields have the names that people know."""
+    language = language_asked()
+    if language is None:
+        return body
+    scene = None
+    if campaign := g.get("campaign"):
+        state = campaign.state
+        scene = Scene(campaign.book, narration_of(state.rules), state, state.fights.get(g.get("fight")))
+    told: Json = for_people(language, scene).within(body)
+    return told
