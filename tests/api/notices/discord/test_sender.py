@@ -19,7 +19,7 @@ WHY = {"reason": "For the story."}
 
 
 def deliver(caller):
-    caller.site.runtime.sender.deliver(caller.id)
+    caller.site.runtime.discord.deliver(caller.id)
 
 
 def connected(site, discord, **webhook):
