@@ -71,7 +71,7 @@ def _cached(handler: Callable[..., Json]) -> Handler:
 
     @wraps(handler)
     def answer(call: Call, **parts: str) -> Response:
-        cache, size = call.runtime.replies, call.campaign.version
+        cache, size = call.runtime.replies, call.campaign.size
         key = (call.request.path, call.request.query_string, call.member.id if call.member else "")
         if body := cache.get(key, size):
             return reply(body)

@@ -53,7 +53,7 @@ def dry_run_command(call: Call) -> Json:
         found, refused = DryRun([], rolls=False), fault_of(refusal)
     dump = call.campaign.book.codec.dump
     events = [{"kind": one.event.kind, "data": dump(one.event)} for one in found.records if call.viewer.sees(one)]
-    return {"size": call.campaign.version, "events": events, "rolls": found.rolls, "refused": refused}
+    return {"size": call.campaign.size, "events": events, "rolls": found.rolls, "refused": refused}
 
 
 def _addressed(path: str) -> tuple[Offers, dict[str, Any]]:

@@ -22,7 +22,7 @@ routes = Routes("events")
 def list_events(call: Call) -> Response:
     """Every event of the campaign, in order."""
     paging, campaign = call.query(Paging), call.campaign
-    through = min(paging.after + paging.size + 1, campaign.version)
+    through = min(paging.after + paging.size + 1, campaign.size)
     return _page(call, call.service.store.rows(campaign.id, paging.after, through), paging.size)
 
 
@@ -32,7 +32,7 @@ def list_fight_events(call: Call, fight: int) -> Response:
     paging, campaign = call.query(Paging), call.campaign
     if not 1 <= fight <= campaign.state.fights_started:
         raise NoSuch(said("There is no fight {fight}.", fight=fight))
-    return _page(call, call.service.store.fight_rows(campaign.id, fight, paging.after, campaign.version), paging.size)
+    return _page(call, call.service.store.fight_rows(campaign.id, fight, paging.after, campaign.size), paging.size)
 
 
 def _page(call: Call, rows: Iterator[Row], size: int) -> Response:

@@ -52,9 +52,9 @@ def _start(call: Call) -> int:
         if not (text.isascii() and text.isdigit() and len(text) < 17):
             raise Malformed(said("Must be an event's number."), "Last-Event-ID")
         after, field = int(text), "Last-Event-ID"
-    if after is not None and after > call.campaign.version:
-        raise Malformed(said("The campaign has {n:,} events.", n=call.campaign.version), field)
-    return call.campaign.version if after is None else after
+    if after is not None and after > call.campaign.size:
+        raise Malformed(said("The campaign has {n:,} events.", n=call.campaign.size), field)
+    return call.campaign.size if after is None else after
 
 
 def _stream(first: Call, listener: Listener, after: int) -> Iterator[bytes]:
@@ -65,7 +65,7 @@ def _stream(first: Call, listener: Listener, after: int) -> Iterator[bytes]:
         try:
             # Admitted afresh each time: a token may have been revoked, or a character given to another player.
             call = Call(runtime, first.request, "reader", listener.campaign)
-            through = min(call.campaign.version, after + BURST)
+            through = min(call.campaign.size, after + BURST)
             rows = list(call.service.store.rows(listener.campaign, after, through))
         except (ApiError, Refusal) as refusal:
             error = json.dumps({"error": {"code": refusal.code, "message": str(refusal)}})

@@ -140,7 +140,7 @@ def _audit(call: Call, fight: int, receipts: Sequence[str], trust: Sequence[str]
         raise Malformed(
             said("At most {most:,} receipts at a time. `reckon verify` takes more.", most=MAX_RECEIPTS), "receipt"
         )
-    live = Live(campaign.version, lambda size: service.store.frontier(campaign.id, size).root())
+    live = Live(campaign.size, lambda size: service.store.frontier(campaign.id, size).root())
     slates, state = call.runtime.projections.slates(campaign, fight), campaign.state
     names = told_apart({who: state.characters[who].name for who in slates.came if who in state.characters})
     names |= told_apart({member.id: member.name for member in state.members.values()})
@@ -185,7 +185,7 @@ class Secrets(reply_schemas.Reply):
 def find_secrets(call: Call) -> Json:
     """Whether your files differ from the `public` ones, in the events past `after` or in one fight's proof."""
     wanted, campaign = call.query(Stretch), call.campaign
-    after, last = wanted.after, campaign.version
+    after, last = wanted.after, campaign.size
     if wanted.fight:
         fight = call.service.campaigns.fight(campaign, wanted.fight)
         after, last = max(after, fight.first - 1), fight.settled
@@ -229,9 +229,9 @@ def prove_consistency(call: Call) -> Json:
 
 
 def _within(call: Call, size: int | None, field: str) -> int:
-    if size and size > call.campaign.version:
-        raise Malformed(said("The campaign has {n:,} events.", n=call.campaign.version), field)
-    return size or call.campaign.version
+    if size and size > call.campaign.size:
+        raise Malformed(said("The campaign has {n:,} events.", n=call.campaign.size), field)
+    return size or call.campaign.size
 
 
 def _checkpoint(call: Call, size: int) -> Json:

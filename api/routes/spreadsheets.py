@@ -178,7 +178,7 @@ def download_events(call: Call) -> Response:
     `data` that is too long for a cell of Excel goes on in rows of the kind `continued`.
     """
     call.service.store.verify(call.campaign.id)
-    rows = call.service.store.rows(call.campaign.id, 0, call.campaign.version)
+    rows = call.service.store.rows(call.campaign.id, 0, call.campaign.size)
     return _download(call, event_rows(rows, _viewer(call)), "events")
 
 
@@ -188,9 +188,7 @@ def download_fight_events(call: Call, fight: int) -> Response:
     campaign = call.campaign
     if not 1 <= fight <= campaign.state.fights_started:
         raise NoSuch(said("There is no fight {fight}.", fight=fight))
-    rows = list(
-        call.service.store.fight_rows(campaign.id, fight, 0, campaign.version)
-    )  # Damage shows before the reply.
+    rows = list(call.service.store.fight_rows(campaign.id, fight, 0, campaign.size))  # Damage shows before the reply.
     return _download(call, event_rows(rows, _viewer(call)), f"fight-{fight}")
 
 

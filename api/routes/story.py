@@ -109,7 +109,7 @@ def tell_campaign(call: Call) -> Json:
 
     Newest first: pass `next` as `before` to go further back. With `after`, oldest first from there on.
     """
-    query, size = call.query(StoryQuery), call.campaign.version
+    query, size = call.query(StoryQuery), call.campaign.size
     story = _story(call, query.lang)
     if query.after is None:
         told = story.latest(size + 1 if query.before is None else query.before, 3 * query.size)

@@ -86,7 +86,7 @@ def _shown(call: Call, webhook: Kept | None) -> Json:
         "host": webhook.address.host,
         "lang": webhook.lang,
         "state": "stopped" if webhook.stopped else "retrying" if failure else "ok",
-        "behind": max(call.campaign.version - webhook.posted, 0),
+        "behind": max(call.campaign.size - webhook.posted, 0),
         "delivered_at": webhook.delivered_at,
         "failure": failure
         and {"code": failure.code, "message": failure.message, "at": failure.at, "retry_at": retry_at},

@@ -56,19 +56,19 @@ class CatchUp:
         for _ in range(TRIES):
             held, bodies = self.documents.read(campaign.id, selection)
             position = parse(held).get(label)
-            if position and position.size >= campaign.version and self._is_confirmed(campaign, position):
+            if position and position.size >= campaign.size and self._is_confirmed(campaign, position):
                 return Read(bodies, self._slowest(parse(held)))
             self.catch_up(campaign, needed=label)
         raise Unavailable("The projections are lost as fast as they are made.")
 
     def read_if_near(self, campaign: Campaign, selection: Selection) -> Read | None:
         """Documents at exactly the campaign's size. None, or `Unavailable`, if the caller would have to wait."""
-        label, here = self._labels[selection.projection], self._position_at(campaign, campaign.version)
+        label, here = self._labels[selection.projection], self._position_at(campaign, campaign.size)
         held, bodies = self.documents.read(campaign.id, selection)
         if parse(held).get(label) != here:
             with self._locks.at(campaign.id, 0), suppress(_Moved):
                 positions = self._confirmed(campaign, held)
-                if campaign.version - _size(positions, label) > NEAR:
+                if campaign.size - _size(positions, label) > NEAR:
                     return None
                 self._fold(campaign, positions, label, None)
             held, bodies = self.documents.read(campaign.id, selection)
@@ -110,28 +110,28 @@ class CatchUp:
     def _is_confirmed(self, campaign: Campaign, position: Position) -> bool:
         if position.rules < campaign.state.version:
             return False  # An upgrade adds fields to what is shown.
-        if position.size > campaign.version:
+        if position.size > campaign.size:
             head = self._log.head(campaign.id)
             if head is None or head.size < position.size:
                 return False
         with suppress(KeyError):
-            if position.size != campaign.version and self._projectors.get(campaign.id)[0] == position:
+            if position.size != campaign.size and self._projectors.get(campaign.id)[0] == position:
                 return True  # This server took it from the log itself.
         return position.root == self._position_at(campaign, position.size).root
 
     def _position_at(self, campaign: Campaign, size: int) -> Position:
-        root = campaign.checkpoint.root if size == campaign.version else self._log.frontier(campaign.id, size).root()
+        root = campaign.checkpoint.root if size == campaign.size else self._log.frontier(campaign.id, size).root()
         return Position(size, root, campaign.state.version)
 
     def _fold(self, campaign: Campaign, positions: Positions, needed: str | None, progress: Progress | None) -> None:
         """Reads the log once, from the slowest projection on. Each of the others joins in at its own position."""
         start = _size(positions, needed) if needed else self._slowest(positions)
-        if start >= campaign.version:
+        if start >= campaign.size:
             return
         sizes = {label: _size(positions, label) for label in self._projections}
         reached = next((one for one in positions.values() if one.size == start), None)
         projector = self._projector_at(campaign, reached)
-        for rows in strides(self._log.rows(campaign.id, start, campaign.version), set(sizes.values())):
+        for rows in strides(self._log.rows(campaign.id, start, campaign.size), set(sizes.values())):
             held = as_text(positions) or None
             labels = [label for label, size in sizes.items() if start <= size < rows[0][0]]
             source = Source(partial(self._stored, campaign.id, held), partial(self._campaigns.events_of, campaign))
@@ -144,7 +144,7 @@ class CatchUp:
                 self._check_not_purged(campaign.id)
             if progress:
                 progress(reached.size)
-        if reached is None or reached.size != campaign.version:
+        if reached is None or reached.size != campaign.size:
             self._check_not_purged(campaign.id)
             raise Damaged(campaign.id, projector.campaign.size + 1)
         self._projectors.put(campaign.id, (reached, projector))

@@ -35,7 +35,7 @@ class Story:
     ) -> Iterator[Step]:
         if not 1 <= number <= self.campaign.state.fights_started:
             raise NoSuch(said("There is no fight {fight}.", fight=number))
-        return self._of_fight(number, after, through or self.campaign.version, chart)
+        return self._of_fight(number, after, through or self.campaign.size, chart)
 
     def _of_fight(self, number: int, after: int, through: int, charted: bool) -> Iterator[Step]:
         state, teller = self.campaign.state, self._teller()
@@ -64,7 +64,7 @@ class Story:
 
     def latest(self, before: int, span: int) -> Iterator[Step]:
         """Newest first. `span` is a guess at how many events will be wanted."""
-        through = min(before - 1, self.campaign.version)
+        through = min(before - 1, self.campaign.size)
         while through > 0:
             after = max(through - span, 0)
             yield from reversed(list(self.between(after, through)))
@@ -72,7 +72,7 @@ class Story:
 
     def rows_before(self, before: int) -> Iterator[Row]:
         """Newest first, and secret ones too: they are for finding events, not for showing them."""
-        through, span = min(before - 1, self.campaign.version), 50
+        through, span = min(before - 1, self.campaign.size), 50
         while through > 0:
             after = max(through - span, 0)
             yield from reversed(list(self.service.store.rows(self.campaign.id, after, through)))
@@ -89,7 +89,7 @@ class Story:
         return fight is not None and fight.is_undone(n)
 
     def _as_last_rewound(self, number: int) -> Fight | None:
-        rows = self.service.store.fight_rows(self.campaign.id, number, 0, self.campaign.version)
+        rows = self.service.store.fight_rows(self.campaign.id, number, 0, self.campaign.size)
         rewinds = [row for row in rows if row[1] == FightRewound.kind]
         return cast(FightRewound, self._seen(rewinds[-1]).event).restored if rewinds else None
 

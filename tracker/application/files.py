@@ -19,7 +19,7 @@ from tracker.rules.refusal import Malformed
 def export(
     service: Service, campaign: Campaign, viewer: Viewer, through: int | None = None, sizes: Collection[int] = ()
 ) -> Iterator[bytes]:
-    last = campaign.version if through is None else batch_end(service, campaign, through)
+    last = campaign.size if through is None else batch_end(service, campaign, through)
     return _lines(service, campaign, viewer, 1, last, None, sizes)
 
 
@@ -39,14 +39,14 @@ def proof(
 
 def batch_end(service: Service, campaign: Campaign, n: int) -> int:
     """The last event of the command that made event `n`. A file never stops inside a command."""
-    if not 1 <= n <= campaign.version:
-        raise Malformed(said("The campaign has {n:,} events.", n=campaign.version), "through")
-    rows = service.store.rows(campaign.id, n, campaign.version)
-    return next((later - 1 for later, kind, _ in rows if kind == CommandGiven.kind), campaign.version)
+    if not 1 <= n <= campaign.size:
+        raise Malformed(said("The campaign has {n:,} events.", n=campaign.size), "through")
+    rows = service.store.rows(campaign.id, n, campaign.size)
+    return next((later - 1 for later, kind, _ in rows if kind == CommandGiven.kind), campaign.size)
 
 
 def checkpoint_at(service: Service, campaign: Campaign, size: int) -> Checkpoint:
-    if size == campaign.version:
+    if size == campaign.size:
         return campaign.checkpoint
     return Checkpoint.signed(campaign.id, size, service.store.frontier(campaign.id, size).root(), campaign.signer.sign)
 
@@ -79,7 +79,7 @@ def _format(campaign: Campaign, last: int) -> str:
 
 def _consistency(service: Service, campaign: Campaign, last: int, sizes: set[int]) -> dict[str, Any]:
     subtree = partial(service.store.subtree, campaign.id)
-    if max(sizes) < last or last == campaign.version:
+    if max(sizes) < last or last == campaign.size:
         return {"proofs": prove(sizes, last, subtree)}
-    latest = checkpoint_at(service, campaign, campaign.version)
+    latest = checkpoint_at(service, campaign, campaign.size)
     return {"latest": latest.note(campaign.signer.public_key), "proofs": prove({*sizes, last}, latest.size, subtree)}

@@ -18,7 +18,7 @@ _MEDIUM = MEDIA["markdown"]
 
 def greeting(writer: Writer) -> list[str]:
     text = writer.story.words(say("From now on, this campaign's fights and infections are posted here."))
-    return _MEDIUM.split([writer.title(None), Line("plain", text)], writer.foot(None, writer.story.campaign.version))
+    return _MEDIUM.split([writer.title(None), Line("plain", text)], writer.foot(None, writer.story.campaign.size))
 
 
 def messages(writer: Writer, after: int, through: int) -> Iterator[str]:
