@@ -4,8 +4,8 @@ from typing import cast
 
 from api.demo.group import Group
 from projections.models.views import show_fight, show_infections
+from tracker.application.dispute_audit import with_verdict
 from tracker.application.service import Done, Service
-from tracker.application.verdicts import with_verdict
 from tracker.application.visibility import Viewer
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.codec import Json

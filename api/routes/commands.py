@@ -14,7 +14,7 @@ from api.http.reply_schemas import Upgraded, with_receipt
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of
-from tracker.application.verdicts import with_verdict
+from tracker.application.dispute_audit import with_verdict
 from tracker.language.phrases import Term, said, say
 from tracker.rules.campaign.disputes import OpenDispute
 from tracker.rules.campaign.upgrading import Upgrade, UpToDate

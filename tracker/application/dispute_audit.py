@@ -1,4 +1,4 @@
-"""The audit that a dispute records when it is opened."""
+"""Audits a fight when a dispute about it is opened, so that the dispute records the verdict."""
 
 from tracker.application import files
 from tracker.application.campaign import Campaign
