@@ -17,7 +17,7 @@ from eventsourcing.domain import Aggregate, event
 from benchmarks.figures import Figure, Rate, rates, timed
 from benchmarks.playing import service_in
 from projections.reading import Projections
-from tracker.application import files
+from tracker.application import exports
 from tracker.application.campaign import Campaign, fold, records
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
@@ -92,7 +92,7 @@ def folding(service: Service, campaign: Campaign, scratch: Path) -> Figure:
 
 def write_export(service: Service, campaign: Campaign, path: Path) -> None:
     with path.open("wb") as file:
-        file.writelines(line + b"\n" for line in files.export(service, campaign, Viewer(campaign.state)))
+        file.writelines(line + b"\n" for line in exports.export(service, campaign, Viewer(campaign.state)))
 
 
 def _parse_and_hash(path: Path) -> None:

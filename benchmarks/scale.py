@@ -15,7 +15,7 @@ from benchmarks.playing import SHEETS, fighting, foes, new_group, service_in
 from benchmarks.traffic import Client, Part, create
 from projections.models.views import show_fight
 from tests.support.servers import RECKON, Reckon
-from tracker.application import files
+from tracker.application import exports
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
 from tracker.forecast.odds import forecast
@@ -86,6 +86,6 @@ def one_fight(scratch: Path) -> Iterator[Figure]:
             yield _forecast(group, rules)
             group.give("start_fight", party=group.able(), **foes(rules))
             group.play_out()
-            proof.write_bytes(b"\n".join(files.proof(service, group.campaign, Viewer(group.campaign.state), 1)))
+            proof.write_bytes(b"\n".join(exports.proof(service, group.campaign, Viewer(group.campaign.state), 1)))
             seconds = timed(lambda: subprocess.run([RECKON, "verify", proof], check=True, capture_output=True))
             yield Figure(f"`reckon verify` on an ordinary {rules} fight", ms(seconds), "1 s", seconds, at_most=1)

@@ -13,7 +13,7 @@ from api.http.call import Call
 from api.http.request_schemas import schema_for
 from api.http.responses import HEADERS
 from api.http.routing import Count, Routes
-from tracker.application import files
+from tracker.application import exports
 from tracker.audit import Live, examine
 from tracker.audit.judging import with_its_past
 from tracker.audit.namesakes import told_apart
@@ -131,7 +131,7 @@ def _audit(call: Call, fight: int, receipts: Sequence[str], trust: Sequence[str]
     service, campaign = call.service, call.campaign
     viewer = call.viewer_of(public=call.query(Public).public)
     found = examine(
-        Joined(files.proof(service, campaign, viewer, fight)),
+        Joined(exports.proof(service, campaign, viewer, fight)),
         receipts,
         check_beacon=service.check_beacon,
         check_signature=check_ed25519,
@@ -157,7 +157,7 @@ def download_proof(call: Call, fight: int) -> Response:
     Repeat `size` for each receipt that you hold: the file then proves whether it is of the same history.
     """
     wanted = call.query(Download)
-    lines = files.proof(
+    lines = exports.proof(
         call.service, call.campaign, call.viewer_of(public=wanted.public), fight, wanted.through, wanted.size
     )
     return _download(lines, f"reckon-{call.campaign.id[:8]}-fight-{fight}.jsonl", wanted)
@@ -171,7 +171,9 @@ def download_export(call: Call) -> Response:
     Repeat `size` for each receipt that you hold: the file then proves whether it is of the same history.
     """
     wanted = call.query(Download)
-    lines = files.export(call.service, call.campaign, call.viewer_of(public=wanted.public), wanted.through, wanted.size)
+    lines = exports.export(
+        call.service, call.campaign, call.viewer_of(public=wanted.public), wanted.through, wanted.size
+    )
     return _download(lines, f"reckon-{call.campaign.id[:8]}.jsonl", wanted)
 
 
@@ -235,7 +237,7 @@ def _within(call: Call, size: int | None, field: str) -> int:
 
 
 def _checkpoint(call: Call, size: int) -> Json:
-    checkpoint, key = files.checkpoint_at(call.service, call.campaign, size), call.campaign.signer.public_key
+    checkpoint, key = exports.checkpoint_at(call.service, call.campaign, size), call.campaign.signer.public_key
     return {
         "campaign": checkpoint.campaign,
         "key": key.hex(),

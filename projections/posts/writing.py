@@ -11,7 +11,7 @@ from projections.telling.narration import Scene
 from projections.telling.phrases import Value, count, duration, game_time, joined, say, then
 from projections.telling.steps import Step
 from tracker.application.campaign import Campaign
-from tracker.application.files import checkpoint_at
+from tracker.application.exports import checkpoint_at
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
 from tracker.language.phrases import said

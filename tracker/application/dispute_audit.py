@@ -1,6 +1,6 @@
 """Audits a fight when a dispute about it is opened, so that the dispute records the verdict."""
 
-from tracker.application import files
+from tracker.application import exports
 from tracker.application.campaign import Campaign
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
@@ -24,7 +24,7 @@ def with_verdict(service: Service, campaign: Campaign, dispute: OpenDispute) -> 
             said("Event {event} is not part of fight {fight}.", event=dispute.event, fight=dispute.fight), "event"
         )
     # The verdict is public, so it is reached on what the public may see.
-    proof = files.proof(service, campaign, Viewer(campaign.state), dispute.fight)
+    proof = exports.proof(service, campaign, Viewer(campaign.state), dispute.fight)
     found = audit(Joined(proof), check_signature=check_ed25519, check_beacon=service.check_beacon)
     through = service.campaigns.fight(campaign, dispute.fight).settled
     return changed(dispute, verdict=Verdict(**found.as_json()["checks"], through=through))

@@ -12,7 +12,7 @@ from api.notices.discord.messages import greeting, messages
 from api.notices.discord.webhook import Failure, Webhook
 from projections.posts.writing import Writer
 from tracker.application.campaign import Campaign
-from tracker.application.files import batch_end
+from tracker.application.exports import batch_end
 from tracker.application.service import Service
 from tracker.rules.refusal import Refusal
 from tracker.store import Unavailable

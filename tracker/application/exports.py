@@ -1,4 +1,4 @@
-"""Proofs and exports, as the lines of a `reckon-log/1` file, without their newlines."""
+"""Writes exports and proofs, as the lines of a `reckon-log` file without their newlines."""
 
 from collections.abc import Collection, Iterator
 from functools import partial
