@@ -191,7 +191,8 @@ def test_a_game_with_no_sentences_is_told_plainly():
     class Unheard(HordeRules):
         name = "unheard_of"
 
-    book, game = Rulebook(Unheard(), 1), ana_is_bitten()
+    game = ana_is_bitten()
+    book = Rulebook(Unheard(), game.book.version)
     teller, state = Teller(book, "de", lambda *_: False), book.blank()
     steps = [teller.tell(record, state, evolve(state, record)) for record in game.records]
     last = {step.command or step.kind: step for step in steps}
