@@ -146,3 +146,9 @@ def test_an_upgrade_is_checked_like_any_command(game, forgery):
     forger = Forger(game)
     index = forger.find("command_given", command="upgrade")
     assert failure(audited(forger.changed(index, **forgery)))[:2] == (index + 1, "rules")
+
+
+@pytest.mark.parametrize("command", [*COMMANDS, "luck", "odds --fight 1", "odds --fight 2"])
+def test_every_command_reads_an_upgraded_campaign(game, tmp_path, command):
+    code, said = run(command, game.file(), tmp_path)
+    assert code == 0, said
