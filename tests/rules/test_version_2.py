@@ -1,5 +1,8 @@
 """The rules that version 2 corrects. Version 1 keeps each as it was."""
 
+import io
+from functools import partial
+
 import pytest
 
 from tests.audit.forger import Forger
@@ -7,6 +10,8 @@ from tests.audit.stories import audited
 from tests.audit.tables import begun, failure, table
 from tests.support.game import Game
 from tracker.application.visibility import public_checks
+from tracker.audit import examine
+from tracker.audit.parallel import shared_steps
 from tracker.rules.refusal import Malformed, NeedsUpgrade, NotNow
 
 WHY = {"reason": "As agreed."}
@@ -138,6 +143,7 @@ def test_whoever_comes_back_after_a_reveal_has_a_new_pepper_and_secret_checks():
     assert later[0].event.pepper != earlier[0].event.pepper
     assert all(map(game.viewer(None).sees, earlier)) and not any(map(game.viewer(None).sees, later))
     assert later[0].event.pepper.encode() not in game.file(member=None)
+    assert examine(io.BytesIO(game.file(member=None)), player=partial(shared_steps, cores=2)).fault is None
     assert verifies(game)
 
 

@@ -11,7 +11,7 @@ from tracker.audit.verdict import Change, Choice, OutsideThrow, plain
 from tracker.fairness import beacon
 from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CampaignConfigured, CommandGiven
-from tracker.rules.campaign.dice_events import ChainCommitted, DiceAwaited, RollMade, ThrowOpened
+from tracker.rules.campaign.dice_events import ChainCommitted, DiceAwaited, RollMade, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightStarted
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret, Withheld
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
@@ -30,6 +30,7 @@ NOTED: frozenset[type[Event]] = frozenset(
         FightStarted,
         InfectionRuledInSecret,
         RollMade,
+        SecretDieRolled,
         SecretsRevealed,
         ThrowOpened,
         Withheld,
@@ -60,6 +61,7 @@ class Ledger:
         self._newest_round = 0
         self._waits: dict[int | None, _Wait] = {}
         self._anchors: dict[str, int] = {}
+        self._pepper_at = 0
         self._args: dict[str, dict[str, Any]] = {}
         self.withheld: dict[str, int] = {}
         """Each character's first secret event that the file withholds."""
@@ -109,9 +111,12 @@ class Ledger:
                 change = Change("infection_hours" if event.hours else "cure", None, event.hours or True, event.who)
                 what = f"{choice.what} ({ruled})"
                 self.choices[-1] = choice._replace(reason=event.reason, what=what, changes=(change,))
+            case SecretDieRolled():
+                self._pepper_at = event.pepper_at
             case Withheld():
                 self.withheld.setdefault(event.who, n)
-                if not campaign.characters[event.who].may_withhold(n, fight if event.bite else None, event.pepper_at):
+                check = (fight, self._pepper_at) if event.bite else (None, 0)
+                if not campaign.characters[event.who].may_withhold(n, *check):
                     self._revealed(campaign.characters[event.who].revealed_at, event.who)
             case SecretsRevealed() | CharacterDied():
                 self._revealed(n, event.who)

@@ -155,7 +155,7 @@ class FightPlay(Play[B]):
         secret = self._batch.inputs.pepper(self._batch.next, self.fight.chain, who, joining)
         if secret is None:
             check = {"key": throw.key.hex(), "commitment": joining.commitment, "fields": die | working}
-            self.emit(Withheld(who=who, bite=True, pepper_at=joining.n, check=check))
+            self.emit(Withheld(who=who, bite=True, check=check))
             return
         face = dice.face(dice.secret_key(throw.key, secret.pepper), label, sides)
         self.emit(

@@ -113,7 +113,6 @@ class Withheld(Event):
     kind = "withheld"
     who: str
     bite: bool
-    pepper_at: int = 0
     check: dict[str, Any] | None = field(default=None, compare=False)
     """Of a bite check: the throw's `key`, the pepper's `commitment` and the public `fields`, to audit it later."""
 
