@@ -62,6 +62,7 @@ _KEY = {
 }
 # With made-up values for these, the docs page's every example would be refused.
 _ENVELOPE = {
+    "signed": {"description": "Optional: your key's signature on this command.", "examples": [None]},
     "expect": {"description": "The `size` that you last saw; a 409 if it has moved on.", "examples": [None]},
     "faces": {"description": "With real dice: their faces, in the order that they are called for.", "examples": [None]},
 }

@@ -9,20 +9,22 @@ from marshmallow import Schema
 
 from api.http.call import Call
 from api.http.command_results import ANSWERS, answer, campaign_for
-from api.http.dice_notation import with_plain_dice
 from api.http.reply_schemas import Upgraded, with_receipt
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of
 from tracker.application.dispute_audit import with_verdict
 from tracker.language.phrases import Term, said, say
+from tracker.rules.campaign.dice_notation import with_plain_dice
 from tracker.rules.campaign.disputes import OpenDispute
+from tracker.rules.campaign.statements import SINCE, is_signable
 from tracker.rules.campaign.upgrading import Upgrade, UpToDate
 from tracker.rules.codec import Json
 from tracker.rules.commands import Action, Command
 from tracker.rules.refusal import Malformed, NeedsUpgrade, NoSuch
 from tracker.rules.registry import games, rulebook, version_with
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.statement import Seal, Statement
 from tracker.rules.values import Faces
 
 
@@ -32,6 +34,7 @@ class Envelope:
 
     expect: Count | None = None
     faces: Faces | None = None
+    signed: Seal | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class Asked(NamedTuple):
     fight: int | None
     expect: int | None
     faces: tuple[int, ...] | None
+    signed: Statement | None
 
 
 def all_offers() -> dict[str, Offers]:
@@ -108,10 +112,12 @@ def _docstring(command: type[Command]) -> str:
 
 
 def _give(by_game: Offers, call: Call, **parts: Any) -> Json:
-    command, fight, expect, faces = read_command(by_game, call, None, parts)
+    command, fight, expect, faces, signed = read_command(by_game, call, None, parts)
     campaign, service = call.campaign, call.service
     try:
-        done = service.give(campaign, command, call.by, fight=fight, faces=faces, expect=expect, once=call.once())
+        done = service.give(
+            campaign, command, call.by, fight=fight, faces=faces, expect=expect, signed=signed, once=call.once()
+        )
     except UpToDate:
         return campaign_for(service.campaigns.get(campaign.id), call.by)
     return answer(call, done, by_game[campaign.state.rules].address.reply)
@@ -130,8 +136,9 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
         parts = {"version": book.version}
     if offer.command.command not in book.commands:
         raise NeedsUpgrade(version_with(campaign.state.rules, offer.command.command))
-    fields = validated(offer.schema, with_plain_dice(offer.address.dice, call.json if body is None else body))
-    expect, faces = fields.pop("expect", None), fields.pop("faces", None)
+    body = call.json if body is None else body
+    fields = validated(offer.schema, with_plain_dice(offer.address.dice, body))
+    expect, faces, seal = (fields.pop(name, None) for name in ("expect", "faces", "signed"))
     try:
         command = book.codec.load(book.commands[offer.command.command], {**fields, **parts})
     except Malformed as refusal:
@@ -142,4 +149,10 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
         ) from None
     if isinstance(command, OpenDispute):
         command = with_verdict(call.service, campaign, command)
-    return Asked(command, fight, expect, None if faces is None else tuple(faces))
+    signed = None
+    # A signer need not know which commands can take no statement: a moderator's, a secret one, or one in an old fight.
+    old_fight = book.version < SINCE <= campaign.state.version
+    if seal and is_signable(offer.command) and command.logged() == command and not old_fight:
+        sent = {name: value for name, value in (body | parts).items() if name not in ("expect", "signed")}
+        signed = Statement(**seal, sent=sent)
+    return Asked(command, fight, expect, None if faces is None else tuple(faces), signed)

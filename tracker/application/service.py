@@ -28,6 +28,7 @@ from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.registry import rulebook, rulebook_for
 from tracker.rules.state import Fight
+from tracker.rules.statement import Statement
 from tracker.store import Batch, Conflict, Key, Remembered, Unavailable, open_store
 
 PATIENCE = 10.0
@@ -103,6 +104,7 @@ class Service:
         fight: int | None = None,
         faces: tuple[int, ...] | None = None,
         expect: int | None = None,
+        signed: Statement | None = None,
         once: Once | None = None,
     ) -> Done:
         """Raises a `Refusal`, or `Unavailable`. If another server gets there first, it is decided afresh."""
@@ -117,7 +119,7 @@ class Service:
                     return done
                 if campaign.state.version != read_under:
                     raise Stale(said("The campaign has just been upgraded. Nothing was done; send it again."))
-                order = Order(command=command, by=by, at=int(self.now()), fight=fight, faces=faces)
+                order = Order(command=command, by=by, at=int(self.now()), fight=fight, faces=faces, signed=signed)
                 try:
                     if expect is not None:
                         self._insist_on_size(campaign, order, expect)
