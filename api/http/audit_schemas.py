@@ -37,6 +37,8 @@ class Change(Reply):
 
 
 class Flag(Reply):
+    counted = text("With `lang`: `kind` and `count` in words.", required=False)
+    changed = several(fields.String, "With `lang`: `changes` in words.", required=False)
     kind = text(
         "`rewind`, `abandoned`, `ruling`, `steered`, `timed_out`, `played_by_another`, `seat_changed`, "
         "`witness_dropped` or "
@@ -57,6 +59,7 @@ class Flag(Reply):
 
 
 class Delegation(Reply):
+    sentence = text("With `lang`.", required=False)
     character = text()
     member = text("A delegate who moved for them, at their player's own wish.")
 
@@ -86,6 +89,7 @@ class FightVerdict(Reply):
 
 
 class Choice(Reply):
+    changed = several(fields.String, "With `lang`: `changes` in words.", required=False)
     n = whole()
     kind = text("Such as `set_up`, `ruling`, `rewind`, `reinforce`, `pass`, `end` or `move_for_player`.")
     by = text("A member's id, or `host`.")
@@ -123,6 +127,9 @@ class OutsideThrow(Reply):
 
 
 class Audit(Reply):
+    headline = several(fields.String, "With `lang`: the standing in sentences.", required=False)
+    caveats = several(fields.String, "With `lang`: what this file could not show.", required=False)
+    explained = fields.Dict(metadata={"description": "With `lang`: what each check's answer means."})
     ok = flag("False exactly when a check failed.")
     standing = text(f"{_STANDING} An export has the lowest of its fights.")
     flags = several(Flag, "Choices that can stand in for loaded dice, by character. An export counts all of them.")

@@ -10,6 +10,7 @@ from flask import Response
 
 from api.http import audit_schemas, reply_schemas
 from api.http.call import Call
+from api.http.language import language_asked
 from api.http.request_schemas import schema_for
 from api.http.responses import HEADERS
 from api.http.routing import Count, Routes
@@ -17,6 +18,7 @@ from tracker.application import exports
 from tracker.audit import Live, examine
 from tracker.audit.judging import with_its_past
 from tracker.audit.namesakes import told_apart
+from tracker.audit.report import worded
 from tracker.fairness.consistency import MAX_SIZES
 from tracker.fairness.lines import Joined
 from tracker.fairness.merkle import consistency_proof
@@ -144,9 +146,8 @@ def _audit(call: Call, fight: int, receipts: Sequence[str], trust: Sequence[str]
     slates, state = call.runtime.projections.slates(campaign, fight), campaign.state
     names = told_apart({who: state.characters[who].name for who in slates.came if who in state.characters})
     names |= told_apart({member.id: member.name for member in state.members.values()})
-    return with_its_past(
-        found.verdict(check_ed25519, live, trust=[*trust, *call.query(Trust).trust]), slates, names
-    ).as_json()
+    verdict = with_its_past(found.verdict(check_ed25519, live, trust=[*trust, *call.query(Trust).trust]), slates, names)
+    return worded(verdict) if language_asked() else verdict.as_json()
 
 
 @routes.get("fights/{fight}/proof", query=Download, gives=_FILE, costly=True)

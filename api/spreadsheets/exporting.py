@@ -15,6 +15,8 @@ from api.spreadsheets.roster import entry_fields
 from api.spreadsheets.vocabulary import Language
 from projections.models.views import show_sheet
 from tracker.application.visibility import Viewer
+from tracker.language.catalogue import catalogue
+from tracker.language.phrases import say
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field
@@ -99,7 +101,7 @@ def _example(dialect: Dialect, field: Field, full: Field | None, language: Langu
         choice = field.shape.choices[0] if field.required else field.default
         return dialect.values[choice].first(language) if choice in dialect.values else choice
     if field.shape.form == "bool":
-        return {"en": "no", "de": "nein", "fr": "non"}[language]
+        return catalogue(language).words(say("no"))
     if field.required and field.shape.form == "int":
         limits = [one for one in field.shape.limits if isinstance(one, Between)]
         return min([max([5, *(one.low for one in limits)]), *(one.high for one in limits)])

@@ -7,23 +7,34 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-Language = Literal["en", "de", "fr"]
+from tracker.language.catalogue import LANGUAGES, Language, catalogue
+
+__all__ = ["Language"]
 
 
 class Words(NamedTuple):
-    """Each language's words, separated by commas. A blank sheet uses the first."""
+    """Each language's words, separated by commas. A blank sheet uses the first.
+
+    Any other language has one word: its catalogues' translation of the first English one.
+    """
 
     en: str
     de: str
     fr: str
 
     def first(self, language: Language) -> str:
-        return str(getattr(self, language)).split(", ")[0]
+        if language in self._fields:
+            return str(getattr(self, language)).split(", ")[0]
+        english = self.first("en")
+        told = catalogue(language, "pages").forms.get(english) or catalogue(language).forms.get(english.lower())
+        return told[0] if told else english
 
     def keys(self) -> set[str]:
-        return {key_of(word) for words in self for word in words.split(", ")}
+        return {key_of(word) for words in self for word in words.split(", ")} | {
+            key_of(self.first(one)) for one in LANGUAGES
+        }
 
 
 _ARTICLES = frozenset(("de", "d", "du", "la", "le", "l", "des", "of"))

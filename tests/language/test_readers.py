@@ -1,14 +1,17 @@
 """Refusals and audit sentences reach their readers as phrases."""
 
 import ast
+import re
 
 import pytest
 
 from api.runtime import runtime_of
 from api.translations import ROOT
+from projections.telling.names import labels
 from tests.support.http import Site
 from tracker.language.phrases import English
 from tracker.rules.refusal import NotNow
+from tracker.rules.registry import games
 
 CARRIERS = {"Refusal", "ApiError", "Fault", "Problem", "Reading", "Unreadable", "ValidationError"}
 HOST_ONLY = ("api/cli/", "api/witness/", "tracker/store/")
@@ -68,3 +71,10 @@ def test_an_error_is_for_programs_unless_a_language_is_asked_for(tmp_path, query
     causes = {cause for causes in faults["fields"].values() for cause in causes}
     assert len(causes) == 4
     assert causes & in_english == (in_english if message.startswith("life") else set())
+
+
+def test_every_kind_of_choice_has_a_name():
+    rules = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tracker" / "rules").rglob("*.py"))
+    kinds = set(re.findall(r'^ +choice = "(\w+)"', rules, re.MULTILINE))
+    assert "rewind" in kinds
+    assert kinds - labels(*games()).keys() == set()

@@ -1,5 +1,4 @@
 import json
-import re
 import threading
 from hashlib import sha256
 from pathlib import Path
@@ -134,13 +133,6 @@ def test_german_and_french_have_the_same_sentences_with_the_same_blanks():
     german, french = (json.loads((folder / f"{lang}.json").read_bytes()) for lang in ("de", "fr"))
     assert german.keys() == french.keys()
     assert not [one for one in german if not one.count("{}") == german[one].count("{}") == french[one].count("{}")]
-
-
-def test_every_kind_of_choice_has_a_name_in_the_catalogue():
-    german = json.loads((Path(build.__file__).parent / "page" / "de.json").read_bytes())
-    kinds = re.findall(r'^ +choice = "(\w+)"', "".join(build.sources().values()), re.MULTILINE)
-    assert "rewind" in kinds
-    assert [kind for kind in kinds if kind.replace("_", " ") not in german] == []
 
 
 def test_with_no_setting_npm_is_asked_and_with_no_npm_the_way_round_is_named(monkeypatch, tmp_path):

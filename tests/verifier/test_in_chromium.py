@@ -283,7 +283,7 @@ def test_an_export_lists_its_fights_and_a_flag_opens_to_its_values(page):
     own = page.locator(".flags .flag").first
     expect(own.locator("summary")).to_have_text("Dia: 2 fights ended early, 1 change by hand")
     own.locator("summary").click()
-    expect(own.locator(".change").first).to_have_text("defence: 4 → 1")
+    expect(own.locator(".change").first).to_have_text("Defence: 4 → 1")
 
 
 def test_a_lone_proofs_choices_have_names_and_sentences(page):

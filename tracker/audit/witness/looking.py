@@ -14,6 +14,7 @@ from tracker.audit.witness.reveals import Reveals
 from tracker.audit.witness.terms import Alarm, Behind, Identity, Turn, Unlawful, Unusable, World
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import campaign_id
+from tracker.language.phrases import said
 from tracker.rules import registry
 from tracker.rules.campaign.campaign_events import CampaignCreated
 
@@ -36,8 +37,11 @@ async def look(me: Identity, world: World, lines: Sequence[bytes], note: str, no
         return Turn(old, {}, alarm=Alarm(**stopped))
     checkpoint = await _signed(me, world, note)
     if contrary := await _extend(me, world, memory, lines, checkpoint):
-        said = f"The campaign signed a history of {contrary.size} events that is not the one that this witness saw."
-        return _stop(old, Alarm("two_histories", contrary.size, said, [memory.note, contrary.note(me.campaign_key)]))
+        why = said(
+            "The campaign signed a history of {size} events that is not the one that this witness saw.",
+            size=contrary.size,
+        )
+        return _stop(old, Alarm("two_histories", contrary.size, why, [memory.note, contrary.note(me.campaign_key)]))
     if checkpoint.size > old:
         try:
             await _audit(me, world, memory, pages, lines)
@@ -57,10 +61,10 @@ async def _signed(me: Identity, world: World, note: str) -> Checkpoint:
     try:
         checkpoint = Checkpoint.parse(note, me.campaign_key)
     except ValueError as flaw:
-        raise Unusable(f"The checkpoint is not valid: {flaw}.") from None
+        raise Unusable(said("The checkpoint is not valid: {flaw}.", flaw=str(flaw))) from None
     is_ours = checkpoint.campaign == me.campaign == campaign_id(me.campaign_key)
     if not (is_ours and await world.check(me.campaign_key, checkpoint.signature, checkpoint.message)):
-        raise Unusable("The checkpoint is not signed by this campaign.")
+        raise Unusable(said("The checkpoint is not signed by this campaign."))
     return checkpoint
 
 
@@ -73,7 +77,9 @@ async def _extend(
         if checkpoint.size >= known.before.size and known.frontier(checkpoint.size).root() != checkpoint.root:
             return checkpoint
         if checkpoint.size < old:
-            raise Behind(f"The server shows {checkpoint.size} events, and this witness has seen {old}.")
+            raise Behind(
+                said("The server shows {size} events, and this witness has seen {old}.", size=checkpoint.size, old=old)
+            )
         return None
     grown = Leaves(known.before, known.hashes + [leaf_of(n, line) for n, line in enumerate(lines, old + 1)])
     if grown.last == checkpoint.size and grown.frontier(grown.last).root() == checkpoint.root:
@@ -83,7 +89,7 @@ async def _extend(
     then = await _signed(me, world, await world.checkpoint(old)) if old else None
     if then and then.size == old and then.root != known.frontier(old).root():
         return then
-    raise Unusable("The events are not those that the checkpoint signs.")
+    raise Unusable(said("The events are not those that the checkpoint signs."))
 
 
 async def _audit(me: Identity, world: World, memory: Memory, pages: Pages, lines: Sequence[bytes]) -> None:
@@ -106,4 +112,4 @@ async def _audit(me: Identity, world: World, memory: Memory, pages: Pages, lines
         raise (Unusable(problem.message) if problem.check == "log" else Unlawful(problem.n, problem.message)) from None
     for n, claim in signing.signatures.unchecked():
         if not await world.check(*claim):
-            raise Unlawful(n, f"Event {n} records a signature that does not hold.")
+            raise Unlawful(n, said("Event {n} records a signature that does not hold.", n=n))

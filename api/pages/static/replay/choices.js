@@ -31,7 +31,7 @@ export function choices(session, fight, steps, audit) {
   const path = `fights/${fight.number}/odds`;
   const version = chosen.filter(({ choice }) => AT_ODDS.includes(choice)).length;
   const odds = version ? session.read(path, { version, fetch: () => session.api.all(path) }) : {};
-  const changed = new Map(audit?.discretion.map(({ n, changes }) => [n, changes]));
+  const changed = new Map(audit?.discretion.map((one) => [one.n, one.changed]));
   const overThrows = new Set(audit?.discretion.filter((one) => one.over_waiting_throw).map(({ n }) => n));
   const line = (step) => {
     const then = odds.data?.find(({ n }) => n === step.n);
@@ -48,7 +48,7 @@ export function choices(session, fight, steps, audit) {
           step.undone && [" ", badge(t("Rewound"), "plain", "↶")],
         ),
         SPELLED_OUT.includes(step.choice) && h("p", named(outcome(steps, step))),
-        changeList(session, audit, changed.get(step.n) ?? []),
+        changeList(changed.get(step.n) ?? []),
         overThrows.has(step.n) && badge(t("While a throw was waiting"), "warn", "!"),
         step.quote && quoted(step.quote),
         h("p.muted", realTime(step.at), " · ", eventLink(session, step)),

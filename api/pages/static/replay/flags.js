@@ -6,19 +6,7 @@ import { named, quoted } from "../kit/parts.js";
 import { eventLink } from "../play/steps.js";
 import { changeList } from "./changes.js";
 
-const counted = ({ kind, count }) =>
-  ({
-    rewind: tn("{n} rewind", "{n} rewinds", count),
-    abandoned: tn("{n} fight ended early", "{n} fights ended early", count),
-    ruling: tn("{n} change by hand", "{n} changes by hand", count),
-    steered: tn("{n} choice by the moderator", "{n} choices by the moderator", count),
-    timed_out: tn("{n} time limit passed", "{n} time limits passed", count),
-    played_by_another: tn("{n} move by somebody else", "{n} moves by somebody else", count),
-    seat_changed: tn("{n} change of player or link", "{n} changes of player or link", count),
-    unchecked_secret: tn("{n} secret check not audited", "{n} secret checks not audited", count),
-  })[kind] ?? `${count} × ${kind.replaceAll("_", " ")}`;
-
-function particulars(session, audit, steps, flag) {
+function particulars(session, steps, flag) {
   const step = steps.find(({ n }) => n === flag.n);
   const member = session.members.find(({ id }) => id === flag.by);
   return h(
@@ -26,7 +14,7 @@ function particulars(session, audit, steps, flag) {
     { key: flag.kind },
     h(
       "p",
-      h("b", counted(flag)),
+      h("b", flag.counted),
       flag.earlier > 0 && [" · ", t("{count} from before this fight", { count: flag.earlier })],
     ),
     h(
@@ -37,7 +25,7 @@ function particulars(session, audit, steps, flag) {
       flag.time > 0 && [" · ", realTime(flag.time)],
     ),
     step?.command && h("p", named(step.text)),
-    changeList(session, audit, flag.changes, flag.character),
+    changeList(flag.changed),
     flag.reason && quoted(flag.reason),
   );
 }
@@ -57,12 +45,12 @@ export function flagLines(session, audit, steps) {
         "summary",
         h("b", named(flags[0].name)),
         ": ",
-        flags.map(counted).join(", "),
+        flags.map((flag) => flag.counted).join(", "),
         stale && ` (${tn("the latest {n} fight ago", "the latest {n} fights ago", ago)})`,
       ),
       h(
         "ul.particulars",
-        flags.map((flag) => particulars(session, audit, steps, flag)),
+        flags.map((flag) => particulars(session, steps, flag)),
       ),
       h("p", h("a", { href: `/c/${session.id}#${who}` }, t("Their sheet and history"))),
     );

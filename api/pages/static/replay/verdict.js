@@ -4,7 +4,7 @@ import { proofDownloads, verifierAdvice, verifierLink } from "../campaign/downlo
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { prose } from "../kit/fields.js";
-import { t, tn } from "../kit/language.js";
+import { language, t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, fold, note } from "../kit/parts.js";
 import { eventLink } from "../play/steps.js";
 import { flagLines } from "./flags.js";
@@ -76,32 +76,14 @@ function receiptNotes(audit) {
   );
 }
 
-function meaning(check, { checks, witnessed }, fight) {
-  if (checks[check] === "failed")
-    return check === "history" ? t("A receipt was signed for another past.") : t("See what is wrong, above.");
-  if (checks[check] === "proved") {
-    return {
-      log: t("Whole, and signed by this campaign."),
-      rules: t("Every outcome follows from the sheets, commands and faces."),
-      dice: t("Every face comes from what was committed."),
-      history: t("Unchanged since you got your receipt."),
-    }[check];
-  }
-  if (check === "history")
-    return witnessed
-      ? t("Your receipts fix it only up to event {n}.", { n: witnessed })
-      : t("That takes a receipt that you kept.");
-  return check === "dice" && fight.dice === "table" ? t("The faces were typed in.") : t("It could not be checked.");
-}
-
-const theRest = (audit, fight) =>
+const theRest = (audit) =>
   fold(
     "limits",
     t("The four checks, and their limits"),
     h(
       "dl.checks",
       Object.entries(names()).map(([check, name]) =>
-        h("div", h("dt", name), h("dd", answerBadge(audit.checks[check])), h("dd.muted", meaning(check, audit, fight))),
+        h("div", h("dt", name), h("dd", answerBadge(audit.checks[check])), h("dd.muted", audit.explained[check])),
       ),
     ),
     audit.pending > 0 &&
@@ -125,7 +107,7 @@ export const readAudit = (session, fight, held) => {
   const path = `fights/${fight.number}/audit`;
   // A secret can be revealed long after its fight, and a seat can change with no event of an open one.
   const moving = fight.settings.secret_bites || fight.status === "open";
-  const version = `${moving ? session.campaign.size : fight.size} ${receipt.length}`;
+  const version = `${moving ? session.campaign.size : fight.size} ${receipt.length} ${language}`;
   return session.read(path, { version, fetch: () => session.api.ask(path, { receipt }) });
 };
 
@@ -149,7 +131,7 @@ export function verdict(session, fight, held, steps) {
     standing(session, audit, fight),
     audit.checks.log === "proved" && flagLines(session, audit, steps),
     receiptNotes(audit),
-    theRest(audit, fight),
+    theRest(audit),
   ];
   const reading = readAudit(session, fight, held);
   return card(
