@@ -1,10 +1,10 @@
 """The d20 rules, as the campaign sees them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from tracker.rules.board import Combatant, Library, Waiting
-from tracker.rules.commands import Action, Move
+from tracker.rules.commands import Action, Command, Move
 from tracker.rules.d20 import (
     actions,
     between_fights,
@@ -38,14 +38,14 @@ class D20(RuleSet[Field]):
     sheet = Block
     board = Field
     library = Additions
-    commands = (
+    commands: ClassVar[tuple[type[Command], ...]] = (
         *characters.COMMANDS,
         *moderating.COMMANDS,
         *actions.COMMANDS,
         *between_fights.COMMANDS,
         *stocking.COMMANDS,
     )
-    events = (
+    events: ClassVar[tuple[type[Event], ...]] = (
         *turn_events.EVENTS,
         *blow_events.EVENTS,
         *flight_events.EVENTS,

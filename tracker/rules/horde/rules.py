@@ -1,11 +1,11 @@
 """The horde rules, as the campaign sees them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from tracker.language.phrases import said
 from tracker.rules.board import Combatant, Waiting
-from tracker.rules.commands import Action, Move
+from tracker.rules.commands import Action, Command, Move
 from tracker.rules.events import Event, sheet_changed
 from tracker.rules.horde import (
     actions,
@@ -33,8 +33,20 @@ class HordeRules(RuleSet[HordeBoard]):
     settings = HordeSettings
     sheet = HordeSheet
     board = HordeBoard
-    commands = (*characters.COMMANDS, *sides.COMMANDS, *actions.COMMANDS, *story.COMMANDS, *recovery.COMMANDS)
-    events = (*sides.EVENTS, *round_events.EVENTS, *chance_events.EVENTS, *sheet_events.EVENTS, *story.EVENTS)
+    commands: ClassVar[tuple[type[Command], ...]] = (
+        *characters.COMMANDS,
+        *sides.COMMANDS,
+        *actions.COMMANDS,
+        *story.COMMANDS,
+        *recovery.COMMANDS,
+    )
+    events: ClassVar[tuple[type[Event], ...]] = (
+        *sides.EVENTS,
+        *round_events.EVENTS,
+        *chance_events.EVENTS,
+        *sheet_events.EVENTS,
+        *story.EVENTS,
+    )
     foe_groups = "zombies"
     milestones = frozenset({"round_ended"})
     infection_clause = "H15"
