@@ -5,6 +5,7 @@ import pytest
 from tests.pages.devices import Device, Person
 from tests.pages.stage import PHONE
 from tests.support.skirmish import logged
+from tests.support.witness import RemoteWitness
 from tracker.rules.registry import rulebook
 
 GIVERS = {"moderator": ("moderator", "actor", "member"), "player": ("player", "actor", "member")}
@@ -150,7 +151,7 @@ def with_other_dice(rules, moderator, player):
         moderator.give("settings", dice=dice, settings={"secret_bites": False})
         fight = api.post("fights", {"party": ["c1"], **FOES[rules]})
         path = f"fights/{fight['number']}"
-        while fight["waiting"]["for"] not in ("faces", "cut"):
+        while fight["waiting"]["for"] not in ("faces", "cut", "witness"):
             fight = api.post(f"{path}/advance")
         return path
 
@@ -160,6 +161,11 @@ def with_other_dice(rules, moderator, player):
         step = {"faces": "faces", "reaction": "react", "rescue": "pass"}.get(waiting["for"], "advance")
         api.post(f"{path}/{step}", {"faces": {"faces": [1]}, "react": {"who": "c1", "reaction": "dodge"}}.get(step))
     player.give(f"{path}/faces", faces=[1])
+    api.post(f"{path}/end", WHY)
+
+    witness = RemoteWitness(api)
+    path = start("witnessed")
+    moderator.give(f"{path}/drop_witness", member=witness.member, **WHY)
     api.post(f"{path}/end", WHY)
 
     start("cut")

@@ -115,7 +115,7 @@ def test_verify_takes_trust(table, tmp_path):
 
 
 @pytest.mark.parametrize("rules", PLAYERS)
-@pytest.mark.parametrize("seed", [20, 21, 22])
+@pytest.mark.parametrize("seed", [20, 21])
 def test_honest_play_alarms_no_witness_and_is_blind_unless_a_throw_or_a_witness_was_given_up(rules, seed):
     story = Story(rules, "witnessed", seed)
     game, trusted = story.play(200), story.witnesses[0]

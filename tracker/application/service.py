@@ -166,7 +166,8 @@ class Service:
 
     def _commit(self, campaign: Campaign, order: Order, key: Key | None, nonce: str) -> Done:
         events_of = partial(self.campaigns.events_of, campaign)
-        inputs = ServerInputs(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh)
+        root = partial(self._root, campaign)
+        inputs = ServerInputs(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh, root)
         result = rulebook_for(campaign.book, campaign.state, order).execute(campaign.state, order, inputs)
         saved, state = campaign.after(result), result.campaign
         due = min(filter(None, map(attention_due, state.fights.values())), default=None)
@@ -174,6 +175,9 @@ class Service:
         done = Done(saved, result.records, result.fight)
         self._tell(self.after_commit, done)
         return done
+
+    def _root(self, campaign: Campaign, size: int) -> bytes:
+        return (campaign.frontier if size == campaign.state.size else self.store.frontier(campaign.id, size)).root()
 
     def _first_use(self, key: Key) -> Remembered | None:
         first = self.store.recall(key.scope, key.caller, key.key)
