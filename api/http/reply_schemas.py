@@ -113,6 +113,13 @@ class Pool(Reply):
     full = whole()
 
 
+class StandingFlag(Reply):
+    kind = text("As in a verdict's flags.")
+    count = whole()
+    n = whole("The command that raised the latest.")
+    fights_ago = whole("How many fights they have joined since.")
+
+
 class Sheet(Reply):
     """Also holds the rule set's fields, at their current values."""
 
@@ -125,6 +132,9 @@ class Sheet(Reply):
     deadline = whole("When the infection kills, in game minutes.", allow_none=True)
     fight = whole("The open fight that they are in.", allow_none=True)
     delegate = text("The member who may play them as well.", allow_none=True)
+    flags = several(
+        StandingFlag, "Since version 2 of the rules: those that their player has yet to see.", required=False
+    )
 
 
 class Waiting(Reply):

@@ -24,7 +24,9 @@ class Projector:
         campaign, handlers, unread = self.campaign, self._handlers, self._unread
         were, fights = campaign.characters.copy(), dict[int, Fight]()
         fold = Fold(
-            campaign, lambda number: fights.get(number) or self.book.refold(source.events_of(number, campaign.size))
+            campaign,
+            lambda number: fights.get(number) or self.book.refold(source.events_of(number, campaign.size)),
+            settle=self.book.settle,
         )
         records = parsed(self.book, [line for _, kind, line in rows if kind not in unread])
         for n, kind, _ in rows:
@@ -38,6 +40,7 @@ class Projector:
                 fights[fight.number] = fight
             for projection in interested:
                 projection.take(record, fight)
+        fold.end_command()
         changed = campaign.characters.changed_since(were).union(*(fight.board.sheets for fight in fights.values()))
         changes, documents = Changes(in_order(changed), fights.values()), list[Document]()
         for projection in self._running.values():

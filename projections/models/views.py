@@ -86,6 +86,7 @@ def show_sheet(book: Rulebook, campaign: CampaignState, who: str, *, secrets: bo
         "deadline": mark.deadline if mark else None,
         "fight": character.fight,
         "delegate": character.delegate,
+        **({"flags": [book.codec.dump(flag) for flag in character.slate.standing()]} if campaign.version > 1 else {}),
     }
 
 

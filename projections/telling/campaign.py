@@ -6,6 +6,7 @@ from projections.telling.steps import Mark
 from tracker.rules.campaign import campaign_events as table
 from tracker.rules.campaign import infection_events as infection
 from tracker.rules.campaign import sheet_events as sheets
+from tracker.rules.campaign.acknowledging import FlagsAcknowledged
 from tracker.rules.campaign.upgrading import CampaignUpgraded
 from tracker.rules.events import SheetChanged
 
@@ -47,6 +48,13 @@ def campaign_created(event: table.CampaignCreated, scene: Scene) -> Told:
 @tells(CampaignUpgraded)
 def campaign_upgraded(event: CampaignUpgraded, scene: Scene) -> Told:
     return Told(say("From here on, version {v} of the rules applies. Earlier fights keep theirs.", v=event.version))
+
+
+@tells(FlagsAcknowledged)
+def flags_acknowledged(event: FlagsAcknowledged, scene: Scene) -> Told:
+    return Told(
+        say("{name}'s player has seen their flags up to event {n}.", name=scene.name(event.who), n=event.through)
+    )
 
 
 @tells(table.CampaignConfigured)

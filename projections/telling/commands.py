@@ -15,6 +15,7 @@ COMMANDS = {
     "hand_over": say("{by} hands the campaign over."),
     "restore_access": say("The server's owner restores a moderator's access."),
     "delegate": say("{by} changes who may play {who}."),
+    "acknowledge": say("{by} acknowledges the flags of {who}."),
     "add_character": say("{by} enters a character."),
     "import_characters": say("{by} imports characters."),
     "give_orders": say("{by} gives standing orders for {who}."),

@@ -58,6 +58,7 @@ TABLE = {
     "POST disputes/{dispute}/comments": (MEMBERS, {"text": "Why?"}),
     "POST members/{member}/reissue": (OWNERS,),
     "POST characters/{character}/delegate": (OWNERS, {"to": "m4"}),
+    "POST characters/{character}/acknowledge": ({"player"}, {"through": 1}),
     "POST characters/{character}/reveal": (OWNERS,),
     "POST characters/{character}/orders": (ACTORS,),
     "POST characters/{character}/use": (ACTORS, {"item": "food"}),

@@ -1,6 +1,8 @@
 """Each way for a moderator to pick a victim shows in the flags, and honest play raises none."""
 
+import inspect
 import json
+import re
 from functools import partial
 
 import pytest
@@ -9,9 +11,9 @@ from tests.audit.forger import Forger
 from tests.audit.stories import Story, audited
 from tests.support.game import Game
 from tests.support.party import DIA_FAILS, SET_UP, party
-from tracker.audit.flags import READ
 from tracker.audit.report import headline, report
 from tracker.audit.verdict import Change
+from tracker.rules.campaign import flags
 from tracker.rules.events import Event
 from tracker.rules.registry import rulebook
 
@@ -51,8 +53,8 @@ def walkover(game):
     finish(game)
 
 
-def sturdy(*, players=True, **settings):
-    game = Game(settings={"bite_die": 0, **settings})
+def sturdy(*, players=True, version=None, **settings):
+    game = Game(version=version, settings={"bite_die": 0, **settings})
     for name in ("Ana", "Ben", "Cem", "Dia"):
         who = game.add(name, speed=1, attack=6, defence=1, max_stamina=900)
         if players:
@@ -60,9 +62,9 @@ def sturdy(*, players=True, **settings):
     return game
 
 
-def asking():
+def asking(version=None):
     """Dia has failed to defend herself, and the others are asked."""
-    game = seated(dice="table", settings={"wait_seconds": 60})
+    game = seated(dice="table", version=version, settings={"wait_seconds": 60})
     game.give("start_fight", **SET_UP)
     game.give("advance", faces=DIA_FAILS)
     return game
@@ -89,7 +91,7 @@ def for_all(kind, count=1):
 
 @pytest.mark.parametrize("players", [True, False])
 def test_honest_fights_have_no_flag_even_if_the_moderator_is_the_only_user(players):
-    game = skirmish(sturdy(players=players))
+    game = skirmish(sturdy(players=players, version=1))
     game.give("rest")
     game.give("configure", name="Renamed", members_only=True)
     game.give("ruling", character="c1", name="Anna", reason="A typing error.")
@@ -110,7 +112,7 @@ def test_no_dice_of_the_servers_are_said_to_hold_against_its_owner(dice):
 
 
 def test_a_rewind_and_an_end_follow_everyone_into_the_next_fight():
-    game = sturdy()
+    game = sturdy(version=1)
     game.give("start_fight", party=list(EVERYONE), zombies=[{"count": 30}])
     start = game.state.size
     game.give("advance")
@@ -244,7 +246,7 @@ def test_a_cheat_within_a_fight_shows_in_the_export_and_in_the_lone_proof(cheat,
 
 
 def test_a_seat_that_is_emptied_first_has_still_changed_hands():
-    game = asking()
+    game = asking(version=1)
     unseated_first(game)
     game.give("give_orders", character="c1", rescue="never", by="m2")
     assert (latest(game), counts(lone(game).flags)) == ({("seat_changed", "c2"): 3}, {("seat_changed", "c2"): 1})
@@ -441,7 +443,8 @@ def test_a_lone_proof_survives_nonsense_outside_its_fight(forged):
 def test_the_fold_reads_nothing_that_several_cores_or_a_projection_skip(rules):
     book = rulebook(rules)
     telling = {kind for kind, event in book.events.items() if event.conduct is not Event.conduct}
-    assert telling and not (READ | telling) & book.inert
+    named = set(re.findall(r'"([a-z]+_[a-z]+)"', inspect.getsource(flags))) & book.events.keys()
+    assert telling and named and not (named | telling) & book.inert
 
 
 @pytest.mark.parametrize("rules", ["horde", "d20"])

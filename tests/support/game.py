@@ -12,7 +12,7 @@ from tracker.fairness.merkle import Frontier, leaf_hash
 from tracker.keys import Keyring, check_beacon
 from tracker.rules.campaign.batch import Order
 from tracker.rules.commands import Action
-from tracker.rules.events import evolve
+from tracker.rules.fold import Fold
 from tracker.rules.registry import rulebook, turned
 from tracker.rules.roster import in_order
 
@@ -91,10 +91,11 @@ class Game:
 
     def folded(self):
         """The state again, from the events' bytes alone."""
-        state = self.book.blank()
+        fold = Fold(self.book.blank(), settle=self.book.settle)
         for record in self.records:
-            evolve(state, self.book.record(json.loads(self.book.line(record))))
-        return state
+            fold.take(self.book.record(json.loads(self.book.line(record))))
+        fold.end_command()
+        return fold.campaign
 
     def checkpoint(self, size=None):
         return Checkpoint.signed(self.signer.campaign, *self._tree(size), self.signer.sign)

@@ -94,8 +94,11 @@ def records(book: Rulebook, rows: Iterable[Row]) -> Iterator[Record]:
 
 
 def fold(book: Rulebook, campaign: CampaignState, rows: Iterable[Row]) -> None:
-    """Applies stored events in place. An inert one only moves the sizes, so the last of a run stands for them all."""
-    inert, rows = book.inert, iter(rows)
+    """Applies stored events in place. An inert one only moves the sizes, so the last of a run stands for them all.
+
+    The rows begin with a command, since flags are counted by whole commands.
+    """
+    inert, rows, command = book.inert, iter(rows), list[Record]()
     while page := list(islice(rows, 1_000)):
         changes = parsed(book, [line for _, kind, line in page if kind not in inert])
         fight, skipped = fight_in(page[0][2]), 0
@@ -105,7 +108,12 @@ def fold(book: Rulebook, campaign: CampaignState, rows: Iterable[Row]) -> None:
                 continue
             if skipped:  # They belong to the command of the event before them, and so to its fight.
                 evolve(campaign, Record(skipped, fight, _INERT))
+            if kind == "command_given":
+                book.settle(campaign, command)
+                command = []
             evolve(campaign, record := next(changes))
+            command.append(record)
             fight, skipped = record.fight, 0
         if skipped:
             evolve(campaign, Record(skipped, fight, _INERT))
+    book.settle(campaign, command)

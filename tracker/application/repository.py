@@ -22,7 +22,7 @@ from tracker.rules.state import CampaignState, Fight
 from tracker.store import Altered, Batch, Damaged, Entry, Misfiled, Row, Store, Unavailable, formats
 
 SNAPSHOT_EVERY = 1_000
-SNAPSHOT_FORMAT = 3
+SNAPSHOT_FORMAT = 4
 """Raise it when the state's fields change: snapshots in another format are passed over."""
 CAMPAIGNS_KEPT = 500
 PATIENCE = 60.0

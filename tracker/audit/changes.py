@@ -5,11 +5,9 @@ from typing import Any
 
 from tracker.audit.verdict import Change, plain
 from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.given import BY_HAND, FATES, by_hand
 from tracker.rules.codec import Codec
 from tracker.rules.events import Record
-
-BY_HAND = frozenset({"ruling", "secret_ruling", "enemy_ruling", "repair", "effort"})
-_FATES = {"character_died": "dead", "character_retired": "retired", "character_returned": "alive"}
 
 
 def changed_by_hand(codec: Codec, given: CommandGiven, records: Sequence[Record]) -> tuple[Change, ...]:
@@ -18,17 +16,15 @@ def changed_by_hand(codec: Codec, given: CommandGiven, records: Sequence[Record]
 
 
 def _changes(codec: Codec, choice: str | None, records: Sequence[Record]) -> Iterator[Change]:
-    for _, _, event in records:
+    for event in by_hand(choice, records):
         fields = vars(event)
         who = fields.get("who")
         if event.kind == "infection_ruled":
             hours = fields.get("hours")
             yield Change("infection_hours", None, hours, who) if hours else Change("cure", None, True, who)
-        elif not who or fields.get("cause", choice) not in (choice, "ruling"):
-            continue
-        elif event.kind in _FATES:
-            yield Change("fate", None, _FATES[event.kind], who)
-        elif "before" in fields and (event.kind.endswith("_changed") or choice == "repair"):
+        elif event.kind in FATES:
+            yield Change("fate", None, FATES[event.kind], who)
+        else:
             dumped = plain(codec.dump(event))
             before, after = dumped["before"], dumped["after"]
             if isinstance(after, dict):

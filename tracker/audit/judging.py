@@ -4,26 +4,30 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import get_args
 
-from tracker.audit.slates import FightSlates, Slate, Tally
+from tracker.audit.slates import FightSlates, Occasion, Told
 from tracker.audit.verdict import Delegation, FightVerdict, Flag, FlagKind, Standing, Verdict
 from tracker.rules.roster import in_order
+from tracker.rules.slates import Slate
 
 _KINDS: tuple[FlagKind, ...] = get_args(FlagKind)
 
 
 def flags_of(who: str, names: Mapping[str, str], slate: Slate, came: Slate | None = None) -> Iterator[Flag]:
     """All of a character's; or, given their slate as they came to a fight, those that stand in it."""
-    for kind, (times, latest, fights) in slate.tallies.items():
-        seen = min(came.seen.get(kind, 0), slate.seen.get(kind, 0)) if came else 0
+    for kind, tally in slate.tallies.items():
+        seen = min(came.cleared(kind), slate.cleared(kind)) if came else 0
         brought = came.counts().get(kind, 0) if came else 0
-        if times > seen:
-            name, ago = names.get(who, who), slate.fights - fights
-            yield Flag(kind, who, times - seen, latest.n, name, slate.player, brought - seen, ago, *latest[1:])
+        if tally.times > seen:
+            name, ago = names.get(who, who), slate.fights - tally.fights
+            latest = tally.occasion if isinstance(tally, Told) else Occasion()
+            yield Flag(kind, who, tally.times - seen, tally.n, name, slate.player, brought - seen, ago, *latest)
 
 
-def withheld_flags(tallies: Mapping[str, Tally], names: Mapping[str, str], players: Mapping[str, str]) -> list[Flag]:
-    slates = {who: Slate({"unchecked_secret": tally}, player=players.get(who)) for who, tally in tallies.items()}
-    return [flag for who, slate in slates.items() for flag in flags_of(who, names, slate)]
+def withheld_flags(tallies: Mapping[str, Told], names: Mapping[str, str], players: Mapping[str, str]) -> list[Flag]:
+    return [
+        Flag("unchecked_secret", who, one.times, one.n, names.get(who, who), players.get(who), 0, 0, *one.occasion)
+        for who, one in tallies.items()
+    ]
 
 
 def ordered(flags: Iterable[Flag]) -> list[Flag]:

@@ -1,31 +1,32 @@
-"""The flags' fold for a lone proof, which starts without knowing who plays whom, and learns what the file shows."""
+"""The flags' fold for a lone proof of version 1, which learns from the file who plays whom."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 
 from tracker.audit.batches import Batch, kind_of
-from tracker.audit.flags import Flags, Given
-from tracker.audit.slates import Occasion
-from tracker.audit.verdict import Change, FlagKind
+from tracker.audit.flags import ToldFlags
 from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.flags import Cause
+from tracker.rules.campaign.given import Given
 from tracker.rules.commands import Action
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.slates import Kind
 
 
-@dataclass
-class LoneFlags(Flags):
-    number: int = 0
-    waiting: defaultdict[str, list[Occasion]] = field(default_factory=lambda: defaultdict(list))
-    """By character, the moderator's moves; by member, tokens taken. They are flags once the file shows a seat."""
-    imposed: set[str] = field(default_factory=set)
-    """The characters whose delegate the file shows a moderator to have chosen."""
+class LoneFlags(ToldFlags):
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.number = number
+        self.waiting: defaultdict[str, list[Cause]] = defaultdict(list)
+        """By character, the moderator's moves; by member, tokens taken. They are flags once the file shows a seat."""
+        self.imposed: set[str] = set()
+        """The characters whose delegate the file shows a moderator to have chosen."""
 
     def unplaced_moves(self) -> int:
         """The moderator's moves in the fight for characters who may or may not have a player."""
         fight = self.fights.get(self.number)
-        return sum(one.n <= fight.last for who in fight.came for one in self.waiting.get(who, ())) if fight else 0
+        return sum(one.given.n <= fight.last for who in fight.came for one in self.waiting.get(who, ())) if fight else 0
 
     def _has_a_player(self, given: Given, who: str) -> bool:
         return super()._has_a_player(given, who) or not given.is_npc(who)
@@ -34,12 +35,12 @@ class LoneFlags(Flags):
         command, slate = given.command, self.slate(who)
         if command.discretion == "delegated_move":
             if who in self.imposed:
-                return self._raise("played_by_another", [who], given.occasion(), given.fight)
+                return self._raise("played_by_another", [who], Cause(given), given.fight)
             self._put(who, delegate=command.by)
         elif command.role == "player":
             self._learn(given, who, command.by)
         elif command.discretion and not slate.was_seated and command.by != slate.delegate:
-            self.waiting[who].append(given.occasion())
+            self.waiting[who].append(Cause(given._replace(records=(), events={})))
         return super()._move(given, who, is_action=is_action)
 
     def _seats(self, given: Given) -> None:
@@ -50,7 +51,7 @@ class LoneFlags(Flags):
             for who in (one for one in seated["characters"] if not self.slate(one).was_seated):
                 self._learn(given, who, seated["member"])
                 if taken and seated is seatings[-1]:
-                    self._unseat(given, who, given.occasion(Change("player", None, seated["member"], who)))
+                    self._unseat(who, Cause(given, players=(None, seated["member"])))
         for delegated in given.each("character_delegated"):
             who = delegated["who"]
             if delegated.get("to") and command.role == "player":
@@ -60,21 +61,21 @@ class LoneFlags(Flags):
 
     def _token_taken(self, given: Given, member: str) -> None:
         super()._token_taken(given, member)
-        self.waiting[member].append(given.occasion(Change("token", None, None, member)))
+        self.waiting[member].append(Cause(given, token=member))
 
     def _learn(self, given: Given, who: str, member: str) -> None:
         if self.slate(who).was_seated or not self.fights[self.number].open:
             return
         self._put(who, player=member, was_seated=True)
-        self.held[member] = (*self.held.get(member, ()), who)
+        self._hold(member, (*self.notes.held.get(member, ()), who))
         self._show(who, self.number)
-        owed: dict[FlagKind, list[Occasion]] = {
-            "played_by_another": [one for one in self.waiting.pop(who, ()) if one.by != member],
+        owed: dict[Kind, list[Cause]] = {
+            "played_by_another": [one for one in self.waiting.pop(who, ()) if one.given.command.by != member],
             "seat_changed": self.waiting[member],
         }
-        for kind, occasions in owed.items():
-            for occasion in occasions:
-                self._raise(kind, [who], occasion, self.number)
+        for kind, causes in owed.items():
+            for cause in causes:
+                self._raise(kind, [who], cause, self.number)
 
 
 def overheard(book: Rulebook, batch: Batch) -> list[Record]:

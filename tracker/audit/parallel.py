@@ -152,12 +152,13 @@ class _Scout:
 
     def fold(self, stretch: list[Batch]) -> Iterator[Step]:
         campaign, archive = self._campaign, self._archive
-        fold = Fold(campaign, archive.closed)
+        fold = Fold(campaign, archive.closed, settle=self._book.settle)
         for first, lines, _ in stretch:
             records = self._records(lines)
             for record in records:
                 fold.take(record)
             fold.skip_to(first + len(lines) - 1)
+            fold.end_command()
             if fold.fight:
                 archive.keep(fold.fight, lines)
                 if archive.is_untidy:

@@ -7,22 +7,13 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from tracker.audit.wording import choice_sentence
+from tracker.rules.slates import Kind
 
 Check = Literal["log", "rules", "dice", "history"]
 Answer = Literal["proved", "failed", "unproved"]
 Standing = Literal["failed", "lawful", "blind"]
 NotBlind = Literal["throw_abandoned", "no_trusted_witness", "witness_dropped", "no_anchor"]
-FlagKind = Literal[
-    "rewind",
-    "abandoned",
-    "ruling",
-    "steered",
-    "timed_out",
-    "played_by_another",
-    "seat_changed",
-    "unchecked_secret",
-    "witness_dropped",
-]
+FlagKind = Literal[Kind, "unchecked_secret"]
 
 STANDINGS: tuple[Standing, ...] = ("failed", "lawful", "blind")
 """From the lowest to the highest."""

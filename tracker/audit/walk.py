@@ -41,5 +41,7 @@ def walk(file: LogFile) -> Iterator[Moment]:
             continue
         for record in records:
             yield Moment(book, record, fold.campaign, fold.take(record))
+        if not header.fight:
+            book.settle(fold.campaign, records)
         if fold.fight and fold.fight.outcome:
             archive.keep(fold.fight, [])

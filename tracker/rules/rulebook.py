@@ -1,12 +1,12 @@
 """A game together with the campaign rules: the one pure function, its fold, and its events as JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from tracker.fairness.canonical import event_line
 from tracker.language.phrases import say
 from tracker.rules.board import Board, Library, Settings, Sheet
-from tracker.rules.campaign import characters, versions
+from tracker.rules.campaign import characters, flags, versions
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.edition import Edition
@@ -64,7 +64,12 @@ class Rulebook(Edition):
         # A command of another version would write events that this one's audit refuses.
         assert type(order.command) in (self.commands[name], self.logged[name])
         context = carry_out(self, campaign, order, inputs)
+        self.settle(campaign, context.records)
         return Result(campaign, context.records, context.fight)
+
+    def settle(self, campaign: CampaignState, records: Sequence[Record]) -> None:
+        """Counts a command's flags, once all of its events are applied. Those that change nothing may be left out."""
+        flags.settle(self, campaign, records)
 
     def order(self, given: CommandGiven, fight: int | None) -> Order:
         """A logged command, to be run again. Refuses what the server would have."""

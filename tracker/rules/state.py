@@ -8,6 +8,7 @@ from tracker.rules.board import Board, Library, Settings, Sheet
 from tracker.rules.panel import Panel
 from tracker.rules.roster import Roster
 from tracker.rules.shapes import changed
+from tracker.rules.slates import BLANK, FlagNotes, Slate
 from tracker.rules.values import Opaque, Since
 
 DiceMode = Annotated[Literal["sealed", "table", "cut", "beacon", "witnessed"], Since(2, ("witnessed",))]
@@ -49,6 +50,7 @@ class Character:
     """How many fights had begun by then. Their peppers for those are out, and are used again if they come back."""
     fresh_peppers: tuple[int, ...] = ()
     """Those of these fights that they first joined after the reveal."""
+    slate: Slate = BLANK
 
     @property
     def out_of_play(self) -> bool:
@@ -249,6 +251,7 @@ class CampaignState:
     """For free rolls: the one in use, and the next."""
     disputes_opened: int = 0
     open_disputes: tuple[int, ...] = ()
+    flag_notes: FlagNotes = field(default_factory=FlagNotes)
     upgrades: Annotated[tuple[PastVersion, ...], Since(2)] = ()
 
     def version_of(self, fight: int | None) -> int:

@@ -2,12 +2,14 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
+from typing import Annotated
 
 from tracker.rules.board import Settings, Sheet
 from tracker.rules.events import Event
 from tracker.rules.shapes import changed
+from tracker.rules.slates import BLANK, Brought, Slate
 from tracker.rules.state import CampaignState, Chain, Character, DiceMode, Fight, Outcome
-from tracker.rules.values import CharacterId, Hash, Name, Number
+from tracker.rules.values import CharacterId, Hash, Name, Number, Since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,13 +17,17 @@ class Fighter:
     id: CharacterId
     name: Name
     sheet: Sheet
+    slate: Annotated[Brought | None, Since(2)] = None
 
 
 def _assume(campaign: CampaignState, fighters: tuple[Fighter, ...]) -> None:
     for fighter in fighters:
         known = campaign.characters.get(fighter.id)
         if known is None or known.fight is None:
-            campaign.characters[fighter.id] = Character(id=fighter.id, name=fighter.name, sheet=fighter.sheet)
+            slate = Slate.of(fighter.slate) if fighter.slate else BLANK
+            campaign.characters[fighter.id] = Character(
+                id=fighter.id, name=fighter.name, sheet=fighter.sheet, slate=slate
+            )
 
 
 def _seat(campaign: CampaignState, fight: Fight, fighters: tuple[Fighter, ...]) -> None:

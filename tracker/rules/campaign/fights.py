@@ -30,7 +30,8 @@ def muster(context: Context, rosters: dict[str, tuple[str, ...]]) -> tuple[Fight
             character = context.at_rest(who, field)
             if who in fighters:
                 raise Malformed(say("{who} is named twice.", who=character.name), field)
-            fighters[who] = Fighter(id=who, name=character.name, sheet=character.sheet)
+            slate = character.slate.brought() if context.version > 1 else None
+            fighters[who] = Fighter(id=who, name=character.name, sheet=character.sheet, slate=slate)
         if len(fighters.keys() | (context.fight.came if context.fight else ())) > MAX_FIGHTERS:
             raise Malformed(say("At most {most} characters can take part in a fight.", most=MAX_FIGHTERS), field)
     return tuple(fighters.values())

@@ -4,6 +4,7 @@ A later command takes the place of an earlier one of the same name. A later fiel
 """
 
 from tracker.rules.campaign import (
+    acknowledging,
     campaign_events,
     characters,
     clock,
@@ -39,6 +40,7 @@ COMMANDS: dict[int, tuple[type[Command], ...]] = {
     ),
     2: (
         upgrading.Upgrade,
+        acknowledging.Acknowledge,
         *witnessing.COMMANDS,
     ),
 }
@@ -52,6 +54,7 @@ EVENTS: dict[int, tuple[type[Event], ...]] = {
     ),
     2: (
         upgrading.CampaignUpgraded,
+        acknowledging.FlagsAcknowledged,
         *witness_events.EVENTS,
     ),
 }
