@@ -85,7 +85,7 @@ def replay_fight(call: Call, fight: int) -> Json:
     """
     campaign, moment = call.campaign, call.query(Moment)
     then = call.service.campaigns.fight(campaign, fight, moment.at)
-    following = call.service.store.rows(campaign.id, then.size, min(then.size + 1, campaign.version))
+    following = call.service.store.rows(campaign.id, then.size, min(then.size + 1, campaign.size))
     midway = any(kind != CommandGiven.kind for _, kind, _ in following)
     shown = {**show_fight(campaign.book, then, midway=midway), "receipt": campaign.receipt}
     if moment.lang:

@@ -40,7 +40,7 @@ class Repository:
         assert self._application.repository.cache and self._application.snapshots
         self._cache, self._snapshots = self._application.repository.cache, self._application.snapshots
         self._damage: dict[str, Damaged] = {}
-        self._newer: dict[str, str] = {}
+        self._newer: dict[str, NewerRules] = {}
         self._locks = CampaignLocks()
 
     def get(self, campaign: str, *, even_offline: bool = False) -> Campaign:
@@ -55,7 +55,7 @@ class Repository:
         if known and known.size == head.size:
             return known
         if campaign in self._newer:
-            raise NewerRules(self._newer[campaign])
+            raise NewerRules(self._newer[campaign].phrase)
         near = known if known and 0 < head.size - known.size <= SNAPSHOT_EVERY else None
         if damage := self._damage.get(campaign):
             # While it lasts, a look at the place spares every request the long way there.
@@ -68,7 +68,7 @@ class Repository:
             self._damage[campaign] = found.with_traceback(None)
             raise
         except NewerRules as refusal:
-            self._newer[campaign] = refusal.message
+            self._newer[campaign] = refusal.with_traceback(None)
             raise
         self._damage.pop(campaign, None)
         self._cache.put(campaign, loaded)
@@ -95,9 +95,9 @@ class Repository:
         if at is None and number in campaign.state.fights:
             return campaign.state.fights[number]
         past = list(self.events_of(campaign, number, at))
-        if len(past) < 2 and at is None:
-            raise Misfiled(campaign.id, 1, campaign.size)
         if len(past) < 2:
+            if at is None:
+                raise Misfiled(campaign.id, 1, campaign.size)
             raise Malformed(said("Fight {fight} had not started by event {at}.", fight=number, at=at), "at")
         return campaign.book.refold(past)
 
