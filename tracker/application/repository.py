@@ -98,7 +98,7 @@ class Repository:
         if len(past) < 2:
             if at is None:
                 raise Misfiled(campaign.id, 1, campaign.size)
-            raise Malformed(said("Fight {fight} had not started by event {at}.", fight=number, at=at), "at")
+            raise Malformed(said("Fight {fight} had not started by event {at}.", fight=number, at=str(at)), "at")
         return campaign.book.refold(past)
 
     def events_of(self, campaign: Campaign, fight: int, at: int | None = None) -> Iterable[Record]:
