@@ -144,7 +144,7 @@ class Waiting(Reply):
     sides = whole("Of the die whose face is wanted.", required=False)
     purpose = text("What that die is for.", required=False)
     candidates = several(fields.String, "If that die picks a combatant: whom each face means.", required=False)
-    throw = whole("The throw that waits. Null while a witness's anchor is missing.", required=False, allow_none=True)
+    throw = whole("The throw that waits. Left out while a witness's anchor is missing.", required=False)
     round = whole("The beacon's round.", required=False)
     trouble = text("The beacon's relay is `late`, `down`, `slow` or `lying`.", required=False, allow_none=True)
 

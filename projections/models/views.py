@@ -158,7 +158,7 @@ def _waiting(book: Rulebook, fight: Fight) -> Json:
         return {"for": "faces", "who": [pause.who] if pause.who else [], **die, "candidates": among, "due": None}
     if fight.panel:
         awaited = [seat.member for seat in fight.panel.awaited(pause.throw)]
-        return {"for": "witness", "who": awaited, "throw": pause.throw, "due": None}
+        return {"for": "witness", "who": awaited, **({"throw": pause.throw} if pause.throw else {}), "due": None}
     beacon = {"round": pause.round, "round_time": round_time(pause.round)} if pause.round else {}
     return {"for": pause.source, "who": [], "throw": pause.throw, **beacon, "due": None}
 

@@ -52,7 +52,7 @@ TABLE = {
             *(f"fights/{{fight}}/{action}" for action in ("reinforce", "withdraw", "release", "place", "enemy_ruling")),
         )
     },
-    "POST dry-run": (MEMBERS, {"path": "rolls", "body": {"dice": "d6"}}),
+    "POST dry-run": ({*MEMBERS, "witness"}, {"path": "rolls", "body": {"dice": "d6"}}),
     "POST rolls": (MEMBERS, {"dice": "d6"}),
     "POST disputes": (MEMBERS, {"fight": 1, "text": "Why?"}),
     "POST disputes/{dispute}/comments": (MEMBERS, {"text": "Why?"}),

@@ -41,6 +41,7 @@ def test_members_says_when_a_witness_was_last_seen(tmp_path):
     with Site(tmp_path) as site:
         moderator = site.campaign(version="latest")
         witness = RemoteWitness(moderator)
+        assert "witness's commands" in str(witness.caller.post("dry-run", {"path": "rolls", "body": {"dice": "d6"}}))
         moderator.invite("Never", role="witness")
         size, site.now = moderator.get()["size"], site.now + 3_600
         witness.look()

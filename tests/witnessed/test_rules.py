@@ -85,7 +85,7 @@ def test_a_key_of_small_order_is_refused_though_its_signature_holds_for_any_mess
 def test_no_throw_is_asked_for_until_every_anchor_is_in(table):
     table.game.give("advance")
     table.honest.answer()
-    assert table.waiting == {"for": "witness", "who": ["m3"], "throw": None, "due": None}
+    assert table.waiting == {"for": "witness", "who": ["m3"], "due": None}
     assert not table.honest.answer()
     table.puppet.answer()
     assert table.waiting == {"for": "witness", "who": ["m2", "m3"], "throw": 1, "due": None}
