@@ -50,7 +50,7 @@ def test_the_date_can_be_removed():
         (d20, [FIGHT], "improvise", {"who": "c1", "text": "Up.", "cost": 5}, {"who": "c1", "text": "Up.", "cost": 4}),
         (d20, [], "define_weapon", {"name": "k", "label": "KNIFE", "damage": "1d4"}, {"name": "k", "damage": "1d4"}),
         (d20, [], "define_enemy", {"name": "z", "label": "Shambler"}, {"name": "z", "label": "Shambler 2"}),
-        (d20, [ROPE], "define_item", {"name": "line", "label": "corde_use\u0301e"}, ROPE[1]),
+        (d20, [ROPE], "define_item", {"name": "line", "label": "corde_usée "}, ROPE[1]),
         (
             horde,
             [("revoke_token", {"member": "m3"})],

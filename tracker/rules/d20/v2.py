@@ -1,6 +1,5 @@
 """What version 2 changes in the d20 rules."""
 
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -53,8 +52,9 @@ class Rest(between_fights.Rest):
             raise Malformed(say("A night takes at least {hours} hours.", hours=HOURS_A_NIGHT), "hours")
 
 
-def _shown_as(entry: Entry) -> str:
-    return unicodedata.normalize("NFC", entry.label or entry.name).replace("_", " ").strip().casefold()
+def _shown_as(entry: Entry) -> bytes:
+    """Only ASCII letters are folded: Python's Unicode tables differ between its versions, and a replay must not."""
+    return (entry.label or entry.name).encode().replace(b"_", b" ").strip().lower()
 
 
 def _insist_on_own_label(entry: Entry, shelf: Mapping[str, Entry]) -> None:
