@@ -58,6 +58,15 @@ class Flag(Reply):
     changes = several(Change, "The values before and after the latest.")
 
 
+class Signer(Reply):
+    character = text()
+    member = text("Their player, or a delegate.")
+    key = text("The Ed25519 public key that this member had, in hex.", allow_none=True)
+    fingerprint = text("That key in eight words, to compare with those that they posted.", allow_none=True)
+    signed = whole("How many moves it signed.")
+    unsigned = whole("How many had only a token, so that the host could have made them.")
+
+
 class Delegation(Reply):
     sentence = text("With `lang`.", required=False)
     character = text()
@@ -146,6 +155,7 @@ class Audit(Reply):
     players = fields.Dict(
         fields.String(), fields.String(), required=True, metadata={"description": "Who plays whom, by character."}
     )
+    signers = several(Signer, "Who moved for each character, under which key. Empty unless `rules` is proved.")
     unplaced_moves = whole("In a lone proof, the moderator's moves for characters who may or may not have a player.")
     checks = one(Checks)
     problems = several(Problem)

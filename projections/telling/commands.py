@@ -11,6 +11,7 @@ COMMANDS = {
     "add_member": say("{by} invites a member."),
     "change_member": say("{by} changes a member's seat."),
     "reissue_token": say("{by} asks for a new token."),
+    "change_key": say("{by} changes a key."),
     "revoke_token": say("{by} revokes a token."),
     "hand_over": say("{by} hands the campaign over."),
     "restore_access": say("The server's owner restores a moderator's access."),

@@ -4,6 +4,7 @@ from projections.telling.narration import Narration, Scene, Told, aside
 from tracker.fairness.public_keys import fingerprint
 from tracker.language.phrases import listed, say
 from tracker.rules.campaign import witness_events as events
+from tracker.rules.campaign.keys import KeyRemoved
 
 NARRATION = Narration()
 tells = NARRATION.tells
@@ -13,6 +14,11 @@ tells = NARRATION.tells
 def key_enrolled(event: events.KeyEnrolled, scene: Scene) -> Told:
     name, words = scene.member(event.member), fingerprint(bytes.fromhex(event.key))
     return Told(say("{name} enrols a key. Its fingerprint is “{words}”.", name=name, words=words))
+
+
+@tells(KeyRemoved)
+def key_removed(event: KeyRemoved, scene: Scene) -> Told:
+    return Told(say("The key of {name} is removed. Their moves are not signed.", name=scene.member(event.member)))
 
 
 @tells(events.WitnessesNamed)

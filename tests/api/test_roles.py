@@ -57,6 +57,7 @@ TABLE = {
     "POST disputes": (MEMBERS, {"fight": 1, "text": "Why?"}),
     "POST disputes/{dispute}/comments": (MEMBERS, {"text": "Why?"}),
     "POST members/{member}/reissue": (OWNERS,),
+    "POST members/{member}/key": (OWNERS,),
     "POST characters/{character}/delegate": (OWNERS, {"to": "m4"}),
     "POST characters/{character}/acknowledge": ({"player"}, {"through": 1}),
     "POST characters/{character}/reveal": (OWNERS,),

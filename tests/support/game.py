@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from dataclasses import replace
 
 from projections.models.views import show_fight, show_infections, show_sheet
 from tracker.application.inputs import ServerInputs
@@ -11,10 +12,12 @@ from tracker.fairness.logfile import checkpoint_line, header_line
 from tracker.fairness.merkle import Frontier, leaf_hash
 from tracker.keys import Keyring, check_beacon
 from tracker.rules.campaign.batch import Order
+from tracker.rules.campaign.statements import is_signable
 from tracker.rules.commands import Action
 from tracker.rules.fold import Fold
 from tracker.rules.registry import rulebook, turned
 from tracker.rules.roster import in_order
+from tracker.rules.statement import Statement
 
 KEYRING = Keyring("a secret for tests")
 
@@ -28,6 +31,8 @@ class Game:
         self.records = []
         self.now = 1_800_000_000
         self._fights = {}
+        self.keys = {}
+        """By member, the `PlayerKey` that signs whatever they can sign."""
         nonces = (f"{seed}-{count}" for count in itertools.count())
         self.signer = KEYRING.signer(f"campaign-{seed}")
         self.inputs = ServerInputs(
@@ -53,12 +58,21 @@ class Game:
         order = Order(
             command=book.codec.load(book.commands[command], args), by=by, at=self.now, fight=fight, faces=faces
         )
+        if by in self.keys and is_signable(type(order.command)):
+            order = replace(order, signed=self._statement(order, args))
         result = book.execute(self.state, order, self.inputs)
         self.state = result.campaign
         self.records += result.records
         if result.fight:
             self._fights[result.fight.number] = result.fight
         return [record.event for record in result.records[1:]]
+
+    def _statement(self, order, args):
+        sent = {name: value for name, value in args.items() if name != "verdict"}
+        sent = json.loads(json.dumps(sent | ({"faces": order.faces} if order.faces else {})))
+        size, root = self._tree(None)
+        seal = self.keys[order.by].seal(order.command.command, order.fight, sent, size, root.hex())
+        return Statement(**seal, sent=sent)
 
     def upgrade(self):
         self.book = self.inputs.book = rulebook(self.state.rules)

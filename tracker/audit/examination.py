@@ -14,6 +14,7 @@ from tracker.audit.ledger import Ledger
 from tracker.audit.log_check import LogCheck
 from tracker.audit.panels import Panels, trusted_keys
 from tracker.audit.rerun import Step, export_steps
+from tracker.audit.signers import Signers
 from tracker.audit.signing import Claim, Signatures
 from tracker.audit.verdict import Answer, Check, Problem, Verdict
 from tracker.fairness.beacon import BeaconCheck
@@ -48,6 +49,7 @@ class Examination:
     flagging: Flagging
     signed: Signatures
     panels: Panels
+    signers: Signers
     unknown: str | None = None
     """Says where the file turns to rules that this release does not have."""
 
@@ -123,6 +125,7 @@ class Examination:
             pending=log_check.withheld,
             receipts=history.readings,
             throws=ledger.throws,
+            signers=self.signers.listed() if checks["rules"] == "proved" else [],
             receipt=log_check.checkpoint.receipt() if log_check.checkpoint and signed else None,
         )
         return self.panels.added_to(self.flagging.added_to(verdict), trust)
@@ -185,11 +188,13 @@ def examine(
             yield block
 
     lines, flagging, signed, panels = blocks(), Flagging(header.fight), Signatures(check_signature), Panels()
+    signers = Signers()
     try:
         for step in player(header, flagging.overhear(log_check.batches(lines, signed)), check_beacon):
             ledger.note(step)
             flagging.note(step)
             panels.note(step)
+            signers.note(step)
     except Fault as wrong:
         deque(lines, maxlen=0)  # The signature decides whose fault it is, so the rest is still hashed.
         fault = laid_to_a_gap(wrong.problem, log_check.last, ledger.withheld)
@@ -197,7 +202,7 @@ def examine(
         deque(lines, maxlen=0)  # Hashes and receipts mean the same under any rules.
         unknown = str(why)
     return Examination(
-        header, pasted, log_check, ledger, fault, check_beacon is not None, flagging, signed, panels, unknown
+        header, pasted, log_check, ledger, fault, check_beacon is not None, flagging, signed, panels, signers, unknown
     )
 
 

@@ -13,9 +13,12 @@ from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import MemberSeated
 from tracker.rules.campaign.dice_events import DieRolled
 from tracker.rules.campaign.execute import fight_of
-from tracker.rules.campaign.fight_events import FightEnded, FightStarted
+from tracker.rules.campaign.fight_events import FightEnded, FightersJoined, FightStarted
 from tracker.rules.campaign.fights import StartFight
+from tracker.rules.campaign.keys import KeyRemoved
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
+from tracker.rules.campaign.statements import is_signable
+from tracker.rules.campaign.witness_events import KeyEnrolled
 from tracker.rules.events import Event, Record
 from tracker.rules.refusal import Refusal
 
@@ -41,6 +44,7 @@ class FightProof:
         self._rerun: Rerun | None = None
         self._assuming: dict[bytes, type[Event]] = {}
         self._roles: dict[str, str | None] = {}
+        self._keys: dict[str, str | None] = {}
 
     def steps(self, batches: Iterable[Batch]) -> Iterator[Step]:
         """The fight's commands; and, with no fight number, a reveal that was made outside it."""
@@ -72,6 +76,8 @@ class FightProof:
                 before=Term("word", str(role)),
             )
             raise Fault(batch.first, "rules", why, batch.lines[0])
+        if is_signable(type(order.command)):
+            self._insist_on_key(batch, batch.first, given.by, given.key)
         campaign.size = batch.first - 1
         for n, line in enumerate(batch.lines[1:], batch.first + 1):
             if kind := self._assuming.get(kind_of(line)):
@@ -116,7 +122,17 @@ class FightProof:
             raise
         if len(step.records) < len(batch.lines):
             raise uncalled_for(batch.first + len(step.records), batch.lines[len(step.records)])
+        for n, _, event in step.records:
+            for fighter in event.sheets if isinstance(event, FightStarted | FightersJoined) else ():
+                if fighter.slate and fighter.slate.player:
+                    self._insist_on_key(batch, n, fighter.slate.player, fighter.slate.key)
         return step
+
+    def _insist_on_key(self, batch: Batch, n: int, member: str, key: str | None) -> None:
+        """A member's key is taken as first recorded. After that it changes only by an event in the file."""
+        if self._keys.setdefault(member, key) != key:
+            wrong = said("Event {n} records a key for {member} that is not the one that they had.", n=n, member=member)
+            raise Fault(n, "rules", wrong, batch.line(n))
 
     def _begin(self, batch: Batch) -> Rerun:
         book = named_rules(batch, FightStarted.kind)
@@ -136,6 +152,8 @@ class FightProof:
                 yield from self._reveal(n, _text(data, "who"))
             elif kind == MemberSeated.kind:
                 self._roles.pop(_text(data, "member"), None)
+            elif kind in (KeyEnrolled.kind, KeyRemoved.kind) and "fight" not in event:
+                self._keys[_text(data, "member")] = _text(data, "key") or None
 
     def _reveal(self, n: int, who: str) -> Iterator[Step]:
         if self._rerun and who in self._rerun.campaign.characters:

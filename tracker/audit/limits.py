@@ -8,9 +8,8 @@ from tracker.language.phrases import Value, count, in_english, joined, said, say
 from tracker.rules.state import DiceMode
 
 _UNSIGNED = said(
-    "Players do not sign their commands, so the server's owner, or a moderator who issues a player's "
-    "token to themselves, can act in a player's name. The player can notice that, but cannot prove it "
-    "to others."
+    "A move that is not signed could have been made by the server's owner, or by a moderator who kept the player's "
+    "token. A signed move is the player's only if its words are those that they posted themselves."
 )
 _MODES: dict[DiceMode, str] = {
     "sealed": (

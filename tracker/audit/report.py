@@ -16,6 +16,7 @@ from tracker.language.phrases import (
     count,
     in_english,
     joined,
+    listed,
     said,
     say,
     then,
@@ -114,10 +115,11 @@ def standing(
 
 
 def caveats(verdict: Verdict) -> Iterator[str]:
-    """What belongs at the top, after the flags: what this file could not show."""
+    """What belongs at the top, after the flags: who signed, and what this file could not show."""
     if verdict.checks["log"] == "failed":
         return
     yield from map(in_english, witness_caveats(verdict))
+    yield from map(in_english, _signers(verdict))
     if not verdict.sees_earlier:
         yield said("A lone proof cannot see flags from before its fight. The campaign's export can.")
     if verdict.unplaced_moves:
@@ -135,6 +137,20 @@ def caveats(verdict: Verdict) -> Iterator[str]:
         yield said("This verifier cannot check the beacon's signatures.")
     if verdict.checks["history"] == "unproved":
         yield explanation(verdict, "history")
+
+
+def _signers(verdict: Verdict) -> Iterator[Phrase]:
+    for who, member, _, words, *_ in verdict.signers:
+        if words:
+            yield say(
+                "{who}: {member} signs as “{words}”.",
+                who=name_of(who, verdict),
+                member=name_of(member, verdict),
+                words=words,
+            )
+    if unsigned := dict.fromkeys(one.character for one in verdict.signers if one.unsigned):
+        names = listed(name_of(who, verdict) for who in unsigned)
+        yield say("Whoever runs the server could have made the unsigned moves of {names}.", names=names)
 
 
 def explanation(verdict: Verdict, check: Check) -> str:

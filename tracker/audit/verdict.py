@@ -58,6 +58,17 @@ class Flag(NamedTuple):
     changes: tuple[Change, ...]
 
 
+class Signer(NamedTuple):
+    """A player or delegate of a character, under one key or none, and how many of their moves it signed."""
+
+    character: str
+    member: str
+    key: str | None
+    fingerprint: str | None
+    signed: int
+    unsigned: int
+
+
 class Delegation(NamedTuple):
     """A delegate who moved for a character at the player's own wish."""
 
@@ -161,6 +172,8 @@ class Verdict:
     modes: list[str] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)
     players: dict[str, str] = field(default_factory=dict)
+    signers: list[Signer] = field(default_factory=list)
+    """Empty unless `rules` is proved."""
     unplaced_moves: int = 0
     """In a lone proof, the moderator's moves for characters who may or may not have a player."""
 
@@ -185,6 +198,7 @@ class Verdict:
             "modes": list(self.modes),
             "names": dict(self.names),
             "players": dict(self.players),
+            "signers": list(map(plain, self.signers)),
             "unplaced_moves": self.unplaced_moves,
             "checks": dict(self.checks),
             "problems": [_given(problem._asdict()) for problem in self.problems],

@@ -76,7 +76,7 @@ class Rulebook(Edition):
         if given.command not in self.logged:
             raise Malformed(say("The {name} rules have no such command.", name=self.rules.name), "command")
         command = self.codec.load(self.logged[given.command], given.args)
-        return Order(command=command, by=given.by, at=given.at, fight=fight, faces=given.faces)
+        return Order(command=command, by=given.by, at=given.at, fight=fight, faces=given.faces, signed=given.signed)
 
     def line(self, record: Record) -> bytes:
         """An event's canonical bytes."""

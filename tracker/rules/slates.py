@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal, get_args
 
 from tracker.rules.board import Settings
-from tracker.rules.values import Between, Length, MemberId, Number
+from tracker.rules.values import Between, Hash, Length, MemberId, Number
 
 Kind = Literal[
     "rewind",
@@ -47,6 +47,7 @@ class Brought:
     was_seated: bool
     player: MemberId | None = None
     delegate: MemberId | None = None
+    key: Hash | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +66,8 @@ class Slate:
     was_seated: bool = False
     delegate: str | None = None
     """Only one whom the player chose."""
+    key: str | None = None
+    """The player's."""
 
     def counts(self) -> Counts:
         return {kind: tally.times for kind, tally in self.tallies.items()}
@@ -80,13 +83,21 @@ class Slate:
         )
 
     def brought(self) -> Brought:
-        return Brought(flags=self.standing(), was_seated=self.was_seated, player=self.player, delegate=self.delegate)
+        return Brought(
+            flags=self.standing(), was_seated=self.was_seated, player=self.player, delegate=self.delegate, key=self.key
+        )
 
     @classmethod
     def of(cls, brought: Brought) -> "Slate":
         """As far as a proof knows it."""
         tallies = {one.kind: Tally(times=one.count, n=one.n, fights=-one.fights_ago) for one in brought.flags}
-        return cls(tallies=tallies, player=brought.player, was_seated=brought.was_seated, delegate=brought.delegate)
+        return cls(
+            tallies=tallies,
+            player=brought.player,
+            was_seated=brought.was_seated,
+            delegate=brought.delegate,
+            key=brought.key,
+        )
 
 
 BLANK = Slate()

@@ -39,6 +39,8 @@ class Acknowledge(Command):
         character = context.character(self.character)
         if character.id not in context.giver.characters:
             raise NotYours(say("Only a character's own player can acknowledge their flags."))
+        if context.giver.key and not context.order.signed:
+            raise NotYours(say("You have a key, so only a signed command can acknowledge flags."))
         if self.through >= context.campaign.size:
             raise Malformed(say("There is no event {n} yet.", n=str(self.through)), "through")
         if any(flag.kind == "seat_changed" for flag in character.slate.standing()):

@@ -36,7 +36,7 @@ class Cause(NamedTuple):
     players: tuple[str | None, str | None] | None = None
     """Before and after a change of hands."""
     token: str | None = None
-    """The member whose token was taken."""
+    """The member whose token or key was taken."""
 
 
 class Flags:
@@ -110,7 +110,7 @@ class Flags:
     def _acknowledge(self, given: Given, who: str, through: int) -> None:
         """A kind stays whole if its latest came after `through`: a slate cannot tell how many came before."""
         slate = self.slate(who)
-        if given.command.by == slate.player:
+        if given.command.by == slate.player and not given.command.unsigned:
             read = {kind: tally.times for kind, tally in slate.tallies.items() if tally.n <= through}
             self._put(who, acknowledged=slate.acknowledged | read)
 
@@ -212,7 +212,9 @@ class Flags:
 
     def _move(self, given: Given, who: str, *, is_action: bool) -> None:
         slate, by = self.slate(who), given.command.by
-        if by == slate.player:
+        if given.command.unsigned and by in (slate.player, slate.delegate):
+            self._raise("played_by_another", [who], Cause(given), given.fight)
+        elif by == slate.player:
             if given.fight and is_action and who not in (moved := self._fight(given.fight).moved):
                 self._note_fight(given.fight, moved=(*moved, who))
             if given.command.role == "moderator":
@@ -263,7 +265,8 @@ class Flags:
         self.notes = changed(self.notes, held={**self.notes.held, member: tuple(characters)})
 
     def _seats(self, given: Given) -> None:
-        by, holders = given.command.by, dict[str, str | None]()
+        # A token alone is not a member who has a key.
+        by, holders = "" if given.command.unsigned else given.command.by, dict[str, str | None]()
         for seated in given.each("member_seated"):
             member, had = seated["member"], self.notes.held.get(seated["member"], ())
             holders = dict.fromkeys(had) | holders | dict.fromkeys(seated["characters"], member)
@@ -271,7 +274,8 @@ class Flags:
         for who, player in holders.items():
             slate = self.slate(who)
             if player != slate.player:
-                self._put(who, player=player, was_seated=True, delegate=None)
+                heir = given.campaign.members.get(player or "")
+                self._put(who, player=player, was_seated=True, delegate=None, key=heir and heir.key)
                 self._show(who, _fight_of(given, who))
                 if slate.was_seated:
                     self._unseat(who, Cause(given, players=(slate.player, player)))
@@ -281,6 +285,11 @@ class Flags:
         for token in (*given.each("token_issued"), *given.each("token_revoked")):
             if token["member"] != by and "member_seated" not in given.events:
                 self._token_taken(given, token["member"])
+        for change in (*given.each("key_enrolled"), *given.each("key_removed")):
+            for who in self.notes.held.get(change["member"], ()):
+                self._put(who, key=change.get("key"))
+            if change["member"] != by:
+                self._token_taken(given, change["member"])
 
     def _token_taken(self, given: Given, member: str) -> None:
         in_play = given.campaign.characters.in_play()

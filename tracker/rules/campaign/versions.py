@@ -14,6 +14,7 @@ from tracker.rules.campaign import (
     fight_events,
     fights,
     infection_events,
+    keys,
     members,
     rewinding,
     rolls,
@@ -42,6 +43,7 @@ COMMANDS: dict[int, tuple[type[Command], ...]] = {
         upgrading.Upgrade,
         acknowledging.Acknowledge,
         *witnessing.COMMANDS,
+        keys.ChangeKey,
     ),
 }
 EVENTS: dict[int, tuple[type[Event], ...]] = {
@@ -56,6 +58,7 @@ EVENTS: dict[int, tuple[type[Event], ...]] = {
         upgrading.CampaignUpgraded,
         acknowledging.FlagsAcknowledged,
         *witness_events.EVENTS,
+        keys.KeyRemoved,
     ),
 }
 SECRET_KINDS = frozenset(event.kind for events in EVENTS.values() for event in events if event.secret)
