@@ -14,7 +14,8 @@ from benchmarks.cheats.trials import bench_in
 @click.option("--fights", type=click.IntRange(1), default=15, show_default=True, help="For each strategy and game.")
 @click.option("--seed", default=0, show_default=True)
 @click.option("--only", default="", metavar="WORDS", help="Run the strategies with these words in their name.")
-def main(fights: int, seed: int, only: str) -> None:
+@click.option("--version", type=click.IntRange(1, 2), default=1, show_default=True, help="Of the rules, at the start.")
+def main(fights: int, seed: int, only: str, version: int) -> None:
     """Fails if a strategy outside the stated limits changes a fight and leaves the top of its verdict clean."""
     chosen = [one for one in every_strategy() if only.lower() in one.name.lower()]
     if not chosen:
@@ -23,7 +24,7 @@ def main(fights: int, seed: int, only: str) -> None:
     results = []
     with TemporaryDirectory() as scratch, bench_in(Path(scratch), fights, seed) as bench:
         for strategy in chosen:
-            by_game = [bench.run(strategy, game) for game in strategy.games]
+            by_game = [bench.run(strategy, game, version) for game in strategy.games]
             click.echo(row(by_game))
             results += by_game
         honest = list(bench.honest_results())

@@ -20,6 +20,10 @@ def _quietly(done: int, total: int) -> None:
     pass
 
 
+class Refused(RuntimeError):
+    """The API said no, with a 4xx."""
+
+
 class Server:
     def __init__(self, data: Path, beacon_url: str) -> None:
         self.config = Config(data, "the benchmark's secret", HOST_TOKEN, beacon_url=beacon_url, rate_costly="off")
@@ -44,9 +48,15 @@ class Server:
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         response = self._client.open(f"/api/v1/{path}", method=method, headers=headers, **request)
         if response.status_code >= 300:
-            raise RuntimeError(f"{method} {path} was refused: {response.text}")
+            raise (Refused if 400 <= response.status_code < 500 else RuntimeError)(
+                f"{method} {path} was refused: {response.text}"
+            )
         reply: Json = response.get_json()
         return reply
+
+    def download(self, path: str) -> bytes:
+        with self._client.get(f"/api/v1/{path}") as response:
+            return response.data
 
     def purge(self, campaign: str) -> None:
         """Frees its id, so that the next strategy can meet the same dice."""

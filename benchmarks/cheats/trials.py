@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from benchmarks.cheats.server import Server
 from benchmarks.cheats.strategy import Limit, Strategy, honest_play, honestly
 from benchmarks.cheats.table import Table
 from tests.support.relay import LocalRelay
+from tracker.audit import audit
+from tracker.keys import check_ed25519
 from tracker.rules.codec import Json
 
 HOSTS_SHARE = 5
@@ -62,7 +65,9 @@ class Bench:
         self._server, self._fights, self._seed = server, fights, seed
         self._honest: dict[tuple[Scene, str, int], Trial] = {}
 
-    def run(self, strategy: Strategy, game: str) -> Result:
+    def run(self, strategy: Strategy, game: str, version: int = 1) -> Result:
+        """The campaign begins under that version of the rules, or under the scene's if that is later."""
+        strategy = replace(strategy, scene=replace(strategy.scene, version=max(version, strategy.scene.version)))
         count = max(self._fights // HOSTS_SHARE, 1) if strategy.limit is Limit.HOSTS_DICE else self._fights
         honest = [self._honestly(strategy.scene, game, index) for index in range(count)]
         if strategy.play is honestly:
@@ -102,7 +107,20 @@ def _judged(table: Table) -> Trial:
     sheets = {one["id"]: one for one in table.get("characters")["items"]}
     party = [(one["pool"]["value"], one["bitten"]) for one in sheets.values() if one["id"] <= DIA]
     flags = [flag for verdict in verdicts for flag in verdict["flags"]]
+    if table.get(f"fights/{table.fight['number']}").get("version", 1) > 1:
+        _insist_on_the_same_past(table, verdicts[-1])
     return Trial(sheets[DIA]["bitten"], party, verdicts[-1], flags, table.commands)
+
+
+def _insist_on_the_same_past(table: Table, verdict: Json) -> None:
+    """Since version 2, a player needs nothing but the fight's proof to see the flags from before it."""
+    proof = table.server.download(f"campaigns/{table.id}/fights/{table.fight['number']}/proof")
+    lone = audit(BytesIO(proof), check_signature=check_ed25519).as_json()
+    ours, its = (
+        {(flag["character"], flag["kind"]) for flag in one["flags"] if flag["earlier"]} for one in (verdict, lone)
+    )
+    if ours != its:
+        raise RuntimeError(f"The lone proof has the earlier flags {sorted(its)}, and the server {sorted(ours)}.")
 
 
 @contextmanager

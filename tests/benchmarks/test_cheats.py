@@ -21,7 +21,11 @@ def bench(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def results(bench):
-    return [bench.run(strategy, game) for strategy in every_strategy() for game in strategy.games]
+    """Under version 1 each strategy plays every game; under version 2, which raises flags by the same fold, one."""
+    every = every_strategy()
+    first = [bench.run(one, game) for one in every for game in one.games]
+    later = [one for one in every if one.scene.version == 1]
+    return first + [bench.run(one, one.games[index % len(one.games)], 2) for index, one in enumerate(later)]
 
 
 def test_no_cheat_leaves_a_clean_verdict_and_honest_play_has_no_flag(bench, results):

@@ -82,6 +82,7 @@ def between_fights(rules, moderator, player):
         moderator.give("library/weapons", name="rake", damage="1d6")
         moderator.give("library/items", name="rope")
         moderator.give("library/enemies", name="boss", max_life=900, combat=18, weapons=[{"name": "rake"}])
+    player.give("characters/c1/acknowledge", through=1)
     moderator.give("rest", characters=["c5"], hours=8)
 
 

@@ -10,6 +10,7 @@ import { form } from "../kit/form.js";
 import { duration, gameDate, gameTime, number, t } from "../kit/language.js";
 import { badge, button, card, named, note, quoted } from "../kit/parts.js";
 import { fateButton } from "../replay/fate.js";
+import { standingFlags } from "./flags.js";
 import { awaitsDie, giveOrders, withHeldOrders } from "./orders.js";
 import { biteBadge, isLiving, playedBy, pool } from "./party.js";
 import { rule, ruleInSecret } from "./rulings.js";
@@ -46,6 +47,7 @@ export function sheetCard(session, sheet) {
       ),
     pool(sheet.pool),
     game.stats(session, sheet),
+    standingFlags(session, sheet),
     h(
       "div.actions",
       fateButton(session, sheet),
