@@ -37,6 +37,13 @@ class Device:
         self._line = self.page.context.new_cdp_session(self.page)
         self._line.send("Network.enable")
 
+    def take_link(self, link):
+        """Opens a link that another device has saved, key and all."""
+        with self.page.expect_event("load"):
+            self.page.evaluate("(link) => location.assign(link)", link)
+        self.page.get_by_role("button", name="Yes, I saved it").click()
+        self.page.evaluate(TAKE_THE_SESSION)
+
     def slow_down(self, milliseconds):
         line = {"offline": False, "latency": milliseconds, "downloadThroughput": -1, "uploadThroughput": -1}
         self._line.send("Network.emulateNetworkConditions", line)

@@ -8,7 +8,7 @@ from api.pages import STATIC
 from api.translations import sentences
 from tests.support.http import Site
 
-MODULES = {path: path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js")}
+MODULES = {path: path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js") if path.parent.name != "vendor"}
 
 
 @pytest.fixture

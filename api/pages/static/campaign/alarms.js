@@ -6,6 +6,7 @@ import { t } from "../kit/language.js";
 import { button, named } from "../kit/parts.js";
 import { keepsEverything } from "../kit/storage.js";
 import { eventLink } from "../play/steps.js";
+import { startAgain } from "./own-link.js";
 import { saveReceipts } from "./receipts.js";
 
 const LISTED = 5;
@@ -30,6 +31,7 @@ export function showAlarms(session) {
   show(
     panel,
     pastChanged(session),
+    otherKey(session),
     findings(session),
     session.unproved &&
       warning("unproved", t("The server has not yet proved that its latest receipt continues the earlier ones.")),
@@ -68,6 +70,24 @@ function pastChanged(session) {
   );
 }
 
+function otherKey(session) {
+  const seen = `seen ${session.you?.key}`;
+  if (!session.signer.lacksKey || session.picked[seen]) return null;
+  return alarm(
+    "other-key",
+    t("Another device signs your moves"),
+    h(
+      "p",
+      t("If it is yours, open the link that you saved there. If not, somebody else has used your link: tell the group. Until then, moves made here are flagged as somebody else's."),
+    ),
+    h(
+      "div.actions",
+      button(t("Start again on this device"), () => startAgain(session)),
+      button(t("I have seen it"), () => session.pick(seen, true)),
+    ),
+  );
+}
+
 function findings(session) {
   const all = session.outbox?.kept.findings ?? [];
   const answer = (label, change) =>
@@ -98,6 +118,14 @@ function findings(session) {
         "forged",
         t("Someone acted in your name"),
         h("p", t("These commands are in your name, and were not yours. Tell the group, and get a new link.")),
+        rest,
+      ),
+    ),
+    about("unsigned", (...rest) =>
+      alarm(
+        "unsigned",
+        t("A move in your name is not signed"),
+        h("p", t("It did not come from a device with your saved link. If it was not you, tell the group, and get a new link.")),
         rest,
       ),
     ),

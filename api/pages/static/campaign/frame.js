@@ -5,9 +5,10 @@ import { t } from "../kit/language.js";
 import { badge, button, empty, failure, loading, note } from "../kit/parts.js";
 import { picker, showPage } from "../kit/shell.js";
 import { follow } from "../link/live.js";
-import { forgetSeat, seatsOf, tokenInUse, useToken } from "../link/seats.js";
+import { forgetSeat, seatsOf, secretInLink, tokenInUse, useToken } from "../link/seats.js";
 import { Session } from "../link/session.js";
 import { showAlarms } from "./alarms.js";
+import { askAboutKey } from "./own-link.js";
 
 /** `page(session)` gives the title and the content, each time that anything may have changed. */
 export async function openCampaign(id, token, page) {
@@ -22,6 +23,7 @@ export async function openCampaign(id, token, page) {
   redraw();
   await session.refresh();
   follow(session);
+  if (secretInLink) await askAboutKey(session, secretInLink);
 }
 
 function sitAs(session, token) {

@@ -7,10 +7,8 @@ import { choice, row, several, text } from "../kit/fields.js";
 import { listed, t } from "../kit/language.js";
 import { badge, button, card, fold, named } from "../kit/parts.js";
 import { isLiving } from "../play/party.js";
+import { linkWith, showOwnLink } from "./own-link.js";
 import { isRemoved, remove } from "./removing.js";
-
-// Made here, since a server behind a proxy may not know the address that it is reached at.
-const linkWith = (session, token) => `${location.origin}/c/${session.id}#token=${token}`;
 
 const showLink = (session, { label: name, token }) =>
   openDialog(t("The link for {name}", { name }), () => [
@@ -21,17 +19,6 @@ const showLink = (session, { label: name, token }) =>
       ),
     ),
     copyable(t("Personal link"), linkWith(session, token)),
-  ]);
-
-export const showOwnLink = (session) =>
-  openDialog(t("Your link"), () => [
-    h(
-      "p",
-      t(
-        "It is your only key to this campaign. Keep it somewhere safe, and use it to open this page on another device.",
-      ),
-    ),
-    copyable(t("Personal link"), linkWith(session, session.token)),
   ]);
 
 function memberFields(session, member) {
@@ -73,7 +60,7 @@ export const reissue = (session, member) =>
     {
       submit: t("Make the link"),
       send: () => session.write(`members/${member.id}/reissue`),
-      done: (reply) => showLink(session, reply),
+      done: (reply) => (reply.id === session.you.id && session.signer.held ? showOwnLink(session) : showLink(session, reply)),
     },
   );
 

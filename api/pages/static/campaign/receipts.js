@@ -7,6 +7,7 @@ import { button, card, empty, grid, loading } from "../kit/parts.js";
 import { readReceipt } from "../link/receipts.js";
 import { eventLink } from "../play/steps.js";
 import { campaignDownloads } from "./downloads.js";
+import { ownWords } from "./own-link.js";
 
 export function saveReceipts(session) {
   const { evidence, receipts, alarm } = session.witness.kept;
@@ -37,6 +38,7 @@ export function receipts(session) {
         session.witness.signed === null &&
         h("p.hint", t("The receipts' signatures have not been checked here. The offline verifier does that.")),
     ),
+    ownWords(session),
     session.outbox && sent(session),
     campaignDownloads(session),
   ];

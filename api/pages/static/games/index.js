@@ -14,8 +14,10 @@ async function described() {
   }
 }
 
+export const schemaOf = async (name) => (await described())[name];
+
 async function pagesOf(name, version) {
-  const schema = (await described())[name];
+  const schema = await schemaOf(name);
   return { ...plainPages(name, schema, version), ...(schema.own_pages && (await import(`./${name}/index.js`))) };
 }
 

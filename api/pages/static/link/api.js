@@ -67,12 +67,13 @@ export class Api {
   }
 
   /** Until a write is answered, every try is the very same request under the same key, also after another click. */
-  async write(path, body, expect) {
+  async write(path, body, expect, signed) {
     const same = JSON.stringify([
       path,
       body instanceof FormData ? [...body].map(([, part]) => [part.name, part.size]) : body,
     ]);
-    const sent = this.#unanswered.get(same) ?? { key: randomHex(16), body: expect ? { ...body, expect } : body };
+    const whole = expect || signed ? { ...body, ...(expect && { expect }), signed } : body;
+    const sent = this.#unanswered.get(same) ?? { key: randomHex(16), body: whole };
     this.#unanswered.set(same, sent);
     for (let tries = 0; ; tries++) {
       try {

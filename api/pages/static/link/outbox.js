@@ -2,6 +2,7 @@
 
 import { amend, recall } from "../kit/storage.js";
 import { hex, randomHex } from "./api.js";
+import { Keys } from "./keys.js";
 import { fromHex } from "./receipts.js";
 import { Tree } from "./tree.js";
 
@@ -24,7 +25,7 @@ export class Outbox {
 
   /** What was done before this browser first held the token, at `size` events, is not questioned. */
   constructor(api, campaign, member, size, losses) {
-    Object.assign(this, { api, member, name: nameOf(campaign, member) });
+    Object.assign(this, { api, member, name: nameOf(campaign, member), keys: new Keys(campaign, member) });
     this.blank = () => ({ read: size, losses: losses.length, sent: [], cuts: {}, findings: [] });
     this.#amend(() => {});
   }
@@ -40,10 +41,10 @@ export class Outbox {
     });
   }
 
-  /** Noted before it leaves, since the log may show it before the answer comes. */
-  async sending(path, body, send) {
+  /** Noted before it leaves, since the log may show it before the answer comes. `key` is the one that signed it. */
+  async sending(path, body, send, key) {
     const id = randomHex(8);
-    const entry = { id, command: path, path, body, at: Math.floor(Date.now() / 1000) };
+    const entry = { id, command: path, path, body, key, at: Math.floor(Date.now() / 1000) };
     this.#amend((kept) => (kept.sent = [...kept.sent, entry].slice(-KEPT)));
     try {
       const reply = await send();
@@ -113,6 +114,7 @@ export class Outbox {
       if (sent.some(({ told }) => told === n)) return;
       const unanswered = sent.find((one) => !one.told && !one.n && n <= reach(one) && agrees(one, event));
       if (unanswered) Object.assign(unanswered, { n, command: data.command });
+      else if (data.signed && this.keys.find(data.key)) return;
       else if (data.role === "player" || characters.includes(data.actor)) question(kept, event);
     } else if (kind === "command_given" && data.discretion === "move_for_player" && characters.includes(data.actor)) {
       kept.findings.push({ what: "stood_in", n, fight, command: data.command, who: data.actor });
@@ -131,6 +133,11 @@ export class Outbox {
     this.#amend((kept) => (kept.findings = kept.findings.filter((one) => one.what !== what)));
   }
 
+  /** The reader has taken this key, so what it signed was theirs. */
+  own(key) {
+    this.#amend((kept) => (kept.findings = kept.findings.filter((one) => one.key !== key)));
+  }
+
   /** The reader says that the commands in question were not theirs. */
   disown() {
     this.#amend((kept) => {
@@ -139,9 +146,11 @@ export class Outbox {
   }
 }
 
-/** Every open page of a player cuts by itself, so nobody could say whether a cut was theirs. */
+/** Every open page of a player cuts by itself, so nobody could say whether a cut was theirs. A key has its own alarm. */
 function question(kept, { n, fight, data }) {
-  if (data.command !== "cut") kept.findings.push({ what: "elsewhere", n, fight, command: data.command });
+  if (data.command === "cut" || (data.command === "change_key" && data.args.key)) return;
+  const what = data.key && !data.signed && data.actor ? "unsigned" : "elsewhere";
+  kept.findings.push({ what, n, fight, command: data.command, key: data.signed && data.key });
 }
 
 /** Holds each reply's word against the log, as far as that has been read. */
@@ -149,8 +158,8 @@ function settle(kept) {
   const loggedAt = (n) => kept.logged.find((event) => event.n === n);
   for (const entry of kept.sent.filter(({ told, settled, lost }) => told <= kept.read && !settled && !lost)) {
     const [event, guessed] = [loggedAt(entry.told), loggedAt(entry.n)];
-    const honest = Boolean(event) && agrees(entry, event) && entry.used !== false;
-    kept.findings = kept.findings.filter(({ what, n }) => what !== "elsewhere" || n !== entry.told);
+    const honest = Boolean(event) && agrees(entry, event) && bearsKey(entry, event) && entry.used !== false;
+    kept.findings = kept.findings.filter(({ what, n }) => !["elsewhere", "unsigned"].includes(what) || n !== entry.told);
     Object.assign(entry, { n: entry.told, settled: true });
     if (!honest) {
       const fight = Number(entry.path.match(/^fights\/(\d+)/)?.[1]) || undefined;
@@ -160,6 +169,9 @@ function settle(kept) {
     }
   }
 }
+
+/** A move that was signed here must be logged so. Outside a fight, one with a secret part loses its signature. */
+const bearsKey = ({ key }, { fight, data }) => !key || !data.key || (data.key === key && Boolean(data.signed || !fight));
 
 /** A command cannot lie beyond the receipt that its reply gave. */
 const reach = ({ receipt }) => Number(receipt?.split(".")[2] ?? Infinity);

@@ -5,12 +5,17 @@ import { amend, recall } from "../kit/storage.js";
 export const knownCampaigns = () => recall("campaigns", []);
 export const seatsOf = (id) => knownCampaigns().find((known) => known.id === id)?.seats ?? [];
 
+/** The secret after `&key=` in the link that opened this page. Nothing keeps it until the reader has agreed. */
+export let secretInLink = null;
+
 /** Takes `#token=` or `#host=` out of the address, and so out of the history and of any link copied from it. */
 export function takeTokensFromAddress(campaign) {
   const [, kind, written] = location.hash.match(/^#(token|host)=(.*)/) ?? [];
   if (!kind) return {};
   history.replaceState(null, "", location.pathname);
-  const token = decoded(written);
+  const [first, secret] = kind === "token" ? written.split("&key=") : [written];
+  const token = decoded(first);
+  secretInLink = secret;
   if (kind === "token" && campaign) useToken(campaign, token);
   return { [kind]: token };
 }

@@ -7,6 +7,7 @@ import { Outbox } from "./outbox.js";
 import { isSameQuestion } from "./question.js";
 import { readReceipt } from "./receipts.js";
 import { remember, useToken } from "./seats.js";
+import { Signer } from "./signer.js";
 import { Witness } from "./witness.js";
 
 // One failed check is a bad line. This many, while all else is answered, is a server that will not prove its past.
@@ -40,6 +41,7 @@ export class Session {
   constructor(id, token, draw) {
     Object.assign(this, { id, token, draw, api: new Api(`campaigns/${id}`, token) });
     this.witness = new Witness(this.api, id);
+    this.signer = new Signer(this);
   }
 
   get you() {
@@ -153,7 +155,8 @@ export class Session {
     if (this.picked[`cut ${number}`] === asking) return;
     // It names its throw in place of `expect`, which a mere narration would overtake.
     const [path, body] = [`fights/${number}/cut`, { cut: outbox.cutFor(number, waiting.throw), throw: waiting.throw }];
-    const { receipt } = await outbox.sending(path, body, () => this.api.write(path, body));
+    const signed = await this.signer.sign(path, body, size);
+    const { receipt } = await outbox.sending(path, body, () => this.api.write(path, body, null, signed));
     this.picked[`cut ${number}`] = asking;
     this.witness.see(receipt);
     this.refresh();
@@ -186,6 +189,8 @@ export class Session {
       try {
         return await this.#send(path, body, expect);
       } catch (refusal) {
+        // Only the signed receipt was too old. The signer takes a newer one if nothing else has changed.
+        if (refusal.code === "stale_checkpoint" && tries < RESENDS) continue;
         const next = refusal.code === "stale" && tries < RESENDS && (await renew());
         if (!(next > expect)) throw refusal;
         expect = next;
@@ -195,13 +200,19 @@ export class Session {
 
   async #send(path, body, expect) {
     // Once the feed has shown the last write's result, a click is a new decision, even before that write's reply.
-    const { size } = this.campaign;
+    let { size } = this.campaign;
     if (this.#writingAt === size) throw new Refusal(409, { code: "busy" });
     this.#writingAt = size;
     try {
-      const send = () => this.api.write(path, body, body instanceof FormData ? null : expect);
+      if (this.signer.wantsKey) {
+        const enrolled = await this.enrol();
+        if (enrolled?.logged.n === expect + 1 && !path.startsWith("fights/")) expect = readReceipt(enrolled.receipt).size;
+        this.#writingAt = size = this.campaign.size;
+      }
+      const [signed, key] = [await this.signer.sign(path, body, expect), this.signer.held?.key];
+      const send = () => this.api.write(path, body, body instanceof FormData ? null : expect, signed);
       // What a moderator sends can be secret, and the outbox is saved as evidence for others.
-      let sending = this.#outbox?.sending(path, this.moderates ? {} : body, send) ?? send();
+      let sending = this.#outbox?.sending(path, this.moderates ? {} : body, send, signed && key) ?? send();
       if (path === `members/${this.you.id}/reissue`) sending = this.#adoptToken(sending);
       const reply = await sending;
       if (reply.receipt) this.witness.see(reply.receipt);
@@ -210,6 +221,25 @@ export class Session {
       await this.refresh();
       if (this.#writingAt === size) this.#writingAt = null;
     }
+  }
+
+  /** Gives the reply, if this browser can sign. It returns only once the page knows the seat's key. */
+  async enrol() {
+    const enrolment = await this.signer.enrolment();
+    if (!enrolment) return null;
+    const reply = await this.api.write(...enrolment).catch((refusal) => {
+      // Another tab, or another device, was first.
+      if (refusal.status !== 409) throw refusal;
+    });
+    await this.refresh();
+    if (!this.signer.held) throw this.trouble ?? new Refusal(409, { code: "stale" });
+    return reply;
+  }
+
+  /** The key in use signs for the next, if this browser holds it. */
+  async replaceKey() {
+    const enrolment = await this.signer.enrolment();
+    return enrolment && this.write(...enrolment);
   }
 
   /** The feed may tell of the new token before the answer brings it, so no refresh starts until then. */

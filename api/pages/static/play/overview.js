@@ -1,6 +1,7 @@
 // The table at a glance, and a player's own page.
 
-import { invite, reissue, showOwnLink } from "../campaign/members.js";
+import { invite, reissue } from "../campaign/members.js";
+import { reminderToSave, showOwnLink } from "../campaign/own-link.js";
 import { webhookTrouble } from "../campaign/settings.js";
 import { h } from "../kit/dom.js";
 import { t, tn } from "../kit/language.js";
@@ -75,6 +76,7 @@ export function ownPage(session) {
   return h(
     "div.column.narrow",
     fights(true),
+    reminderToSave(session),
     sheets.length
       ? sheets
       : card(

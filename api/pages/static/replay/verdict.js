@@ -8,6 +8,7 @@ import { language, t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, fold, note } from "../kit/parts.js";
 import { eventLink } from "../play/steps.js";
 import { flagLines } from "./flags.js";
+import { signerLines } from "./signers.js";
 
 /** A saved thread may hold hundreds of receipts with the same fault. */
 const MOST_SAID = 3;
@@ -129,7 +130,7 @@ export function verdict(session, fight, held, steps) {
     );
   const draw = (audit) => [
     standing(session, audit, fight),
-    audit.checks.log === "proved" && flagLines(session, audit, steps),
+    audit.checks.log === "proved" && [flagLines(session, audit, steps), signerLines(session, audit)],
     receiptNotes(audit),
     theRest(audit),
   ];

@@ -1,0 +1,28 @@
+// Whose words stand behind each character's moves, and whose moves the host could have made.
+
+import { h } from "../kit/dom.js";
+import { listed, t } from "../kit/language.js";
+import { named } from "../kit/parts.js";
+
+export function signerLines(session, audit) {
+  const name = (who) => audit.names[who] ?? session.sheet(who).name;
+  const signed = ({ character, member, fingerprint }) =>
+    h(
+      "li",
+      named(t("{who}: {member} signs as “{words}”.", { who: name(character), member: session.memberName(member), words: fingerprint })),
+    );
+  const keyed = audit.signers.filter((one) => one.key);
+  const unsigned = [...new Set(audit.signers.filter((one) => one.unsigned > 0).map(({ character }) => character))];
+  return h(
+    "div.signers",
+    keyed.length > 0 && [
+      h("p.muted", t("Compare these words with those that the players posted:")),
+      h("ul", keyed.map(signed)),
+    ],
+    unsigned.length > 0 &&
+      h(
+        "p.muted",
+        named(t("Whoever runs the server could have made the unsigned moves of {names}.", { names: listed(unsigned.map(name)) })),
+      ),
+  );
+}
