@@ -15,6 +15,7 @@ from api.http.request_schemas import schema_for
 from api.http.routing import NUMBERED, Route, Routes
 from tracker.rules.codec import Json
 from tracker.rules.registry import games, rulebook, versions
+from tracker.rules.shapes import fields_of
 
 ABOUT = """\
 Run zombie-survival campaigns, and check that their fights kept the rules.
@@ -89,7 +90,10 @@ def _show_rule_sets(plugin: MarshmallowPlugin, components: Json) -> None:
     for book in (rulebook(game, number) for game in games() for number in versions(game)):
         for forms, cls, noun in ((sheets, book.rules.sheet, "Sheet"), (settings, book.rules.settings, "Settings")):
             name = f"{book.rules.name.capitalize()}{noun}V{book.version}"
-            components[name] = {**_as_shown(_described(plugin, schema_for(cls, book.codec))), "title": book.rules.name}
+            later = tuple(field.name for field in fields_of(cls) if field.shape.since > book.version)
+            title = book.rules.name + (f", version {book.version}" if book.version > 1 else "")
+            schema = schema_for(cls, book.codec, without=later)
+            components[name] = {**_as_shown(_described(plugin, schema)), "title": title}
             forms.append({"$ref": f"#/components/schemas/{name}"})
     for name in components.keys() & _family(reply_schemas.Sheet, reply_schemas.Combatant):
         components[name]["anyOf"] = sheets

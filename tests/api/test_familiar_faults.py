@@ -113,5 +113,6 @@ def test_ending_a_fight_deletes_nothing(site):
     site.restart()
     assert [fight["status"] for fight in moderator.items("fights")] == ["ended"]
     assert moderator.items("fights/1/events")[: len(events)] == events
-    assert {**moderator.get("fights/1/replay", at=then["size"]), "receipt": then["receipt"]} == then
+    replayed = moderator.get("fights/1/replay", at=then["size"])
+    assert {**replayed, "receipt": then["receipt"], "logged": then["logged"]} == then
     assert moderator.get("fights/1/audit")["checks"]["rules"] == "proved"

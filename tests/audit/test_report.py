@@ -27,9 +27,9 @@ def test_the_report_opens_and_closes_with_its_headline_and_leaves_out_no_limit()
         "  - Ana: 1 fight ended early.",
         "  - Ben: 1 fight ended early.",
     ]
-    assert lines[6] == f"Fight 1 of campaign {GAME.signer.campaign}, events {GAME.fight().first} to {GAME.state.size}"
+    assert lines[5] == f"Fight 1 of campaign {GAME.signer.campaign}, events {GAME.fight().first} to {GAME.state.size}"
     assert lines[0].startswith("The rules were kept.") and lines[-1] == f"{lines[0]} See the flags at the top."
-    assert [line.split()[:2] for line in lines[7:11]] == [
+    assert [line.split()[:2] for line in lines[6:10]] == [
         [one, "proved"] for one in ("log", "rules", "dice", "history")
     ]
     assert section(verdict, "What this audit cannot show") == [f"  - {limit}" for limit in verdict.limits]
@@ -96,7 +96,7 @@ def test_a_strangers_text_is_quoted_short():
 
 
 def test_a_line_that_is_not_utf_8_is_still_shown():
-    verdict = audited(GAME.file(1).replace(b'"cause":"hit"', b'"cause":"\xff"'))
+    verdict = audited(GAME.file(1).replace(b'"cause":"hit"', b'"cause":"\x81"'))  # Not Windows-1252 either.
     assert any('"cause":"\ufffd"' in (problem.recorded or "") for problem in verdict.problems)
 
 

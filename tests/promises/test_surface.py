@@ -34,16 +34,19 @@ def test_the_addresses_outside_the_document_still_answer(tmp_path):
         assert site.caller().get("openapi.json") == HTTP.today()
 
 
+@pytest.mark.parametrize(("version", "title"), [(1, "{}"), (2, "{}, version 2")])
 @pytest.mark.parametrize("rules", GAMES)
-def test_the_document_names_every_field_of_a_games_sheet_and_settings(tmp_path, rules):
+def test_the_document_names_every_field_of_a_games_sheet_and_settings(tmp_path, rules, version, title):
     schemas = HTTP.today()["components"]["schemas"]
 
     def fields(schema):
+        """Those that every game has are optional only where version 1 lacks them."""
         forms = [schemas[form["$ref"].rpartition("/")[2]] for form in schema["anyOf"]]
-        return {*schema.get("properties", ()), *next(form for form in forms if form["title"] == rules)["required"]}
+        own = next(form for form in forms if form["title"] == title.format(rules))["required"]
+        return {*schema.get("required" if version == 1 else "properties", ()), *own}
 
     with Site(tmp_path) as site:
-        moderator, _ = skirmish(site, rules)
+        moderator, _ = skirmish(site, rules, version=version)
         assert fields(schemas["Sheet"]) == moderator.items("characters")[0].keys()
         assert fields(schemas["Fight"]["properties"]["settings"]) == moderator.get("fights/1")["settings"].keys()
 
