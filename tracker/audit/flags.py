@@ -86,7 +86,7 @@ class RecordedFlags(ToldFlags):
     """For a lone proof from version 2 on, where each fighter's slate starts as their joining records it."""
 
     def _fight_goes_on(self, given: Given, number: int) -> None:
-        for joined in (*given.each("fight_started"), *given.each("fighters_joined")):
+        for joined in given.each("fight_started", "fighters_joined"):
             for fighter in (one for one in joined["sheets"] if one.id not in self._fight(number).came):
                 self.slates[fighter.id] = slate = Slate.of(fighter.slate)
                 if slate.player:

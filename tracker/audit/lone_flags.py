@@ -40,7 +40,7 @@ class LoneFlags(ToldFlags):
         elif command.role == "player":
             self._learn(given, who, command.by)
         elif command.discretion and not slate.was_seated and command.by != slate.delegate:
-            self.waiting[who].append(Cause(given._replace(records=(), events={})))
+            self.waiting[who].append(Cause(given._replace(all_records=(), kinds=frozenset())))
         return super()._move(given, who, is_action=is_action)
 
     def _seats(self, given: Given) -> None:

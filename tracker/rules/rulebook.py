@@ -42,6 +42,8 @@ class Rulebook(Edition):
         assert len(self.events) == len(events), "two events share a kind"
         self.inert = frozenset(kind for kind, one in self.events.items() if one.apply is Event.apply)
         """The kinds that only show the working, and change no state."""
+        telling = (kind for kind, one in self.events.items() if one.conduct is not Event.conduct and not one.secret)
+        self.telling_conduct = frozenset(telling) - self.inert
         codec = Codec(
             {
                 Settings: rules.settings,

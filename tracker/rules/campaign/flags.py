@@ -4,12 +4,11 @@ Joinings record its counts, so a change to what it counts is a change to the rul
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.given import BY_HAND, Given, by_hand
-from tracker.rules.commands import Command
-from tracker.rules.events import Event, Record
+from tracker.rules.campaign.given import BY_HAND, Book, Given, by_hand
+from tracker.rules.events import Record
 from tracker.rules.shapes import changed
 from tracker.rules.slates import BLANK, FightNotes, FlagNotes, Kind, Slate, Tally
 from tracker.rules.state import CampaignState
@@ -18,13 +17,6 @@ STAND_INS = (None, "move_for_player", "delegated_move")
 ENDED_FIGHTS_NOTED = 5
 _NO_MOVES = ("delegate", "reveal", "faces")
 _NO_NOTES = FightNotes()
-
-
-class Book(Protocol):
-    """The part of a `Rulebook` that the fold reads."""
-
-    logged: dict[str, type[Command]]
-    inert: frozenset[str]
 
 
 class Cause(NamedTuple):
@@ -69,14 +61,9 @@ class Flags:
         """Takes one command's records, and the campaign after them."""
         n, number, command = records[0]
         assert isinstance(command, CommandGiven)
-        of, inert = book.logged[command.command], book.inert
-        if getattr(of, "aside", False):
-            return
-        read = [record for record in records if record[2].kind not in inert and not record[2].secret]
-        events: dict[str, list[Event]] = {}
-        for _, _, event in read:
-            events.setdefault(event.kind, []).append(event)
-        self._take(Given(campaign, command, of, n, number, read, events))
+        of = book.logged[command.command]
+        if not getattr(of, "aside", False):
+            self._take(Given(campaign, command, of, n, number, book, records, {one[2].kind for one in records}))
 
     def _take(self, given: Given) -> None:
         command = given.command
@@ -98,7 +85,7 @@ class Flags:
                 self._rewind(given)
         elif command.actor and command.actor[0] == "c" and command.command not in _NO_MOVES:
             self._move(given, command.actor, is_action=hasattr(given.of, "aside"))
-        if given.fight and "fight_ended" in given.events:
+        if given.fight and "fight_ended" in given.kinds:
             self._fight_ends(given, given.fight)
 
     def _raise(self, kind: Kind, whom: Iterable[str], cause: Cause, fight: int | None) -> None:
@@ -131,7 +118,7 @@ class Flags:
             self._note_fight(number, ended_at=None)
         if given.command.faces:
             self._note_fight(number, typed_at=given.n)
-        for joined in (*given.each("fight_started"), *given.each("fighters_joined")):
+        for joined in given.each("fight_started", "fighters_joined"):
             came = dict(self._fight(number).came)
             for who in (fighter.id for fighter in joined["sheets"] if fighter.id not in came):
                 self._put(who, fights=self.slate(who).fights + 1)
@@ -163,7 +150,7 @@ class Flags:
             self._raise("ruling", [actor], Cause(given), given.fight)
 
     def _rewind(self, given: Given) -> None:
-        undid_dice = "dice_remembered" in given.events or self._fight(given.fight).typed_at > given.command.args["to"]
+        undid_dice = "dice_remembered" in given.kinds or self._fight(given.fight).typed_at > given.command.args["to"]
         self._raise("rewind" if undid_dice else "steered", self.took_part(given), Cause(given), given.fight)
 
     def took_part(self, given: Given) -> list[str]:
@@ -190,7 +177,7 @@ class Flags:
 
     def _skips_a_player(self, given: Given) -> bool:
         """The rules log no discretion when the sheet says NPC, even if that character has a player."""
-        return any(self._others_players(given, one.skipped) for one in given.conduct() if one.skipped)
+        return bool(self._others_players(given, [who for one in given.conduct() for who in one.skipped]))
 
     def _others_players(self, given: Given, among: Iterable[str]) -> list[str]:
         """The characters who have a player other than the command's giver."""
@@ -282,8 +269,8 @@ class Flags:
         for delegated in given.each("character_delegated"):
             who = delegated["who"]
             self._put(who, delegate=delegated.get("to") if by == self.slate(who).player else None)
-        for token in (*given.each("token_issued"), *given.each("token_revoked")):
-            if token["member"] != by and "member_seated" not in given.events:
+        for token in given.each("token_issued", "token_revoked"):
+            if token["member"] != by and "member_seated" not in given.kinds:
                 self._token_taken(given, token["member"])
         for change in (*given.each("key_enrolled"), *given.each("key_removed")):
             for who in self.notes.held.get(change["member"], ()):

@@ -1,7 +1,7 @@
 """One whole command, as the flags read it."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence, Set
+from typing import Any, NamedTuple, Protocol
 
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.commands import Command
@@ -12,6 +12,14 @@ BY_HAND = frozenset({"ruling", "secret_ruling", "enemy_ruling", "repair", "effor
 FATES = {"character_died": "dead", "character_retired": "retired", "character_returned": "alive"}
 
 
+class Book(Protocol):
+    """The part of a `Rulebook` that the flags read."""
+
+    logged: dict[str, type[Command]]
+    inert: frozenset[str]
+    telling_conduct: frozenset[str]
+
+
 class Given(NamedTuple):
     campaign: CampaignState
     """After the command."""
@@ -19,16 +27,24 @@ class Given(NamedTuple):
     of: type[Command]
     n: int
     fight: int | None
-    records: Sequence[Record]
-    """Those that are public and change the state. Every fold has these, whatever it skips or may not see."""
-    events: dict[str, list[Event]]
-    """The same, by kind."""
+    book: Book
+    all_records: Sequence[Record]
+    kinds: Set[str]
 
-    def each(self, kind: str) -> list[dict[str, Any]]:
-        return [vars(event) for event in self.events[kind]] if kind in self.events else []
+    @property
+    def records(self) -> list[Record]:
+        """Those that are public and change the state. Every fold has these, whatever it skips or may not see."""
+        return [one for one in self.all_records if one.event.kind not in self.book.inert and not one.event.secret]
+
+    def each(self, *kinds: str) -> list[dict[str, Any]]:
+        if self.kinds.isdisjoint(kinds):
+            return []
+        return [vars(event) for _, _, event in self.records if event.kind in kinds]
 
     def conduct(self) -> list[Conduct]:
-        return [event.conduct() for _, _, event in self.records if type(event).conduct is not Event.conduct]
+        if self.kinds.isdisjoint(telling := self.book.telling_conduct):
+            return []
+        return [event.conduct() for _, _, event in self.all_records if event.kind in telling]
 
     def is_npc(self, who: str) -> bool:
         return who not in self.campaign.characters or self.campaign.sheet(who).npc
