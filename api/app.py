@@ -22,6 +22,7 @@ from api.routes import (
     proofs,
     spreadsheets,
     story,
+    submissions,
     webhook,
 )
 from api.routes.commands import command_routes
@@ -54,6 +55,7 @@ def resources() -> list[Routes]:
         posts.routes,
         webhook.routes,
         spreadsheets.routes,
+        submissions.routes,
     ]
 
 

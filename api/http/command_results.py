@@ -10,12 +10,14 @@ from marshmallow import Schema
 from api.http import reply_schemas
 from api.http.call import Call
 from api.http.responses import page
-from projections.models.views import show_campaign, show_fight, show_member, show_sheet
+from projections.models.field_views import show_field
+from projections.models.views import show_campaign, show_fight, show_member, show_sheet, show_submission
 from tracker.application.campaign import Campaign
 from tracker.application.service import Done
 from tracker.application.visibility import Viewer
 from tracker.rules.campaign.campaign_events import CommandGiven, DisputeOpened, TokenIssued
 from tracker.rules.campaign.dice_events import RollMade
+from tracker.rules.campaign.fields import FieldDefined, FieldRedefined
 from tracker.rules.campaign.sheet_events import CharacterAdded
 from tracker.rules.codec import Json
 from tracker.rules.commands import Reply
@@ -51,7 +53,9 @@ def _fight(call: Call, done: Done) -> Json:
 def _sheets(call: Call, done: Done) -> Json:
     book, state = done.campaign.book, done.campaign.state
     viewer = Viewer(state, state.members[call.by])
-    whose = [added.who for added in _made(done, CharacterAdded)] or [str(_given(done).actor)]
+    whose = [added.who for added in _made(done, CharacterAdded)] or [
+        _given(done).actor or _given(done).args["character"]
+    ]
     return page([show_sheet(book, state, who, secrets=viewer.knows_secrets_of(who)) for who in whose])
 
 
@@ -69,6 +73,14 @@ def _roll(call: Call, done: Done) -> Json:
 def _dispute(call: Call, done: Done) -> Json:
     number = _given(done).args.get("dispute") or _made(done, DisputeOpened)[0].dispute
     return {"number": number, "status": "open" if number in done.campaign.state.open_disputes else "decided"}
+
+
+def _field(call: Call, done: Done) -> Json:
+    return show_field((_made(done, FieldDefined) or _made(done, FieldRedefined))[0].field)
+
+
+def _submission(call: Call, done: Done) -> Json:
+    return show_submission(done.campaign.book, done.campaign.state.submissions[-1])
 
 
 def logged(done: Done) -> Json:
@@ -103,6 +115,8 @@ ANSWERS: dict[Reply, Answer] = {
     "member": Answer(reply_schemas.Member, _member),
     "roll": Answer(reply_schemas.Roll, _roll),
     "dispute": Answer(reply_schemas.DisputeStanding, _dispute),
+    "field": Answer(reply_schemas.OwnField, _field),
+    "submission": Answer(reply_schemas.Submission, _submission),
     "library": Answer(
         reply_schemas.Library, lambda _, done: done.campaign.book.rules.catalogue(done.campaign.state.library)
     ),

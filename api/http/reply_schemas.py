@@ -82,6 +82,28 @@ class Member(Reply):
     link = text("Opens the campaign's page with that token.", required=False)
 
 
+class OwnField(Reply):
+    id = text("f1, f2, …")
+    name = text()
+    kind = text("`number`, `counter` or `text`.")
+    maximum = whole("A counter's, for those who have none of their own.", allow_none=True)
+    player_may = flag("Players may change it for their own characters.")
+    removed = flag()
+
+
+_VALUES = "By the id of a campaign's own field: its `number` or `text`, and a counter's `maximum` if it is their own."
+
+
+class Submission(Reply):
+    """Also holds the rule set's fields."""
+
+    id = text()
+    member = text("The player who submitted it.")
+    name = text()
+    infection_hours = whole(allow_none=True)
+    values = anything(_VALUES, data_key="fields")
+
+
 class Campaign(Reply):
     id = text()
     name = text()
@@ -98,6 +120,8 @@ class Campaign(Reply):
     open_fights = several(fields.Integer)
     disputes = whole("How many have been opened.")
     open_disputes = several(fields.Integer)
+    own_fields = several(OwnField, "Its own fields, if it has any.", required=False, data_key="fields")
+    open_submissions = several(fields.String, "The submitted characters that wait, if any do.", required=False)
     you = one(Member, "Whose token made the request.", allow_none=True)
     receipt = text()
 
@@ -132,6 +156,7 @@ class Sheet(Reply):
     deadline = whole("When the infection kills, in game minutes.", allow_none=True)
     fight = whole("The open fight that they are in.", allow_none=True)
     delegate = text("The member who may play them as well.", allow_none=True)
+    values = anything(_VALUES, required=False, data_key="fields")
     flags = several(
         StandingFlag, "Since version 2 of the rules: those that their player has yet to see.", required=False
     )

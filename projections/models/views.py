@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from projections.models.field_views import show_own, show_values
 from projections.telling.dates import iso_after
 from tracker.application.visibility import Viewer
 from tracker.audit.namesakes import member_label
@@ -11,6 +12,7 @@ from tracker.rules.board import Combatant, Sheet
 from tracker.rules.campaign.fight_play import used_up
 from tracker.rules.codec import Json
 from tracker.rules.commands import Move
+from tracker.rules.own_fields import Submission
 from tracker.rules.panel import Panel
 from tracker.rules.registry import turned, versions
 from tracker.rules.roster import in_order
@@ -40,6 +42,7 @@ def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
         "open_fights": sorted(campaign.fights),
         "disputes": campaign.disputes_opened,
         "open_disputes": list(campaign.open_disputes),
+        **show_own(campaign),
     }
 
 
@@ -86,8 +89,14 @@ def show_sheet(book: Rulebook, campaign: CampaignState, who: str, *, secrets: bo
         "deadline": mark.deadline if mark else None,
         "fight": character.fight,
         "delegate": character.delegate,
+        **({"fields": show_values(character.fields)} if character.fields else {}),
         **({"flags": [book.codec.dump(flag) for flag in character.slate.standing()]} if campaign.version > 1 else {}),
     }
+
+
+def show_submission(book: Rulebook, one: Submission) -> Json:
+    named = {"id": one.id, "member": one.member, "name": one.name, "infection_hours": one.infection_hours}
+    return {**_fields(book, one.sheet), **named, "fields": show_values(one.fields)}
 
 
 def show_infection(campaign: CampaignState, who: str, *, secrets: bool) -> Json | None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from tracker.audit.verdict import Change, plain
 from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.campaign.fields import FieldChanged
 from tracker.rules.campaign.given import BY_HAND, FATES, by_hand
 from tracker.rules.codec import Codec
 from tracker.rules.events import Record
@@ -22,6 +23,12 @@ def _changes(codec: Codec, choice: str | None, records: Sequence[Record]) -> Ite
         if event.kind == "infection_ruled":
             hours = fields.get("hours")
             yield Change("infection_hours", None, hours, who) if hours else Change("cure", None, True, who)
+        elif isinstance(event, FieldChanged):
+            old, new = event.before, event.after
+            if old.number != new.number:
+                yield Change(f"“{event.name}”", old.number, new.number, who)
+            if old.maximum != new.maximum:
+                yield Change(f"“{event.name}” ≤", old.maximum, new.maximum, who)
         elif event.kind in FATES:
             yield Change("fate", None, FATES[event.kind], who)
         else:

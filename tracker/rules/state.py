@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.own_fields import FieldValue, OwnField, Submission
 from tracker.rules.panel import Panel
 from tracker.rules.roster import Roster
 from tracker.rules.shapes import changed
@@ -51,6 +52,7 @@ class Character:
     fresh_peppers: tuple[int, ...] = ()
     """Those of these fights that they first joined after the reveal."""
     slate: Slate = BLANK
+    fields: Annotated[dict[str, FieldValue], Since(2)] = field(default_factory=dict)
 
     @property
     def out_of_play(self) -> bool:
@@ -253,6 +255,8 @@ class CampaignState:
     open_disputes: tuple[int, ...] = ()
     flag_notes: FlagNotes = field(default_factory=FlagNotes)
     upgrades: Annotated[tuple[PastVersion, ...], Since(2)] = ()
+    fields: Annotated[tuple[OwnField, ...], Since(2)] = ()
+    submissions: Annotated[tuple[Submission, ...], Since(2)] = ()
 
     def version_of(self, fight: int | None) -> int:
         """A fight stays under the version that it began with."""

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from projections.telling import campaign, commands, fights, witnesses
+from projections.telling import campaign, commands, fields, fights, witnesses
 from projections.telling.narration import Narration
 
 
@@ -19,8 +19,9 @@ def narration_of(game: str) -> Narration:
         sentences=campaign.NARRATION.sentences
         | fights.NARRATION.sentences
         | witnesses.NARRATION.sentences
+        | fields.NARRATION.sentences
         | own.sentences,
-        commands=commands.COMMANDS | own.commands,
+        commands=commands.COMMANDS | fields.NARRATION.commands | own.commands,
         announced=commands.ANNOUNCED | own.announced,
         terms=campaign.NARRATION.terms | own.terms,
     )

@@ -35,15 +35,25 @@ class AddCharacter(Command):
     def sheet(self) -> Sheet:
         """The sheet that these fields describe, with the defaults filled in."""
 
-    def decide(self, table: Context) -> None:
-        if len(table.campaign.characters) >= MAX_CHARACTERS:
-            raise NotNow(say("A campaign has {most:,} characters at most.", most=MAX_CHARACTERS))
-        who, sheet = f"c{len(table.campaign.characters) + 1}", table.book.checked(self.sheet(), table.campaign)
+    def checked_sheet(self, context: Context) -> Sheet:
+        sheet = context.book.checked(self.sheet(), context.campaign)
         if sheet.status == "dead":
             raise Malformed(say("A character who is dead already cannot be entered."), sheet.pool.name)
-        table.emit(CharacterAdded(who=who, name=self.name, sheet=sheet))
-        if self.infection_hours:
-            table.emit(InfectionRuled(who=who, hours=self.infection_hours))
+        return sheet
+
+    def decide(self, table: Context) -> None:
+        enter(table, self.name, self.checked_sheet(table), self.infection_hours)
+
+
+def enter(context: Context, name: str, sheet: Sheet, infection_hours: int | None) -> str:
+    """Returns the new character's id."""
+    if len(context.campaign.characters) >= MAX_CHARACTERS:
+        raise NotNow(say("A campaign has {most:,} characters at most.", most=MAX_CHARACTERS))
+    who = f"c{len(context.campaign.characters) + 1}"
+    context.emit(CharacterAdded(who=who, name=name, sheet=sheet))
+    if infection_hours:
+        context.emit(InfectionRuled(who=who, hours=infection_hours))
+    return who
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,8 @@ from tracker.rules.state import Member, Role
 from tracker.rules.values import CharacterId, Length, MemberId, Name, Reason
 
 MAX_MEMBERS = 1_000
-Played = Annotated[tuple[CharacterId, ...], Length(0, 200)]
+MAX_PLAYED = 200
+Played = Annotated[tuple[CharacterId, ...], Length(0, MAX_PLAYED)]
 
 
 def issue_token(context: Context, member: str) -> None:
@@ -38,6 +39,14 @@ def _seat(context: Context, member: Member) -> None:
         if kept != other.characters:
             context.emit(MemberSeated(member=other.id, name=other.name, role=other.role, characters=kept))
     context.emit(MemberSeated(member=member.id, name=member.name, role=member.role, characters=wanted))
+
+
+def give_characters(context: Context, member: Member, characters: tuple[str, ...]) -> None:
+    """Beside those that the member plays already."""
+    played = tuple(dict.fromkeys((*member.characters, *characters)))
+    if len(played) > MAX_PLAYED:
+        raise NotNow(say("A member plays {most} characters at most.", most=MAX_PLAYED))
+    _seat(context, changed(member, characters=played))
 
 
 def _insist_on_a_moderator(context: Context) -> None:

@@ -11,6 +11,7 @@ from tracker.rules.campaign import (
     configuring,
     dice_events,
     disputes,
+    fields,
     fight_events,
     fights,
     infection_events,
@@ -20,6 +21,7 @@ from tracker.rules.campaign import (
     rolls,
     rulings,
     sheet_events,
+    submissions,
     upgrading,
     witness_events,
     witnessing,
@@ -44,6 +46,8 @@ COMMANDS: dict[int, tuple[type[Command], ...]] = {
         acknowledging.Acknowledge,
         *witnessing.COMMANDS,
         keys.ChangeKey,
+        *fields.COMMANDS,
+        *submissions.COMMANDS,
     ),
 }
 EVENTS: dict[int, tuple[type[Event], ...]] = {
@@ -59,6 +63,8 @@ EVENTS: dict[int, tuple[type[Event], ...]] = {
         acknowledging.FlagsAcknowledged,
         *witness_events.EVENTS,
         keys.KeyRemoved,
+        *fields.EVENTS,
+        *submissions.EVENTS,
     ),
 }
 SECRET_KINDS = frozenset(event.kind for events in EVENTS.values() for event in events if event.secret)
