@@ -76,7 +76,9 @@ def _dispute(call: Call, done: Done) -> Json:
 
 
 def _field(call: Call, done: Done) -> Json:
-    return show_field((_made(done, FieldDefined) or _made(done, FieldRedefined))[0].field)
+    event = done.records[-1].event
+    assert isinstance(event, FieldDefined | FieldRedefined)
+    return show_field(event.field)
 
 
 def _submission(call: Call, done: Done) -> Json:

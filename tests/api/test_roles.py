@@ -17,6 +17,7 @@ PLAYERS = MEMBERS - {"moderator"}
 MODERATOR = {"moderator"}
 HOST = {"host"}
 WHO = {"who": "c1"}
+ANA = {"name": "Ana", "speed": 5, "attack": 5, "defence": 5, "max_stamina": 20}
 SIGNED = {"signature": "5a" * 64}
 COSIGNED = {"cosignature": {"size": 1, "root": "5a" * 32, "time": 1, **SIGNED}}
 
@@ -60,6 +61,11 @@ TABLE = {
     "POST members/{member}/key": (OWNERS,),
     "POST characters/{character}/delegate": (OWNERS, {"to": "m4"}),
     "POST characters/{character}/acknowledge": ({"player"}, {"through": 1}),
+    "POST characters/{character}/fields": (ACTORS, {"values": {"f1": {}}}),
+    **{f"POST {path}": (MODERATOR,) for path in ("fields", "fields/{field}", "submissions/{submission}/accept")},
+    "GET submissions": (READERS,),
+    "POST submissions": (PLAYERS, {"character": ANA}),
+    "POST submissions/{submission}/decline": (MEMBERS,),
     "POST characters/{character}/reveal": (OWNERS,),
     "POST characters/{character}/orders": (ACTORS,),
     "POST characters/{character}/use": (ACTORS, {"item": "food"}),
@@ -112,6 +118,7 @@ def statuses(site, route, body=None, **campaign):
     method, path = route.split(" ")
     moderator, tokens = table_of(site, path, **campaign)
     parts = {"campaign": "0" * 32, "fight": 1, "dispute": 1, "character": "c1", "member": "m2"}
+    parts |= {"field": "f1", "submission": "s1"}
     base = "/api/v1" if path.startswith("/") else moderator.base
     found = {}
     for role in ROLES:
