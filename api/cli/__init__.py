@@ -22,6 +22,7 @@ COMMANDS = {
     "verifier": "api.cli.verifier:verifier",
     "verify": "api.cli.verify:verify",
     "watch": "api.cli.watch:watch",
+    "witness": "api.cli.witness:witness",
 }
 
 

@@ -15,11 +15,10 @@ from api.witness.alarm import Alarm
 from api.witness.losses import Losses, usual_home
 from api.witness.notebook import Illegible, Notebook
 from api.witness.remote import Refused, Remote, Trouble
-from api.witness.witness import Witness
+from api.witness.store import StoreFault
+from api.witness.troubles import Troubles
+from api.witness.watcher import Watcher
 from tracker.audit import Unreadable
-
-_REMINDER = 3_600
-"""Seconds after which trouble that goes on is mentioned again."""
 
 
 @click.command()
@@ -50,7 +49,7 @@ _REMINDER = 3_600
 def watch(
     url: str, once: bool, interval: float, receipts: tuple[str, ...], state: Path | None, lost: tuple[str, ...]
 ) -> None:
-    """Follow a campaign as a witness, and raise the alarm if its past changes or an audit fails.
+    """Follow a campaign, and raise the alarm if its past changes or an audit fails.
 
     URL is any page or API address of the campaign. If it is for members only, give your own link, or set
     RECKON_TOKEN. Exits with 1 at an alarm, and with 2 if it could not check; without --once it outwaits an outage.
@@ -64,47 +63,46 @@ def watch(
     try:
         home = state or usual_home()
         notebook, losses = Notebook(home, remote.campaign), Losses(home, remote.campaign, map(text_of, lost))
-        witness = Witness(remote, notebook, [text_of(receipt) for receipt in receipts], losses, _say)
-        _say(f"Watching campaign {remote.campaign} at {remote.site}. Checkpoints are kept in {notebook.folder}")
+        watcher = Watcher(remote, notebook, [text_of(receipt) for receipt in receipts], losses, say)
+        say(f"Watching campaign {remote.campaign} at {remote.site}. Checkpoints are kept in {notebook.folder}")
         if once:
-            _say(f"Nothing is wrong up to event {witness.look().size:,}.")
+            say(f"Nothing is wrong up to event {watcher.look().size:,}.")
         else:
-            _follow(witness, interval)
+            _follow(watcher, interval)
     except Alarm as alarm:
-        kept = (
-            f"The evidence is in {alarm.evidence}" if alarm.evidence else "Keep these lines: they could not be saved."
-        )
-        _stop(1, "\a" * sys.stderr.isatty() + f"ALARM: {alarm}\n{kept}")
-    except (Trouble, Illegible, Unreadable) as why:
-        _stop(2, f"Could not check. {why}")
+        stop(1, ring(alarm.in_full))
+    except (Trouble, Illegible, Unreadable, StoreFault) as why:
+        stop(2, f"Could not check. {why}")
     except OSError as why:
-        _stop(2, f"Could not check. {why.filename or 'The disk'}: {why.strerror}.")
+        stop(2, f"Could not check. {why.filename or 'The disk'}: {why.strerror}.")
     except KeyboardInterrupt:
-        _stop(2 if once else 0, "Stopped.")
+        stop(2 if once else 0, "Stopped.")
 
 
-def _follow(witness: Witness, interval: float) -> NoReturn:
-    begun, trouble, said_at = False, "", 0.0
+def _follow(watcher: Watcher, interval: float) -> NoReturn:
+    begun, troubles = False, Troubles(say, "Could not check, and will keep trying.")
     while True:
         try:
-            size = witness.look().size
+            size = watcher.look().size
         except Trouble as why:
             if isinstance(why, Refused) and not begun:
                 raise
-            if str(why) != trouble or time.monotonic() > said_at + _REMINDER:
-                trouble, said_at = str(why), time.monotonic()
-                _say(f"Could not check, and will keep trying. {why}")
+            troubles.note(str(why))
         else:
-            if trouble or not begun:
-                _say(f"{'The server is back. ' * bool(trouble)}Nothing is wrong up to event {size:,}.")
-            begun, trouble = True, ""
+            if (is_back := troubles.end()) or not begun:
+                say(f"{'The server is back. ' * is_back}Nothing is wrong up to event {size:,}.")
+            begun = True
         time.sleep(interval)
 
 
-def _say(sentence: str) -> None:
+def ring(message: str) -> str:
+    return "\a" * sys.stderr.isatty() + message
+
+
+def say(sentence: str) -> None:
     click.echo(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC  {sentence}")
 
 
-def _stop(code: int, message: str) -> NoReturn:
+def stop(code: int, message: str) -> NoReturn:
     click.echo(message, err=True)
     sys.exit(code)

@@ -11,7 +11,7 @@ from tests.support.skirmish import SeededSite
 
 @contextmanager
 def serving(app):
-    server = HttpServer(app, "127.0.0.1", 0, threads=2, max_body=2**20)
+    server = HttpServer(app, "127.0.0.1", 0, threads=6, max_body=2**20)
     thread = threading.Thread(target=server.run)
     thread.start()
     try:
@@ -33,6 +33,7 @@ def site(tmp_path):
     with SeededSite(tmp_path / "data") as site, serving(app) as site.url:
         site.asked = []
         yield site
+        site.runtime.streams.stop()
 
 
 @pytest.fixture

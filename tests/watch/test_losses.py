@@ -30,7 +30,7 @@ def test_watch_goes_on_after_an_accepted_loss_and_raises_a_new_one(site, watch, 
 
     accepted = watch(page(moderator), "--receipt", lost, *accepting)
 
-    assert accepted.exit_code == 0 and "Audited the export." in accepted.output
+    assert accepted.exit_code == 0 and "Audited events 1 to" in accepted.output
     roll(moderator, 2, "Later")
     assert [watch(page(moderator), *more).exit_code for more in ((), ("--receipt", lost), accepting)] == [0, 0, 0]
     put_back()

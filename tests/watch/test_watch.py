@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import reckon
-from api.witness import audits
 from api.witness.remote import Remote
+from tests.support.party import PARTY
 from tests.support.relay import stand_in
 from tests.support.servers import free_port
 from tests.support.skirmish import GAMES, SET_UPS, logged, push_on, skirmish
@@ -51,17 +51,11 @@ def evidence(state, caller):
     return folder, notes
 
 
-@pytest.fixture
-def old_campaign(monkeypatch):
-    """One that a few commands do not grow enough for its export to be audited again."""
-    monkeypatch.setattr(audits, "GROWTH", 1_000)
-
-
 @pytest.mark.parametrize("rules", GAMES)
-def test_the_export_is_audited_on_first_sight_and_then_each_fight_that_changes(site, watch, rules, old_campaign):
+def test_everything_is_audited_on_first_sight_and_then_only_what_is_new(site, watch, rules):
     moderator, _ = skirmish(site, rules)
-    first = watch(page(moderator))
-    assert first.exit_code == 0 and "Audited the export. The rules were kept." in first.output
+    first, size = watch(page(moderator)), moderator.get()["size"]
+    assert first.exit_code == 0 and f"Audited events 1 to {size}. The rules were kept." in first.output
 
     site.asked.clear()
     assert watch(page(moderator)).exit_code == 0
@@ -71,14 +65,10 @@ def test_the_export_is_audited_on_first_sight_and_then_each_fight_that_changes(s
     moderator.post("fights/1/end", {"reason": "Dawn."})
     moderator.post("fights", SET_UPS[rules])
     roll(moderator)
-    later = watch(page(moderator))
-    assert later.exit_code == 0
-    assert all(f"Audited fight {number}. The rules were kept." in later.output for number in (1, 2))
-
-    push_on(moderator, 2)
     site.asked.clear()
-    assert watch(page(moderator)).exit_code == 0
-    assert site.asked == ["checkpoint", "consistency", "events", "fights/2/proof"]
+    later = watch(page(moderator))
+    assert later.exit_code == 0 and f"Audited events {size + 1} to {moderator.get()['size']}." in later.output
+    assert site.asked == ["checkpoint", "consistency", "events"]
 
 
 def test_what_it_keeps_serves_as_receipts_for_verify(site, watch, state, tmp_path):
@@ -152,9 +142,7 @@ def loaded_dice():
 
 
 @pytest.mark.parametrize("seen_before", [False, True])
-def test_a_loaded_die_raises_the_alarm_with_a_file_that_anyone_can_verify(
-    site, watch, state, seen_before, old_campaign
-):
+def test_a_loaded_die_raises_the_alarm_with_a_file_that_anyone_can_verify(site, watch, state, seen_before):
     moderator, _ = skirmish(site)
     if seen_before:
         watch(page(moderator))
@@ -164,29 +152,27 @@ def test_a_loaded_die_raises_the_alarm_with_a_file_that_anyone_can_verify(
     alarm = watch(page(moderator))
 
     assert alarm.exit_code == 1 and "the campaign signed a log that is wrong at event" in alarm.stderr
-    file = evidence(state, moderator)[0] / f"{'fight-1' if seen_before else 'export'}.jsonl.gz"
+    file = evidence(state, moderator)[0] / "export.jsonl.gz"
     assert CliRunner().invoke(reckon, ["verify", str(file)]).exit_code == 1
     assert watch(page(moderator)).exit_code == 1
 
 
-def test_a_loaded_free_roll_is_found_when_the_campaign_has_grown(site, watch):
+def test_a_loaded_free_roll_is_found_at_once(site, watch):
     moderator, _ = skirmish(site)
     watch(page(moderator))
     with loaded_dice():
         roll(moderator)
-    roll(moderator, 3)
-    assert "The audit of the export failed" in watch(page(moderator)).stderr
+    assert "The audit failed" in watch(page(moderator)).stderr
 
 
-def test_a_secret_bite_is_audited_once_it_is_revealed(site, watch, old_campaign):
+def test_a_secret_bite_is_audited_once_it_is_revealed(site, watch):
     moderator, _ = skirmish(site, settings={"secret_bites": True, "bite_die": 2})
     watch(page(moderator))
     with patch.object(site.service.keyring, "pepper", lambda *_: b"not the pepper that was committed"[:32]):
         while not logged(moderator, "bite_checked"):
             push_on(moderator)
     moderator.post("fights/1/end", {"reason": "Dawn."})
-    secret = watch(page(moderator))
-    assert secret.exit_code == 0 and "pending" in secret.output
+    assert watch(page(moderator)).exit_code == 0
 
     for who in SET_UPS["horde"]["party"]:
         moderator.post(f"characters/{who}/reveal")
@@ -203,32 +189,29 @@ def relaying(caller, edit):
     return stand_in(answer)
 
 
-def test_a_fight_cannot_be_kept_from_the_audit_by_leaving_it_out_of_the_events(site, watch, old_campaign):
+@pytest.mark.parametrize(
+    "edit", [lambda body: body.replace(b'"fight":1,', b""), lambda body: body[:-40]], ids=["altered", "broken off"]
+)
+def test_events_that_are_not_the_signed_ones_accuse_nobody_and_are_fetched_again(site, watch, edit):
     moderator, _ = skirmish(site)
     watch(page(moderator))
     with loaded_dice():
         push_on(moderator)
-    with relaying(moderator, lambda path, body: body.replace(b'"fight":1,', b"") if path == "events" else body) as url:
-        assert watch(f"{url}/c/{moderator.id}").exit_code == 1
-
-
-def test_an_older_honest_file_does_not_pass_for_the_one_asked_for(site, watch, old_campaign):
-    moderator, _ = skirmish(site)
-    watch(page(moderator))
-    older = moderator.download("fights/1/proof")
-    with loaded_dice():
-        push_on(moderator)
-    with relaying(moderator, lambda path, body: older if path.endswith("proof") else body) as url:
-        stalled = watch(f"{url}/c/{moderator.id}")
-    assert stalled.exit_code == 2 and "Cannot audit fight 1" in stalled.stderr
+    with relaying(moderator, lambda path, body: edit(body) if path == "events" else body) as url:
+        assert watch(f"{url}/c/{moderator.id}").exit_code == 2
     assert watch(page(moderator)).exit_code == 1
 
 
-def test_a_download_that_breaks_off_accuses_nobody_and_is_made_up_for(site, watch):
-    moderator, _ = skirmish(site)
-    with relaying(moderator, lambda path, body: body[:-40] if path == "export" else body) as url:
-        assert watch(f"{url}/c/{moderator.id}").exit_code == 2
-    assert "Audited the export" in watch(page(moderator)).output
+def test_a_chain_that_is_used_twice_raises_the_alarm(site, watch):
+    moderator = site.campaign()
+    moderator.post("characters", PARTY[0])
+    chain = dice.chain(bytes(32))
+    with patch.object(site.service.keyring, "chain", lambda *_: chain):
+        for exit_code in (0, 1):
+            fight = moderator.post("fights", {"party": ["c1"], "zombies": [{"count": 1}]})
+            moderator.post(f"fights/{fight['number']}/end", {"reason": "Dawn."})
+            assert (looked := watch(page(moderator))).exit_code == exit_code
+    assert "not fresh" in looked.stderr
 
 
 def test_the_id_in_the_link_pins_the_key(site, watch, state):
@@ -248,7 +231,7 @@ def test_a_members_only_campaign_takes_a_token_which_is_neither_shown_nor_kept(s
     assert refused.exit_code == 2 and "RECKON_TOKEN" in refused.stderr
     by_link = watch(f"{page(moderator)}/fights/1#token={player.token}")
     assert by_link.exit_code == watch(site.url + player.base, RECKON_TOKEN=player.token).exit_code == 0
-    assert player.token not in by_link.output + "".join(path.read_text("utf-8") for path in state.glob("*/*"))
+    assert player.token not in by_link.output + "".join(path.read_text("latin-1") for path in state.glob("*/*"))
 
 
 def test_a_redirect_does_not_take_the_token_elsewhere(site, watch):

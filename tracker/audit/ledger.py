@@ -132,15 +132,7 @@ class Ledger:
 
     def _anchored(self, n: int, anchor: str | None) -> None:
         if anchor and (earlier := self._anchors.setdefault(anchor, n)) != n:
-            raise Fault(
-                n,
-                "dice",
-                said(
-                    "Event {n} commits to the same anchor as event {earlier}: its dice are not fresh.",
-                    n=n,
-                    earlier=earlier,
-                ),
-            )
+            raise reused_anchor(n, earlier)
 
     def _revealed(self, n: int, who: str) -> None:
         if hidden := self.withheld.get(who):
@@ -191,3 +183,8 @@ def _told(value: object) -> str:
 
 def _nested(value: object) -> str:
     return f"[{_told(value)}]" if isinstance(value, dict) else _told(value)
+
+
+def reused_anchor(n: int, earlier: int) -> Fault:
+    why = said("Event {n} commits to the same anchor as event {earlier}: its dice are not fresh.", n=n, earlier=earlier)
+    return Fault(n, "dice", why)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tracker.audit.batches import batches, leaf_of
 from tracker.audit.fault import Fault, laid_to_a_gap
+from tracker.audit.ledger import reused_anchor
 from tracker.audit.rerun import Rerun, named_rules
 from tracker.audit.signing import Leaves, Signatures, Signing
 from tracker.audit.witness.answers import answers, note_end
@@ -12,11 +13,15 @@ from tracker.audit.witness.memory import Memory, Pages
 from tracker.audit.witness.pasts import FetchedArchive
 from tracker.audit.witness.reveals import Reveals
 from tracker.audit.witness.terms import Alarm, Behind, Identity, Turn, Unlawful, Unusable, World
+from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import campaign_id
 from tracker.language.phrases import said
 from tracker.rules import registry
 from tracker.rules.campaign.campaign_events import CampaignCreated
+from tracker.rules.campaign.dice_events import ChainCommitted
+from tracker.rules.campaign.fight_events import FightStarted
+from tracker.rules.events import Record
 
 
 async def seen(world: World) -> int:
@@ -24,7 +29,9 @@ async def seen(world: World) -> int:
     return int(await world.recall("size") or 0)
 
 
-async def look(me: Identity, world: World, lines: Sequence[bytes], note: str, now: int) -> Turn:
+async def look(
+    me: Identity, world: World, lines: Sequence[bytes], note: str, now: int, check_beacon: BeaconCheck | None = None
+) -> Turn:
     """`lines` are whole commands, from the first unseen event to the size of `note`, the campaign's checkpoint.
 
     Raises `Unusable`, or `Unreadable` if the rules need a newer release. After an alarm it gives only that alarm.
@@ -44,7 +51,7 @@ async def look(me: Identity, world: World, lines: Sequence[bytes], note: str, no
         return _stop(old, Alarm("two_histories", contrary.size, why, [memory.note, contrary.note(me.campaign_key)]))
     if checkpoint.size > old:
         try:
-            await _audit(me, world, memory, pages, lines)
+            await _audit(me, world, memory, pages, lines, check_beacon)
         except Unlawful as wrong:
             shown = [line.decode(errors="replace") for line in lines]
             return _stop(old, Alarm("unlawful", wrong.n, str(wrong), [memory.note, note], shown))
@@ -92,7 +99,9 @@ async def _extend(
     raise Unusable(said("The events are not those that the checkpoint signs."))
 
 
-async def _audit(me: Identity, world: World, memory: Memory, pages: Pages, lines: Sequence[bytes]) -> None:
+async def _audit(
+    me: Identity, world: World, memory: Memory, pages: Pages, lines: Sequence[bytes], check_beacon: BeaconCheck | None
+) -> None:
     signing, last = Signing(me.campaign, [memory.leaves], Signatures(None)), memory.leaves.last
     archive = FetchedArchive(memory, pages, world)
     reveals = Reveals(memory, pages, world, archive)
@@ -101,9 +110,10 @@ async def _audit(me: Identity, world: World, memory: Memory, pages: Pages, lines
             campaign = memory.campaign = memory.campaign or named_rules(batch, CampaignCreated.kind).blank()
             await archive.prepare(batch, campaign)
             await reveals.prepare(batch, campaign)
-            rerun = Rerun(registry.rulebook(campaign.rules, campaign.version), campaign, archive, None)
+            rerun = Rerun(registry.rulebook(campaign.rules, campaign.version), campaign, archive, check_beacon)
             records = rerun.whole(batch._replace(signing=signing)).records
             await archive.note(batch, records)
+            await _note_anchors(pages, records)
             reveals.note(batch, records, campaign)
             if archive.touched:
                 note_end(me, memory, archive.touched)
@@ -113,3 +123,11 @@ async def _audit(me: Identity, world: World, memory: Memory, pages: Pages, lines
     for n, claim in signing.signatures.unchecked():
         if not await world.check(*claim):
             raise Unlawful(n, said("Event {n} records a signature that does not hold.", n=n))
+
+
+async def _note_anchors(pages: Pages, records: Sequence[Record]) -> None:
+    for n, _, event in records:
+        if isinstance(event, FightStarted | ChainCommitted) and event.anchor:
+            if earlier := await pages.get(f"anchor/{event.anchor}"):
+                raise reused_anchor(n, earlier)
+            pages.changed[f"anchor/{event.anchor}"] = n

@@ -1,38 +1,43 @@
 """Checks a campaign once: that its past is unchanged, and that its new events follow the rules."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 
-from api.witness.alarm import INNOCENT, Alarm, alarm
-from api.witness.audits import Audits
+from api.witness.alarm import INNOCENT, Alarm, alarm, alarm_from
+from api.witness.follower import Follower, audited, checkpoint_of
 from api.witness.losses import Losses
-from api.witness.notebook import Notebook, signed_checkpoint
+from api.witness.notebook import Notebook
 from api.witness.remote import Gone, Remote, Trouble
+from api.witness.store import Store
 from tracker.audit.history import Pasted
+from tracker.audit.witness import Identity
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import from_hex
 from tracker.fairness.merkle import is_consistent
 from tracker.keys import check_ed25519
 
+_PATIENCE = 60
+"""Seconds to wait for another watcher of the same folder."""
 
-class Witness:
+
+class Watcher:
     def __init__(
         self, remote: Remote, notebook: Notebook, receipts: Iterable[str], losses: Losses, say: Callable[[str], None]
     ) -> None:
         self._remote, self._notebook, self._losses, self._say = remote, notebook, losses, say
+        self._memory = notebook.folder / "memory.db"
         self._pasted: Pasted | None = Pasted.read(receipts)
-        self._audits = Audits(remote, notebook, say)
 
     def look(self) -> Checkpoint:
         """The campaign's checkpoint, once all is checked. Raises `Alarm`, or `Trouble`."""
         notebook, kept = self._notebook, self._notebook.checkpoint
         try:
-            key, now = self._checkpoint()
+            key, now = checkpoint_of(self._remote)
         except Gone:
             if kept is None:
                 raise
             said = f"{self._remote.site} no longer has this campaign, which had {kept.size:,} events."
-            raise alarm(notebook, notebook.key, f"{said} {INNOCENT}", {"kept": kept}) from None
+            raise alarm(notebook.folder, notebook.key, f"{said} {INNOCENT}", {"kept": kept}) from None
         given = self._signed(self._pasted, key, now) if self._pasted else []
         if self._pasted and self._losses.is_asked:
             self._accept_loss([*self._held(key, now), *given], now)
@@ -48,23 +53,28 @@ class Witness:
             self._say(f"Your receipts match, up to event {max(claim.size for claim in claims):,}.")
         # Kept before the audits, so that a server that stalls them is still held to it.
         is_new = kept is None or is_lost or now.size > kept.size
+        if kept is None or is_lost:
+            self._memory.unlink(missing_ok=True)
         if is_new or claims:
             seen = dict.fromkeys(one.receipt() for one in [*given, *[now] * is_new])
-            notebook.witness(key, now, (one for one in seen if one not in notebook.held), afresh=is_lost)
+            notebook.witness(key, now, (one for one in seen if one not in notebook.held))
         self._pasted = None
         if is_new:
             before = f"which extend the {kept.size:,} seen before" if kept else "seen for the first time"
             self._say(f"{now.size:,} events, {'going on after the accepted loss' if is_lost else before}.")
-        if notebook.audited.tree.size < now.size:
-            self._audits.catch_up(now)
+        self._audit(key, now)
         return now
 
-    def _checkpoint(self, **query: int) -> tuple[bytes, Checkpoint]:
-        answer = self._remote.json("checkpoint", **query)
-        try:
-            return signed_checkpoint(self._remote.campaign, answer.get("key"), answer.get("checkpoint"))
-        except ValueError as flaw:
-            raise Trouble(f"{self._remote.site} gives a checkpoint that is not this campaign's: {flaw}.") from None
+    def _audit(self, key: bytes, now: Checkpoint) -> None:
+        """As a witness with no seat, which owes nothing."""
+        with closing(Store(self._memory, wait=_PATIENCE)) as store:
+            follower = Follower(self._remote, store, "watch", Identity(now.campaign, key, "", b"", b""))
+            if (before := follower.size) >= now.size:
+                return
+            turn = follower.catch_up(now.note(key), now.size)
+        if turn.alarm:
+            raise alarm_from(turn.alarm, self._remote, key, self._notebook.folder)
+        self._say(audited(before, turn.size))
 
     def _signed(self, pasted: Pasted, key: bytes, now: Checkpoint) -> list[Checkpoint]:
         for reading in pasted.unusable:
@@ -99,7 +109,7 @@ class Witness:
     def _insist_on_past(self, key: bytes, kept: Checkpoint, now: Checkpoint) -> None:
         if now.size < kept.size:
             said = f"The campaign has shrunk: it signed for {kept.size:,} events, and now shows {now.size:,}."
-            raise alarm(self._notebook, key, f"{said} {INNOCENT}", {"kept": kept, "now": now}, lost=kept)
+            raise alarm(self._notebook.folder, key, f"{said} {INNOCENT}", {"kept": kept, "now": now}, lost=kept)
         proof = self._proof(kept, now)
         if not _extends(kept, now, proof):
             raise self._forked(key, kept, now, proof)
@@ -109,14 +119,14 @@ class Witness:
         evidence, rival = {"kept": kept, "now": now}, now
         if now.size > kept.size:
             with suppress(Trouble):
-                rival = self._checkpoint(size=kept.size)[1]
+                rival = checkpoint_of(self._remote, size=kept.size)[1]
         if rival.size == kept.size and rival.root != kept.root:
             evidence["rival"] = rival
             said = f"The campaign has had two histories: it has signed two different pasts of {kept.size:,} events."
         else:
             said = f"The campaign's proof that its {now.size:,} events extend the {kept.size:,} of before is false."
         failing = {"old": kept.size, "new": now.size, "proof": [node.hex() for node in proof]}
-        return alarm(self._notebook, key, f"{said} {INNOCENT}", evidence, proof=failing, lost=kept)
+        return alarm(self._notebook.folder, key, f"{said} {INNOCENT}", evidence, proof=failing, lost=kept)
 
 
 def _extends(kept: Checkpoint, now: Checkpoint, proof: list[bytes]) -> bool:

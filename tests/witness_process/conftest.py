@@ -1,0 +1,1 @@
+from tests.watch.conftest import site  # noqa: F401
