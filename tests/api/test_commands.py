@@ -175,7 +175,7 @@ def test_a_moderator_who_steps_down_can_repeat_that_and_nothing_else(moderator, 
 
 
 def test_the_webhooks_writes_are_done_once_too_and_share_the_callers_keys(site, moderator):
-    hook = {"url": "https://discord.com/api/webhooks/1/not-a-real-one"}  # Nothing is sent: no courier is running.
+    hook = {"url": "https://discord.com/api/webhooks/1/not-a-real-one"}  # Nothing is sent: no sender is running.
     first = moderator.post("webhook", hook, **key("on"))
     gone = moderator.send("DELETE", "webhook", **key("off")).get_json()
     moderator.post("rolls", {"dice": "d6"}, **key("roll"))

@@ -53,7 +53,7 @@ class Reopened(SeededSite):
         self._relay.__exit__()
 
     def answer(self, request):
-        """A file is answered by its hash, and a `chore` is what the timekeeper would do at that moment."""
+        """A file is answered by its hash, and a `chore` is what the scheduler would do at that moment."""
         self.now = request["now"]
         if "chore" in request:
             return getattr(self.runtime.scheduler, request["chore"])()

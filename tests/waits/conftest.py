@@ -33,7 +33,7 @@ def two_servers(tmp_path, relay, database_url):
 
 @pytest.fixture
 def race(two_servers, monkeypatch):
-    """Runs a chore of both timekeepers so that each has found the fight due before either gives its command."""
+    """Runs a chore of both schedulers so that each has found the fight due before either gives its command."""
 
     def run(chore):
         both = threading.Barrier(2)

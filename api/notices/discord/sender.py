@@ -56,7 +56,7 @@ class Sender:
         notes.change(self._store, campaign, lambda _: None)
 
     def start(self) -> None:
-        self._thread = threading.Thread(target=self._make_rounds, name="courier", daemon=True)
+        self._thread = threading.Thread(target=self._make_rounds, name="discord", daemon=True)
         self._thread.start()
 
     def stop(self) -> None:

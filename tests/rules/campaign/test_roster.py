@@ -31,7 +31,7 @@ def test_the_departed_are_out_of_play_but_still_on_the_roster_in_order(game):
 
 def test_play_among_the_living_unpacks_nobody(game, monkeypatch):
     game.state = through_a_snapshot(game)
-    monkeypatch.setattr("tracker.rules.roster.b64decode", lambda _: pytest.fail("A grave was opened."))
+    monkeypatch.setattr("tracker.rules.roster.b64decode", lambda _: pytest.fail("A group was unpacked."))
     game.give("start_fight", party=["c10", "c200"], zombies=[{"count": 1}])
     game.give("advance")
     game.give("rest")
