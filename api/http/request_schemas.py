@@ -1,6 +1,7 @@
 """Derives marshmallow schemas from the dataclasses of commands and queries, and reads requests with them."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import islice
@@ -13,6 +14,7 @@ from tracker.language.phrases import in_english, said, then
 from tracker.rules.codec import Codec, Json
 from tracker.rules.refusal import Malformed, of_field
 from tracker.rules.shapes import Field, Shape, fields_of
+from tracker.rules.things import ThingName
 from tracker.rules.values import Between, Length, Limit, Matches, Typed
 
 T = TypeVar("T")
@@ -60,6 +62,16 @@ class _String(_Strict, fields.String):
     json_type, wanted = str, said("text")
 
 
+class _Thing(_String):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        return super()._deserialize(plain_name(value) if isinstance(value, str) else value, *args, **kwargs)
+
+
+def plain_name(typed: str) -> str:
+    """A thing's name as the rules take it. A Mac writes an accent as a character of its own."""
+    return " ".join(unicodedata.normalize("NFC", typed[:1_000]).split())
+
+
 class _List(_Strict, fields.List[Any]):
     json_type, wanted = list, said("a list")
 
@@ -69,13 +81,16 @@ class _Dict(_Strict, fields.Dict):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
         try:
-            return super()._deserialize(value, *args, **kwargs)
+            loaded = super()._deserialize(value, *args, **kwargs)
         except ValidationError as error:
             if not isinstance(error.messages, dict):
                 raise
             # marshmallow files an entry's faults under "key" and "value", which are no part of its path.
             entries = error.messages.items()
             raise ValidationError({name: one.get("key") or one["value"] for name, one in entries}) from None
+        if len(loaded) < len(value):
+            raise ValidationError(said("One thing is named twice."))
+        return loaded
 
 
 class _Nested(_Strict, fields.Nested):
@@ -96,7 +111,7 @@ def _schema(name: str, declared: list[Field], codec: Codec, *, partial: bool = F
     for field in declared:
         if not field.shape.internal:
             default = {"default": field.default} if not partial and type(field.default) in (int, bool, str) else {}
-            made[field.name] = _field(field.shape, codec, required=field.required and not partial, notes=default)
+            made[field.key] = _field(field.shape, codec, required=field.required and not partial, notes=default)
     return _Request.from_dict(made, name=name)()
 
 
@@ -111,10 +126,12 @@ def _field(shape: Shape, codec: Codec, *, required: bool = False, notes: Json | 
     if shape.form in ("object", "some"):
         cls = codec.bindings.get(shape.cls, shape.cls)
         made = _Nested(_schema(cls.__name__, list(fields_of(cls)), codec, partial=shape.form == "some"), **options)
-    elif shape.key and shape.item:
-        made = _Dict(keys=_field(shape.key, codec), values=_field(shape.item, codec), **options)
+    elif (key := shape.key_in(codec.version)) and shape.item:
+        made = _Dict(keys=_field(key, codec), values=_field(shape.item, codec), **options)
     elif shape.item:
         made = _List(_field(shape.item, codec), **options)
+    elif any(isinstance(limit, ThingName) for limit in shape.limits):
+        made = _Thing(**options)
     elif shape.form == "any":
         return fields.Raw(**options)
     else:

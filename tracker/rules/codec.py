@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from tracker.rules.loading import Loaders
 from tracker.rules.shapes import Shape, assemble, fields_of
+from tracker.rules.things import escaped, unescaped
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -62,6 +63,8 @@ class Codec:
             if made:
                 return lambda data: assemble(cls, deepcopy(made) | _converted(data, parts))
             return (lambda data: assemble(cls, _converted(data, parts))) if parts else lambda data: assemble(cls, data)
+        if keys := {field.name: field.key for field in fields_of(cls) if field.key != field.name}:
+            return lambda value: {keys.get(k, k): v for k, v in _converted(vars(value), parts).items() if v is not None}
         if later and way == "show":
             names = [field.name for field in fields_of(cls) if field.shape.since <= self.version]
             return lambda value: _converted({k: v for k in names if (v := getattr(value, k)) is not None}, parts)
@@ -87,6 +90,9 @@ class Codec:
         if shape.item is None:
             return None
         item = self._for_shape(way, shape.item)
+        if shape.by_thing and way in ("dump", "revive"):
+            spell = escaped if way == "dump" else unescaped
+            return (lambda value: spell({k: item(v) for k, v in value.items()})) if item else spell
         if shape.form == "dict":
             return (lambda value: {k: item(v) for k, v in value.items()}) if item else dict
         collect = tuple if shape.form == "tuple" else list

@@ -7,6 +7,7 @@ from typing import Any
 from tracker.language.phrases import Phrase, say
 from tracker.rules.refusal import Malformed, NeedsUpgrade, Refusal
 from tracker.rules.shapes import Shape, fields_of
+from tracker.rules.things import unescaped
 
 Loader = Callable[[Any], Any]
 EXPECTED: dict[str, tuple[tuple[type, ...], Phrase]] = {
@@ -61,9 +62,9 @@ class Loaders:
         if shape.item is None:
             return None
         item = self.of_shape(shape.item)
-        if shape.key is not None:
-            key = self.of_shape(shape.key)
-            return lambda value: {_part(key, k, _shown(k)): _part(item, v, k) for k, v in value.items()}
+        if keys := shape.key_in(self._version):
+            key, spell = self.of_shape(keys), _things if shape.by_thing and self._version > 1 else dict
+            return lambda value: {_part(key, k, _shown(k)): _part(item, v, k) for k, v in spell(value).items()}
         collect = tuple if shape.form == "tuple" else list
         return lambda value: collect([_part(item, v, index) for index, v in enumerate(value)])
 
@@ -76,7 +77,8 @@ class Loaders:
 
     def _fields(self, cls: type, *, whole: bool) -> Loader:
         fields = [field for field in fields_of(cls) if whole or not field.shape.internal]
-        loaders = {field.name: self.of_shape(field.shape) for field in fields}
+        names = {field.key: field.name for field in fields}
+        loaders = {field.key: self.of_shape(field.shape) for field in fields}
         required = [field.name for field in fields if field.required and whole]
         check = getattr(cls, "validate", None)
 
@@ -85,7 +87,7 @@ class Loaders:
             for name, value in data.items():
                 if name not in loaders:
                     raise Malformed(say("Unknown field."), _shown(name))
-                values[name] = _part(loaders[name], value, name)
+                values[names[name]] = _part(loaders[name], value, name)
             for name in required:
                 if name not in values:
                     raise Malformed(say("Is required."), name)
@@ -104,6 +106,13 @@ def _part(load: Loader, value: Any, name: str | int) -> Any:
         return load(value)
     except Refusal as refusal:
         raise refusal.within(name) from None
+
+
+def _things(by_key: dict[str, Any]) -> dict[str, Any]:
+    by_thing = unescaped(by_key)
+    if len(by_thing) < len(by_key):
+        raise Malformed(say("One thing is named twice."))
+    return by_thing
 
 
 def _too_new(since: int, value: Any) -> Any:

@@ -22,6 +22,8 @@ class Play(ABC, Generic[B]):
 
     board: B
     library: Library
+    version: int = 2
+    """Of the rules. A forecast leaves it, since it plays only with sheets that were admitted already."""
 
     @abstractmethod
     def emit(self, event: Event) -> None:

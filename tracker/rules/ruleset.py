@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Generic
 
 from tracker.rules.board import B, Board, Combatant, Library, Settings, Sheet, Waiting
+from tracker.rules.carrying import Known
 from tracker.rules.commands import Action, Command, Move
 from tracker.rules.events import Event, sheet_changed
 from tracker.rules.play import Play
@@ -70,6 +71,10 @@ class RuleSet(ABC, Generic[B]):
     def catalogue(self, library: Library) -> dict[str, Any]:
         """The weapons, enemies and the like that a campaign with this library can use."""
         return {}
+
+    def known(self, name: str, library: Library) -> Known | None:
+        """What the rules or the library call a thing. Anything else is only carried."""
+        return None
 
     def wrap_up(self, play: Play[B]) -> None:
         """Emits what happens to those still on the board as the fight ends, however it ends."""

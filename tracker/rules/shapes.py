@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
+from tracker.rules.things import ByThing, Thing
 from tracker.rules.values import Internal, Limit, Opaque, Since, Some
 
 T = TypeVar("T")
@@ -27,6 +28,10 @@ class Shape:
     since: int = 1
     """The first version of the rules that has this field."""
     later_choices: tuple[Since, ...] = ()
+    by_thing: bool = False
+
+    def key_in(self, version: int) -> "Shape | None":
+        return shape_of(Thing) if self.by_thing and version > 1 else self.key
 
     def choice_since(self, choice: str) -> int:
         return next((mark.version for mark in self.later_choices if choice in mark.choices), 1)
@@ -38,6 +43,11 @@ class Field:
     shape: Shape
     required: bool
     default: Any
+
+    @property
+    def key(self) -> str:
+        """Its name in JSON. A command's `from_` is `from`, which Python keeps for itself."""
+        return self.name.removesuffix("_")
 
 
 def shape_of(hint: Any) -> Shape:
@@ -72,6 +82,8 @@ def _marked(shape: Shape, marks: tuple[Any, ...]) -> Shape:
             shape = dataclasses.replace(shape, later_choices=(*shape.later_choices, mark))
         elif isinstance(mark, Since):
             shape = dataclasses.replace(shape, since=mark.version)
+        elif mark is ByThing:
+            shape = dataclasses.replace(shape, by_thing=True)
         elif mark is Internal:
             shape = dataclasses.replace(shape, internal=True)
     return shape

@@ -4,11 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from tracker.rules.board import Sheet
+from tracker.rules.carrying import Carrier
 from tracker.rules.codec import Codec
 from tracker.rules.events import Record
 from tracker.rules.fold import Fold
 from tracker.rules.ruleset import RuleSet
+from tracker.rules.shapes import changed
 from tracker.rules.state import CampaignState, Fight
+from tracker.rules.things import folded
 
 
 class Edition:
@@ -32,6 +35,17 @@ class Edition:
 
     def checked(self, sheet: Sheet, campaign: CampaignState) -> Sheet:
         """Holds a new or amended sheet to the limits that a proof's sheets are held to."""
+        if self.version > 1 and isinstance(sheet, Carrier):
+            sheet = changed(sheet, items=self._by_own_names(sheet.items, campaign))
         sheet = self.codec.load(self.rules.sheet, self.codec.dump(sheet))
         self.rules.admit(sheet, campaign.library)
         return sheet
+
+    def _by_own_names(self, items: dict[str, int], campaign: CampaignState) -> dict[str, int]:
+        """`Energy drink` is the rules' `energy_drink`, and two spellings of one thing are added up."""
+        names, counts = dict[bytes, str](), dict[str, int]()
+        for typed, count in sorted(items.items()):
+            known = self.rules.known(typed, campaign.library)
+            name = known.name if known else names.setdefault(folded(typed), typed)
+            counts[name] = counts.get(name, 0) + count
+        return counts

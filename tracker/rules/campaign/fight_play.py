@@ -33,7 +33,7 @@ class FightPlay(Play[B]):
         assert batch.fight
         self._batch, self.fight = batch, batch.fight
         self.board: Any = batch.fight.board
-        self.library = batch.campaign.library
+        self.library, self.version = batch.campaign.library, batch.version
         self.dice = CommandDice(batch)
         self._may_roll = False
         self._rolled: list[int] = []

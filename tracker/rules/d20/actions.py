@@ -229,7 +229,8 @@ class Use(Deed):
         item, left = board.frozen.item(self.item), board.sheet(who).items[self.item] - 1
         revives = item.revives > 0
         play.emit(ItemUsed(who=who, item=self.item, target=target, revives=revives, smoke=item.smoke, clause="D10"))
-        play.emit(ItemSpent(who=who, item=self.item, left=left, clause="D10"))
+        if item.has_effect or play.version == 1:
+            play.emit(ItemSpent(who=who, item=self.item, left=left, clause="D10"))
         for event in effects_of(item, who, target, board.sheet(target), "D10"):
             play.emit(event)
 

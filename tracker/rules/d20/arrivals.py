@@ -26,7 +26,7 @@ def freeze(play: Play[Field], sheets: Sequence[Block], kinds: Iterable[str] = ()
     items = {name for sheet in sheets for name in sheet.items}.difference(ITEMS, frozen.items)
     entries = Additions(
         weapons={name: library.weapons[name] for name in sorted(weapons)},
-        items={name: library.items[name] for name in sorted(items)},
+        items={name: library.items[name] for name in sorted(items) if name in library.items},
         enemies={name: library.enemies[name] for name in sorted(set(kinds).difference(BESTIARY, frozen.enemies))},
     )
     if entries.weapons or entries.items or entries.enemies:
@@ -41,7 +41,7 @@ def bring_in(play: Play[Field], party: tuple[str, ...], groups: Sequence[Group],
         )
     characters, enemies = [board.sheets[who] for who in party], []
     for sheet in characters:
-        library.admit(sheet)
+        library.admit(sheet, any_item=play.version > 1)
     for index, group in enumerate(groups):
         try:
             enemies.append(group.sheet(library.kind(group.kind)))

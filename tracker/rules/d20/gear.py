@@ -69,7 +69,7 @@ class Weapon:
 
 @dataclass(frozen=True, kw_only=True)
 class Item:
-    """One with no effect is only carried and spent, like a rope."""
+    """One with no effect, like a rope, is only carried. In version 1 it is spent by its use too."""
 
     name: Slug
     label: Name | None = None
@@ -83,6 +83,10 @@ class Item:
     def validate(self) -> None:
         if self.revives and self.life:
             raise Malformed(say("An item either heals the able or revives those who are down."), "revives")
+
+    @property
+    def has_effect(self) -> bool:
+        return bool(self.life or self.endurance or self.revives or self.smoke)
 
 
 FISTS = Weapon(name="fists", damage="1d10", stuns=3)

@@ -9,7 +9,8 @@ from tracker.rules.d20.bestiary import BESTIARY, Kind
 from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Slug, Weapon
 from tracker.rules.d20.sheets import Block
 from tracker.rules.refusal import Malformed
-from tracker.rules.values import Length
+from tracker.rules.things import Thing, folded
+from tracker.rules.values import Length, Since
 
 MAX_ENTRIES = 500
 
@@ -24,17 +25,37 @@ class Additions(Library):
     weapons: Annotated[dict[Slug, Weapon], Length(0, MAX_ENTRIES)] = field(default_factory=dict)
     items: Annotated[dict[Slug, Item], Length(0, MAX_ENTRIES)] = field(default_factory=dict)
     enemies: Annotated[dict[Slug, Kind], Length(0, MAX_ENTRIES)] = field(default_factory=dict)
+    ammunition: Annotated[dict[Slug, Thing], Since(2)] = field(default_factory=dict)
+    """By weapon, where one has been named."""
 
     def __or__(self, newer: "Additions") -> "Additions":
         return Additions(
-            weapons=self.weapons | newer.weapons, items=self.items | newer.items, enemies=self.enemies | newer.enemies
+            weapons=self.weapons | newer.weapons,
+            items=self.items | newer.items,
+            enemies=self.enemies | newer.enemies,
+            ammunition=self.ammunition | newer.ammunition,
         )
 
     def weapon(self, name: str) -> Weapon:
         return WEAPONS.get(name) or self.weapons[name]
 
     def item(self, name: str) -> Item:
-        return ITEMS.get(name) or self.items[name]
+        """Anything can be carried. With no entry, it has no effect."""
+        return ITEMS.get(name) or self.items.get(name) or Item(name=name)
+
+    def ammunition_of(self, weapon: str) -> str:
+        return self.ammunition.get(weapon, f"{weapon}_ammo")
+
+    def entry_called(self, typed: str) -> Weapon | Item | None:
+        """By its name, or else by its label."""
+        name = folded(typed)
+        entries: list[Weapon | Item] = [*WEAPONS.values(), *ITEMS.values()]
+        entries += [
+            *(self.weapons[key] for key in sorted(self.weapons)),
+            *(self.items[key] for key in sorted(self.items)),
+        ]
+        by_name = next((one for one in entries if folded(one.name) == name), None)
+        return by_name or next((one for one in entries if one.label and folded(one.label) == name), None)
 
     def kind(self, name: str) -> Kind:
         if name not in BESTIARY and name not in self.enemies:
@@ -43,12 +64,12 @@ class Additions(Library):
             )
         return BESTIARY.get(name) or self.enemies[name]
 
-    def admit(self, bearer: Block | Kind) -> None:
-        """Refuses gear that neither the rules nor the campaign know."""
+    def admit(self, bearer: Block | Kind, *, any_item: bool = False) -> None:
+        """Refuses gear that neither the rules nor the campaign know. From version 2 on, a character has `any_item`."""
         for index, carried in enumerate(bearer.weapons):
             if carried.name not in WEAPONS and carried.name not in self.weapons:
                 raise Malformed(_NO_WEAPON.given(name=carried.name), f"weapons.{index}.name")
-        for name in sorted(bearer.items):
+        for name in () if any_item else sorted(bearer.items):
             if name not in ITEMS and name not in self.items:
                 raise Malformed(_NO_ITEM.given(name=name), f"items.{name}")
 

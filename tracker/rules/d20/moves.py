@@ -22,7 +22,7 @@ from tracker.rules.d20.actions import (
     status_needed,
 )
 from tracker.rules.d20.board import Field, other
-from tracker.rules.d20.gear import FISTS, Weapon
+from tracker.rules.d20.gear import FISTS, ITEMS, Weapon
 from tracker.rules.d20.moderating import Advance, Pass
 from tracker.rules.d20.odds import Odds, dodge_odds, flight_odds, hit_odds
 from tracker.rules.lazy import lazy
@@ -137,6 +137,8 @@ class _Menu:
 
     def _uses(self, who: str) -> Iterator[Move]:
         for name, count in sorted(self.board.sheet(who).items.items()):
+            if name not in ITEMS and name not in self.board.frozen.items:
+                continue
             item = self.board.frozen.item(name)
             if targets := self._allies[status_needed(item)]:
                 use = Use(who=who, item=name, target=targets[0] if item.revives else who)

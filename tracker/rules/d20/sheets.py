@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, Self
 
 from tracker.language.phrases import fields, say
 from tracker.rules.board import Pool, Sheet
+from tracker.rules.carrying import Carrier
 from tracker.rules.d20.gear import Endurance, Life, Slug
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import changed
+from tracker.rules.things import ByThing
 from tracker.rules.values import Between, Internal, Length, Name
 
 Reaction = Literal["dodge", "counter", "take"]
@@ -27,14 +29,14 @@ class Carried:
 
 
 Weapons = Annotated[tuple[Carried, ...], Length(0, 30)]
-Items = Annotated[dict[Slug, Count], Length(0, 100)]
+Items = Annotated[dict[Slug, Count], Length(0, 100), ByThing]
 # A rewind writes a thousand enemies into one event, so each carries less.
 EnemyWeapons = Annotated[tuple[Carried, ...], Length(0, 10)]
 EnemyItems = Annotated[dict[Slug, Count], Length(0, 10)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Block(Sheet):
+class Block(Sheet, Carrier):
     ORDERS = ("reaction",)
 
     max_life: MaxLife = 100
@@ -67,6 +69,31 @@ class Block(Sheet):
         life = min(self.life, changes.get("max_life", self.max_life))
         endurance = min(self.endurance, changes.get("max_endurance", self.max_endurance))
         return changed(self, **{"life": life, "endurance": endurance, **changes})
+
+    def holding(self) -> dict[str, int]:
+        held = super().holding()
+        for carried in self.weapons:
+            held[carried.name] = held.get(carried.name, 0) + 1
+        return held
+
+    def _leaving(self, name: str, count: int) -> list[int]:
+        """The slots of the weapons that go. Any among the items go first, and the weapon of habit last."""
+        slots = [slot for slot, carried in enumerate(self.weapons) if carried.name == name]
+        return slots[::-1][: max(count - self.items.get(name, 0), 0)]
+
+    def loads_of(self, name: str, count: int) -> tuple[int, ...]:
+        return tuple(filter(None, (self.weapons[slot].ammo for slot in self._leaving(name, count))))
+
+    def without(self, name: str, count: int) -> Self:
+        leaving = self._leaving(name, count)
+        kept = tuple(carried for slot, carried in enumerate(self.weapons) if slot not in leaving)
+        return changed(super().without(name, count - len(leaving)), weapons=kept)
+
+    def given(self, name: str, count: int, loads: tuple[int, ...] = (), *, wielded: bool = False) -> Self:
+        if not wielded:
+            return super().given(name, count)
+        empty = (Carried(name=name),) * (count - len(loads))
+        return changed(self, weapons=(*self.weapons, *(Carried(name=name, ammo=ammo) for ammo in loads), *empty))
 
 
 @dataclass(frozen=True, kw_only=True)

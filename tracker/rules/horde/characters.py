@@ -1,9 +1,12 @@
 """Entering a character, and their standing orders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated
 
 from tracker.rules.campaign import characters
+from tracker.rules.carrying import Things
 from tracker.rules.horde.sheet import FullStamina, Guard, HordeSheet, RescueOrder, Stamina, Stat
+from tracker.rules.values import Since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +24,7 @@ class AddCharacter(characters.AddCharacter):
     armour_breaks: bool = False
     rescue: RescueOrder | None = None
     rescue_min_guard: Guard = 0
+    items: Annotated[Things, Since(2)] = field(default_factory=dict)
 
     def sheet(self) -> HordeSheet:
         return HordeSheet(
@@ -36,6 +40,7 @@ class AddCharacter(characters.AddCharacter):
             armour_breaks=self.armour_breaks,
             rescue=self.rescue or ("never" if self.npc else "ask"),
             rescue_min_guard=self.rescue_min_guard,
+            items=self.items,
         )
 
 

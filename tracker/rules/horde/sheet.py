@@ -1,13 +1,14 @@
 """A character's numbers and standing orders."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
 from tracker.language.phrases import fields, say
 from tracker.rules.board import Pool, Sheet
+from tracker.rules.carrying import Carrier, Things
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import changed
-from tracker.rules.values import Between
+from tracker.rules.values import Between, Since
 
 MAX_STAT = 1_000
 MAX_STAMINA = 10_000
@@ -20,7 +21,7 @@ RescueOrder = Literal["ask", "auto", "never"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class HordeSheet(Sheet):
+class HordeSheet(Sheet, Carrier):
     """`defence`, `armour` and `stamina` are the values as they stand, each with its full value beside it."""
 
     ORDERS = ("rescue", "rescue_min_guard")
@@ -36,6 +37,7 @@ class HordeSheet(Sheet):
     armour_breaks: bool = False
     rescue: RescueOrder = "ask"
     rescue_min_guard: Guard = 0
+    items: Annotated[Things, Since(2)] = field(default_factory=dict)
 
     def validate(self) -> None:
         for name in ("stamina", "defence", "armour"):
