@@ -11,6 +11,7 @@ COMMANDS = {
     "backup": "api.cli.backup:backup",
     "campaigns": "api.cli.campaigns:campaigns",
     "check": "api.cli.check:check",
+    "continue": "api.cli.continuing:continue_campaign",
     "restore": "api.cli.backup:restore",
     "serve": "api.cli.serve:serve",
     "demo": "api.cli.demo:demo",

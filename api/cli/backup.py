@@ -16,7 +16,8 @@ from tracker.store.backup import Contents
 TWO_HISTORIES = """\
 If play went on after that, those campaigns now have two histories. Receipts from after the backup will fail
 their audits, and a fight that was open will bring back dice that its players have already seen. Tell the
-players, and end such fights rather than play them again."""
+players. Before play goes on, each moderator should declare the restore, under Settings or with POST /restores,
+with the highest lost receipt that anyone holds. In a campaign of version 1, end the open fights and upgrade first."""
 
 
 @click.command()

@@ -41,8 +41,8 @@ class Flag(Reply):
     changed = several(fields.String, "With `lang`: `changes` in words.", required=False)
     kind = text(
         "`rewind`, `abandoned`, `ruling`, `steered`, `timed_out`, `played_by_another`, `seat_changed`, "
-        "`witness_dropped` or "
-        "`unchecked_secret`. Later releases may add kinds."
+        "`witness_dropped`, "
+        "`restored` or `unchecked_secret`. Later releases may add kinds."
     )
     character = text("A character's id.")
     count = whole()
@@ -135,6 +135,17 @@ class OutsideThrow(Reply):
     round_time = whole("When that round was due.", required=False)
 
 
+class EarlierId(Reply):
+    campaign = text("The id that it had.")
+    size = whole("Its last event under that id.")
+    consent = flag("Whether that server closed the campaign and named its successor.")
+
+
+class DeclaredLoss(Reply):
+    n = whole("The event that declares a restore.")
+    lost = whole("The size of the highest lost receipt that is known, or 0.")
+
+
 class Audit(Reply):
     headline = several(fields.String, "With `lang`: the standing in sentences.", required=False)
     caveats = several(fields.String, "With `lang`: what this file could not show.", required=False)
@@ -157,6 +168,8 @@ class Audit(Reply):
     )
     signers = several(Signer, "Who moved for each character, under which key. Empty unless `rules` is proved.")
     unplaced_moves = whole("In a lone proof, the moderator's moves for characters who may or may not have a player.")
+    moves = several(EarlierId, "The servers that the campaign has left, oldest first.")
+    restores = several(DeclaredLoss)
     checks = one(Checks)
     problems = several(Problem)
     discretion = several(Choice, "What was chosen, which no audit can judge.")

@@ -71,6 +71,7 @@ class Member(Reply):
     characters = several(fields.String)
     delegated = several(fields.String, "Other players' characters that they may play.")
     has_token = flag()
+    awaited = flag("They have had no token since the campaign moved.", required=False)
     key = text("The Ed25519 public key that they have enrolled, in hex.", required=False)
     fingerprint = text("That key in eight words.", required=False)
     last_seen = whole(
@@ -104,6 +105,25 @@ class Submission(Reply):
     values = anything(_VALUES, data_key="fields")
 
 
+class EarlierServer(Reply):
+    predecessor = text("The id that the campaign had there.")
+    key = text("Its public key there, in hex.")
+    size = whole("The number of events that came from there.")
+    consent = flag("Whether that server closed the campaign and named this successor.")
+    withheld = several(fields.String, "The characters whose secret events stayed behind.")
+
+
+class Successor(Reply):
+    id = text()
+    site = text("The address that the moderator gave for its server.", allow_none=True)
+
+
+class Restore(Reply):
+    n = whole("The event that declares it.")
+    reason = text()
+    lost = whole("The size of the highest lost receipt that is known, or 0.")
+
+
 class Campaign(Reply):
     id = text()
     name = text()
@@ -120,6 +140,11 @@ class Campaign(Reply):
     open_fights = several(fields.Integer)
     disputes = whole("How many have been opened.")
     open_disputes = several(fields.Integer)
+    first_id = text("The id that it began with, if it has moved.", required=False)
+    moves = several(EarlierServer, "Oldest first.", required=False)
+    successor = one(Successor, "Once it is closed on this server.", required=False)
+    restores = several(Restore, "The declared ones, oldest first.", required=False)
+    unresumed = several(fields.Integer, "The fights that wait for `resume` after a restore.", required=False)
     own_fields = several(OwnField, "Its own fields, if it has any.", required=False, data_key="fields")
     open_submissions = several(fields.String, "The submitted characters that wait, if any do.", required=False)
     you = one(Member, "Whose token made the request.", allow_none=True)

@@ -20,6 +20,7 @@ class Address(NamedTuple):
 SHARED = {
     "configure": Address("settings"),
     "upgrade": Address("upgrade"),
+    "close_campaign": Address("close"),
     "enrol": Address("witnesses", "member"),
     "add_member": Address("members", "member", creates=True),
     "change_member": Address("members/{member}", "member"),

@@ -33,7 +33,7 @@ class Projector:
             if kind in unread:
                 fold.skip_to(n)
                 continue
-            record, interested = next(records), handlers[kind]
+            record, interested = next(records), handlers.get(kind, ())  # None wants a stand-in for a secret.
             for projection in interested:
                 projection.before(record)
             if fight := fold.take(record):

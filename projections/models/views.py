@@ -43,7 +43,21 @@ def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
         "disputes": campaign.disputes_opened,
         "open_disputes": list(campaign.open_disputes),
         **show_own(campaign),
+        **_lineage(campaign),
     }
+
+
+def _lineage(campaign: CampaignState) -> Json:
+    """Each field is left out while there is nothing to say."""
+    shown = ("predecessor", "key", "size", "consent", "withheld")
+    fields = {
+        "first_id": campaign.moves[0].predecessor if campaign.moves else None,
+        "moves": [{name: getattr(move, name) for name in shown} for move in campaign.moves],
+        "successor": campaign.closed and {"id": campaign.closed.successor, "site": campaign.closed.site},
+        "restores": [dict(vars(restore)) for restore in campaign.restores],
+        "unresumed": list(campaign.unresumed),
+    }
+    return {name: value for name, value in fields.items() if value}
 
 
 def show_member(campaign: CampaignState, member: Member) -> Json:
@@ -55,6 +69,7 @@ def show_member(campaign: CampaignState, member: Member) -> Json:
         "characters": list(member.characters),
         "delegated": in_order(one.id for one in campaign.characters.in_play() if one.delegate == member.id),
         "has_token": member.digest is not None,
+        **({"awaited": True} if member.awaited else {}),
         **(_key(member.key) if member.key else {}),
     }
 

@@ -45,6 +45,8 @@ _FIELDS = {
     "secret_ruling": say("secret ruling"),
     "enemy_move": say("enemy move"),
     "place": say("place"),
+    "continued": say("continued on another server"),
+    "restored": say("restored from a backup"),
     "access_restored": say("access restored"),
     "chosen_target": say("chosen target"),
     "set_up": say("set up"),

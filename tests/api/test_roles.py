@@ -25,6 +25,9 @@ COSIGNED = {"cosignature": {"size": 1, "root": "5a" * 32, "time": 1, **SIGNED}}
 TABLE = {
     "POST /campaigns": (HOST,),
     "GET /host/campaigns": (HOST,),
+    "GET /host/successor": (HOST,),
+    "POST /host/continuations": (HOST,),
+    "POST /campaigns/{campaign}/claims": (set(ROLES),),
     "PUT /host/campaigns/{campaign}": (HOST,),
     "DELETE /host/campaigns/{campaign}": (HOST,),
     **{
@@ -44,7 +47,7 @@ TABLE = {
         f"POST {path}": (MODERATOR,)
         for path in (
             *("settings", "clock/advance", "rest", "rulings", "rulings/secret", "disputes/{dispute}/decision"),
-            "upgrade",
+            *("upgrade", "close", "restores", "restores/loss", "fights/{fight}/resume"),
             *("members", "members/{member}", "members/{member}/revoke", "members/{member}/handover"),
             *("characters", "characters/import", "characters/{character}/repair", "characters/{character}/effort"),
             *("library/weapons", "library/items", "library/enemies", "fights"),

@@ -10,6 +10,7 @@ from tracker.application.service import Service
 from tracker.application.visibility import Viewer
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.consistency import prove
+from tracker.fairness.lineage import Ancestor, Lineage, Loss
 from tracker.fairness.logfile import FORMATS, checkpoint_line, header_line
 from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
@@ -51,6 +52,12 @@ def checkpoint_at(service: Service, campaign: Campaign, size: int) -> Checkpoint
     return Checkpoint.signed(campaign.id, size, service.store.frontier(campaign.id, size).root(), campaign.signer.sign)
 
 
+def lineage_of(campaign: Campaign) -> Lineage:
+    moves = (Ancestor.read(vars(move)) for move in campaign.state.moves)
+    restores = (Loss(restore.n, restore.lost) for restore in campaign.state.restores)
+    return Lineage.signed(campaign.id, moves, restores, campaign.signer.sign)
+
+
 def _lines(
     service: Service,
     campaign: Campaign,
@@ -63,10 +70,11 @@ def _lines(
     """Damage is raised before the first line, while a reply can still be an error."""
     key = campaign.signer.public_key
     service.store.verify(campaign.id, first - 1, last)
-    header = header_line(
-        campaign.id, key, first, service.store.frontier(campaign.id, first - 1), fight, _format(campaign, last)
-    )
-    outside = {size for size in sizes if not first - 1 <= size <= last}
+    before, lineage = service.store.frontier(campaign.id, first - 1), lineage_of(campaign)
+    header = header_line(campaign.id, key, first, before, fight, _format(campaign, last), lineage)
+    outside = {
+        size for size in (*sizes, *(move.size for move in campaign.state.moves)) if not first - 1 <= size <= last
+    }
     consistency = _consistency(service, campaign, last, outside) if outside else None
     seal = checkpoint_line(checkpoint_at(service, campaign, last).note(key), consistency)
     return chain([header], map(viewer.line, service.store.rows(campaign.id, first - 1, last)), [seal])

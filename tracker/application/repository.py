@@ -11,8 +11,9 @@ from tracker.application.locks import CampaignLocks
 from tracker.application.persistence import SNAPSHOT, CampaignApplication
 from tracker.application.tail_check import check_tail
 from tracker.fairness.canonical import canonical
-from tracker.keys import Keyring
+from tracker.keys import Keyring, Signer
 from tracker.language.phrases import said
+from tracker.rules.campaign.moving import CampaignContinued
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NoSuch
@@ -41,6 +42,7 @@ class Repository:
         self._cache, self._snapshots = self._application.repository.cache, self._application.snapshots
         self._damage: dict[str, Damaged] = {}
         self._newer: dict[str, NewerRules] = {}
+        self._arrivals: dict[str, str] = {}
         self._locks = CampaignLocks()
 
     def get(self, campaign: str, *, even_offline: bool = False) -> Campaign:
@@ -179,8 +181,21 @@ class Repository:
                     progress(state.size)
             rows.append((n, kind, line))
         fold(book, state, rows)
-        signer = self._keyring.signer(state.nonce or self._created(campaign)["nonce"])
+        signer = self._signer(campaign, state.nonce or self._created(campaign)["nonce"])
         return Campaign(signer, rulebook(state.rules, state.version), state, self._store.frontier(campaign, state.size))
+
+    def _signer(self, campaign: str, nonce: str) -> Signer:
+        """Until the event that continued it here, a campaign's state has the nonce of an earlier server."""
+        if self._keyring.signer(nonce).campaign != campaign:
+            nonce = self._arrival_nonce(campaign) or nonce
+        return self._keyring.signer(nonce)
+
+    def _arrival_nonce(self, campaign: str) -> str | None:
+        if campaign not in self._arrivals:
+            for _, _, line in self._store.last_of(campaign, CampaignContinued.kind):
+                if self._keyring.signer(nonce := json.loads(line)["data"]["nonce"]).campaign == campaign:
+                    self._arrivals[campaign] = nonce
+        return self._arrivals.get(campaign)
 
     def _snapshot(self, campaign: str, book: Rulebook, state: CampaignState) -> None:
         snapshot = canonical({"format": SNAPSHOT_FORMAT, "state": book.dump_state(state)})
@@ -201,7 +216,7 @@ class Repository:
             with suppress(LookupError, TypeError, AttributeError):
                 data: Json = json.loads(line)["data"]
                 # The id derives from the nonce, so it vouches for this event even where no hash does.
-                if self._keyring.signer(data["nonce"]).campaign == campaign and data["rules"] and data["version"]:
+                if self._signer(campaign, data["nonce"]).campaign == campaign and data["rules"] and data["version"]:
                     return data
             raise Altered(campaign, 2)
         raise Damaged(campaign, 2)

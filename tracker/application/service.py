@@ -85,13 +85,13 @@ class Service:
         """With None for `version`, the newest."""
         book, nonce = rulebook(command.rules, version), self._fresh()
         key = Key("", "host", *once) if once else None
-        if done := self._recall(key):
+        if done := self.recall(key):
             return done
         blank = Campaign(self.keyring.signer(nonce), book, book.blank(), Frontier())
         try:
             return self._commit(blank, Order(command=command, by="host", at=int(self.now())), key, nonce)
         except Conflict:
-            if done := self._recall(key):
+            if done := self.recall(key):
                 return done
             raise
 
@@ -115,7 +115,7 @@ class Service:
             latest = self.campaigns.cached(campaign.id)
             campaign = latest if latest and latest.size > campaign.size else campaign
             while True:
-                if done := self._recall(key):
+                if done := self.recall(key):
                     return done
                 if campaign.state.version != read_under:
                     raise Stale(said("The campaign has just been upgraded. Nothing was done; send it again."))
@@ -185,7 +185,7 @@ class Service:
             raise KeyReused(said("It was already used for another request."), "Idempotency-Key")
         return first
 
-    def _recall(self, key: Key | None) -> Done | None:
+    def recall(self, key: Key | None) -> Done | None:
         """The first result is worked out again from the log, so no reply has to be stored."""
         first = self._first_use(key) if key else None
         if first is None:

@@ -10,7 +10,7 @@ from tracker.rules.campaign.infection_events import BiteChecked
 from tracker.rules.campaign.versions import SECRET_KINDS
 from tracker.rules.events import Record
 from tracker.rules.state import CampaignState, Member
-from tracker.store import Row
+from tracker.store import Row, stand_ins
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,8 @@ class Viewer:
     def line(self, row: Row) -> bytes:
         """An event's canonical bytes, or the line that stands for it."""
         n, kind, line = row
+        if kind == stand_ins.KIND:
+            return withheld_line(n, stand_ins.leaf_of(row))
         if kind not in SECRET_KINDS:
             return line
         event = json.loads(line)

@@ -59,9 +59,11 @@ class Examination:
 
     def each_signature(self) -> Iterator[Claim]:
         """The same, one at a time. A long campaign has very many, so keep only those that are bad."""
-        claims = [receipt.checkpoint(self.header.campaign) for receipt in self.pasted.receipts]
-        claims += self.log_check.checkpoints()
-        yield from ((self.header.key, claim.signature, claim.message) for claim in claims)
+        descent = self.log_check.descent
+        claims = [claim for receipt in self.pasted.receipts for claim in descent.readings_of(receipt)]
+        claims += [(self.header.key, checkpoint) for checkpoint in self.log_check.checkpoints()]
+        yield from ((key, claim.signature, claim.message) for key, claim in claims)
+        yield from descent.claims()
         yield from (claim for _, claim in self.signed.unchecked())
 
     def verdict(
@@ -90,6 +92,8 @@ class Examination:
         problems = list(log_check.problems)
         if log_check.checkpoint and not signed:
             problems.append(Problem(log_check.last, "log", said("The checkpoint's signature is not the campaign's.")))
+        elif not all(check_signature(*claim) for claim in log_check.descent.claims()):
+            problems.append(Problem(header.first, "log", said("A signature in the file's lineage does not hold.")))
         if self.fault:
             # Only signed bytes accuse. In any other file the first difference is named, and held against nobody.
             problems.append(self.fault._replace(check="log") if problems else self.fault)
@@ -125,6 +129,8 @@ class Examination:
             pending=log_check.withheld,
             receipts=history.readings,
             throws=ledger.throws,
+            moves=log_check.descent.moves() if whole else [],
+            restores=list(header.lineage.restores) if whole else [],
             signers=self.signers.listed() if checks["rules"] == "proved" else [],
             receipt=log_check.checkpoint.receipt() if log_check.checkpoint and signed else None,
         )
@@ -155,6 +161,8 @@ class Examination:
             )
         if self.unknown:
             yield self.unknown
+        if whole:
+            yield from self.log_check.descent.limits()
         finished = whole and not self._stopped
         yield from limits.of_the_file(
             self.header, self.log_check.last, self.ledger, self.log_check.withheld, finished=finished

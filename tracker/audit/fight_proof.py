@@ -16,6 +16,7 @@ from tracker.rules.campaign.execute import fight_of
 from tracker.rules.campaign.fight_events import FightEnded, FightersJoined, FightStarted
 from tracker.rules.campaign.fights import StartFight
 from tracker.rules.campaign.keys import KeyRemoved
+from tracker.rules.campaign.moving import CampaignContinued
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.campaign.statements import is_signable
 from tracker.rules.campaign.witness_events import KeyEnrolled
@@ -44,6 +45,8 @@ class FightProof:
         self._rerun: Rerun | None = None
         self._assuming: dict[bytes, type[Event]] = {}
         self._roles: dict[str, str | None] = {}
+        self._left_behind: list[object] = []
+        """Those whose secrets a later server never had, and so cannot reveal."""
         self._keys: dict[str, str | None] = {}
 
     def steps(self, batches: Iterable[Batch]) -> Iterator[Step]:
@@ -136,6 +139,10 @@ class FightProof:
 
     def _begin(self, batch: Batch) -> Rerun:
         book = named_rules(batch, FightStarted.kind)
+        played_as = _text(batch.event(batch.first + 1).get("data"), "campaign")
+        if played_as and batch.signing and played_as != batch.signing.campaign:
+            why = said("The fight was played under another id, and the file does not show that it descends from that.")
+            raise Fault(batch.first + 1, "log", why)
         self._assuming = {
             kind.encode(): event for kind, event in book.events.items() if event.assume is not Event.assume
         }
@@ -148,6 +155,9 @@ class FightProof:
             if event is None or event.get("fight") == self._number:
                 raise uncalled_for(n, line)
             kind, data = event.get("kind"), event.get("data")
+            match event:
+                case {"kind": CampaignContinued.kind, "data": {"move": {"withheld": list(whose)}}}:
+                    self._left_behind += whose
             if kind in _REVEAL:
                 yield from self._reveal(n, _text(data, "who"))
             elif kind == MemberSeated.kind:
@@ -156,7 +166,7 @@ class FightProof:
                 self._keys[_text(data, "member")] = _text(data, "key") or None
 
     def _reveal(self, n: int, who: str) -> Iterator[Step]:
-        if self._rerun and who in self._rerun.campaign.characters:
+        if self._rerun and who in self._rerun.campaign.characters and who not in self._left_behind:
             campaign, reveal = self._rerun.campaign, SecretsRevealed(who=who)
             if campaign.characters[who].fight:
                 reveal.apply(campaign, None, n)

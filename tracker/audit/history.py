@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tracker.audit.descent import a_declared_loss, under_an_old_key
 from tracker.audit.log_check import LogCheck
 from tracker.audit.verdict import Answer, Problem, Reading
 from tracker.fairness.checkpoint import SignatureCheck
@@ -70,7 +71,7 @@ class History:
     witnessed: int = 0
     readings: list[Reading] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    _seen: dict[int, bytes] = field(default_factory=dict)
+    _seen: dict[tuple[str, int], bytes] = field(default_factory=dict)
 
     def weigh(self, pasted: Pasted, check: SignatureCheck) -> None:
         self.readings += pasted.unusable
@@ -112,7 +113,8 @@ class History:
 
     def _read(self, receipt: Receipt, check: SignatureCheck) -> Reading:
         size, text, header = receipt.size, str(receipt), self.log_check.header
-        if not header.campaign.startswith(receipt.prefix):
+        claims = self.log_check.descent.readings_of(receipt)
+        if not claims:
             why = said(
                 "The receipt for event {size} is unusable: it is from campaign {prefix}, and this file is from "
                 "{campaign}. Check that you have the right file.",
@@ -121,7 +123,8 @@ class History:
                 campaign=header.campaign[:8],
             )
             return Reading(text, size, "unusable", why)
-        if not receipt.checkpoint(header.campaign).is_signed_by(header.key, check):
+        signer = next((claim.campaign for key, claim in claims if claim.is_signed_by(key, check)), None)
+        if signer is None:
             why = said(
                 "The receipt for event {size} is unusable: its signature does not hold, so it may be mistyped. It "
                 "accuses nobody.",
@@ -136,7 +139,13 @@ class History:
                 said("The receipt for event {size} cannot be compared with an altered or incomplete file.", size=size),
             )
 
+        old = next((move for move in self.log_check.descent.moves() if move.campaign == signer), None)
+
         def two_histories(because: Value) -> Reading:
+            if old:
+                return Reading(text, size, "disagrees", under_an_old_key(size, old))
+            if loss := header.lineage.declaring(size):
+                return Reading(text, size, "disagrees", a_declared_loss(size, loss))
             why = said(
                 "The receipt for event {size} is validly signed, {because}: the campaign has had two histories.",
                 size=size,
@@ -147,6 +156,8 @@ class History:
         root = self.log_check.roots.get(size) or self.log_check.consistency.roots.get(size)
         if root is None and self.live is not None and size <= self.live.size:
             root = self.live.root_at(size)
+        if old and size > old.size:
+            root = b""  # That key signed nothing of this history beyond the move.
         if root == receipt.root:
             return Reading(
                 text,
@@ -165,7 +176,7 @@ class History:
             return two_histories(say("and it disagrees with the signed log that is shown now"))
         if self.live is not None:
             return two_histories(say("yet the campaign now has only {n} events", n=self.live.size))
-        if self._seen.setdefault(size, receipt.root) != receipt.root:
+        if self._seen.setdefault((signer, size), receipt.root) != receipt.root:
             return two_histories(say("and so is a different receipt for the same event"))
         return Reading(text, size, "outside", self._why_unchecked(size))
 

@@ -28,10 +28,10 @@ class RecordedInputs:
         self.fault: Fault | None = None
 
     def campaign_nonce(self, n: int) -> str:
-        return self._text(n, self._data(n, "campaign_created"), "nonce")
+        return self._text(n, self._data(n, "campaign_created", "campaign_continued"), "nonce")
 
     def token(self, n: int) -> Commitment:
-        data = self._data(n, "token_issued")
+        data = self._data(n, "token_issued", "token_renewed")
         return Commitment(self._text(n, data, "nonce"), self._hash(n, data, "digest").hex())
 
     def chain(self, n: int) -> Commitment:
@@ -104,10 +104,11 @@ class RecordedInputs:
     def past(self, number: int) -> Iterable[Record]:
         return self._archive.past(self._book, number)
 
-    def _data(self, n: int, kind: str) -> dict[str, Any]:
+    def _data(self, n: int, kind: str, other: str = "") -> dict[str, Any]:
+        """Where either of two kinds may stand, the comparison with the rules' event settles which."""
         event = self._batch.event(n)
         data = event.get("data")
-        if event.get("kind") == kind and isinstance(data, dict):
+        if event.get("kind") in (kind, other or kind) and isinstance(data, dict):
             return data
         self._note(out_of_place(n, self._batch.line(n), kind))
         return {}

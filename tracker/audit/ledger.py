@@ -14,6 +14,7 @@ from tracker.rules.campaign.campaign_events import CampaignConfigured, CommandGi
 from tracker.rules.campaign.dice_events import ChainCommitted, DiceAwaited, RollMade, SecretDieRolled, ThrowOpened
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightStarted
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret, Withheld
+from tracker.rules.campaign.moving import CampaignContinued
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.campaign.witnessing import CosignEnd
 from tracker.rules.events import Event, Record
@@ -22,6 +23,7 @@ from tracker.rules.state import CampaignState, DiceMode, Pause
 NOTED: frozenset[type[Event]] = frozenset(
     {
         CampaignConfigured,
+        CampaignContinued,
         ChainCommitted,
         CharacterDied,
         DiceAwaited,
@@ -104,6 +106,9 @@ class Ledger:
                 self._anchored(n, event.anchor)
             case CampaignConfigured():
                 self.usual_mode = event.dice
+            case CampaignContinued():
+                for who in event.move.withheld:  # The new server cannot reveal what it never had.
+                    self.withheld.pop(who, None)
             case RollMade():
                 self.free_rolls += 1
             case InfectionRuledInSecret():
@@ -156,7 +161,7 @@ class Ledger:
             time=given.at,
             fight=fight,
             what=sys.intern(shortened(what, _LONGEST_ACCOUNT)),
-            over_waiting_throw=fight in self._waits and given.command in ("rewind", "end", "drop_witness"),
+            over_waiting_throw=fight in self._waits and given.command in ("rewind", "end", "drop_witness", "resume"),
             role=given.role and sys.intern(given.role),
             actor=given.actor and sys.intern(given.actor),
             command=sys.intern(given.command),

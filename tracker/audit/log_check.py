@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from tracker.audit.batches import Batch, batches, withheld_leaf
+from tracker.audit.descent import Descent
 from tracker.audit.fault import shown
 from tracker.audit.signing import Leaves, RecentLeaves, Signatures, Signing
 from tracker.audit.verdict import Problem
@@ -27,7 +28,8 @@ class LogCheck:
         self.checkpoint: Checkpoint | None = None
         """The file's checkpoint, if it is for exactly these lines. Its signature is checked by `is_signed`."""
         self.consistency = Consistency({})
-        self._stops = sorted({size for size in sizes if size >= self.last}, reverse=True)
+        self.descent = Descent(header)
+        self._stops = sorted({size for size in (*sizes, *self.descent.sizes) if size >= self.last}, reverse=True)
         self.withheld = 0
         self._recent = RecentLeaves()
         self._tree: Frontier | None = None
@@ -68,6 +70,7 @@ class LogCheck:
                 return
             self.last += len(block)
             self._grow(leaves)
+            self.descent.read(first, block)
             yield block
         self._close(file.note)
         if self.checkpoint and file.consistency is not None:
@@ -78,13 +81,17 @@ class LogCheck:
                     self.last,
                     said("The consistency proofs on the file's last line were changed: {flaw}.", flaw=str(flaw)),
                 )
+        if not self.problems and (problem := self.descent.problem(self.roots | self.consistency.roots, self.last)):
+            self.problems.append(problem)
 
     def batches(self, blocks: Iterable[list[bytes]], signatures: Signatures) -> Iterator[Batch]:
         """The commands in what `through` passes on, each with the part of the tree that its signatures may name."""
-        signing = Signing(self.header.campaign, (), signatures)
+        signing, lineage = Signing(self.header.campaign, (), signatures), self.header.lineage
         for first, lines, _ in batches(blocks, self.header.first):
             if (recent := self._recent.since(first - 1 - RECENT)) is not signing.recent:
                 signing = signing._replace(recent=recent)
+            if lineage.moves:
+                signing = signing._replace(campaign=lineage.id_at(first, self.header.campaign))
             yield Batch(first, lines, signing)
 
     def _close(self, note: str) -> None:

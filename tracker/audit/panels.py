@@ -58,14 +58,15 @@ class Panels:
         not_blind = _not_blind(panel, trust)
         return fight._replace(
             standing="blind" if verdict.ok and not not_blind else fight.standing,
-            witnesses=tuple(self._shown(seat, fight, verdict.campaign, trust) for seat in panel.seats),
+            witnesses=tuple(self._shown(seat, fight, verdict, trust) for seat in panel.seats),
             not_blind=not_blind,
         )
 
-    def _shown(self, seat: Seat, fight: FightVerdict, campaign: str, trust: Collection[str]) -> FightWitness:
+    def _shown(self, seat: Seat, fight: FightVerdict, verdict: Verdict, trust: Collection[str]) -> FightWitness:
         key, note = bytes.fromhex(seat.key), None
         if latest := self._latest.get((fight.fight, seat.member)):
             line = cosignature_line(cosigner_name(key), key, latest.time, bytes.fromhex(latest.signature))
+            campaign = next((move.campaign for move in verdict.moves if latest.size <= move.size), verdict.campaign)
             note = f"{checkpoint_body(campaign, latest.size, bytes.fromhex(latest.root))}\n{line}"
         return FightWitness(
             member=seat.member,

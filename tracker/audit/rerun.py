@@ -13,6 +13,7 @@ from tracker.rules import registry
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.infection_events import Withheld
+from tracker.rules.campaign.moving import ContinueCampaign
 from tracker.rules.campaign.upgrading import Upgrade
 from tracker.rules.campaign.witnessing import WrongLink
 from tracker.rules.events import Record
@@ -88,6 +89,9 @@ def _version_of(command: dict[str, Any], fight: int | None, campaign: CampaignSt
         case {"data": {"command": Upgrade.command, "args": {"version": int(version)}}}:
             # No version allows it during a fight, so naming an unknown one there excuses nothing.
             if version > campaign.version and fight is None and not campaign.fights:
+                return version
+        case {"data": {"command": ContinueCampaign.command, "args": {"version": int(version)}}}:
+            if version > campaign.version and fight is None:
                 return version
     return campaign.version_of(fight)
 

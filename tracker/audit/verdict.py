@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from tracker.audit.wording import choice_sentence
+from tracker.fairness.lineage import Loss
 from tracker.rules.slates import Kind
 
 Check = Literal["log", "rules", "dice", "history"]
@@ -139,6 +140,14 @@ class OutsideThrow(NamedTuple):
     round_time: int | None = None
 
 
+class Move(NamedTuple):
+    """The campaign had the id `campaign` until it had `size` events."""
+
+    campaign: str
+    size: int
+    consent: bool
+
+
 class Reading(NamedTuple):
     """What one receipt showed."""
 
@@ -176,6 +185,8 @@ class Verdict:
     """Empty unless `rules` is proved."""
     unplaced_moves: int = 0
     """In a lone proof, the moderator's moves for characters who may or may not have a player."""
+    moves: list[Move] = field(default_factory=list)
+    restores: list[Loss] = field(default_factory=list)
 
     @property
     def standing(self) -> Standing:
@@ -200,6 +211,8 @@ class Verdict:
             "players": dict(self.players),
             "signers": list(map(plain, self.signers)),
             "unplaced_moves": self.unplaced_moves,
+            "moves": list(map(plain, self.moves)),
+            "restores": list(map(plain, self.restores)),
             "checks": dict(self.checks),
             "problems": [_given(problem._asdict()) for problem in self.problems],
             "discretion": list(map(self._choice, self.discretion)),

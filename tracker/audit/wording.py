@@ -20,6 +20,7 @@ _FLAGS: dict[FlagKind, Phrase] = {
     "played_by_another": count("{n} move by somebody else", "{n} moves by somebody else", 0),
     "seat_changed": count("{n} change of player or link", "{n} changes of player or link", 0),
     "witness_dropped": count("{n} witness dropped", "{n} witnesses dropped", 0),
+    "restored": count("{n} restore or move", "{n} restores or moves", 0),
     "unchecked_secret": count("{n} secret check not audited", "{n} secret checks not audited", 0),
 }
 _CHOICES = {
@@ -44,6 +45,10 @@ _CHOICES = {
     "define_enemy": say("{by} put an enemy in the library"),
     "reissue_token": say("{by} replaced the token of {who}"),
     "restore_access": say("{by} replaced the token of {who}"),
+    "continue_campaign": say("{by} continued the campaign on another server"),
+    "declare_restore": say("{by} declared a restore from a backup"),
+    "raise_loss": say("{by} declared that the restore lost more"),
+    "resume": say("{by} resumed the fight after a restore"),
     "give_orders": say("{by} gave standing orders for {who}"),
     "delegate": say("{by} changed who may play {who}"),
     "reveal": say("{by} revealed the secrets of {who}"),

@@ -13,6 +13,7 @@ from typing import Any
 
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import HASH_SIZE, from_hex
+from tracker.fairness.lineage import MAX_MOVES
 from tracker.fairness.merkle import consistency_proof, is_consistent
 from tracker.language.phrases import said
 
@@ -50,7 +51,7 @@ class Consistency:
         try:
             latest = Checkpoint.parse(fields["latest"], key) if "latest" in fields else None
             proofs, newest = fields["proofs"], latest or own
-            if len(proofs) > MAX_SIZES + 1:
+            if len(proofs) > MAX_SIZES + MAX_MOVES + 1:
                 raise ValueError(said("there are too many"))
             roots = dict(_proved(one, newest) for one in proofs if one.keys() != {"size"})
             unreached = frozenset(one["size"] for one in proofs if one.keys() == {"size"})

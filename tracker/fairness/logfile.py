@@ -7,12 +7,13 @@ every event from `first` on, as its canonical bytes, or {"n": n, "withheld": lea
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, TypeVar
 
 from tracker.fairness.canonical import canonical
 from tracker.fairness.hashing import HASH_SIZE, from_hex
+from tracker.fairness.lineage import Lineage
 from tracker.fairness.lines import Readable, Unreadable, read_lines
 from tracker.fairness.merkle import Frontier
 from tracker.fairness.parsing import MAX_VALUES, parse_line
@@ -37,6 +38,7 @@ def header_line(
     frontier: Frontier | Sequence[bytes],
     fight: int | None,
     format: str = FORMATS[0],
+    lineage: Lineage | None = None,
 ) -> bytes:
     roots = frontier.roots if isinstance(frontier, Frontier) else frontier
     return canonical(
@@ -47,6 +49,7 @@ def header_line(
             "first": first,
             "frontier": [root.hex() for root in roots],
             "fight": fight,
+            **({"lineage": lineage.dump()} if lineage else {}),
         }
     )
 
@@ -63,6 +66,7 @@ class Header:
     frontier: tuple[bytes, ...]
     fight: int | None
     """The fight that this file is the proof of; None in an export."""
+    lineage: Lineage = field(default_factory=Lineage)
 
 
 def _counting_number(value: object) -> int:
@@ -86,6 +90,7 @@ def _parse_header(line: bytes) -> Header:
         first=_field(fields, "first", _counting_number),
         frontier=_field(fields, "frontier", lambda roots: tuple(from_hex(root, HASH_SIZE) for root in roots)),
         fight=_field(fields, "fight", lambda number: None if number is None else _counting_number(number)),
+        lineage=_field(fields, "lineage", Lineage.read) if "lineage" in fields else Lineage(),
     )
 
 

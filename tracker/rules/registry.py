@@ -5,6 +5,7 @@ from importlib import import_module
 
 from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Order
+from tracker.rules.campaign.moving import ContinueCampaign
 from tracker.rules.campaign.upgrading import Upgrade
 from tracker.rules.campaign.versions import COMMANDS
 from tracker.rules.refusal import Malformed, NotNow
@@ -72,8 +73,9 @@ def version_with(name: str, command: str) -> int:
 
 def rulebook_for(book: Rulebook, campaign: CampaignState, order: Order) -> Rulebook:
     """The version that carries out this order. `book` is any version of the campaign's game."""
-    version = order.command.version if isinstance(order.command, Upgrade) else campaign.version_of(order.fight)
-    return turned(book, version)
+    if isinstance(order.command, Upgrade | ContinueCampaign):
+        return turned(book, order.command.version)
+    return turned(book, campaign.version_of(order.fight))
 
 
 def turned(book: Rulebook, version: int) -> Rulebook:

@@ -11,6 +11,7 @@ from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.execute import carry_out, fight_of
+from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Command
@@ -86,6 +87,9 @@ class Rulebook(Edition):
 
     def record(self, parsed: Json) -> Record:
         """An event from its parsed line, unchecked. For a stranger's file, use `codec.load`."""
+        if parsed["kind"] == Withheld.kind:  # As the store keeps one of a continued campaign.
+            who, bite = parsed["data"]["who"], parsed["data"]["bite"]
+            return Record(parsed["n"], parsed.get("fight"), Withheld(who=who, bite=bite))
         return Record(parsed["n"], parsed.get("fight"), self.codec.revive(self.events[parsed["kind"]], parsed["data"]))
 
     def dump_state(self, campaign: CampaignState) -> Json:

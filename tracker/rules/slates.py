@@ -15,6 +15,7 @@ Kind = Literal[
     "played_by_another",
     "seat_changed",
     "witness_dropped",
+    "restored",
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 """In the order in which a joining records them."""

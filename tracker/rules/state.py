@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.lineage import Closure, Continuation, Restore
 from tracker.rules.own_fields import FieldValue, OwnField, Submission
 from tracker.rules.panel import Panel
 from tracker.rules.roster import Roster
@@ -105,6 +106,8 @@ class Member:
     """The hash of their token. None once it is revoked."""
     key: Annotated[str | None, Since(2)] = None
     """The Ed25519 public key that they have enrolled."""
+    awaited: Annotated[bool, Since(2)] = False
+    """Their token became void when the campaign moved, and they have had no other."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -255,6 +258,11 @@ class CampaignState:
     open_disputes: tuple[int, ...] = ()
     flag_notes: FlagNotes = field(default_factory=FlagNotes)
     upgrades: Annotated[tuple[PastVersion, ...], Since(2)] = ()
+    moves: Annotated[tuple[Continuation, ...], Since(2)] = ()
+    closed: Annotated[Closure | None, Since(2)] = None
+    restores: Annotated[tuple[Restore, ...], Since(2)] = ()
+    unresumed: Annotated[tuple[int, ...], Since(2)] = ()
+    """The fights that were open across a declared restore, and wait for `resume`."""
     fields: Annotated[tuple[OwnField, ...], Since(2)] = ()
     submissions: Annotated[tuple[Submission, ...], Since(2)] = ()
 

@@ -62,10 +62,13 @@ class Store:
                 yield from (row for row in page if log.fight_in(row[2]) == fight)
 
     def last_upgrade(self, campaign: str) -> Iterator[Row]:
+        return self.last_of(campaign, formats.UPGRADED)
+
+    def last_of(self, campaign: str, kind: str) -> Iterator[Row]:
         """That event, if there is one. The search goes through the whole log."""
         [(n,)] = self.database.query(
             "SELECT max(originator_version) FROM reckon_events WHERE originator_id = ? AND topic = ?",
-            (campaign, formats.UPGRADED),
+            (campaign, kind),
         )
         return self.rows(campaign, n - 1, n) if n else iter(())
 

@@ -8,22 +8,24 @@ from tracker.store.database import Reader, Transaction
 from tracker.store.digests import BLOCK, NODE_HEIGHT
 from tracker.store.errors import Altered
 from tracker.store.records import Row
+from tracker.store.stand_ins import KIND, leaf_of
 
 
 class Indexes:
     """Takes a campaign's events from the first on, and then replaces what was stored about them."""
 
     def __init__(self, campaign: str) -> None:
-        self._campaign = campaign
+        self.campaign = campaign
         self.nodes: list[Node] = []
         self.spans: list[tuple[int, int, int]] = []
         self.digests = bytearray()
         self.tree = Frontier(0, [])
 
     def add(self, page: Sequence[Row]) -> None:
-        leaves = [leaf_hash(line) for _, _, line in page]
+        hashes = [leaf_hash(line) for _, _, line in page]
+        leaves = [leaf_of(row) if row[1] == KIND else own for row, own in zip(page, hashes, strict=True)]
         self.nodes += self.tree.extend(leaves, NODE_HEIGHT)
-        self.digests += digests.of_leaves(leaves)
+        self.digests += digests.of_leaves(hashes)
         spans = self.spans
         for n, _, line in page:
             if fight := log.fight_in(line):
@@ -34,7 +36,7 @@ class Indexes:
 
     def catch_up(self, reader: Reader) -> None:
         """Takes the stored events that it has not seen yet. They are checked against the hashes that it replaces."""
-        for page in log.pages(reader, self._campaign, self.tree.size):
+        for page in log.pages(reader, self.campaign, self.tree.size):
             self.add(page)
 
     @classmethod
@@ -49,7 +51,7 @@ class Indexes:
         return made
 
     def write(self, transaction: Transaction) -> None:
-        campaign, rows = self._campaign, [*self.nodes, *digests.as_nodes(0, bytes(self.digests))]
+        campaign, rows = self.campaign, [*self.nodes, *digests.as_nodes(0, bytes(self.digests))]
         transaction.execute("DELETE FROM reckon_spans WHERE campaign = ?", (campaign,))
         transaction.execute("DELETE FROM reckon_nodes WHERE campaign = ?", (campaign,))
         spans = ((campaign, key, first, last) for fight, first, last in self.spans for key in log.span_keys(fight))

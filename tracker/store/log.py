@@ -14,6 +14,7 @@ from tracker.store.database import Reader
 from tracker.store.digests import BLOCK, NODE_HEIGHT
 from tracker.store.errors import Altered, Damaged, Misfiled
 from tracker.store.records import Row
+from tracker.store.stand_ins import leaf_of
 
 PAGE = 1000
 LAST = 2**53
@@ -112,7 +113,7 @@ def _check_block(reader: Reader, campaign: str, block: int) -> None:
     """For events with no digest, as release 1.0.0 wrote them. The tree knows only of whole blocks."""
     after = block * BLOCK
     rows, tree = unchecked(reader, campaign, after, after + BLOCK), Frontier()
-    tree.extend(leaf_hash(line) for _, _, line in rows)
+    tree.extend(map(leaf_of, rows))
     agrees = nodes.agree_with(reader, campaign, NODE_HEIGHT, block, tree.root()) if len(rows) == BLOCK else None
     if agrees:
         return

@@ -1,11 +1,12 @@
 """Hashes of parts of a campaign's Merkle tree, from the stored nodes and at most a few dozen events."""
 
-from tracker.fairness.merkle import Frontier, leaf_hash, node_hash
+from tracker.fairness.merkle import Frontier, node_hash
 from tracker.store import nodes
 from tracker.store.database import Reader
 from tracker.store.digests import NODE_HEIGHT
 from tracker.store.errors import Damaged
 from tracker.store.log import pages
+from tracker.store.stand_ins import leaf_of
 
 
 def subtree(reader: Reader, campaign: str, lo: int, hi: int) -> bytes:
@@ -36,8 +37,8 @@ def frontier(reader: Reader, campaign: str, size: int) -> Frontier:
 def _of_leaves(reader: Reader, campaign: str, lo: int, hi: int) -> Frontier:
     tree = Frontier(0, [])
     for page in pages(reader, campaign, lo, hi):
-        for _, _, line in page:
-            tree.append(leaf_hash(line))
+        for row in page:
+            tree.append(leaf_of(row))
     if tree.size != hi - lo:
         raise Damaged(campaign, lo + tree.size + 1)
     return tree

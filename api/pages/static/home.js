@@ -1,5 +1,6 @@
 // The front page: what this is, the campaigns that this browser knows, and a new one.
 
+import { arriving } from "./arriving.js";
 import { allGames } from "./games/index.js";
 import { diceModes } from "./games/words.js";
 import { ask } from "./kit/dialog.js";
@@ -25,7 +26,7 @@ export async function open({ host }) {
   }
   [chosen] = Object.keys(games);
   const redraw = () =>
-    showPage({ redraw }, h("div.home", h("div.column", pitch(), known(redraw)), creation(host, redraw)));
+    showPage({ redraw }, h("div.home", h("div.column", pitch(), known(redraw), arriving(host)), creation(host, redraw)));
   redraw();
 }
 

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from projections.telling import campaign, commands, fields, fights, witnesses
+from projections.telling import campaign, commands, fields, fights, moving, witnesses
 from projections.telling.narration import Narration
 
 
@@ -19,6 +19,7 @@ def narration_of(game: str) -> Narration:
         sentences=campaign.NARRATION.sentences
         | fights.NARRATION.sentences
         | witnesses.NARRATION.sentences
+        | moving.NARRATION.sentences
         | fields.NARRATION.sentences
         | own.sentences,
         commands=commands.COMMANDS | fields.NARRATION.commands | own.commands,

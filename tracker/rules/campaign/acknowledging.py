@@ -51,4 +51,13 @@ class Acknowledge(Command):
                     who=character.name,
                 )
             )
+        moved = context.campaign.moves and any(flag.kind == "restored" for flag in character.slate.standing())
+        if moved and not context.order.signed:
+            # Nor can it tell who got the token that was handed out after a move.
+            raise NotNow(
+                say(
+                    "The campaign has moved. The flags of {who} stay until you have played them in a fight.",
+                    who=character.name,
+                )
+            )
         context.emit(FlagsAcknowledged(who=character.id, through=self.through))

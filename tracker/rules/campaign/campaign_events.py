@@ -112,7 +112,14 @@ class TokenIssued(Event):
     digest: Hash
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
-        campaign.members[self.member] = changed(campaign.members[self.member], digest=self.digest)
+        campaign.members[self.member] = changed(campaign.members[self.member], digest=self.digest, awaited=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokenRenewed(TokenIssued):
+    """A member's first token after a move. It takes no working token from anybody, so it is no change of seat."""
+
+    kind = "token_renewed"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -121,7 +128,7 @@ class TokenRevoked(Event):
     member: str
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
-        campaign.members[self.member] = changed(campaign.members[self.member], digest=None)
+        campaign.members[self.member] = changed(campaign.members[self.member], digest=None, awaited=False)
 
 
 @dataclass(frozen=True, kw_only=True)

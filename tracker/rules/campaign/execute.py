@@ -6,6 +6,7 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.inputs import Inputs
+from tracker.rules.campaign.interruptions import insist_on_uninterrupted
 from tracker.rules.campaign.permission import permit, stands_in
 from tracker.rules.campaign.statements import insist_on_statement, key_for
 from tracker.rules.commands import Action
@@ -29,6 +30,7 @@ def carry_out(book: Edition, campaign: CampaignState, order: Order, inputs: Inpu
         context.fight = campaign.fights.get(number) or inputs.closed(number)
     actor = command.acts_for(context)
     member = permit(campaign, command.giver, order.by, actor)
+    insist_on_uninterrupted(campaign, command.command, context.fight)
     if order.faces is not None and (context.fight.dice if context.fight else campaign.dice) != "table":
         raise Malformed(say("Faces can only be typed where the dice mode is table."), "faces")
     key, latest = key_for(context, member), (context.fight or campaign).size

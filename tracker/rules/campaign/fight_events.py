@@ -59,6 +59,8 @@ class FightStarted(Event):
     sheets: tuple[Fighter, ...]
     nonce: str | None = None
     anchor: Hash | None = None
+    campaign: Annotated[str | None, Since(2)] = None
+    """The id that its signatures name. A proof that has lost its lineage is then seen to be incomplete."""
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> Fight:
         fight = Fight(

@@ -84,6 +84,7 @@ class StartFight(Command, Generic[B]):
                 sheets=fighters,
                 nonce=nonce,
                 anchor=anchor,
+                campaign=table.inputs.campaign_id() if table.version > 1 else None,
             )
         )
         if campaign.dice == "witnessed":

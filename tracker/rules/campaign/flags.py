@@ -74,6 +74,8 @@ class Flags:
             self._campaign_wide(given)
         if command.command == "acknowledge":
             self._acknowledge(given, command.args["character"], command.args["through"])
+        elif command.discretion in ("continued", "restored"):
+            self._restored(given)
         elif command.discretion in BY_HAND:
             self._ruling(given)
         elif command.discretion in ("pass", "turn_skipped") or command.by == "timeout" or self._skips_a_player(given):
@@ -148,6 +150,13 @@ class Flags:
             self._raise("steered", self.at_hand(given), Cause(given), given.fight)
         elif actor and (choice == "secret_ruling" or any(by_hand(choice, given.records))):
             self._raise("ruling", [actor], Cause(given), given.fight)
+
+    def _restored(self, given: Given) -> None:
+        """Those in a fight that is open across a restore are flagged as it is resumed, where its proof sees it."""
+        for who in self.took_part(given) if given.fight else self.at_hand(given):
+            fight = given.fight or _fight_of(given, who)
+            if not (fight and given.command.command == "declare_restore"):
+                self._raise("restored", [who], Cause(given), fight)
 
     def _rewind(self, given: Given) -> None:
         undid_dice = "dice_remembered" in given.kinds or self._fight(given.fight).typed_at > given.command.args["to"]

@@ -4,7 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.language.phrases import say
-from tracker.rules.campaign.campaign_events import CharacterDelegated, MemberSeated, TokenIssued, TokenRevoked
+from tracker.rules.campaign.campaign_events import (
+    CharacterDelegated,
+    MemberSeated,
+    TokenIssued,
+    TokenRenewed,
+    TokenRevoked,
+)
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Command
 from tracker.rules.refusal import NotNow, NotYours
@@ -21,6 +27,11 @@ Played = Annotated[tuple[CharacterId, ...], Length(0, MAX_PLAYED)]
 def issue_token(context: Context, member: str) -> None:
     nonce, digest = context.inputs.token(context.next)
     context.emit(TokenIssued(member=member, nonce=nonce, digest=digest))
+
+
+def renew_token(context: Context, member: str) -> None:
+    nonce, digest = context.inputs.token(context.next)
+    context.emit(TokenRenewed(member=member, nonce=nonce, digest=digest))
 
 
 def _seat(context: Context, member: Member) -> None:
@@ -104,7 +115,9 @@ class ReissueToken(MemberCommand):
     def decide(self, context: Context) -> None:
         if context.giver.role != "moderator" and context.giver.id != self.member:
             raise NotYours(say("Only a moderator can give somebody else a new token."))
-        issue_token(context, context.member(self.member).id)
+        member = context.member(self.member)
+        # Someone with a key can sign for their token, so to give it out for them is to take their seat.
+        (renew_token if member.awaited and not member.key else issue_token)(context, member.id)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ import { keepsEverything } from "../kit/storage.js";
 import { eventLink } from "../play/steps.js";
 import { startAgain } from "./own-link.js";
 import { saveReceipts } from "./receipts.js";
+import { declaredLoss } from "./restores.js";
 
 const LISTED = 5;
 
@@ -65,6 +66,7 @@ function pastChanged(session) {
       " ",
       t("This browser checked that itself. A restored backup can cause it too. Show the group these receipts."),
     ),
+    found.kind !== "unsigned" && declaredLoss(session.campaign, found.receipts),
     button(t("Save the evidence and go on"), goOn),
     copyable(t("Evidence"), found.receipts.join("\n")),
   );

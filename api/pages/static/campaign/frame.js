@@ -8,13 +8,14 @@ import { follow } from "../link/live.js";
 import { forgetSeat, seatsOf, secretInLink, tokenInUse, useToken } from "../link/seats.js";
 import { Session } from "../link/session.js";
 import { showAlarms } from "./alarms.js";
+import { claimButton, movingNews } from "./moving.js";
 import { askAboutKey } from "./own-link.js";
 
 /** `page(session)` gives the title and the content, each time that anything may have changed. */
 export async function openCampaign(id, token, page) {
   const redraw = () => {
     const { title, content } = shut(session) ?? page(session);
-    showPage({ title, redraw, beside: beside(session) }, unseated(session), content);
+    showPage({ title, redraw, beside: beside(session) }, movingNews(session), unseated(session), content);
     showAlarms(session);
   };
   const session = new Session(id, token ?? tokenInUse(id), redraw);
@@ -77,7 +78,7 @@ function shut(session) {
       const back = seatsOf(session.id).map((seat) =>
         button(t("Go on as {name}", { name: seatName(seat) }), () => sitAs(session, seat.token), { class: "primary" }),
       );
-      return closed(t("For members only"), !back.length && ownLinkAdvice(), back);
+      return closed(t("For members only"), !back.length && ownLinkAdvice(), back, claimButton(session));
     }
     const leave = () => {
       forgetSeat(session.id, token);

@@ -56,7 +56,12 @@ export const invite = (session) =>
 export const reissue = (session, member) =>
   ask(
     t("A new link for {name}", { name: member.label }),
-    h("p", t("The old link stops working at once, and the log shows that it was replaced.")),
+    h(
+      "p",
+      member.awaited && member.key
+        ? t("They can take their seat with their old link. If you make a new one, their characters are flagged.")
+        : t("The old link stops working at once, and the log shows that it was replaced."),
+    ),
     {
       submit: t("Make the link"),
       send: () => session.write(`members/${member.id}/reissue`),
@@ -89,7 +94,8 @@ function line(session, member) {
         "p.badges",
         h("b.entry-title", named(member.label)),
         member.role === "moderator" && badge(t("Moderator"), "accent"),
-        !member.has_token && badge(t("Link revoked"), "bad", "✕"),
+        member.awaited && badge(member.key ? t("Takes their seat with their old link") : t("Needs a new link"), "accent"),
+        !member.has_token && !member.awaited && badge(t("Link revoked"), "bad", "✕"),
       ),
       member.characters.length > 0 && h("p.muted", named(t("Plays {names}", { names: names(member.characters) }))),
       member.has_token &&

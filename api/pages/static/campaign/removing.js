@@ -11,8 +11,8 @@ import { isLiving } from "../play/party.js";
 
 const living = (session, ids) => ids.filter((who) => isLiving(session.sheet(who)));
 
-export const isRemoved = (session, { has_token, characters, delegated }) =>
-  !has_token && !characters.length && !living(session, delegated).length;
+export const isRemoved = (session, { has_token, awaited, characters, delegated }) =>
+  !has_token && !awaited && !characters.length && !living(session, delegated).length;
 
 export function remove(session, member) {
   const heirs = session.members.filter(({ id, role, has_token }) => id !== member.id && role === "player" && has_token);
@@ -33,7 +33,7 @@ export function remove(session, member) {
 /** Each step is skipped once it is done, so that a second try finishes what a failure has left. */
 async function takeOut(session, id, heir) {
   const member = (wanted) => session.members.find((one) => one.id === wanted);
-  if (member(id).has_token) await session.write(`members/${id}/revoke`);
+  if (member(id).has_token || member(id).awaited) await session.write(`members/${id}/revoke`);
   for (const who of living(session, member(id).delegated)) await session.write(`characters/${who}/delegate`);
   const played = living(session, member(id).characters);
   if (heir) await session.write(`members/${heir}`, { characters: [...member(heir).characters, ...played] });

@@ -8,6 +8,8 @@ import { form } from "../kit/form.js";
 import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
 import { awaited, badge, card, deed, english, note } from "../kit/parts.js";
+import { movingCard } from "./moving.js";
+import { restoresCard } from "./restores.js";
 import { upgradeCard } from "./upgrade.js";
 
 const HOUR = 3_600;
@@ -85,6 +87,8 @@ export function settings(session) {
       null,
       awaited(readWebhook(session), (hook) => webhook(session, hook)),
     ),
+    movingCard(session),
+    restoresCard(session),
   ];
 }
 

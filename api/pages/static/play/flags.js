@@ -14,6 +14,7 @@ const counted = ({ kind, count }) =>
     timed_out: tn("{n} time limit passed", "{n} time limits passed", count),
     played_by_another: tn("{n} move by somebody else", "{n} moves by somebody else", count),
     seat_changed: tn("{n} change of player or link", "{n} changes of player or link", count),
+    restored: tn("{n} restore or move", "{n} restores or moves", count),
     witness_dropped: tn("{n} witness dropped", "{n} witnesses dropped", count),
   })[kind] ?? `${count} × ${kind}`;
 

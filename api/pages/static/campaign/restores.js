@@ -1,0 +1,66 @@
+// Declaring a restore from an older backup, and raising its loss.
+
+import { ask } from "../kit/dialog.js";
+import { h } from "../kit/dom.js";
+import { prose, reason } from "../kit/fields.js";
+import { t } from "../kit/language.js";
+import { button, card, deed, named, note } from "../kit/parts.js";
+
+const receiptField = (session, required) => {
+  const { alarm, evidence } = session.witness.kept;
+  return prose("receipt", t("The highest lost receipt"), {
+    required,
+    value: [...evidence, ...(alarm?.receipts ?? [])].join("\n"),
+    hint: t("Paste any text with receipts from before the restore. The highest lost one counts."),
+  });
+};
+
+const declare = (session) =>
+  ask(
+    t("Declare a restore"),
+    [
+      reason(),
+      receiptField(session, false),
+      note("warn", h("p", t("Every character is flagged. Open fights go on without their witnesses."))),
+    ],
+    { submit: t("Declare a restore"), send: (values) => session.write("restores", values) },
+  );
+
+const raise = (session) =>
+  ask(t("More was lost"), receiptField(session, true), {
+    submit: t("Save"),
+    send: (values) => session.write("restores/loss", values),
+  });
+
+const line = ({ n, reason, lost }) =>
+  h("li", { key: n }, named(reason), lost > 0 && [" · ", t("Events up to {n} were lost.", { n: lost })]);
+
+export function restoresCard(session) {
+  const { version, successor, restores, unresumed = [] } = session.campaign;
+  const resume = (fight) => deed(t("Resume fight {fight}", { fight }), () => session.write(`fights/${fight}/resume`));
+  return (
+    version > 1 &&
+    !successor &&
+    card(
+      "restores",
+      t("After a restore"),
+      button(t("Declare a restore"), () => declare(session)),
+      h("p", t("If the host has gone back to an older backup, say so here before play goes on.")),
+      restores && [
+        h("ul", restores.map(line)),
+        h(
+          "div.actions",
+          button(t("More was lost"), () => raise(session)),
+          unresumed.map(resume),
+        ),
+      ],
+    )
+  );
+}
+
+/** For the alarm about a changed past, whose first receipt is the one that this browser held. */
+export function declaredLoss({ restores = [] }, [held]) {
+  const size = Number(held?.split(".")[2]);
+  const restore = restores.findLast(({ lost }) => size <= lost);
+  return restore && h("p", t("The moderator has declared this loss:"), " ", named(restore.reason));
+}
