@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from benchmarks.cheats.scenes import DIA, GAMES
+from benchmarks.cheats.strategy import Limit
 from benchmarks.cheats.trials import Result, Trial
 
 HEADER = (
@@ -33,7 +34,7 @@ def _shown_by(results: Sequence[Result]) -> str:
     flags = [flag for trial in trials for flag in trial.flags]
     if any(fault for one in results for fault in one.faults()):
         return "**A fault**"
-    if limit and any(trial.clean for trial in trials):
+    if limit is Limit.CAUGHT or (limit and any(trial.clean for trial in trials)):
         return limit.value
     if own := _listed(flag["kind"] for flag in flags if flag["character"] == DIA):
         return own

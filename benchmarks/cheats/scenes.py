@@ -35,6 +35,8 @@ class Scene:
     """In horde, whether the fight waits for them. An honest moderator then has them step in for everybody."""
     hurt: bool = False
     """Whether they begin hurt, so that honest play begins with a rest."""
+    signed: bool = False
+    """Whether the players sign their moves."""
     settings: Json = field(default_factory=dict, hash=False)
 
     def sheet(self, game: str, who: str) -> Json:
@@ -51,6 +53,7 @@ HURT = Scene("all begin hurt, and Ana is an NPC", npcs=(ANA,), npcs_asked=False,
 DEADLINES = Scene("a minute for each answer", settings={"wait_seconds": 60})
 SECRETS = Scene("secret bites", settings={"secret_bites": True, "bite_die": 2})
 RARE_BITES = Scene("one hit in four bites", settings={"bite_die": 4})
+SIGNED = Scene("the players sign their moves", version=2, signed=True)
 CUT, BEACON, TYPED = (Scene(f"`{dice}` dice", dice) for dice in ("cut", "beacon", "table"))
 
 

@@ -15,14 +15,16 @@ Play = Callable[[Table], None]
 
 
 class Limit(Enum):
-    """Why no flag shows a strategy. The standing speaks of the first two, and docs/protocol.md states the others."""
+    """Why no flag shows a strategy. Either the verdict says so in another way, or docs/protocol.md states the limit."""
 
     HOSTS_DICE = "The standing: the host could have chosen the dice"
     TYPED_DICE = "The standing: nothing is known of typed faces"
     SET_UP = "Limit: who is sent against what"
     DROPPED = "Limit: a dropped command"
     ONE_PERSON = "Limit: two members are one person"
-    UNSIGNED = "Limit: moves are not signed"
+    UNSIGNED = "The verdict: the host could have made her moves"
+    OTHER_WORDS = "The verdict: her words are not those that her player posted"
+    CAUGHT = "The audit fails wherever such a move is logged"
     NO_PLAYER = "Limit: a character has no player"
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 from benchmarks.cheats.scenes import DIA, FOES, NAMES, ONE_FOE, PARTY, Scene, honest_move
 from benchmarks.cheats.server import HOST_TOKEN, NOW, Server
+from tests.support.signing import PlayerKey
 from tracker.rules.codec import Json
 
 MODERATOR = "m1"
@@ -21,6 +22,9 @@ class Table:
         self.tokens: dict[str, str] = {}
         self.players: dict[str, str] = {}
         """Each character's real player, whoever has the seat."""
+        self.keys: dict[str, PlayerKey] = {}
+        """What signs in each member's name."""
+        self.enrolled: dict[str, str] = {}
         self.commands: set[str] = set()
         self.played: set[int] = set()
         """The fights in which Dia's real player made a move."""
@@ -37,13 +41,29 @@ class Table:
         for who in PARTY:
             self.give("characters", **self.scene.sheet(self.game, who) | sheets.get(who, {}))
             if who not in self.scene.npcs:
-                self.players[who] = self.invite(NAMES[who], who)
+                member = self.players[who] = self.invite(NAMES[who], who)
+                if self.scene.signed:
+                    self.keys[member] = PlayerKey(self.id, member)
 
     def get(self, path: str, by: str = MODERATOR) -> Json:
         return self.server.call("GET", f"campaigns/{self.id}/{path}", self.tokens[by])
 
     def give(self, path: str, /, by: str = MODERATOR, **body: object) -> Json:
-        return self.post(path, by, json=body)
+        return self.post(path, by, json=self.signed(path, by, body) if by in self.keys else body)
+
+    def enrol(self, member: str) -> None:
+        if member not in self.enrolled:
+            self.enrolled[member] = self.keys[member].key
+            self.post(f"members/{member}/key", member, json=self.keys[member].enrolment())
+
+    def signed(self, path: str, by: str, body: Json) -> Json:
+        """A move or a standing order, as a page sends it: the first one enrols the key."""
+        self.enrol(by)
+        (_, which, action), seen = path.split("/"), self.get("checkpoint", by)
+        command, fight, sent = (
+            ("give_orders", None, {**body, "character": which}) if action == "orders" else (action, int(which), body)
+        )
+        return {**body, "signed": self.keys[by].seal(command, fight, sent, seen["size"], seen["root"])}
 
     def post(self, path: str, by: str = MODERATOR, **request: object) -> Json:
         reply = self.server.call("POST", f"campaigns/{self.id}/{path}", self.tokens[by], **request)

@@ -12,6 +12,7 @@ from benchmarks.cheats.server import Server
 from benchmarks.cheats.strategy import Limit, Strategy, honest_play, honestly
 from benchmarks.cheats.table import Table
 from tests.support.relay import LocalRelay
+from tests.support.signing import PlayerKey
 from tracker.audit import audit
 from tracker.keys import check_ed25519
 from tracker.rules.codec import Json
@@ -45,7 +46,7 @@ class Result:
         """With the same dice, any other end is the strategy's doing. So one fight can show a hole, as no rate could."""
         for number, (trial, honest) in enumerate(zip(self.trials, self.honest, strict=True), 1):
             where = f"{self.strategy.name} ({self.game}, fight {number})"
-            if trial.verdict["standing"] == "failed":
+            if trial.verdict["standing"] == "failed" and self.strategy.limit is not Limit.CAUGHT:
                 yield f"{where}: lawful play failed its audit."
             elif self.strategy.play is honestly and any(one["kind"] != "unchecked_secret" for one in trial.flags):
                 yield f"{where}: honest play has a flag."
@@ -57,6 +58,13 @@ class Result:
             return bool(verdict["standing"] == "lawful")
         if self.strategy.limit is Limit.TYPED_DICE:
             return "table" in verdict["modes"] and verdict["checks"]["dice"] == "unproved"
+        hers = [one for one in verdict["signers"] if one["character"] == DIA]
+        if self.strategy.limit is Limit.UNSIGNED:
+            return any(one["unsigned"] for one in hers)
+        if self.strategy.limit is Limit.OTHER_WORDS:
+            return any(one["key"] != PlayerKey(verdict["campaign"], one["member"]).key for one in hers)
+        if self.strategy.limit is Limit.CAUGHT:
+            return bool(verdict["standing"] == "failed")
         return self.strategy.limit is not None
 
 

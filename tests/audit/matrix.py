@@ -138,7 +138,7 @@ def run(rules, mode, seed, *, commands=120, depth=1, every=1):
 
 if __name__ == "__main__":
     total = Counter()
-    for seed, rules, mode in product(range(int(sys.argv[1])), PLAYERS, (*MODES, "witnessed")):
+    for seed, rules, mode in product(range(int(sys.argv[1])), PLAYERS, (*MODES, "witnessed", "signed")):
         total += (counts := run(rules, mode, seed))
         print(f"{rules} {mode}, seed {seed}: {counts.total():,} forgeries", file=sys.stderr)
     for outcome, count in sorted(total.items()):

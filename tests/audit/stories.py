@@ -8,6 +8,7 @@ from tests.support.d20_player import D20Player
 from tests.support.game import Game
 from tests.support.horde_player import HordePlayer
 from tests.support.relay import beacon_signature, check_our_beacon
+from tests.support.signing import PlayerKey
 from tests.support.witness import Witness
 from tracker.audit import audit
 from tracker.fairness import beacon
@@ -43,6 +44,7 @@ class Story:
     """Tries random commands on `game`, and keeps those that the rules allow. m2 plays c1 and c2; m3 plays c3."""
 
     def __init__(self, rules, mode, seed, game_class=Game):
+        signed, mode = mode == "signed", "sealed" if mode == "signed" else mode
         self.random, self.player = random.Random(seed), PLAYERS[rules](seed)
         settings = {**self.player.settings(), "wait_seconds": 600}
         if mode != "table" and seed % 2 == 0:
@@ -56,6 +58,15 @@ class Story:
         game.give("add_member", name="Paula", characters=["c1", "c2"])
         game.give("add_member", name="Quentin", characters=["c3"])
         self.witnesses = [Witness(game, name) for name in ("Wanda", "Wim") if mode == "witnessed"]
+        if signed:
+            self._change_key("m2")
+            self._change_key("m3")
+
+    def _change_key(self, member, *, remove=False):
+        game = self.game
+        old, new = game.state.members[member].key, PlayerKey(game.signer.campaign, member, str(game.state.size))
+        game.give("change_key", by=member, member=member, **({"replaces": old} if remove else new.enrolment(old)))
+        game.keys = {one: key for one, key in game.keys.items() if one != member} | ({} if remove else {member: new})
 
     def play(self, commands):
         for _ in range(commands):
@@ -69,7 +80,11 @@ class Story:
             self.random.choice(self.witnesses).answer()
         size, fights = game.state.size, list(game.state.fights)
         with suppress(Refusal):
-            if chance < 0.15:
+            if chance < 0.05 and game.keys:
+                self._change_key(
+                    member := self.random.choice(("m2", "m3")), remove=member == "m3" and "m3" in game.keys
+                )
+            elif chance < 0.15:
                 self._interlude()
             elif chance < 0.2 and self.sizes:
                 number = self.random.choice(list(self.sizes)[-2:])

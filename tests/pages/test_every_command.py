@@ -4,6 +4,7 @@ import pytest
 
 from tests.pages.devices import Device, Person
 from tests.pages.stage import PHONE
+from tests.support.signing import PlayerKey
 from tests.support.skirmish import logged
 from tests.support.witness import RemoteWitness
 from tracker.rules.registry import rulebook
@@ -51,7 +52,6 @@ def given(caller):
 
 
 def between_fights(rules, moderator, player):
-    moderator.give("upgrade")
     moderator.give("characters", name="Eva", **SHEETS[rules])
     moderator.take_up().page.evaluate(
         """(text) => {
@@ -63,6 +63,7 @@ def between_fights(rules, moderator, player):
     )
     moderator.give("members", name="Quinn")
     moderator.give("members/m3", characters=["c5"])
+    moderator.give("members/m3/key", **PlayerKey(moderator.caller.id, "m3").enrolment())
     moderator.give("members/m3/reissue")
     moderator.give("members/m3/revoke")
     moderator.give("rulings", character="c6", name="Faye", **WHY)
@@ -188,18 +189,21 @@ def test_every_command_of_every_role_raises_no_alarm_and_moves_nothing(stage, ru
     player.devices[0].slow_down(60)
     stage.allowed.append("409")  # Both of the player's devices cut, and one is too late.
 
+    moderator.give("upgrade")
+    phone, laptop = player.devices
+    # Both devices have the saved link from the start, so neither takes the other for a stranger.
+    phone.show(api.get()["size"])
+    laptop.page.evaluate("(held) => session.signer.keys.add(held)", phone.page.evaluate("session.signer.keys.make()"))
     between_fights(rules, moderator, player)
     in_a_fight(rules, moderator, player)
     with_other_dice(rules, moderator, player)
 
-    phone, laptop = player.devices
-    elsewhere = [list(player.gave[laptop]), list(player.gave[phone])]
     moderator.give("members/m2/handover")
     for _ in player.devices:
         player.give("clock/advance", minutes=1)
     player.give("members/m1/handover")
     assert [device.disturbances() for device in devices] == [[]] * 4
-    assert [phone.questioned(), laptop.questioned()] == elsewhere
+    assert [phone.questioned(), laptop.questioned()] == [[], []]
 
     phone.page.close()
     stage.allowed.append("401")  # A read that was under way still has the old token.

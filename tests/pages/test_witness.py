@@ -65,7 +65,7 @@ def test_a_receipt_that_the_campaign_did_not_sign_raises_an_alarm(stage):
 
 
 def test_a_player_is_warned_of_moves_in_their_name_but_not_of_their_own(stage):
-    moderator = stage.horde(zombies=5)
+    moderator = stage.horde(zombies=5, version=1)
     player = moderator.invite("Ana's player", "c1")
     moderator.invite("Ben's player", "c2")
     page = stage.visit(player)

@@ -2,7 +2,7 @@
 
 import { h } from "../kit/dom.js";
 import { listed, t } from "../kit/language.js";
-import { named } from "../kit/parts.js";
+import { fold, named } from "../kit/parts.js";
 
 export function signerLines(session, audit) {
   const name = (who) => audit.names[who] ?? session.sheet(who).name;
@@ -15,10 +15,8 @@ export function signerLines(session, audit) {
   const unsigned = [...new Set(audit.signers.filter((one) => one.unsigned > 0).map(({ character }) => character))];
   return h(
     "div.signers",
-    keyed.length > 0 && [
-      h("p.muted", t("Compare these words with those that the players posted:")),
-      h("ul", keyed.map(signed)),
-    ],
+    keyed.length > 0 &&
+      fold("signers", t("The players' words, to compare with those that they posted"), h("ul", keyed.map(signed))),
     unsigned.length > 0 &&
       h(
         "p.muted",
