@@ -12,6 +12,7 @@ import { badge, button, card, named, note, quoted } from "../kit/parts.js";
 import { fateButton } from "../replay/fate.js";
 import { standingFlags } from "./flags.js";
 import { awaitsDie, giveOrders, withHeldOrders } from "./orders.js";
+import { fieldsOf, fillInButton, ownValues } from "./own-fields.js";
 import { biteBadge, isLiving, playedBy, pool } from "./party.js";
 import { rule, ruleInSecret } from "./rulings.js";
 import { eventLink } from "./steps.js";
@@ -47,10 +48,12 @@ export function sheetCard(session, sheet) {
       ),
     pool(sheet.pool),
     game.stats(session, sheet),
+    ownValues(fieldsOf(session.campaign), sheet),
     standingFlags(session, sheet),
     h(
       "div.actions",
       fateButton(session, sheet),
+      fillInButton(session, sheet, acts),
       rules && button(t("Ruling"), () => rule(session, sheet)),
       rules &&
         isLiving(sheet) &&

@@ -8,6 +8,7 @@ import { badge, bar, button, card, empty, fold, named } from "../kit/parts.js";
 import { addCharacter, importCharacters } from "./entering.js";
 import { postButton } from "./posts.js";
 import { setUpFight } from "./set-up.js";
+import { submissions, submitButton } from "./submissions.js";
 
 export const isLiving = ({ status }) => status !== "dead" && status !== "retired";
 
@@ -62,15 +63,17 @@ export function party(session) {
     );
   const [living, gone] = [session.characters.filter(isLiving), session.characters.filter((sheet) => !isLiving(sheet))];
   const entering = (kind) =>
-    session.moderates && [
-      button(t("Add a character"), () => addCharacter(session), { class: kind }),
-      button(t("Import a spreadsheet"), () => importCharacters(session), { class: kind }),
-    ];
+    session.moderates
+      ? [
+          button(t("Add a character"), () => addCharacter(session), { class: kind }),
+          button(t("Import a spreadsheet"), () => importCharacters(session), { class: kind }),
+        ]
+      : submitButton(session, kind);
   if (!session.characters.length) {
     const advice = session.moderates
       ? t("Type them in, or bring the spreadsheet that you already have, with its wounds and infections.")
       : t("The moderator has not entered any.");
-    return card("party", t("Party"), null, empty(t("No characters yet"), advice, entering("primary")));
+    return card("party", t("Party"), null, empty(t("No characters yet"), advice, entering("primary")), submissions(session));
   }
   const free = living.some(({ fight, status }) => !fight && status === "able") && session.campaign.open_fights.length > 0;
   return card(
@@ -78,6 +81,7 @@ export function party(session) {
     t("Party"),
     [entering("small"), postButton(session, null, "small")],
     tiles(living),
+    submissions(session),
     gone.length > 0 && fold("gone", `${t("Dead and retired")} (${gone.length})`, tiles(gone)),
     session.moderates &&
       free &&
