@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -53,12 +53,16 @@ async def verify(
     pasted: str,
     threads: list[Any],
     check: Callable[[str, str, str], Awaitable[bool]],
-    trust: Iterable[str] = (),
+    trusted: str = "{}",
 ) -> None:
-    """`check` is WebCrypto's Ed25519, on hex. A browser has no BLS, so the audit is given no check for the beacon."""
+    """`check` is WebCrypto's Ed25519, on hex. A browser has no BLS, so the audit is given no check for the beacon.
+
+    `trusted` is JSON: for each campaign's id, the keys of the witnesses whom the reader trusts.
+    """
     try:
         found = examine(Dropped(slicer), [pasted, *(pasted_text(saved.to_bytes()) for saved in threads)])
         bad = {claim for claim in found.each_signature() if not await check(*(part.hex() for part in claim))}
+        trust = json.loads(trusted).get(found.header.campaign, ())
         verdict = found.verdict(lambda key, signature, message: (key, signature, message) not in bad, trust=trust)
     except Unreadable as why:
         _latest["answer"] = {"unreadable": str(why)}

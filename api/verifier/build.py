@@ -17,21 +17,24 @@ from api.verifier import pyodide
 _HERE = Path(__file__).parent
 _ROOT = _HERE.parent.parent
 _BUNDLED = ("tracker/audit", "tracker/fairness", "tracker/language", "tracker/rules", "projections/telling")
+_SCRIPTS = ("words.js", "showing.js", "flags.js", "trusting.js", "vault.js", "witness.js", "page.js")
 # Pyodide's loader and the worker come from blobs that the page makes of its own content.
+# Only a witness connects. Any other page first adds a second policy, which forbids that for good.
 _POLICY = (
     "default-src 'none'; script-src {script} blob: 'wasm-unsafe-eval'; worker-src blob:; style-src {style}; "
-    "base-uri 'none'; form-action 'none'"
+    "connect-src http: https:; base-uri 'none'; form-action 'none'"
 )
 
 
 def build(package: bytes) -> bytes:
-    script, style = "\n".join(map(_part, ("words.js", "showing.js", "flags.js", "page.js"))), _part("style.css")
+    script, style = "\n".join(map(_part, _SCRIPTS)), _part("style.css")
     words = {language: for_scripts(language) for language in LANGUAGES}
     page = Template(_part("index.html")).substitute(
         policy=_POLICY.format(script=_allowed(script), style=_allowed(style)),
         script=script,
         style=style,
         worker=_part("worker.js"),
+        serving="\n".join(map(_part, ("vault.js", "serving.js"))),
         words=_embedded(words),
         sources=_embedded(sources()),
         package=b64encode(package).decode(),
@@ -46,7 +49,7 @@ def sources() -> dict[str, str]:
     paths = [path for folder in _BUNDLED for kind in ("py", "po") for path in (_ROOT / folder).rglob(f"*.{kind}")]
     paths += [_ROOT / "tracker/__init__.py", _ROOT / "projections/__init__.py"]
     return {path.relative_to(_ROOT).as_posix(): _text(path) for path in paths} | {
-        "browser.py": _text(_HERE / "browser.py")
+        name: _text(_HERE / name) for name in ("browser.py", "tab.py")
     }
 
 

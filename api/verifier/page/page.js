@@ -1,5 +1,9 @@
 // Takes the player's files, asks the worker, and shows its answers.
 
+const witnessing = new URLSearchParams(location.search).has("witness");
+// Before the worker is made, which inherits it. A policy cannot be taken back.
+if (!witnessing) document.head.append(Object.assign(element("meta"), { httpEquiv: "Content-Security-Policy", content: "connect-src 'none'" }));
+
 const MAX_THREAD = 32 * 2 ** 20;
 const given = { proof: null, threads: [] };
 let worker, verdict, typing, status = [];
@@ -12,6 +16,7 @@ function ask(request, details) {
     worker.onerror = (event) => reject(new Error(event.message));
     worker.onmessage = ({ data }) => {
       if ("progress" in data) byId("progress").value = data.progress;
+      else if ("news" in data) report(data.news);
       else if ("error" in data) reject(new Error(data.error));
       else resolve(data.answer);
     };
@@ -67,7 +72,7 @@ function check({ focus }) {
     if (given.threads.some((file) => file.size > MAX_THREAD)) {
       return showStatus("stuck", () => t("A saved thread can be 32 MB at most. Save it as text, or in parts."));
     }
-    const answer = await ask("verify", { ...given, pasted: byId("receipts").value, lang: byId("lang").value });
+    const answer = await ask("verify", { ...given, pasted: byId("receipts").value, lang: byId("lang").value, trusted: trustedKeys() });
     if (!current()) return;
     showAnswer(answer);
     if (answer.unreadable) return;
@@ -179,9 +184,10 @@ document.ondrop = (event) => {
   event.preventDefault();
   const files = [...event.dataTransfer.files];
   if (byId("kept").contains(event.target)) takeThreads([...given.threads, ...files]);
-  else takeProof(files[0]);
+  else if (!witnessing) takeProof(files[0]);
 };
 
 const spoken = navigator.languages.map((tag) => tag.slice(0, 2));
 byId("lang").value = spoken.find((lang) => Object.hasOwn(catalogues, lang)) ?? "en";
 sayFixedWords();
+if (witnessing) openAsWitness();

@@ -83,6 +83,8 @@ const throwRow = (audit) => (one) => [
 function fightRow(audit, fight) {
   const kept = fight.open ? t("The rules have been kept so far.") : t("The rules were kept.");
   const said = [fight.standing === "failed" ? t("A check failed.") : kept, fight.dice === "table" && t("The faces were typed in.")];
+  if (fight.standing === "blind") said.push(t("A witness whom you trust took part in every throw."));
+  else if (fight.not_blind) said.push(t("No witness whom you trust vouches for it."));
   const sentences = parted(" ", said);
   return [element("p", "", element("strong", "", t("Fight {n}", { n: fight.fight })), " · ", ...sentences), ...flagLines(audit, fight)];
 }
@@ -118,6 +120,7 @@ function verdictParts(audit, withSentences) {
     signed && flagsPart(audit),
     element("p", "hint caveats", ...parted(" ", caveats)),
     receiptNotes(audit),
+    audit.ok && witnessesPart(audit),
     part("problems", signed ? t("What is wrong") : t("Where it differs"), audit.problems, problemRow),
     element("div", "subject", subject, campaign),
     signed && !audit.fight && part("fights", t("Each fight, the latest first"), audit.fights.toReversed(), (fight) => fightRow(audit, fight)),

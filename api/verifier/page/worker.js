@@ -1,6 +1,8 @@
 // Runs Python off the page's thread, so that a long audit leaves the page alive. It answers one request at a time.
 
-let browser, story;
+let python, browser, story;
+const realFetch = fetch.bind(self);
+const moduleOf = (source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
 
 async function untar(base64) {
   const binary = atob(base64);
@@ -42,14 +44,14 @@ const requests = {
     // Throws in a browser without Ed25519, which must give no verdict rather than call every signature false.
     await crypto.subtle.generateKey("Ed25519", false, ["sign"]);
     const files = await untar(tarball);
-    const load = (name) => import(URL.createObjectURL(new Blob([files.get(name)], { type: "text/javascript" })));
-    // Pyodide asks for its parts by URL, and gets them from the package. The page's policy allows no real request.
+    const load = (name) => moduleOf(files.get(name));
+    // Pyodide asks for its parts by URL, and gets them from the package.
     self.fetch = async (url) =>
       new Response(files.get(String(url).split("/").pop()), { headers: { "Content-Type": "application/wasm" } });
     // Browsers start no module worker from file://. Pyodide refuses the classic kind, which it knows by this function.
     self.importScripts = undefined;
     const { loadPyodide } = await load("pyodide.mjs");
-    const python = await loadPyodide({
+    python = await loadPyodide({
       indexURL: "file:///pyodide/",
       lockFileContents: new TextDecoder().decode(files.get("pyodide-lock.json")),
       createPyodideModule: (await load("pyodide.asm.mjs")).default,
@@ -61,10 +63,16 @@ const requests = {
     browser = python.pyimport("browser");
   },
 
-  async verify({ proof, pasted, threads, lang }) {
+  async verify({ proof, pasted, threads, lang, trusted }) {
     const saved = await Promise.all(threads.map(async (file) => new Uint8Array(await file.arrayBuffer())));
-    await browser.verify(slicer(proof), pasted.toWellFormed(), saved, isSigned);
+    await browser.verify(slicer(proof), pasted.toWellFormed(), saved, isSigned, trusted);
     return requests.answer({ lang });
+  },
+
+  async witness({ campaign, script }) {
+    const { serve } = await moduleOf(script);
+    const tell = (news) => postMessage({ news });
+    return serve({ campaign, python: python.pyimport("tab"), send: realFetch, check: isSigned, fromHex, tell });
   },
 
   answer: ({ lang }) => JSON.parse(browser.answer(lang)),
