@@ -14,7 +14,7 @@ from tracker.application.campaign import Campaign
 from tracker.application.exports import checkpoint_at
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
-from tracker.language.phrases import said
+from tracker.language.phrases import listed, said
 from tracker.rules.board import Sheet
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import in_order
@@ -99,7 +99,15 @@ class Writer:
         if fight.outcome:
             return
         scene = self.story.scene(fight)
-        if fight.pause:
+        if fight.pause and fight.panel:
+            names = [scene.member(seat.member) for seat in fight.panel.awaited(fight.pause.throw)]
+            what: Value = count(
+                "The dice are waiting for the witness {names}.",
+                "The dice are waiting for the witnesses {names}.",
+                len(names),
+                names=listed(names),
+            )
+        elif fight.pause:
             what = paused(fight.pause, scene)
         elif sentence := scene.narration.waits.get((waiting := scene.book.rules.waiting(fight.board)).what):
             what = sentence(waiting, scene)

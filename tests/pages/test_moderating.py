@@ -116,6 +116,7 @@ def test_settings_exports_and_the_hand_over(stage):
     button(page, "Save").click()
     expect(page.get_by_label("Secret bites")).to_have_attribute("aria-invalid", "true")
     page.get_by_label("Bite die").fill("10")
+    page.get_by_text("Older modes").click()
     page.get_by_role("radio", name="Cut by a player").check()
     button(page, "Save").click()
     expect(page.locator(".notice")).to_have_text("Saved.")

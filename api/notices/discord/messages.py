@@ -7,9 +7,13 @@ from projections.posts.media import MEDIA, Line
 from projections.posts.writing import Writer
 from projections.telling.phrases import count, say
 from projections.telling.steps import Step
+from tracker.application.sightings import Sightings
+from tracker.rules.state import Fight
 
 MAX_STEPS = 120
 """Of one fight at one time. A round against thousands would bury the channel, so its middle is left to the link."""
+AWAY = 90
+"""Seconds since its last call, after which a witness is taken to be away."""
 
 _TIMERS = {"bitten", "bite_checked", "infection_ruled", "secrets_revealed", "clock_advanced"}
 _BETWEEN_FIGHTS = {"character_died", "character_returned", "infection_ruled", "secrets_revealed"}
@@ -34,7 +38,10 @@ def _in_fight(writer: Writer, number: int, steps: list[Step]) -> Iterator[Line]:
     story, kinds = writer.story, {step.kind for step in steps}
     fight = story.service.campaigns.fight(story.campaign, number, steps[-1].n)
     told = [step for step in steps if not step.bookkeeping]
-    if not (told or (fight.pause and fight.pause.source == "cut")):
+    source = fight.pause.source if fight.pause else None
+    # A witness that is awake answers before anybody could read that it is awaited.
+    held_up = source == "witness" and "dice_awaited" in kinds and _is_a_witness_away(writer, fight)
+    if not (told or held_up or source == "cut"):
         return
     if left_out := len(told[MAX_STEPS:]):
         yield from writer.steps(told[: MAX_STEPS // 2])
@@ -44,8 +51,17 @@ def _in_fight(writer: Writer, number: int, steps: list[Step]) -> Iterator[Line]:
     yield from writer.steps(told)
     if kinds & {*story.campaign.book.rules.milestones, "fight_ended", "fight_rewound"}:
         yield from writer.standing(fight)
-    yield from writer.waiting(fight)
+    if held_up or source != "witness":
+        yield from writer.waiting(fight)
     yield from _warnings(writer, steps)
+
+
+def _is_a_witness_away(writer: Writer, fight: Fight) -> bool:
+    assert fight.panel and fight.pause
+    service, awaited = writer.story.service, fight.panel.awaited(fight.pause.throw)
+    sightings = Sightings(service.store, service.now)
+    seen = (sightings.last_seen(writer.story.campaign.id, seat.member) or 0 for seat in awaited)
+    return any(service.now() - time > AWAY for time in seen)
 
 
 def _between_fights(writer: Writer, steps: list[Step]) -> Iterator[Line]:

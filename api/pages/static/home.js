@@ -1,8 +1,8 @@
 // The front page: what this is, the campaigns that this browser knows, and a new one.
 
 import { arriving } from "./arriving.js";
+import { diceField } from "./campaign/dice.js";
 import { allGames } from "./games/index.js";
-import { diceModes } from "./games/words.js";
 import { ask } from "./kit/dialog.js";
 import { h } from "./kit/dom.js";
 import { oneOf, row, text } from "./kit/fields.js";
@@ -123,12 +123,7 @@ const creation = (host, redraw) =>
           { value: chosen },
         ),
         h("div.column", { key: chosen }, games[chosen].creationFields()),
-        oneOf("dice", t("Dice"), diceModes(), {
-          value: "sealed",
-          hint: t(
-            "Every kind shows that the rules were kept. None keeps whoever runs the server from choosing the dice.",
-          ),
-        }),
+        diceField("sealed"),
         text("host", t("Host's token"), {
           type: "password",
           required: true,

@@ -9,7 +9,8 @@ import { forgetSeat, seatsOf, secretInLink, tokenInUse, useToken } from "../link
 import { Session } from "../link/session.js";
 import { showAlarms } from "./alarms.js";
 import { claimButton, movingNews } from "./moving.js";
-import { askAboutKey } from "./own-link.js";
+import { askAboutKey, linkWith } from "./own-link.js";
+import { witnessSeat } from "./witness-seat.js";
 
 /** `page(session)` gives the title and the content, each time that anything may have changed. */
 export async function openCampaign(id, token, page) {
@@ -47,6 +48,7 @@ const unseated = ({ campaign, token }) =>
   h("div.unseated", note("plain", h("p", h("b", t("You are watching as a visitor.")), " ", ownLinkAdvice())));
 
 function beside(session) {
+  if (session.you?.role === "witness") return [];
   const seats = seatsOf(session.id);
   const options = Object.fromEntries(seats.map((seat) => [seat.member, seatName(seat)]));
   if (!session.campaign?.members_only || !session.you) options.visitor = t("Visitor");
@@ -89,5 +91,6 @@ function shut(session) {
     );
     return closed(t("This link no longer works"), advice, button(t("Go on without it"), leave, { class: "primary" }));
   }
+  if (session.you?.role === "witness") return witnessSeat(session, linkWith(session, token));
   return campaign ? null : { content: trouble ? failure(trouble, () => session.refresh()) : loading() };
 }

@@ -9,19 +9,24 @@ import { badge, button, card, fold, named } from "../kit/parts.js";
 import { isLiving } from "../play/party.js";
 import { linkWith, showOwnLink } from "./own-link.js";
 import { isRemoved, remove } from "./removing.js";
+import { witnessInvitation } from "./witness-seat.js";
 
-const showLink = (session, { label: name, token }) =>
-  openDialog(t("The link for {name}", { name }), () => [
-    h(
-      "p",
-      t(
-        "Send it privately. Whoever has it plays as this member, and it cannot be shown again; you can only replace it.",
-      ),
-    ),
-    copyable(t("Personal link"), linkWith(session, token)),
-  ]);
+const invitation = (link) => [
+  h(
+    "p",
+    t("Send it privately. Whoever has it plays as this member, and it cannot be shown again; you can only replace it."),
+  ),
+  copyable(t("Personal link"), link),
+];
 
-function memberFields(session, member) {
+const showLink = (session, { label: name, token, role }) =>
+  openDialog(t("The link for {name}", { name }), () =>
+    (role === "witness" ? witnessInvitation : invitation)(linkWith(session, token)),
+  );
+
+function memberFields(session, member, role = member?.role) {
+  if (role === "witness")
+    return [text("name", t("Name"), { required: true, value: member?.name, hint: t("Of the person who runs it.") })];
   const playable = session.characters.filter((sheet) => isLiving(sheet) || member?.characters.includes(sheet.id));
   return [
     row(
@@ -32,6 +37,7 @@ function memberFields(session, member) {
         [
           ["player", t("Player")],
           ["moderator", t("Moderator")],
+          ...(!member && session.campaign.version > 1 ? [["witness", t("Witness")]] : []),
         ],
         { value: member?.role },
       ),
@@ -46,10 +52,14 @@ function memberFields(session, member) {
   ];
 }
 
-export const invite = (session) =>
-  ask(t("Invite someone"), memberFields(session), {
+export const invite = (session, role) =>
+  ask(role === "witness" ? t("Invite a witness") : t("Invite someone"), memberFields(session, null, role), {
     submit: t("Make the link"),
-    send: (values) => session.write("members", values),
+    send: (values) => session.write("members", { role, ...values }),
+    onchange({ elements }) {
+      const plays = [...elements].find(({ name }) => name === "characters")?.closest("fieldset");
+      if (plays) plays.hidden = plays.disabled = elements.role.value === "witness";
+    },
     done: (member) => showLink(session, member),
   });
 
@@ -94,6 +104,7 @@ function line(session, member) {
         "p.badges",
         h("b.entry-title", named(member.label)),
         member.role === "moderator" && badge(t("Moderator"), "accent"),
+        member.role === "witness" && badge(t("Witness")),
         member.awaited && badge(member.key ? t("Takes their seat with their old link") : t("Needs a new link"), "accent"),
         !member.has_token && !member.awaited && badge(t("Link revoked"), "bad", "✕"),
       ),
@@ -114,15 +125,16 @@ function line(session, member) {
             confirm(t("Revoke the link"), t("{name} can no longer act, until you make a new link.", who), "revoke"),
             small,
           ),
-          button(
-            t("Hand over"),
-            confirm(
+          member.role !== "witness" &&
+            button(
               t("Hand over"),
-              t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", who),
-              "handover",
+              confirm(
+                t("Hand over"),
+                t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", who),
+                "handover",
+              ),
+              small,
             ),
-            small,
-          ),
         ],
       !self && !isRemoved(session, member) && button(t("Remove"), () => remove(session, member), small),
     ),

@@ -1,15 +1,15 @@
 // The campaign's settings, and its Discord webhook.
 
 import { gameOf } from "../games/index.js";
-import { diceModes } from "../games/words.js";
 import { h } from "../kit/dom.js";
-import { choice, oneOf, row, text, tick } from "../kit/fields.js";
+import { choice, row, text, tick } from "../kit/fields.js";
 import { form } from "../kit/form.js";
 import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
 import { awaited, badge, card, deed, english, note } from "../kit/parts.js";
 import { movingCard } from "./moving.js";
 import { restoresCard } from "./restores.js";
+import { diceField } from "./dice.js";
 import { upgradeCard } from "./upgrade.js";
 
 const HOUR = 3_600;
@@ -59,12 +59,7 @@ export function settings(session) {
               hint: keepsDate && campaign.date && t("A date that has been set can be changed, but not removed."),
             }),
           ),
-          oneOf("dice", t("Dice"), diceModes(), {
-            value: campaign.dice,
-            hint: t(
-              "Every kind shows that the rules were kept. None keeps whoever runs the server from choosing the dice.",
-            ),
-          }),
+          diceField(campaign.dice, { witnessable: campaign.version > 1 }),
           gameOf(session).settingsFields(campaign.settings),
           waitField("settings.wait_seconds", campaign.settings.wait_seconds),
           tick("settings.secret_bites", t("Secret bites"), {

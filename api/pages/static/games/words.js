@@ -84,7 +84,12 @@ export function ownOutcomeBadge(status, one) {
 
 /** Each mode's value, name and meaning. */
 export const diceModes = () => [
-  ["sealed", t("Sealed"), t("Fixed when a fight begins, with no waiting.")],
+  ["sealed", t("Sealed"), t("A stranger runs it, or someone whom all trust. The dice never wait.")],
+  [
+    "witnessed",
+    t("Witnessed"),
+    t("One of the group runs it. Somebody else runs a witness, best on a computer that is always on: each throw waits for it."),
+  ],
   ["cut", t("Cut by a player"), t("A player's page adds random bytes to each throw, so one must be open.")],
   ["beacon", t("Public beacon"), t("Each throw waits a few seconds for the public drand beacon.")],
   ["table", t("Real dice"), t("You roll at the table and type the faces. The sums are proved, the faces are not.")],
@@ -104,6 +109,7 @@ export const choiceName = (kind) =>
     reinforce: t("Reinforcement"),
     withdraw: t("Withdrawal"),
     end: t("Ended early"),
+    drop_witness: t("Went on without a witness"),
     pass: t("Passed for others"),
     rewind: t("Rewind"),
     ruling: t("Ruling"),

@@ -59,8 +59,8 @@ export const tick = (name, label, { hint, value } = {}) =>
     notes(hint),
   );
 
-const group = (label, kind, items, hint) =>
-  h("fieldset.field.whole-row", h("legend.label", label), h("div", { class: kind }, items), notes(hint));
+const group = (label, kind, items, hint, more) =>
+  h("fieldset.field.whole-row", h("legend.label", label), h("div", { class: kind }, items), notes(hint), more);
 
 export const several = (name, label, options, { hint, value = [] } = {}) =>
   group(
@@ -77,19 +77,17 @@ export const several = (name, label, options, { hint, value = [] } = {}) =>
   );
 
 /** `options` are a value, its words and what it means. */
-export const oneOf = (name, label, options, { hint, value } = {}) =>
-  group(
-    label,
-    "options",
-    options.map(([one, words, meaning]) =>
-      h(
-        "label.option",
-        h("input", { name, type: "radio", value: one, checked: one === value }),
-        h("span", h("b", words), h("small", meaning)),
-      ),
+export const radios = (name, options, value) =>
+  options.map(([one, words, meaning]) =>
+    h(
+      "label.option",
+      h("input", { name, type: "radio", value: one, checked: one === value }),
+      h("span", h("b", words), h("small", meaning)),
     ),
-    hint,
   );
+
+export const oneOf = (name, label, options, { hint, value, more } = {}) =>
+  group(label, "options", radios(name, options, value), hint, more);
 
 export const row = (...fields) => h("div.row", fields);
 

@@ -48,7 +48,8 @@ export function tokenInUse(id) {
 /** Seats keep their order, since a new tab takes the first. Only a token that is new to the tab replaces the kept one. */
 export function remember({ id, name, rules, you }, token, isNew = true) {
   const seats = seatsOf(id);
-  if (you) {
+  // A player may also run a witness, whose link must not become their seat here.
+  if (you && you.role !== "witness") {
     if (!seats.some(({ member }) => member === you.id)) seats.push({ member: you.id, token });
     const seat = seats.find(({ member }) => member === you.id);
     Object.assign(seat, { name: you.label, role: you.role }, isNew && { token });

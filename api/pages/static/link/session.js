@@ -256,8 +256,8 @@ export class Session {
   act(fight, action, body = {}) {
     const current = () => this.fights.find(({ number }) => number === fight.number);
     return this.#insist(`fights/${fight.number}/${action}`, body, fight.size, async () => {
-      // The other player's move may be waiting for its cut, after which the turn goes on.
-      for (let looks = 0; looks < LOOKS_FOR_A_CUT && current()?.waiting?.for === "cut"; looks++)
+      // The other player's move may be waiting for its cut or its witnesses, after which the turn goes on.
+      for (let looks = 0; looks < LOOKS_FOR_A_CUT && ["cut", "witness"].includes(current()?.waiting?.for); looks++)
         await pause(BETWEEN_LOOKS).then(() => this.refresh());
       const now = current();
       if (!now) return null;

@@ -9,6 +9,7 @@ import { t } from "../kit/language.js";
 import { button } from "../kit/parts.js";
 import { rewindButton } from "./rewinding.js";
 import { freeCharacters } from "./set-up.js";
+import { dropFields, serving, verdictWarning } from "./witnessing.js";
 
 export function moderatorsTools(session, fight) {
   const game = gameOf(session);
@@ -60,6 +61,13 @@ export function moderatorsTools(session, fight) {
       offer(t("Time limit"), "deadline", limit, { edits: true }),
     ],
     rewindButton(session, fight),
-    fight.status === "open" && offer(t("End the fight"), "end", reason, { danger: true }),
+    fight.status === "open" && [
+      serving(fight).length > 0 &&
+        offer(t("Go on without a witness"), "drop_witness", () => dropFields(session, fight), {
+          danger: true,
+          warn: verdictWarning(session, fight, { drops: true }),
+        }),
+      offer(t("End the fight"), "end", reason, { danger: true, warn: verdictWarning(session, fight) }),
+    ],
   ];
 }

@@ -5,7 +5,7 @@ import { t } from "../kit/language.js";
 import { explain, notify } from "../kit/notices.js";
 import { named, note } from "../kit/parts.js";
 
-const DICE = ["faces", "cut", "beacon"];
+const DICE = ["faces", "cut", "beacon", "witness"];
 const PASSING = ["stale", "busy", "unreachable"];
 
 const heldBy = (session) => (session.picked.orders ??= new Map());

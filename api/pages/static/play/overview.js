@@ -3,6 +3,7 @@
 import { invite, reissue } from "../campaign/members.js";
 import { reminderToSave, showOwnLink } from "../campaign/own-link.js";
 import { webhookTrouble } from "../campaign/settings.js";
+import { witnesses } from "../campaign/witnesses.js";
 import { h } from "../kit/dom.js";
 import { t, tn } from "../kit/language.js";
 import { button, card, empty, note } from "../kit/parts.js";
@@ -39,6 +40,7 @@ export function overview(session) {
           ),
       ),
       infections(session),
+      witnesses(session),
       clock(session),
       session.you && rolls(session),
       session.moderates && session.members.length === 1 && firstSteps(session),
@@ -86,6 +88,7 @@ export function ownPage(session) {
           empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table.")),
         ),
     fights(false),
+    witnesses(session),
     rolls(session),
     h(
       "div.actions",

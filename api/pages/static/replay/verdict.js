@@ -6,9 +6,11 @@ import { h } from "../kit/dom.js";
 import { prose } from "../kit/fields.js";
 import { language, t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, fold, note } from "../kit/parts.js";
+import { trustedKeys } from "../link/trust.js";
 import { eventLink } from "../play/steps.js";
 import { flagLines } from "./flags.js";
 import { signerLines } from "./signers.js";
+import { witnessNotes } from "./witnesses.js";
 
 /** A saved thread may hold hundreds of receipts with the same fault. */
 const MOST_SAID = 3;
@@ -22,7 +24,7 @@ const answerBadge = (answer) =>
   })[answer];
 
 /** What the four checks come to: a tone, a headline, and whom it accuses or what it leaves open. */
-export function standingOf(checks, { open = false, typed = false } = {}) {
+export function standingOf(checks, { open = false, typed = false, blind = false } = {}) {
   const accused = t("The campaign signed it, so whoever runs the server must answer for it.");
   if (checks.log === "failed") return ["warn", t("The file is altered or incomplete."), t("That accuses nobody.")];
   if (checks.rules === "failed") return ["bad", t("An event breaks the rules."), accused];
@@ -38,12 +40,14 @@ export function standingOf(checks, { open = false, typed = false } = {}) {
     open ? t("The rules have been kept so far.") : t("The rules were kept."),
     typed
       ? t("The faces were typed in, so nothing is known of them.")
-      : t("Whoever runs the server could still have chosen the dice. If a stranger runs it, this is a good answer."),
+      : blind
+        ? t("Nobody could foresee a throw or try it again, if the witness whom you trust is honest.")
+        : t("Whoever runs the server could still have chosen the dice. If a stranger runs it, this is a good answer."),
   ];
 }
 
 function standing(session, audit, fight) {
-  const how = { open: fight.status === "open", typed: fight.dice === "table" };
+  const how = { open: fight.status === "open", typed: fight.dice === "table", blind: audit.standing === "blind" };
   const [tone, headline, rest] = standingOf(audit.checks, how);
   const problem = ({ n, message }) => h("li", eventLink(session, { n, fight: fight.number }), " · ", message);
   return h(
@@ -53,6 +57,14 @@ function standing(session, audit, fight) {
     h("p", rest),
     audit.problems.length > 0 && h("ul", audit.problems.slice(0, MOST_SAID).map(problem)),
   );
+}
+
+function pastWords({ checks, witnessed, fights, explained }) {
+  if (fights[0]?.witnesses?.some(({ trusted, cosigned }) => trusted && cosigned)) return explained.history;
+  if (checks.history === "proved") return t("Your receipts show that this is the past that you saw.");
+  return witnessed
+    ? t("Your receipts fix the past only up to event {n}.", { n: witnessed })
+    : t("No receipt shows yet that this is the past that you saw.");
 }
 
 function receiptNotes(audit) {
@@ -66,11 +78,7 @@ function receiptNotes(audit) {
     audit.checks.history !== "failed" &&
       h(
         "p.muted",
-        audit.checks.history === "proved"
-          ? t("Your receipts show that this is the past that you saw.")
-          : audit.witnessed
-            ? t("Your receipts fix the past only up to event {n}.", { n: audit.witnessed })
-            : t("No receipt shows yet that this is the past that you saw."),
+        pastWords(audit),
       ),
     doubt("unusable", (n) => tn("{n} receipt is unusable.", "{n} receipts are unusable.", n)),
     doubt("outside", (n) => tn("{n} receipt could not be checked.", "{n} receipts could not be checked.", n)),
@@ -108,8 +116,9 @@ export const readAudit = (session, fight, held) => {
   const path = `fights/${fight.number}/audit`;
   // A secret can be revealed long after its fight, and a seat can change with no event of an open one.
   const moving = fight.settings.secret_bites || fight.status === "open";
-  const version = `${moving ? session.campaign.size : fight.size} ${receipt.length} ${language}`;
-  return session.read(path, { version, fetch: () => session.api.ask(path, { receipt }) });
+  const trust = (fight.witnesses ?? []).map(({ key }) => key).filter((key) => trustedKeys(session.id).includes(key));
+  const version = `${moving || trust.length ? session.campaign.size : fight.size} ${receipt.length} ${trust} ${language}`;
+  return session.read(path, { version, fetch: () => session.api.ask(path, { receipt, trust }) });
 };
 
 export function verdict(session, fight, held, steps) {
@@ -131,6 +140,7 @@ export function verdict(session, fight, held, steps) {
   const draw = (audit) => [
     standing(session, audit, fight),
     audit.checks.log === "proved" && [flagLines(session, audit, steps), signerLines(session, audit)],
+    witnessNotes(session, audit),
     receiptNotes(audit),
     theRest(audit),
   ];
