@@ -11,13 +11,14 @@ from api.http import reply_schemas
 from api.http.call import Call
 from api.http.responses import page
 from projections.models.field_views import show_field
-from projections.models.views import show_campaign, show_fight, show_member, show_sheet, show_submission
+from projections.models.views import show_campaign, show_fight, show_group, show_member, show_sheet, show_submission
 from tracker.application.campaign import Campaign
 from tracker.application.service import Done
 from tracker.application.visibility import Viewer
 from tracker.rules.campaign.campaign_events import CommandGiven, DisputeOpened, TokenIssued
 from tracker.rules.campaign.dice_events import RollMade
 from tracker.rules.campaign.fields import FieldDefined, FieldRedefined
+from tracker.rules.campaign.group_events import GroupFormed, GroupsMet
 from tracker.rules.campaign.sheet_events import CharacterAdded
 from tracker.rules.codec import Json
 from tracker.rules.commands import Reply
@@ -63,6 +64,12 @@ def _member(call: Call, done: Done) -> Json:
     state = done.campaign.state
     member = _given(done).args.get("member") or next((one.member for one in _made(done, TokenIssued)), call.by)
     return {**show_member(state, state.members[member]), **invitation(call, done)}
+
+
+def _group(call: Call, done: Done) -> Json:
+    made = [one.group for _, _, one in done.records if isinstance(one, GroupFormed | GroupsMet)]
+    state = done.campaign.state
+    return show_group(state, state.group(made[0] if made else _given(done).args["group"]))
 
 
 def _roll(call: Call, done: Done) -> Json:
@@ -115,6 +122,7 @@ ANSWERS: dict[Reply, Answer] = {
     "sheet": Answer(reply_schemas.Sheet, lambda call, done: _sheets(call, done)["items"][0]),
     "sheets": Answer(reply_schemas.page_of(reply_schemas.Sheet), _sheets),
     "member": Answer(reply_schemas.Member, _member),
+    "group": Answer(reply_schemas.Group, _group),
     "roll": Answer(reply_schemas.Roll, _roll),
     "dispute": Answer(reply_schemas.DisputeStanding, _dispute),
     "field": Answer(reply_schemas.OwnField, _field),

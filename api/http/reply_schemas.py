@@ -124,6 +124,16 @@ class Restore(Reply):
     lost = whole("The size of the highest lost receipt that is known, or 0.")
 
 
+class Group(Reply):
+    id = text("g1, g2, …")
+    name = text("The first group has none until it is given one.", allow_none=True)
+    clock = whole("Game minutes from 0.")
+    date = text(allow_none=True)
+    characters = several(fields.String, "Those in play.")
+    stash = anything("Counts, by name.")
+    loaded = anything("By name, the rounds in each of the stash's weapons that is loaded.")
+
+
 class Campaign(Reply):
     id = text()
     name = text()
@@ -135,6 +145,7 @@ class Campaign(Reply):
     members_only = flag()
     clock = whole("Game minutes from 0.")
     date = text("The game's date and time, if it has a calendar.", allow_none=True)
+    groups = several(Group, "Since version 2 of the rules. `clock` and `date` are the first one's.", required=False)
     size = whole("The number of events.")
     fights = whole("How many have been started.")
     open_fights = several(fields.Integer)
@@ -178,7 +189,8 @@ class Sheet(Reply):
     npc = flag()
     pool = one(Pool)
     bitten = flag("As far as the reader may know.")
-    deadline = whole("When the infection kills, in game minutes.", allow_none=True)
+    deadline = whole("When the infection kills, in game minutes on their group's clock.", allow_none=True)
+    group = text("Since version 2 of the rules.", required=False)
     fight = whole("The open fight that they are in.", allow_none=True)
     delegate = text("The member who may play them as well.", allow_none=True)
     values = anything(_VALUES, required=False, data_key="fields")

@@ -13,6 +13,7 @@ from api.http.reply_schemas import Upgraded, with_receipt
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of
+from api.routes.thing_names import with_known_names
 from tracker.application.dispute_audit import with_verdict
 from tracker.language.phrases import Term, said, say
 from tracker.rules.campaign.dice_notation import with_plain_dice
@@ -139,6 +140,8 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
     body = call.json if body is None else body
     fields = validated(offer.schema, with_plain_dice(offer.address.dice, body))
     expect, faces, seal = (fields.pop(name, None) for name in ("expect", "faces", "signed"))
+    if not seal:  # What is signed is logged as it was signed.
+        fields = with_known_names(book, campaign.state, fields)
     try:
         command = book.codec.load(book.commands[offer.command.command], {**fields, **parts})
     except Malformed as refusal:

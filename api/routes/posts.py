@@ -13,7 +13,7 @@ from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line, Unit
 from projections.posts.writing import Writer
 from projections.telling.catalogue import Language
 from tracker.rules.codec import Json
-from tracker.rules.values import Between
+from tracker.rules.values import Between, GroupId
 
 routes = Routes("posts")
 
@@ -36,6 +36,12 @@ class FightPostQuery(PostQuery):
     round: Count | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class PartyPostQuery(PostQuery):
+    group: GroupId | None = None
+    gear: bool = False
+
+
 @routes.get("fights/{fight}/post", query=FightPostQuery, gives=Posts, costly=True)
 def post_fight(call: Call, fight: int) -> Json:
     """A fight, or one round of it, with the working and who must answer by when. It holds no secret, whoever asks.
@@ -49,12 +55,15 @@ def post_fight(call: Call, fight: int) -> Json:
     return _posts(query, writer.fight(found, query.round), writer.foot(fight, found.settled))
 
 
-@routes.get("post", query=PostQuery, gives=Posts)
+@routes.get("post", query=PartyPostQuery, gives=Posts)
 def post_party(call: Call) -> Json:
-    """How the party stands: sheets, infection timers and open fights. It holds no secret, whoever asks."""
-    query = call.query(PostQuery)
+    """How the party stands: sheets, infection timers and open fights. It holds no secret, whoever asks.
+
+    It has every group in turn, or one `group`. With `gear`, it lists what each carries, and the stash.
+    """
+    query = call.query(PartyPostQuery)
     writer = Writer(call.service, call.campaign, query.lang, call.site)
-    return _posts(query, writer.party(), writer.foot(None, call.campaign.size))
+    return _posts(query, writer.party(query.group, gear=query.gear), writer.foot(None, call.campaign.size))
 
 
 def _posts(query: PostQuery, lines: Iterable[Line], foot: list[Line]) -> Json:

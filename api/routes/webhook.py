@@ -16,7 +16,8 @@ from projections.telling.catalogue import Language
 from tracker.application.service import Once
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
-from tracker.rules.values import Matches, Typed
+from tracker.rules.refusal import Malformed
+from tracker.rules.values import GroupId, Matches, Typed
 
 routes = Routes("webhook")
 
@@ -43,12 +44,18 @@ class ConnectWebhook:
     url: Annotated[str, Typed(500)] = field(repr=False)
     lang: Language = "en"
     thread_id: Annotated[str, Matches("[0-9]{1,20}", said("a thread's id, in digits"))] | None = None
+    group: GroupId | None = None
 
 
-@routes.get("webhook", who="moderator", gives=Webhook)
+@dataclass(frozen=True, kw_only=True)
+class WebhookQuery:
+    group: GroupId | None = None
+
+
+@routes.get("webhook", who="moderator", query=WebhookQuery, gives=Webhook)
 def show_webhook(call: Call) -> Json:
     """Whether posts reach Discord, and if not, why."""
-    return _shown(call, read(call.service.store, call.campaign.id))
+    return _shown(call, read(call.service.store, call.campaign.id, call.query(WebhookQuery).group))
 
 
 @routes.post("webhook", who="moderator", bodies=[schema_for(ConnectWebhook)], gives=with_receipt(Webhook))
@@ -56,17 +63,23 @@ def connect_webhook(call: Call) -> Json:
     """Post rounds, waits and infection warnings to a Discord webhook from now on.
 
     Giving the same webhook again changes its language or thread, and takes up delivery where it had stopped.
+    With `group`, it gets that group's posts, and the campaign's own webhook gets the rest.
     """
     body = call.body(ConnectWebhook)
     address = address_of(body.url, call.runtime.config.webhook_hosts)
     address = address._replace(thread=body.thread_id or address.thread)
-    return _write(call, call.once(), lambda: call.runtime.discord.connect(call.campaign, address, body.lang, call.site))
+    if body.group and all(one.id != body.group for one in call.campaign.state.all_groups()):
+        raise Malformed(said("There is no group {id}.", id=body.group), "group")
+    connect = call.runtime.discord.connect
+    return _write(call, call.once(), lambda: connect(call.campaign, address, body.lang, call.site, body.group))
 
 
-@routes.add("DELETE", "webhook", who="moderator", gives=with_receipt(Webhook))
+@routes.add("DELETE", "webhook", who="moderator", query=WebhookQuery, gives=with_receipt(Webhook))
 def disconnect_webhook(call: Call) -> Json:
     """Forget the webhook, and the posts that were waiting for it."""
-    return _write(call, call.once({}), lambda: call.runtime.discord.disconnect(call.campaign.id))
+    group = call.query(WebhookQuery).group
+    once = call.once({"group": group} if group else {})
+    return _write(call, once, lambda: call.runtime.discord.disconnect(call.campaign.id, group))
 
 
 def _write(call: Call, once: Once | None, change: Callable[[], Kept | None]) -> Json:

@@ -52,7 +52,7 @@ def sheet_rows(book: Rulebook, viewer: Viewer) -> Iterator[Sequence[Any]]:
     for who in in_order(campaign.characters):
         sheet = dialect.for_export(show_sheet(book, campaign, who, secrets=viewer.knows_secrets_of(who)))
         if sheet["bitten"] and sheet["status"] not in ("dead", "retired"):
-            sheet["infection_hours"] = -((campaign.clock - sheet["deadline"]) // 60)
+            sheet["infection_hours"] = -((campaign.clock_of(sheet["id"]) - sheet["deadline"]) // 60)
         yield [sheet.get(column) for column in columns]
 
 

@@ -65,7 +65,9 @@ class _Inquest:
         fall = self._fall(now) if status != "able" else None
         mark = self._character.infection(secrets=self._story.viewer.knows_secrets_of(self._who))
         if mark and mark.deadline:
-            left = say("{who} has {time} to live.", who=name, time=duration(mark.deadline - self._state.clock))
+            left = say(
+                "{who} has {time} to live.", who=name, time=duration(mark.deadline - self._state.clock_of(self._who))
+            )
             return "bitten", say("How did {who} get infected?", who=name), then(self._infection(mark.n), fall, left)
         if fall:
             return "down", say("Why is {who} down?", who=name), fall

@@ -64,7 +64,7 @@ def _secret_check(event: BiteChecked, scene: Scene) -> Entries:
 
 
 def _death(event: CharacterDied, scene: Scene) -> Entries:
-    yield event.who, {"what": "death", "cause": event.cause, "clock": event.clock or scene.campaign.clock}
+    yield event.who, {"what": "death", "cause": event.cause, "clock": event.clock or scene.campaign.clock_of(event.who)}
 
 
 def _wound(event: Any, scene: Scene) -> Entries:
@@ -118,7 +118,9 @@ class Histories(Projection):
         note = _NOTES.get(event.kind) or (_wound if type(event).history is Event.history else _its_own)
         for who, entry in note(event, Scene(self.book, campaign, fight, self._sheet)):
             if who in campaign.characters:
-                self.put(n, {"n": n, "fight": number, "clock": campaign.clock, "kind": event.kind, **entry}, who)
+                self.put(
+                    n, {"n": n, "fight": number, "clock": campaign.clock_of(who), "kind": event.kind, **entry}, who
+                )
 
 
 def sees(viewer: Viewer, book: Rulebook, who: str, entry: Json) -> bool:

@@ -17,7 +17,7 @@ from tracker.rules.panel import Panel
 from tracker.rules.registry import turned, versions
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
-from tracker.rules.state import CampaignState, Fight, Member
+from tracker.rules.state import CampaignState, Fight, Group, Member
 
 
 def game_date(campaign: CampaignState, clock: int) -> str | None:
@@ -26,7 +26,20 @@ def game_date(campaign: CampaignState, clock: int) -> str | None:
     return iso_after(campaign.calendar, clock)
 
 
+def show_group(campaign: CampaignState, group: Group) -> Json:
+    return {
+        "id": group.id,
+        "name": group.name,
+        "clock": group.clock,
+        "date": game_date(campaign, group.clock),
+        "characters": campaign.members_of(group.id),
+        "stash": dict(group.stash.items),
+        "loaded": {name: list(loads) for name, loads in group.stash.loads.items()},
+    }
+
+
 def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
+    groups = campaign.standing_groups()
     return {
         "name": campaign.name,
         "rules": campaign.rules,
@@ -35,8 +48,9 @@ def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
         "dice": campaign.dice,
         "settings": book.codec.show(campaign.settings),
         "members_only": campaign.members_only,
-        "clock": campaign.clock,
-        "date": game_date(campaign, campaign.clock),
+        "clock": groups[0].clock,
+        "date": game_date(campaign, groups[0].clock),
+        **({"groups": [show_group(campaign, group) for group in groups]} if campaign.version > 1 else {}),
         "size": campaign.size,
         "fights": campaign.fights_started,
         "open_fights": sorted(campaign.fights),
@@ -104,6 +118,7 @@ def show_sheet(book: Rulebook, campaign: CampaignState, who: str, *, secrets: bo
         "deadline": mark.deadline if mark else None,
         "fight": character.fight,
         "delegate": character.delegate,
+        **({"group": character.group} if campaign.version > 1 else {}),
         **({"fields": show_values(character.fields)} if character.fields else {}),
         **({"flags": [book.codec.dump(flag) for flag in character.slate.standing()]} if campaign.version > 1 else {}),
     }
@@ -123,7 +138,7 @@ def show_infection(campaign: CampaignState, who: str, *, secrets: bool) -> Json 
     return {
         "character": who,
         "name": character.name,
-        "minutes_left": mark.deadline - campaign.clock,
+        "minutes_left": mark.deadline - campaign.clock_of(who),
         "deadline": mark.deadline,
         "date": game_date(campaign, mark.deadline),
         "fight": mark.fight,

@@ -7,6 +7,7 @@ from projections.models.stories import Story
 from projections.models.views import show_infections
 from projections.posts.media import Line, Style
 from projections.telling.fights import answer_by, paused
+from projections.telling.gear import amounts, group_name
 from projections.telling.narration import Scene
 from projections.telling.phrases import Value, count, duration, game_time, joined, say, then
 from projections.telling.steps import Step
@@ -16,9 +17,10 @@ from tracker.application.service import Service
 from tracker.application.visibility import Viewer
 from tracker.language.phrases import listed, said
 from tracker.rules.board import Sheet
+from tracker.rules.carrying import Carrier
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import in_order
-from tracker.rules.state import CampaignState, Fight
+from tracker.rules.state import CampaignState, Fight, Group
 
 MAX_ENEMIES_SHOWN = 20
 
@@ -50,18 +52,33 @@ class Writer:
         elif steps:
             yield from self.standing(self._service.campaigns.fight(self._campaign, fight.number, steps[-1].n))
 
-    def party(self) -> Iterator[Line]:
+    def party(self, only: str | None = None, *, gear: bool = False) -> Iterator[Line]:
+        """Each group in turn, or `only` one."""
+        now = self._campaign.state
+        groups = now.standing_groups()
+        if only and all(one.id != only for one in now.all_groups()):
+            raise Malformed(say("There is no group {id}.", id=only), "group")
+        for group in [now.group(only)] if only else groups:
+            yield from self._group(group, several=len(groups) > 1, gear=gear)
+
+    def _group(self, group: Group, *, several: bool, gear: bool) -> Iterator[Line]:
         now, scene = self._campaign.state, self.story.scene()
-        yield self._line("heading", joined(" · ", (now.name, game_time(now.clock, now.calendar))))
-        living = [who for who in in_order(now.characters) if now.status(who) not in ("dead", "retired")]
+        name = group_name(group.name) if several else None
+        yield self._line("heading", joined(" · ", (now.name, name, game_time(group.clock, now.calendar))))
+        everyone = [who for who in in_order(now.characters) if not several or now.group_of(who) == group.id]
+        living = [who for who in everyone if now.status(who) not in ("dead", "retired")]
         for who in living:
-            yield self._sheet(scene.name(who), now.status(who), now.sheet(who), scene)
+            line = self._sheet(scene.name(who), now.status(who), sheet := now.sheet(who), scene)
+            carried = amounts(sheet.holding(), scene) if gear and isinstance(sheet, Carrier) else ""
+            yield Line(line.style, line.text, self._words(carried))
+        if gear and group.stash.items:
+            yield self._line("item", say("Stash: {things}", things=amounts(group.stash.items, scene)))
         if not living:
             yield self._line("item", say("There are no living characters."))
-        if dead := [who for who in in_order(now.characters) if now.status(who) == "dead"]:
+        if dead := [who for who in everyone if now.status(who) == "dead"]:
             yield self._line("item", say("Dead: {names}.", names=scene.names(dead)))
-        yield from self.infections(now)
-        for number in sorted(now.fights):
+        yield from self.infections(now, among=everyone)
+        for number in sorted({number for who in everyone if (number := now.characters[who].fight)}):
             yield from self.waiting(now.fights[number], say("Fight {n}", n=number))
 
     def title(self, fight: int | None) -> Line:

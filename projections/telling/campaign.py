@@ -1,5 +1,6 @@
 """The sentences for what happens to the campaign, its members and its characters, in a fight or out of one."""
 
+from projections.telling.gear import group_called
 from projections.telling.narration import Narration, Scene, Told, aside
 from projections.telling.phrases import Value, die, duration, game_time, joined, say, then, working
 from projections.telling.steps import Mark
@@ -233,4 +234,6 @@ def secret_ruling_made(event: infection.SecretRulingMade, scene: Scene) -> Told:
 @tells(infection.ClockAdvanced)
 def clock_advanced(event: infection.ClockAdvanced, scene: Scene) -> Told:
     times = (game_time(clock, scene.campaign.calendar) for clock in (event.before, event.after))
-    return Told(say("The clock moves on by {time}.", time=duration(event.after - event.before)), joined(" → ", times))
+    text = say("The clock of “{name}” moves on by {time}.") if event.group else say("The clock moves on by {time}.")
+    name = group_called(event.group, scene) if event.group else ""
+    return Told(text.given(name=name, time=duration(event.after - event.before)), joined(" → ", times))

@@ -69,6 +69,10 @@ TABLE = {
     "GET submissions": (READERS,),
     "POST submissions": (PLAYERS, {"character": ANA}),
     "POST submissions/{submission}/decline": (MEMBERS,),
+    "POST transfers": (ACTORS, {"from": "c1", "item": "rope"}),
+    **{f"POST characters/{{character}}/{what}": (ACTORS, {"weapon": "pistol"}) for what in ("reload", "unload")},
+    **{f"POST {path}": (MODERATOR,) for path in ("loot", "groups", "groups/{group}")},
+    **{f"POST groups/{{group}}/{what}": (MODERATOR,) for what in ("join", "meet")},
     "POST characters/{character}/reveal": (OWNERS,),
     "POST characters/{character}/orders": (ACTORS,),
     "POST characters/{character}/use": (ACTORS, {"item": "food"}),
@@ -121,7 +125,7 @@ def statuses(site, route, body=None, **campaign):
     method, path = route.split(" ")
     moderator, tokens = table_of(site, path, **campaign)
     parts = {"campaign": "0" * 32, "fight": 1, "dispute": 1, "character": "c1", "member": "m2"}
-    parts |= {"field": "f1", "submission": "s1"}
+    parts |= {"group": "g1", "field": "f1", "submission": "s1"}
     base = "/api/v1" if path.startswith("/") else moderator.base
     found = {}
     for role in ROLES:

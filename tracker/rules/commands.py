@@ -16,7 +16,9 @@ Giver = Literal["moderator", "actor", "member", "player", "witness", "host", "ti
 A `member` is a moderator or a player. A witness gives only the commands of `witness`.
 """
 
-Reply = Literal["campaign", "fight", "sheet", "sheets", "member", "roll", "dispute", "library", "field", "submission"]
+Reply = Literal[
+    "campaign", "fight", "sheet", "sheets", "member", "roll", "dispute", "library", "group", "field", "submission"
+]
 
 
 @dataclass(frozen=True, kw_only=True)

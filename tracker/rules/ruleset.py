@@ -76,6 +76,10 @@ class RuleSet(ABC, Generic[B]):
         """What the rules or the library call a thing. Anything else is only carried."""
         return None
 
+    def things(self, library: Library) -> Sequence[str]:
+        """All that is `known`, by name."""
+        return ()
+
     def wrap_up(self, play: Play[B]) -> None:
         """Emits what happens to those still on the board as the fight ends, however it ends."""
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.carrying import Stash
 from tracker.rules.lineage import Closure, Continuation, Restore
 from tracker.rules.own_fields import FieldValue, OwnField, Submission
 from tracker.rules.panel import Panel
-from tracker.rules.roster import Roster
+from tracker.rules.roster import Roster, in_order
 from tracker.rules.shapes import changed
 from tracker.rules.slates import BLANK, FlagNotes, Slate
 from tracker.rules.values import Opaque, Since
@@ -16,6 +17,8 @@ from tracker.rules.values import Opaque, Since
 DiceMode = Annotated[Literal["sealed", "table", "cut", "beacon", "witnessed"], Since(2, ("witnessed",))]
 Outcome = Literal["won", "lost", "escaped", "ended"]
 Role = Annotated[Literal["moderator", "player", "witness"], Since(2, ("witness",))]
+
+FIRST_GROUP = "g1"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,7 +28,7 @@ class Mark:
     n: int
     bite: bool
     deadline: int | None = None
-    """In game minutes. None for a cure."""
+    """In game minutes, on its character's clock. None for a cure."""
     fight: int | None = None
     secret: bool = False
     undone: bool = False
@@ -53,6 +56,9 @@ class Character:
     fresh_peppers: tuple[int, ...] = ()
     """Those of these fights that they first joined after the reveal."""
     slate: Slate = BLANK
+    group: Annotated[str, Since(2)] = FIRST_GROUP
+    drift: Annotated[int, Since(2)] = 0
+    """How far changes of group have moved their deadlines, for a witness who learns of a secret one later."""
     fields: Annotated[dict[str, FieldValue], Since(2)] = field(default_factory=dict)
 
     @property
@@ -231,6 +237,18 @@ class PastVersion:
     last_event: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class Group:
+    """Characters who share a clock and a stash."""
+
+    id: str
+    name: str | None = None
+    """The first group has none until it is given one."""
+    clock: int = 0
+    moved_at: int = 0
+    stash: Stash = field(default_factory=Stash)
+
+
 @dataclass(kw_only=True)
 class CampaignState:
     rules: str
@@ -244,6 +262,7 @@ class CampaignState:
     members_only: bool = False
     size: int = 0
     clock: int = 0
+    """The first group's."""
     clock_moved_at: int = 0
     calendar: str | None = None
     """The date and time at which the clock stood at 0."""
@@ -265,6 +284,45 @@ class CampaignState:
     """The fights that were open across a declared restore, and wait for `resume`."""
     fields: Annotated[tuple[OwnField, ...], Since(2)] = ()
     submissions: Annotated[tuple[Submission, ...], Since(2)] = ()
+    groups: Annotated[dict[str, Group], Since(2)] = field(default_factory=dict)
+    """Ask `group` for one: the first is here only once it has a name or a stash, and its clock is the campaign's."""
+    groups_formed: Annotated[int, Since(2)] = 0
+
+    def group(self, group: str) -> Group:
+        if group != FIRST_GROUP:
+            return self.groups[group]
+        return changed(self.groups.get(group) or Group(id=group), clock=self.clock, moved_at=self.clock_moved_at)
+
+    def update_group(self, group: str, **fields: Any) -> None:
+        if group == FIRST_GROUP:
+            self.clock = fields.pop("clock", self.clock)
+            self.clock_moved_at = fields.pop("moved_at", self.clock_moved_at)
+        if fields:
+            self.groups = {**self.groups, group: changed(self.groups.get(group) or Group(id=group), **fields)}
+
+    def all_groups(self) -> list[Group]:
+        return [self.group(one) for one in in_order({FIRST_GROUP, *self.groups})]
+
+    def standing_groups(self) -> list[Group]:
+        """All but a first group that everybody has left, with no name and nothing in its stash."""
+        first, *others = self.all_groups()
+        left = others and not (first.name or first.stash.items or self.members_of(first.id))
+        return others if left else [first, *others]
+
+    @property
+    def home(self) -> str:
+        """The group whose clock stands for the campaign's, and that a newcomer joins."""
+        return self.standing_groups()[0].id if self.groups else FIRST_GROUP
+
+    def members_of(self, group: str) -> list[str]:
+        return in_order(one.id for one in self.characters.in_play() if one.group == group)
+
+    def group_of(self, who: str) -> str:
+        return self.characters[who].group
+
+    def clock_of(self, who: str) -> int:
+        group = self.characters[who].group
+        return self.clock if group == FIRST_GROUP else self.groups[group].clock
 
     def version_of(self, fight: int | None) -> int:
         """A fight stays under the version that it began with."""

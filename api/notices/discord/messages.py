@@ -1,8 +1,9 @@
 """Writes the Discord messages: rounds of fights, whom a fight waits for, and infection warnings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
+from api.notices.discord.channels import groups_of_events
 from projections.posts.media import MEDIA, Line
 from projections.posts.writing import Writer
 from projections.telling.phrases import count, say
@@ -17,7 +18,11 @@ AWAY = 90
 
 _TIMERS = {"bitten", "bite_checked", "infection_ruled", "secrets_revealed", "clock_advanced"}
 _BETWEEN_FIGHTS = {"character_died", "character_returned", "infection_ruled", "secrets_revealed"}
+_BETWEEN_FIGHTS |= {"gear_moved", "ammunition_chosen", "went_hungry", "group_formed", "group_changed", "groups_met"}
 _MEDIUM = MEDIA["markdown"]
+
+Serves = Callable[[str | None], bool]
+"""Does this channel get what is about that group, or about none?"""
 
 
 def greeting(writer: Writer) -> list[str]:
@@ -25,15 +30,23 @@ def greeting(writer: Writer) -> list[str]:
     return _MEDIUM.split([writer.title(None), Line("plain", text)], writer.foot(None, writer.story.campaign.size))
 
 
-def messages(writer: Writer, after: int, through: int) -> Iterator[str]:
-    """For the events after `after`. `through` is the last event of a command."""
-    for number, run in groupby(writer.story.between(after, through), key=lambda step: step.fight):
+def messages(writer: Writer, after: int, through: int, serves: Serves | None = None) -> Iterator[str]:
+    """For the events after `after`. `through` is the last event of a command. With no `serves`, for all groups."""
+    about = dict(groups_of_events(writer.story, after, through)) if serves else {}
+    ours = (
+        step
+        for step in writer.story.between(after, through)
+        if serves is None or any(map(serves, about.get(step.n) or [None]))
+    )
+    for number, run in groupby(ours, key=lambda step: step.fight):
         steps = list(run)
-        if lines := list(_in_fight(writer, number, steps) if number else _between_fights(writer, steps)):
+        if lines := list(
+            _in_fight(writer, number, steps, serves) if number else _between_fights(writer, steps, serves)
+        ):
             yield from _MEDIUM.split([writer.title(number), *lines], writer.foot(number, steps[-1].n))
 
 
-def _in_fight(writer: Writer, number: int, steps: list[Step]) -> Iterator[Line]:
+def _in_fight(writer: Writer, number: int, steps: list[Step], serves: Serves | None) -> Iterator[Line]:
     """What a rewind has taken back by now is posted too: it happened, and the rewind's own post follows."""
     story, kinds = writer.story, {step.kind for step in steps}
     fight = story.service.campaigns.fight(story.campaign, number, steps[-1].n)
@@ -53,7 +66,7 @@ def _in_fight(writer: Writer, number: int, steps: list[Step]) -> Iterator[Line]:
         yield from writer.standing(fight)
     if held_up or source != "witness":
         yield from writer.waiting(fight)
-    yield from _warnings(writer, steps)
+    yield from _warnings(writer, steps, serves)
 
 
 def _is_a_witness_away(writer: Writer, fight: Fight) -> bool:
@@ -64,13 +77,15 @@ def _is_a_witness_away(writer: Writer, fight: Fight) -> bool:
     return any(service.now() - time > AWAY for time in seen)
 
 
-def _between_fights(writer: Writer, steps: list[Step]) -> Iterator[Line]:
-    warnings = list(_warnings(writer, steps))
+def _between_fights(writer: Writer, steps: list[Step], serves: Serves | None) -> Iterator[Line]:
+    warnings = list(_warnings(writer, steps, serves))
     streams = [step for step in steps if step.kind in _BETWEEN_FIGHTS or (warnings and step.kind == "clock_advanced")]
     yield from writer.steps(streams)
     yield from warnings
 
 
-def _warnings(writer: Writer, steps: list[Step]) -> Iterator[Line]:
+def _warnings(writer: Writer, steps: list[Step], serves: Serves | None) -> Iterator[Line]:
     if any(step.kind in _TIMERS for step in steps):
-        yield from writer.infections(writer.story.service.campaigns.state_at(writer.story.campaign, steps[-1].n))
+        then = writer.story.service.campaigns.state_at(writer.story.campaign, steps[-1].n)
+        among = [one.id for one in then.characters.in_play() if serves(one.group)] if serves else None
+        yield from writer.infections(then, among)

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from api.notices.discord import webhook as notes
 from api.notices.discord.client import Address, Outcome, send
-from api.notices.discord.messages import greeting, messages
-from api.notices.discord.webhook import Failure, Webhook
+from api.notices.discord.messages import Serves, greeting, messages
+from api.notices.discord.webhook import Channel, Failure, Webhook
 from projections.posts.writing import Writer
 from tracker.application.campaign import Campaign
 from tracker.application.exports import batch_end
@@ -38,7 +38,9 @@ class Sender:
         self._errands: dict[str, threading.Thread] = {}
         self._free = threading.Semaphore(AT_ONCE)
 
-    def connect(self, campaign: Campaign, address: Address, lang: str, site: str) -> Webhook | None:
+    def connect(
+        self, campaign: Campaign, address: Address, lang: str, site: str, group: str | None = None
+    ) -> Webhook | None:
         """The same webhook again takes up what is waiting; another one starts from now."""
         size, hello = campaign.size, tuple(greeting(Writer(self._service, campaign, lang, site)))
         chosen = Webhook(
@@ -50,10 +52,12 @@ class Sender:
                 return replace(chosen, outbox=hello)
             return replace(old, address=address, lang=lang, site=site, failure=None if old.stopped else old.failure)
 
-        return notes.change(self._store, campaign.id, connected)
+        if group:
+            notes.list_group(self._store, campaign.id, group)
+        return notes.change(self._store, campaign.id, connected, group)
 
-    def disconnect(self, campaign: str) -> None:
-        notes.change(self._store, campaign, lambda _: None)
+    def disconnect(self, campaign: str, group: str | None = None) -> None:
+        notes.change(self._store, campaign, lambda _: None, group)
 
     def start(self) -> None:
         self._thread = threading.Thread(target=self._make_rounds, name="discord", daemon=True)
@@ -68,14 +72,13 @@ class Sender:
 
     def deliver(self, campaign: str) -> None:
         """Posts what is due, unless another server is doing so."""
-        if not self._is_due(campaign):
-            return
-        try:
-            for _ in range(MESSAGES_A_TURN):
-                if self._stopping.is_set() or not ((held := self._hold(campaign)) and self._work(campaign, held)):
-                    break
-        finally:
-            notes.change(self._store, campaign, self._released)
+        for channel in self._due(campaign):
+            try:
+                for _ in range(MESSAGES_A_TURN):
+                    if self._stopping.is_set() or not ((held := self._hold(channel)) and self._work(channel, held)):
+                        break
+            finally:
+                notes.change(self._store, campaign, self._released, channel.group)
 
     def _make_rounds(self) -> None:
         while not self._stopping.wait(TICK):
@@ -83,8 +86,8 @@ class Sender:
             self._guarded(self._send_errands)
 
     def _send_errands(self) -> None:
-        for campaign in self._store.noted(notes.NOTE):
-            if campaign not in self._errands and self._is_due(campaign):
+        for campaign in dict.fromkeys((*self._store.noted(notes.NOTE), *self._store.noted(notes.GROUPS_NOTE))):
+            if campaign not in self._errands and self._due(campaign):
                 while not self._free.acquire(timeout=0.2):
                     if self._stopping.is_set():
                         return
@@ -107,8 +110,11 @@ class Sender:
             if not self._stopping.is_set():
                 log.exception("Posting to Discord failed, and will be tried again.")
 
-    def _is_due(self, campaign: str) -> bool:
-        webhook, head = notes.read(self._store, campaign), self._store.head(campaign)
+    def _due(self, campaign: str) -> list[Channel]:
+        return list(filter(self._is_due, (Channel(campaign), *notes.own_channels(self._store, campaign))))
+
+    def _is_due(self, channel: Channel) -> bool:
+        webhook, head = notes.read(self._store, *channel), self._store.head(channel.campaign)
         if webhook is None or head is None or head.offline or not self._may_post(webhook):
             return False
         return bool(webhook.outbox) or webhook.written < head.size
@@ -118,38 +124,45 @@ class Sender:
         is_free = webhook.holder in (None, self._name) or webhook.held_until <= now
         return is_free and not webhook.stopped and webhook.not_before <= now
 
-    def _hold(self, campaign: str) -> Webhook | None:
+    def _hold(self, channel: Channel) -> Webhook | None:
         def leased(old: Webhook | None) -> Webhook | None:
             if old and self._may_post(old):
                 return replace(old, holder=self._name, held_until=self._service.now() + LEASE)
             return old
 
-        held = notes.change(self._store, campaign, leased)
+        held = notes.change(self._store, channel.campaign, leased, channel.group)
         return held if held and held.holder == self._name and self._may_post(held) else None
 
     def _released(self, old: Webhook | None) -> Webhook | None:
         return replace(old, holder=None, held_until=0) if old and old.holder == self._name else old
 
-    def _work(self, campaign_id: str, held: Webhook) -> bool:
+    def _work(self, channel: Channel, held: Webhook) -> bool:
         """Sends one message, or writes the next ones. False if there is nothing to do."""
 
         def record(how: Callable[[Webhook], Webhook]) -> None:
             def if_still_ours(old: Webhook | None) -> Webhook | None:
                 return how(old) if old and (old.connection, old.holder) == (held.connection, self._name) else old
 
-            notes.change(self._store, campaign_id, if_still_ours)
+            notes.change(self._store, channel.campaign, if_still_ours, channel.group)
 
         if held.outbox:
             outcome = self._send(held)
             record(lambda old: self._after(old, outcome))
             return outcome.code is None
-        campaign = self._service.campaigns.get(campaign_id)
+        campaign = self._service.campaigns.get(channel.campaign)
         if held.written >= campaign.size:
             return False
         through = batch_end(self._service, campaign, min(held.written + EVENTS_AT_A_TIME, campaign.size))
-        outbox = tuple(messages(Writer(self._service, campaign, held.lang, held.site), held.written, through))
+        writer = Writer(self._service, campaign, held.lang, held.site)
+        outbox = tuple(messages(writer, held.written, through, self._serves(channel)))
         record(lambda old: replace(old, outbox=outbox, written=through, posted=old.posted if outbox else through))
         return True
+
+    def _serves(self, channel: Channel) -> Serves | None:
+        if channel.group:
+            return lambda group: group == channel.group
+        apart = {one.group for one in notes.own_channels(self._store, channel.campaign)}
+        return (lambda group: group not in apart) if apart else None
 
     def _send(self, webhook: Webhook) -> Outcome:
         if webhook.address.host not in self._service.config.webhook_hosts:

@@ -3,11 +3,14 @@
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
+from typing import NamedTuple
 
 from api.notices.discord.client import Address
 from tracker.store import Store
 
 NOTE = "webhook"
+GROUPS_NOTE = "webhook_groups"
+"""Lists the groups that have had a webhook of their own. Each of those is a note too."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,17 +50,42 @@ class Webhook:
         return replace(self, outbox=self.outbox[1:], posted=posted, delivered_at=now, failure=None)
 
 
-def read(store: Store, campaign: str) -> Webhook | None:
-    return _parsed(store.note(campaign, NOTE))
+class Channel(NamedTuple):
+    """A group's own webhook, or with no group the campaign's, which serves all the other groups."""
+
+    campaign: str
+    group: str | None = None
+
+    @property
+    def note(self) -> str:
+        return f"{NOTE}_{self.group}" if self.group else NOTE
 
 
-def change(store: Store, campaign: str, how: Callable[[Webhook | None], Webhook | None]) -> Webhook | None:
+def read(store: Store, campaign: str, group: str | None = None) -> Webhook | None:
+    return _parsed(store.note(campaign, Channel(campaign, group).note))
+
+
+def own_channels(store: Store, campaign: str) -> list[Channel]:
+    listed = (Channel(campaign, group) for group in (store.note(campaign, GROUPS_NOTE) or "").split())
+    return [channel for channel in listed if store.note(campaign, channel.note)]
+
+
+def list_group(store: Store, campaign: str, group: str) -> None:
+    while group not in (groups := (old := store.note(campaign, GROUPS_NOTE)) or "").split():
+        if not store.swap_note(campaign, GROUPS_NOTE, old, f"{groups} {group}") and store.head(campaign) is None:
+            return
+
+
+def change(
+    store: Store, campaign: str, how: Callable[[Webhook | None], Webhook | None], group: str | None = None
+) -> Webhook | None:
     """Compare-and-set: `how` is asked again if somebody else got there first."""
+    note = Channel(campaign, group).note
     while True:
-        old = store.note(campaign, NOTE)
+        old = store.note(campaign, note)
         webhook = how(_parsed(old))
         new = json.dumps(asdict(webhook)) if webhook else None
-        if new == old or store.swap_note(campaign, NOTE, old, new):
+        if new == old or store.swap_note(campaign, note, old, new):
             return webhook
         if store.head(campaign) is None:
             return None

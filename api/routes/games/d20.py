@@ -6,6 +6,8 @@ ADDRESSES = {
     "rest": Address("rest"),
     "effort": Address("characters/{character}/effort", "sheet"),
     "use_item": Address("characters/{character}/use", "sheet"),
+    "reload": Address("characters/{character}/reload", "sheet"),
+    "unload": Address("characters/{character}/unload", "sheet"),
     "define_weapon": Address("library/weapons", "library", creates=True, dice="damage"),
     "define_item": Address("library/items", "library", creates=True),
     "define_enemy": Address("library/enemies", "library", creates=True),

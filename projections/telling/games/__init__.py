@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from projections.telling import campaign, commands, fields, fights, moving, witnesses
+from projections.telling import campaign, commands, fields, fights, gear, moving, witnesses
 from projections.telling.narration import Narration
 
 
@@ -21,8 +21,10 @@ def narration_of(game: str) -> Narration:
         | witnesses.NARRATION.sentences
         | moving.NARRATION.sentences
         | fields.NARRATION.sentences
+        | gear.NARRATION.sentences
         | own.sentences,
-        commands=commands.COMMANDS | fields.NARRATION.commands | own.commands,
+        commands=commands.COMMANDS | fields.NARRATION.commands | gear.NARRATION.commands | own.commands,
         announced=commands.ANNOUNCED | own.announced,
-        terms=campaign.NARRATION.terms | own.terms,
+        terms=campaign.NARRATION.terms | gear.NARRATION.terms | own.terms,
+        values=gear.NARRATION.values | own.values,
     )

@@ -37,7 +37,8 @@ class Reveals:
         for (n, fight, event), line in zip(records, batch.lines, strict=True):
             if isinstance(event, Withheld):
                 leaf = leaf_of(n, line).hex()
-                self._add(event.who, n=n, fight=fight, leaf=leaf, clock=campaign.clock, check=event.check)
+                clock = campaign.clock_of(event.who) - campaign.characters[event.who].drift
+                self._add(event.who, n=n, fight=fight, leaf=leaf, clock=clock, check=event.check)
             elif isinstance(event, CharacterReturned) and event.who in self._counts:
                 self._add(event.who, returned=True)
             elif isinstance(event, SecretsRevealed | CharacterDied) and event.who in self._counts:
@@ -59,7 +60,8 @@ class Reveals:
                 raise Unusable(f"The secrets of {who} are revealed, but the server did not show event {n}.")
             event = _audited(book, who, page, line)
             if isinstance(event, InfectionRuledInSecret) or event.bitten:
-                deadline = None if event.hours is None else page["clock"] + event.hours * 60
+                clock = page["clock"] + campaign.characters[who].drift
+                deadline = None if event.hours is None else clock + event.hours * 60
                 undone = bool(fight) and await self._archive.is_undone(fight, n)
                 bite = isinstance(event, BiteChecked)
                 marks.append(Mark(n=n, bite=bite, deadline=deadline, fight=fight, secret=True, undone=undone))

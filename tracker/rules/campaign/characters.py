@@ -8,12 +8,13 @@ from tracker.language.phrases import fields, say
 from tracker.rules.board import Sheet
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.fight_play import insist_on_room
+from tracker.rules.campaign.group_events import GroupChanged
 from tracker.rules.campaign.infection_events import InfectionRuled
 from tracker.rules.campaign.sheet_events import CharacterAdded, OrdersGiven
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, Refusal
-from tracker.rules.state import CampaignState
-from tracker.rules.values import CharacterId, Hours, Length, Name
+from tracker.rules.state import FIRST_GROUP, CampaignState
+from tracker.rules.values import CharacterId, GroupId, Hours, Length, Name, Since
 
 MAX_CHARACTERS = 10_000
 MAX_IMPORT = 1_000
@@ -30,6 +31,7 @@ class AddCharacter(Command):
     name: Name
     npc: bool = False
     infection_hours: Hours | None = None
+    group: Annotated[GroupId | None, Since(2)] = None
 
     @abstractmethod
     def sheet(self) -> Sheet:
@@ -42,15 +44,18 @@ class AddCharacter(Command):
         return sheet
 
     def decide(self, table: Context) -> None:
-        enter(table, self.name, self.checked_sheet(table), self.infection_hours)
+        enter(table, self.name, self.checked_sheet(table), self.infection_hours, self.group)
 
 
-def enter(context: Context, name: str, sheet: Sheet, infection_hours: int | None) -> str:
+def enter(context: Context, name: str, sheet: Sheet, infection_hours: int | None, group: str | None = None) -> str:
     """Returns the new character's id."""
     if len(context.campaign.characters) >= MAX_CHARACTERS:
         raise NotNow(say("A campaign has {most:,} characters at most.", most=MAX_CHARACTERS))
     who = f"c{len(context.campaign.characters) + 1}"
+    group = context.group(group, "group").id if group else context.campaign.home
     context.emit(CharacterAdded(who=who, name=name, sheet=sheet))
+    if group != FIRST_GROUP:
+        context.emit(GroupChanged(who=who, before=FIRST_GROUP, after=group))
     if infection_hours:
         context.emit(InfectionRuled(who=who, hours=infection_hours))
     return who

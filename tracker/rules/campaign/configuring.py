@@ -66,7 +66,7 @@ class Configure(Command):
                 dice=dice,
                 settings=settings,
                 members_only=campaign.members_only if self.members_only is None else self.members_only,
-                calendar=_start_of_calendar(self.date, campaign.clock) if self.date else calendar,
+                calendar=_start_of_calendar(self.date, campaign.group(campaign.home).clock) if self.date else calendar,
             )
         )
 

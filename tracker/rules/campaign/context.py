@@ -7,7 +7,7 @@ from tracker.rules.campaign.batch import Batch
 from tracker.rules.campaign.fight_play import FightPlay
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed, NoSuch, NotNow, has_status
-from tracker.rules.state import Character, Member
+from tracker.rules.state import FIRST_GROUP, Character, Group, Member
 
 
 class Context(Batch):
@@ -39,6 +39,15 @@ class Context(Batch):
                 say("{who} is in fight {fight}, which is still open.", who=character.name, fight=character.fight), field
             )
         return character
+
+    def group(self, group: str, field: str | None = None) -> Group:
+        if group != FIRST_GROUP and group not in self.campaign.groups:
+            raise (Malformed if field else NoSuch)(say("There is no group {id}.", id=group), field)
+        return self.campaign.group(group)
+
+    def insist_on_group(self, who: str, group: str, field: str) -> None:
+        if self.campaign.group_of(who) != group:
+            raise NotNow(say("{who} is in another group.", who=self.campaign.characters[who].name), field)
 
     def member(self, member: str, field: str | None = None) -> Member:
         if member not in self.campaign.members:

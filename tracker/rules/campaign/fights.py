@@ -25,9 +25,12 @@ Newcomers = Annotated[tuple[CharacterId, ...], Length(0, MAX_FIGHTERS)]
 def muster(context: Context, rosters: dict[str, tuple[str, ...]]) -> tuple[Fighter, ...]:
     """The characters that a command brings into a fight, with their sheets."""
     fighters: dict[str, Fighter] = {}
+    group = next(map(context.campaign.group_of, context.fight.board.sheets if context.fight else ()), None)
     for field, roster in rosters.items():
         for who in roster:
             character = context.at_rest(who, field)
+            group = group or character.group
+            context.insist_on_group(who, group, field)  # A fight is within one clock.
             if who in fighters:
                 raise Malformed(say("{who} is named twice.", who=character.name), field)
             slate = character.slate.brought() if context.version > 1 else None

@@ -6,6 +6,7 @@ Joinings record its counts, so a change to what it counts is a change to the rul
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tracker.rules.campaign import slights
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.given import BY_HAND, Book, Given, by_hand
 from tracker.rules.events import Record
@@ -179,10 +180,9 @@ class Flags:
             if self.notes.dice and were != now:
                 self._raise("ruling", self.at_hand(given), Cause(given), None)
             self.notes = changed(self.notes, settings=now[0], dice=now[1])
-        if given.command.command == "rest":
-            named, characters = set(given.command.args.get("characters") or ()), given.campaign.characters
-            left_out = [who for who in self.at_hand(given) if (who not in named if named else characters[who].fight)]
-            self._raise("steered", left_out, Cause(given), None)
+        if slights.may_slight(given):
+            for kind, whom in slights.slights(given, self.at_hand(given)):
+                self._raise(kind, whom, Cause(given), None)
 
     def _skips_a_player(self, given: Given) -> bool:
         """The rules log no discretion when the sheet says NPC, even if that character has a player."""
@@ -327,6 +327,7 @@ CHOICES: Mapping[str, Rule] = {
     "withdraw": ("steered", lambda flags, given: [*flags.at_hand(given), given.command.args["who"]]),
     # A set-up is no flag. The others are flagged by what their events changed.
     **dict.fromkeys(("set_up", "rewind", "settings", "token_reissued", "access_restored"), ("steered", _nobody)),
+    **dict.fromkeys(("gear", "own_gear", "found", "groups"), ("steered", _nobody)),
 }
 """By a command's discretion: the flag that it raises, and for whom."""
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from tracker.rules.events import Event
-from tracker.rules.state import CampaignState, Fight, Mark
+from tracker.rules.state import FIRST_GROUP, CampaignState, Fight, Mark
 from tracker.rules.values import CharacterId, Hash, Hours, Reason, Since
 
 
 def _mark(campaign: CampaignState, fight: Fight | None, n: int, who: str, hours: int | None, **kind: bool) -> None:
-    deadline = None if hours is None else campaign.clock + hours * 60
+    deadline = None if hours is None else campaign.clock_of(who) + hours * 60
     mark = Mark(n=n, deadline=deadline, fight=fight.number if fight else None, **{"bite": False, **kind})
     campaign.update(who, marks=(*campaign.characters[who].marks, mark))
 
@@ -128,9 +128,11 @@ class ClockAdvanced(Event):
     kind = "clock_advanced"
     before: int
     after: int
+    group: Annotated[str | None, Since(2)] = None
+    """Left out while there is no group but the first."""
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
-        campaign.clock, campaign.clock_moved_at = self.after, n
+        campaign.update_group(self.group or FIRST_GROUP, clock=self.after, moved_at=n)
 
 
 EVENTS = (Bitten, BiteEscaped, BiteChecked, InfectionRuled, SecretRulingMade, InfectionRuledInSecret, ClockAdvanced)

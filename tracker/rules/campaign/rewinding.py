@@ -15,7 +15,7 @@ from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.roster import in_order
 from tracker.rules.shapes import changed
-from tracker.rules.state import Fight, Span, die_key
+from tracker.rules.state import CampaignState, Fight, Span, die_key
 from tracker.rules.values import Number, Reason
 
 MAX_REWINDS = 100
@@ -70,7 +70,7 @@ class Rewind(Action[Any]):
                 say("This fight has been rewound {n} times, which is the most for one of its length.", n=now.rewinds)
             )
         insist_on_room(now)
-        if now.ended_at and context.campaign.clock_moved_at > now.ended_at:
+        if now.ended_at and _clock_moved_at(context.campaign, now) > now.ended_at:
             raise NotNow(say("The clock has moved since this fight ended."))
         for who in in_order(now.board.sheets):
             _insist_on_untouched(context, now, who)
@@ -86,6 +86,11 @@ class Rewind(Action[Any]):
         if following is None and then.pause and then.chain:
             raise NotNow(say("The fight stands there already, and a waiting throw is never moved."), "to")
         return then
+
+
+def _clock_moved_at(campaign: CampaignState, fight: Fight) -> int:
+    groups = {campaign.group_of(who) for who in fight.board.sheets or fight.came}
+    return max(campaign.group(group).moved_at for group in groups)
 
 
 def _insist_on_untouched(context: Context, fight: Fight, who: str) -> None:
@@ -109,7 +114,7 @@ def _insist_on_no_passed_deadline(context: Context, moved: tuple[str, ...]) -> N
     campaign = context.campaign
     for who in moved:
         mark = campaign.characters[who].infection(secrets=True)
-        if mark and (mark.deadline or 0) <= campaign.clock and campaign.status(who) != "dead":
+        if mark and (mark.deadline or 0) <= campaign.clock_of(who) and campaign.status(who) != "dead":
             raise NotNow(
                 say("It would bring back an infection of {who}'s that has run out.", who=campaign.characters[who].name)
             )

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from tracker.language.phrases import Term, fields, say
-from tracker.rules.campaign.clock import pass_time
+from tracker.rules.campaign.clock import groups_for, pass_time
 from tracker.rules.campaign.context import Context
+from tracker.rules.campaign.gear import eat
 from tracker.rules.commands import Command
 from tracker.rules.d20.actions import status_needed
 from tracker.rules.d20.gear import Slug
@@ -17,7 +18,8 @@ from tracker.rules.events import Event
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.roster import in_order
 from tracker.rules.state import Character
-from tracker.rules.values import Between, CharacterId, Length, Reason
+from tracker.rules.things import Thing
+from tracker.rules.values import Between, CharacterId, GroupId, Length, Reason, Since
 
 ENDURANCE_AN_HOUR = 2
 LIFE_A_NIGHT = 10
@@ -104,6 +106,7 @@ class UseItem(Command):
                 "item",
             )
         target, needed = context.at_rest(self.target or user.id, "target"), status_needed(item)
+        context.insist_on_group(target.id, user.group, "target")
         if target.sheet.status != needed:
             raise NotNow(
                 say(
@@ -115,7 +118,8 @@ class UseItem(Command):
                 "target",
             )
         context.emit(ItemUsed(who=user.id, item=self.item, target=target.id, revives=item.revives > 0, clause="D21"))
-        context.emit(ItemSpent(who=user.id, item=self.item, left=count - 1, clause="D21"))
+        if item.has_effect or context.version == 1:
+            context.emit(ItemSpent(who=user.id, item=self.item, left=count - 1, clause="D21"))
         for event in effects_of(item, user.id, target.id, _block(target), "D21"):
             context.emit(event)
 
@@ -131,6 +135,8 @@ class Rest(Command):
     characters: Annotated[tuple[CharacterId, ...], Length(1, 10_000)] | None = None
     hours: Annotated[int, Between(1, 1_000)] | None = None
     night: bool = False
+    group: Annotated[GroupId | None, Since(2)] = None
+    ration: Annotated[Thing | None, Since(2)] = None
 
     def validate(self) -> None:
         if not (self.hours or self.night):
@@ -142,17 +148,20 @@ class Rest(Command):
         campaign, hours = context.campaign, self.hours or HOURS_A_NIGHT
         for who in self.characters or ():
             context.at_rest(who, "characters")
-        pass_time(context, hours * 60)
+        groups = groups_for(context, self.group, self.characters)
+        pass_time(context, hours * 60, groups)
         # Those whose infection ran out during the rest don't wake from it.
         rested = tuple(
             who
-            for who in self.characters or in_order(one.id for one in campaign.characters.in_play())
+            for who in self.characters
+            or in_order(one.id for one in campaign.characters.in_play() if one.group in groups)
             if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down")
         )
         context.emit(Rested(characters=rested, hours=hours, night=self.night))
         for who in rested:
             for event in self._recovery(who, _block(campaign.characters[who]), hours):
                 context.emit(event)
+        eat(context, rested, self.ration)
 
     def _recovery(self, who: str, sheet: Block, hours: int) -> list[Event]:
         """An hour gives back 2 endurance, and a night all of it and 10 life."""

@@ -1,19 +1,22 @@
 """What version 2 changes in the d20 rules."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tracker.language.phrases import Value, named, say
+from tracker.rules.board import Library
 from tracker.rules.campaign.context import Context
-from tracker.rules.d20 import actions, between_fights, stocking
+from tracker.rules.carrying import Known
+from tracker.rules.d20 import actions, between_fights, reloading, stocking
 from tracker.rules.d20.bestiary import BESTIARY, Kind
 from tracker.rules.d20.between_fights import HOURS_A_NIGHT
 from tracker.rules.d20.board import Field
 from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon
-from tracker.rules.d20.library import additions
+from tracker.rules.d20.library import Additions, additions
 from tracker.rules.d20.rules import D20
 from tracker.rules.d20.sheets import Block
 from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.things import Thing, folded
 
 Entry = Weapon | Item | Kind
 
@@ -43,13 +46,24 @@ class Effort(between_fights.Effort):
 class Rest(between_fights.Rest):
     """Rest for some `hours`, or sleep a `night`: 8 hours, or more if `hours` says so. The clock moves on.
 
-    With no `characters`, everyone rests who is not in a fight. Version 1 allows a shorter night.
+    With no `characters`, everyone rests who is not in a fight: in one `group`, or in all. With `ration`, each eats
+    one of that item. Version 1 allows a shorter night.
     """
 
     def validate(self) -> None:
         super().validate()
         if self.night and self.hours and self.hours < HOURS_A_NIGHT:
             raise Malformed(say("A night takes at least {hours} hours.", hours=HOURS_A_NIGHT), "hours")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Use(actions.Use):
+    item: Thing
+
+
+@dataclass(frozen=True, kw_only=True)
+class UseItem(between_fights.UseItem):
+    item: Thing
 
 
 def _shown_as(entry: Entry) -> bytes:
@@ -83,9 +97,38 @@ class DefineEnemy(stocking.DefineEnemy):
         super().decide(context)
 
 
+def _rounds(own: Additions) -> list[str]:
+    return sorted(own.ammunition_of(one.name) for one in (*WEAPONS.values(), *own.weapons.values()) if one.ranged)
+
+
 class D20V2(D20):
     version = 2
-    commands = (*D20.commands, Improvise, Effort, Rest, DefineWeapon, DefineItem, DefineEnemy)
+    commands = (
+        *D20.commands,
+        Improvise,
+        Effort,
+        Rest,
+        DefineWeapon,
+        DefineItem,
+        DefineEnemy,
+        Use,
+        UseItem,
+        *reloading.COMMANDS,
+    )
+    events = (*D20.events, *reloading.EVENTS)
+
+    def admit(self, sheet: Block, library: Library) -> None:
+        additions(library).admit(sheet, any_item=True)
+
+    def known(self, name: str, library: Library) -> Known | None:
+        own = additions(library)
+        if entry := own.entry_called(name):
+            return Known(entry.name, isinstance(entry, Weapon), isinstance(entry, Weapon) or entry.has_effect)
+        return next((Known(one) for one in _rounds(own) if folded(one) == folded(name)), None)
+
+    def things(self, library: Library) -> Sequence[str]:
+        own = additions(library)
+        return [*own.items, *own.weapons, *_rounds(own), *ITEMS, *WEAPONS]
 
 
 RULES = D20V2()

@@ -5,8 +5,9 @@ from typing import Annotated, cast
 
 from tracker.language.phrases import say
 from tracker.rules.campaign.characters import MAX_CHARACTERS
-from tracker.rules.campaign.clock import pass_time
+from tracker.rules.campaign.clock import groups_for, pass_time
 from tracker.rules.campaign.context import Context
+from tracker.rules.campaign.gear import eat
 from tracker.rules.commands import Command
 from tracker.rules.horde.board import HordeBoard
 from tracker.rules.horde.rounds import divided_up
@@ -15,7 +16,8 @@ from tracker.rules.horde.sheet_events import ArmourRepaired, DefenceRestored, St
 from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.roster import in_order
-from tracker.rules.values import Between, CharacterId, Length, Reason
+from tracker.rules.things import Thing
+from tracker.rules.values import Between, CharacterId, GroupId, Length, Reason, Since
 
 
 def recover_after_fight(play: Play[HordeBoard], who: str) -> None:
@@ -37,11 +39,16 @@ def sleep(context: Context, who: str) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Rest(Command):
-    """A night's rest for these characters, or for everyone who is in no fight. The clock moves on by `hours`."""
+    """A night's rest for these characters, or for everyone who is in no fight. The clock moves on by `hours`.
+
+    With `group`, it is that group's night alone. With `ration`, each eats one of that item.
+    """
 
     command = "rest"
     characters: Annotated[tuple[CharacterId, ...], Length(1, MAX_CHARACTERS)] | None = None
     hours: Annotated[int, Between(0, 1_000)] = 8
+    group: Annotated[GroupId | None, Since(2)] = None
+    ration: Annotated[Thing | None, Since(2)] = None
 
     def validate(self) -> None:
         if self.characters and len(set(self.characters)) < len(self.characters):
@@ -50,11 +57,17 @@ class Rest(Command):
     def decide(self, context: Context) -> None:
         campaign = context.campaign
         named = [context.at_rest(who, "characters").id for who in self.characters or ()]
+        groups = groups_for(context, self.group, named)
         if self.hours:
-            pass_time(context, self.hours * 60)
-        for who in named or in_order(one.id for one in campaign.characters.in_play()):
-            if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down"):
-                sleep(context, who)
+            pass_time(context, self.hours * 60, groups)
+        sleepers = [
+            who
+            for who in named or in_order(one.id for one in campaign.characters.in_play() if one.group in groups)
+            if campaign.characters[who].fight is None and campaign.status(who) in ("able", "down")
+        ]
+        for who in sleepers:
+            sleep(context, who)
+        eat(context, sleepers, self.ration)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,6 +12,7 @@ from tracker.rules.d20.board import side_of
 from tracker.rules.d20.library import additions
 from tracker.rules.d20.odds import SIDES
 from tracker.rules.d20.sheets import Enemy
+from tracker.rules.things import unescaped
 
 # D20 only lists the ways in which a fight ends, and has no mark. A step that applies a house part says so itself.
 _MARKS: dict[str, Mark] = {f"D{n}": "house" if n in (4, 11) else "text" for n in range(1, 22) if n != 20}
@@ -130,6 +131,13 @@ def weapon_name(key: str, scene: Scene) -> Value:
 
 
 def item_name(key: str, scene: Scene) -> Value:
+    """Of anything that can be moved, so also of a weapon or its ammunition."""
+    library = additions(scene.campaign.library)
+    if key not in _USED and key not in library.items:
+        weapon = key.removesuffix("_ammo")
+        if weapon in _WIELDED or weapon in library.weapons:
+            name = weapon_name(weapon, scene)
+            return name if weapon == key else say("ammunition ({weapon})", weapon=name)
     return _TERMS[key] if key in _USED else own_name("items", key, scene)
 
 
@@ -141,7 +149,7 @@ def _weapons(carried: Iterable[dict[str, Any]], scene: Scene) -> Value:
 
 
 def _items(held: dict[str, int], scene: Scene) -> Value:
-    return joined("", ("(", joined(", ", (then(item_name(key, scene), n) for key, n in held.items())), ")"))
+    return joined("", ("(", joined(", ", (then(item_name(key, scene), n) for key, n in unescaped(held).items())), ")"))
 
 
 def wielded(weapon: str, scene: Scene) -> Value:

@@ -1,0 +1,80 @@
+"""Whom gear, a rest and passing time single out between fights. It is part of the flags' fold."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from tracker.rules.campaign.given import Given
+from tracker.rules.slates import Kind
+from tracker.rules.state import FIRST_GROUP
+
+_KINDS = frozenset({"gear_moved", "ammunition_chosen", "clock_advanced"})
+_STAPLE = "food"
+
+
+def may_slight(given: Given) -> bool:
+    return given.command.command == "rest" or given.command.discretion == "gear" or not _KINDS.isdisjoint(given.kinds)
+
+
+def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[str]]]:
+    """`at_hand` are all in play, but for the moderator's own NPCs: those are no company."""
+    campaign, command = given.campaign, given.command
+    group_of = {who: campaign.group_of(who) for who in at_hand}
+    sizes = Counter(group_of.values())
+    alone = [who for who in at_hand if sizes[group_of[who]] == 1] if len(sizes) > 1 else []
+    moved = [one for one in _moves(given) if one["cause"] != "ration"]
+
+    yield "ruling", [*_changed_by_hand(given), *(one["who"] for one in given.each("ammunition_chosen"))]
+
+    left_out: list[str] = []
+    if command.discretion in ("gear", "own_gear"):
+        # What goes into the stash is for all. What else the moderator moves favours those who get it, if anyone does.
+        handed = [one for one in moved if one["matters"] and one["target"] != "stash"]
+        handed = [one for one in handed if one["target"] or one["source"] == "stash"]
+        groups, ends = {one["group"] for one in handed}, {one[end] for one in handed for end in ("source", "target")}
+        left_out += [who for who in at_hand if handed and who not in ends and (group_of[who] in groups or who in alone)]
+    if command.command == "rest":
+        named = set(command.args.get("characters") or ())
+        groups = {campaign.group_of(who) for who in named} or {command.args.get("group")}
+        for who in at_hand:
+            if groups.isdisjoint((None, group_of[who])):
+                left_out += [who] * (who in alone)
+            elif who not in named if named else campaign.characters[who].fight:
+                left_out.append(who)
+    yield "steered", left_out + _passed_alone(given, group_of)
+
+
+def _moves(given: Given) -> list[dict[str, Any]]:
+    return [{"source": None, "target": None, **one} for one in given.each("gear_moved")]
+
+
+def _changed_by_hand(given: Given) -> Iterator[str]:
+    """Those whom the moderator took anything from, and those whose player found something that the rules use."""
+    choice, args = given.command.discretion, given.command.args
+    if choice == "gear" and "gear_moved" not in given.kinds and given.command.actor:
+        yield given.command.actor  # By a game's own command.
+    for one in _moves(given):
+        if one["cause"] == "ration":
+            # A night must be no way to take a medicine away, or to make some eat and not others.
+            taken = one["matters"] and (one["item"] != _STAPLE or "characters" in args)
+        else:
+            taken = choice == "gear"
+        if taken and one["source"] not in (None, "stash") and not given.campaign.characters[one["source"]].out_of_play:
+            yield one["source"]
+        if choice == "found" and one["matters"]:
+            yield one["target"]
+
+
+def _passed_alone(given: Given, group_of: dict[str, str]) -> list[str]:
+    """Whoever time passed for, if it passed for nobody else. It may have killed them."""
+    campaign = given.campaign
+    clocks = {one.get("group") or FIRST_GROUP for one in given.each("clock_advanced")}
+    if not clocks or not (campaign.groups or "groups_met" in given.kinds):
+        return []
+    dead = [one["who"] for one in given.each("character_died") if not given.is_npc(one["who"])]
+    if met := given.each("groups_met"):
+        living = [who for who in met[0]["caught_up"] if who in group_of]
+    else:
+        living = [who for who, group in group_of.items() if group in clocks]
+    aged = living + dead
+    return aged if len(aged) == 1 and len(group_of) > len(living) else []
