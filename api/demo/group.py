@@ -1,5 +1,6 @@
 """A group at play: each command goes through the service, from whoever would give it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from tracker.application.service import Done, Service
@@ -38,13 +39,15 @@ class Group:
         state = self.campaign.state
         return in_order(one.id for one in state.characters.in_play() if state.status(one.id) == "able")
 
-    def play_out(self) -> None:
-        """Plays the latest fight to its end, by the forecast's tactics."""
+    def play_out(self, between: Callable[[], object] = bool) -> None:
+        """Plays the latest fight to its end, by the forecast's tactics. `between` runs before and after each move."""
+        between()
         while fight := self.campaign.state.fights.get(self.campaign.state.fights_started):
             if fight.board.round > 20:
                 self.give("end", reason="Both sides have had enough.")
             else:
                 self.take(self.campaign.book.rules.tactic(fight.board))
+            between()
 
     def _follow(self, done: Done) -> Done:
         self.campaign = done.campaign
