@@ -186,6 +186,7 @@ class Audit(Reply):
 
 
 class Checkpoint(Reply):
+    lineage = fields.Dict(metadata={"description": "As in a file's header, after a move or a declared restore."})
     campaign = text()
     key = text("The Ed25519 public key, in hex. The campaign's id is a hash of it.")
     size = whole()

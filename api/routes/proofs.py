@@ -217,7 +217,9 @@ def _gzipped(chunks: Iterable[bytes]) -> Iterator[bytes]:
 @routes.get("checkpoint", query=Size, gives=audit_schemas.Checkpoint)
 def show_checkpoint(call: Call) -> Json:
     """The campaign's signed checkpoint, now or as it was at `size` events."""
-    return _checkpoint(call, _within(call, call.query(Size).size, "size"))
+    lineage = exports.lineage_of(call.campaign)
+    checkpoint = _checkpoint(call, _within(call, call.query(Size).size, "size"))
+    return checkpoint | ({"lineage": lineage.dump()} if lineage else {})
 
 
 @routes.get("consistency", query=Sizes, gives=audit_schemas.Consistency)

@@ -9,10 +9,13 @@ from api.witness.remote import MAX_REPLY, Remote, Trouble, plain
 from api.witness.store import Store
 from tracker.audit.batches import kind_of
 from tracker.audit.witness import Identity, Turn, Unusable, look, seen
+from tracker.audit.witness.memory import Memory, Pages
 from tracker.fairness.canonical import canonical
 from tracker.fairness.checkpoint import Checkpoint
+from tracker.fairness.lineage import Lineage
 from tracker.keys import Signer, check_beacon, check_ed25519
 from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.rules.lineage import Closure
 
 T = TypeVar("T")
 
@@ -24,10 +27,19 @@ _COMMAND = CommandGiven.kind.encode()
 
 def checkpoint_of(remote: Remote, **query: int) -> tuple[bytes, Checkpoint]:
     """With the campaign's key."""
+    return standing_of(remote, **query)[:2]
+
+
+def standing_of(remote: Remote, **query: int) -> tuple[bytes, Checkpoint, Lineage]:
+    """The campaign's key, with the checkpoint and the lineage that it has signed."""
     answer = remote.json("checkpoint", **query)
     try:
-        return signed_checkpoint(remote.campaign, answer.get("key"), answer.get("checkpoint"))
-    except ValueError as flaw:
+        key, checkpoint = signed_checkpoint(remote.campaign, answer.get("key"), answer.get("checkpoint"))
+        lineage = Lineage.read(answer["lineage"]) if "lineage" in answer else Lineage()
+        if lineage and not check_ed25519(key, lineage.signature, lineage.message(remote.campaign)):
+            raise ValueError("its lineage is not signed")
+        return key, checkpoint, lineage
+    except (KeyError, TypeError, ValueError) as flaw:
         raise Trouble(f"{remote.site} gives a checkpoint that is not this campaign's: {flaw}.") from None
 
 
@@ -44,6 +56,12 @@ class Follower:
     @property
     def size(self) -> int:
         return _finished(seen(self))
+
+    @property
+    def closure(self) -> Closure | None:
+        """Where the audited log says that the campaign has gone."""
+        campaign = Memory.revive(_finished(Pages(self).get("memory"))).campaign
+        return campaign.closed if campaign else None
 
     def catch_up(self, note: str, size: int, heard: dict[int, bytes] | None = None) -> Turn:
         """Audits as far as this checkpoint, or to an alarm. `heard` has lines that need not be fetched, by number."""

@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 
 from api.witness.alarm import INNOCENT, Alarm, alarm, alarm_from
-from api.witness.follower import Follower, audited, checkpoint_of
+from api.witness.follower import Follower, audited, checkpoint_of, standing_of
 from api.witness.losses import Losses
 from api.witness.notebook import Notebook
 from api.witness.remote import Gone, Remote, Trouble
 from api.witness.store import Store
+from tracker.audit.descent import a_declared_loss, under_an_old_key
 from tracker.audit.history import Pasted
+from tracker.audit.verdict import Move
 from tracker.audit.witness import Identity
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import from_hex
+from tracker.fairness.lineage import Lineage
 from tracker.fairness.merkle import is_consistent
 from tracker.keys import check_ed25519
 
@@ -27,18 +30,21 @@ class Watcher:
         self._remote, self._notebook, self._losses, self._say = remote, notebook, losses, say
         self._memory = notebook.folder / "memory.db"
         self._pasted: Pasted | None = Pasted.read(receipts)
+        self._lineage, self._closure_told = Lineage(), False
 
     def look(self) -> Checkpoint:
         """The campaign's checkpoint, once all is checked. Raises `Alarm`, or `Trouble`."""
         notebook, kept = self._notebook, self._notebook.checkpoint
         try:
-            key, now = checkpoint_of(self._remote)
+            key, now, self._lineage = standing_of(self._remote)
         except Gone:
             if kept is None:
                 raise
             said = f"{self._remote.site} no longer has this campaign, which had {kept.size:,} events."
             raise alarm(notebook.folder, notebook.key, f"{said} {INNOCENT}", {"kept": kept}) from None
         given = self._signed(self._pasted, key, now) if self._pasted else []
+        if kept is None:
+            given += self._signed(Pasted.read(self._kept_before_a_move()), key, now)
         if self._pasted and self._losses.is_asked:
             self._accept_loss([*self._held(key, now), *given], now)
         is_lost = kept is not None and kept.receipt() in self._losses.accepted
@@ -68,24 +74,37 @@ class Watcher:
     def _audit(self, key: bytes, now: Checkpoint) -> None:
         """As a witness with no seat, which owes nothing."""
         with closing(Store(self._memory, wait=_PATIENCE)) as store:
-            follower = Follower(self._remote, store, "watch", Identity(now.campaign, key, "", b"", b""))
-            if (before := follower.size) >= now.size:
-                return
-            turn = follower.catch_up(now.note(key), now.size)
-        if turn.alarm:
-            raise alarm_from(turn.alarm, self._remote, key, self._notebook.folder)
-        self._say(audited(before, turn.size))
+            follower = Follower(self._remote, store, "watch", Identity(now.campaign, key, "", b"", b"", self._lineage))
+            if (before := follower.size) < now.size:
+                turn = follower.catch_up(now.note(key), now.size)
+                if turn.alarm:
+                    raise alarm_from(turn.alarm, self._remote, key, self._notebook.folder)
+                self._say(audited(before, turn.size))
+            if not self._closure_told and (closed := follower.closure):
+                # The moderator chose that address, so it is for the player to go there.
+                there = f"{closed.site}/c/{closed.successor}" if closed.site else closed.successor
+                self._say(f"The campaign has moved. Watch it there, with the same folder for --state: {there}")
+                self._closure_told = True
+
+    def _kept_before_a_move(self) -> list[str]:
+        """The receipts from watching it under its earlier ids, but for those whose loss was accepted then."""
+        home, kept = self._notebook.folder.parent, []
+        for old in (move.checkpoint.campaign for move in self._lineage.moves):
+            if (home / old).is_dir():
+                lost = Losses(home, old).accepted
+                kept += [one for one in Notebook(home, old).held.split() if one not in lost]
+        return kept
 
     def _signed(self, pasted: Pasted, key: bytes, now: Checkpoint) -> list[Checkpoint]:
         for reading in pasted.unusable:
             self._say(reading.message)
-        signed = []
+        signed, keys = [], {now.campaign: key} | {old.checkpoint.campaign: old.key for old in self._lineage.moves}
         for receipt in pasted.receipts:
-            claim = receipt.checkpoint(now.campaign)
-            if claim.is_signed_by(key, check_ed25519):
+            claims = ((receipt.checkpoint(id), its) for id, its in keys.items() if id.startswith(receipt.prefix))
+            if claim := next((claim for claim, its in claims if claim.is_signed_by(its, check_ed25519)), None):
                 signed.append(claim)
             else:
-                self._say(f"The receipt for event {claim.size} is unusable: it is mistyped, or another campaign's.")
+                self._say(f"The receipt for event {receipt.size} is unusable: it is mistyped, or another campaign's.")
         return signed
 
     def _held(self, key: bytes, now: Checkpoint) -> list[Checkpoint]:
@@ -107,9 +126,15 @@ class Watcher:
         return []
 
     def _insist_on_past(self, key: bytes, kept: Checkpoint, now: Checkpoint) -> None:
+        old = next((one for one in self._lineage.moves if one.checkpoint.campaign == kept.campaign), None)
+        if old and not _extends(kept, old.checkpoint, self._proof(kept, old.checkpoint)):
+            said = under_an_old_key(kept.size, Move(kept.campaign, old.checkpoint.size, old.consent))
+            raise alarm(self._notebook.folder, old.key, said, {"kept": kept, "now": old.checkpoint}, lost=kept)
         if now.size < kept.size:
             said = f"The campaign has shrunk: it signed for {kept.size:,} events, and now shows {now.size:,}."
-            raise alarm(self._notebook.folder, key, f"{said} {INNOCENT}", {"kept": kept, "now": now}, lost=kept)
+            raise alarm(
+                self._notebook.folder, key, f"{said} {self._excuse(kept)}", {"kept": kept, "now": now}, lost=kept
+            )
         proof = self._proof(kept, now)
         if not _extends(kept, now, proof):
             raise self._forked(key, kept, now, proof)
@@ -126,7 +151,11 @@ class Watcher:
         else:
             said = f"The campaign's proof that its {now.size:,} events extend the {kept.size:,} of before is false."
         failing = {"old": kept.size, "new": now.size, "proof": [node.hex() for node in proof]}
-        return alarm(self._notebook.folder, key, f"{said} {INNOCENT}", evidence, proof=failing, lost=kept)
+        return alarm(self._notebook.folder, key, f"{said} {self._excuse(kept)}", evidence, proof=failing, lost=kept)
+
+    def _excuse(self, kept: Checkpoint) -> str:
+        loss = self._lineage.declaring(kept.size)
+        return a_declared_loss(kept.size, loss) if loss else INNOCENT
 
 
 def _extends(kept: Checkpoint, now: Checkpoint, proof: list[bytes]) -> bool:

@@ -154,7 +154,7 @@ def test_tokens_are_replaced_and_only_a_theft_is_a_change_of_seat(sites):
     assert {new.with_token(one.token).send("GET", "").status_code for one in (old, *players)} == {401}
 
     def claim(key, campaign=new.id):
-        body = {"key": key.key, "signature": key._signer.sign(claim_message(campaign, key.key)).hex()}
+        body = {"key": key.key, "signature": key.sign(claim_message(campaign, key.key))}
         return new.with_token(None).send("POST", "claims", body)
 
     assert claim(keys[0], old.id).status_code == 422

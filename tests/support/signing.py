@@ -20,6 +20,9 @@ class PlayerKey:
         signature = self._signer.sign(enrolment_message(self.campaign, self.member)).hex()
         return {"key": self.key, "signature": signature, **({"replaces": replaces} if replaces else {})}
 
+    def sign(self, message: bytes) -> str:
+        return self._signer.sign(message).hex()
+
     def seal(self, command: str, fight: int | None, sent: Json, size: int, root: str) -> Json:
         """What a request carries as `signed`."""
         message = statement_message(self.campaign, self.member, command, fight, sent, size, root)

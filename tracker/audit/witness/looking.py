@@ -16,11 +16,13 @@ from tracker.audit.witness.terms import Alarm, Behind, Identity, Turn, Unlawful,
 from tracker.fairness.beacon import BeaconCheck
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import campaign_id
+from tracker.fairness.lineage import Ancestor
 from tracker.language.phrases import said
 from tracker.rules import registry
 from tracker.rules.campaign.campaign_events import CampaignCreated
 from tracker.rules.campaign.dice_events import ChainCommitted
 from tracker.rules.campaign.fight_events import FightStarted
+from tracker.rules.campaign.moving import CampaignContinued
 from tracker.rules.events import Record
 
 
@@ -111,7 +113,9 @@ async def _audit(
             await archive.prepare(batch, campaign)
             await reveals.prepare(batch, campaign)
             rerun = Rerun(registry.rulebook(campaign.rules, campaign.version), campaign, archive, check_beacon)
+            signing = signing._replace(campaign=me.lineage.id_at(batch.first, me.campaign))
             records = rerun.whole(batch._replace(signing=signing)).records
+            _note_move(me, memory, records)
             await archive.note(batch, records)
             await _note_anchors(pages, records)
             reveals.note(batch, records, campaign)
@@ -123,6 +127,15 @@ async def _audit(
     for n, claim in signing.signatures.unchecked():
         if not await world.check(*claim):
             raise Unlawful(n, said("Event {n} records a signature that does not hold.", n=n))
+
+
+def _note_move(me: Identity, memory: Memory, records: Sequence[Record]) -> None:
+    first, moves = records[0].n, [one.event.move for one in records if isinstance(one.event, CampaignContinued)]
+    listed = [one for one in me.lineage.moves if first - 1 <= one.checkpoint.size < records[-1].n]
+    if listed != [Ancestor.read(vars(move)) for move in moves]:
+        raise Unusable(said("The lineage in the file's header is not the one that its events record."))
+    for who in (who for move in moves for who in move.withheld):
+        memory.secrets.pop(who, None)  # The new server cannot reveal what it never had.
 
 
 async def _note_anchors(pages: Pages, records: Sequence[Record]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
+from tracker.fairness.lineage import Lineage
+
 
 class Identity(NamedTuple):
     """Keep `secret`, the private key and the stored pages together: a witness that forgets would sign two histories."""
@@ -14,6 +16,8 @@ class Identity(NamedTuple):
     """The witness's own public key."""
     secret: bytes
     """32 random bytes, from which its chains come."""
+    lineage: Lineage = Lineage()
+    """The campaign's earlier keys, as its server signs them. The audit holds them against the log."""
 
 
 class World(Protocol):
