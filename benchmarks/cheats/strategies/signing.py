@@ -78,7 +78,8 @@ def send_later(table: Table, instead: str | None) -> None:
     kept: list[tuple[str, Json]] = []
 
     def meddle() -> object:
-        if not table.waits_for(DIA):
+        # She answers in her usual turn, since the order of moves alone can change a fight.
+        if not table.waits_for(DIA) or table.fight["waiting"]["who"][0] != DIA:
             return None
         if not kept:
             action, body = honest_move(table.fight, DIA)
