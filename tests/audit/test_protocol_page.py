@@ -32,4 +32,5 @@ def test_every_kind_of_discretion_is_explained(rules):
 
 def test_its_constants_are_the_real_ones():
     real = {beacon.CHAIN_HASH, beacon.QUICKNET.hex(), KNOWN["key"], KNOWN["campaign"], KNOWN["throws"][0]["key"]}
+    real.add(KNOWN["statement"]["signature"])
     assert {*re.findall(r"`([0-9a-f]{32,})`", PAGE)} == real | {*KNOWN["links"][:2]}
