@@ -13,7 +13,7 @@ from tracker.rules.shapes import fields_of
 ROOT = Path(__file__).parents[1]
 FREE = ("api/demo/", "api/cli/demo.py", "tracker/rules/registry.py")
 """They are there to name games."""
-ORDINARY = {"detail", "die", "first", "item", "items", "points", "target", "test", "then"}
+ORDINARY = {"detail", "die", "first", "item", "items", "points", "reload", "target", "test", "then"}
 """Words that other code uses in another sense."""
 PROTOCOL = {"escaped", "enemies", "opponents", "rest", "effort", "enemy_ruling", "pass", "place", "repair", "withdraw"}
 """An outcome, the sides, and kinds of discretion. The API fixes them for every game."""
@@ -23,6 +23,9 @@ ALLOWED = {
     "api/pages/static/replay/chart.js": {"zombies"},
     # A kind of term, which any game's library may have.
     "tracker/language/phrases.py": {"weapon"},
+    # What the flags count, and what Discord is told of, whichever game has it.
+    "tracker/rules/campaign/slights.py": {"ammunition_chosen"},
+    "api/notices/discord/messages.py": {"ammunition_chosen"},
     # Words that more than one game, or the audit's report, has. A name that is missing here is told plainly.
     "projections/telling/campaign.py": {"infection_base_hours"},
     "api/verifier/page/flags.js": {"defence_recovery", "difficulty", "reaction", "rescue"},

@@ -24,8 +24,6 @@ def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[s
     alone = [who for who in at_hand if sizes[group_of[who]] == 1] if len(sizes) > 1 else []
     moved = [one for one in _moves(given) if one["cause"] != "ration"]
 
-    yield "ruling", [*_changed_by_hand(given), *(one["who"] for one in given.each("ammunition_chosen"))]
-
     left_out: list[str] = []
     if command.discretion in ("gear", "own_gear"):
         # What goes into the stash is for all. What else the moderator moves favours those who get it, if anyone does.
@@ -41,6 +39,7 @@ def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[s
                 left_out += [who] * (who in alone)
             elif who not in named if named else campaign.characters[who].fight:
                 left_out.append(who)
+    yield "ruling", list(_changed_by_hand(given, some_left_out=bool(set(left_out) - set(alone))))
     yield "steered", left_out + _passed_alone(given, group_of)
 
 
@@ -48,15 +47,16 @@ def _moves(given: Given) -> list[dict[str, Any]]:
     return [{"source": None, "target": None, **one} for one in given.each("gear_moved")]
 
 
-def _changed_by_hand(given: Given) -> Iterator[str]:
+def _changed_by_hand(given: Given, *, some_left_out: bool) -> Iterator[str]:
     """Those whom the moderator took anything from, and those whose player found something that the rules use."""
-    choice, args = given.command.discretion, given.command.args
+    choice = given.command.discretion
+    yield from (one["who"] for one in given.each("ammunition_chosen"))
     if choice == "gear" and "gear_moved" not in given.kinds and given.command.actor:
         yield given.command.actor  # By a game's own command.
     for one in _moves(given):
         if one["cause"] == "ration":
             # A night must be no way to take a medicine away, or to make some eat and not others.
-            taken = one["matters"] and (one["item"] != _STAPLE or "characters" in args)
+            taken = one["matters"] and (one["item"] != _STAPLE or some_left_out)
         else:
             taken = choice == "gear"
         if taken and one["source"] not in (None, "stash") and not given.campaign.characters[one["source"]].out_of_play:

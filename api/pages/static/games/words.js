@@ -122,6 +122,10 @@ export const choiceName = (kind) =>
     enemy_move: t("Chosen enemy move"),
     turn_skipped: t("Turn cut short"),
     place: t("Place changed"),
+    gear: t("Gear moved"),
+    own_gear: t("Gear moved"),
+    found: t("Gear found"),
+    groups: t("Groups changed"),
   })[kind] ?? t("Another choice");
 
 export const nameIn = (fight, who) => fight.combatants.find(({ id }) => id === who)?.name ?? who;

@@ -11,6 +11,8 @@ import { duration, gameDate, gameTime, number, t } from "../kit/language.js";
 import { badge, button, card, named, note, quoted } from "../kit/parts.js";
 import { fateButton } from "../replay/fate.js";
 import { standingFlags } from "./flags.js";
+import { gearButton, gearMoved } from "./gear.js";
+import { groupBadge, groupName, groupsOf } from "./groups.js";
 import { awaitsDie, giveOrders, withHeldOrders } from "./orders.js";
 import { fieldsOf, fillInButton, ownValues } from "./own-fields.js";
 import { biteBadge, isLiving, playedBy, pool } from "./party.js";
@@ -30,7 +32,7 @@ export function sheetCard(session, sheet) {
   return card(
     `sheet ${sheet.id}`,
     named(sheet.name),
-    [h("span.muted", playedBy(session, sheet)), statusBadge(sheet.status), biteBadge(session, sheet.id)],
+    [h("span.muted", playedBy(session, sheet)), statusBadge(sheet.status), biteBadge(session, sheet.id), groupBadge(session, sheet)],
     secret &&
       note(
         "bad",
@@ -59,6 +61,7 @@ export function sheetCard(session, sheet) {
         isLiving(sheet) &&
         (secret || !sheet.bitten) &&
         button(t("Secret ruling"), () => ruleInSecret(session, sheet)),
+      gearButton(session, sheet),
       acts && game.characterTools(session, sheet),
       acts &&
         (owns || sheet.delegate) &&
@@ -117,7 +120,7 @@ const reveal = (session, sheet) =>
     },
   );
 
-function told(session, entry) {
+function told(session, entry, who) {
   const name = session.sheet(entry.target ?? entry.by)?.name;
   const change = () => [
     `${poolName(entry.pool)} ${number(entry.before)} → ${number(entry.after)} `,
@@ -140,6 +143,11 @@ function told(session, entry) {
     secret_ruling: () => t("Secret ruling"),
     death: () =>
       ({ infection: t("Died of the infection"), ruling: t("Died by a ruling") })[entry.cause] ?? t("Died of wounds"),
+    gear: () => gearMoved(session, entry, who),
+    group: () => {
+      const group = groupsOf(session).find(({ id }) => id === entry.group);
+      return group ? t("Went with “{name}”", { name: groupName(group) }) : t("Changed group");
+    },
     retired: () => t("Retired"),
     returned: () => t("Came back"),
   }[entry.what];
@@ -155,7 +163,7 @@ function history(session, sheet) {
         "div",
         h(
           "p",
-          h("bdi", told(session, entry)),
+          h("bdi", told(session, entry, sheet.id)),
           " ",
           entry.undone && badge(t("Rewound"), "plain", "↶"),
           entry.secret && badge(t("Secret"), "warn"),

@@ -8,6 +8,8 @@ import { form } from "../kit/form.js";
 import { duration, gameDate, gameTime, number, t } from "../kit/language.js";
 import { badge, bar, button, card, deed, named } from "../kit/parts.js";
 import { abridged } from "./awaited.js";
+import { rationField } from "./gear.js";
+import { formGroup, groupName, groupsOf, groupTools, isSplit } from "./groups.js";
 import { isLiving } from "./party.js";
 import { forewarned, unlessWarned } from "./warnings.js";
 
@@ -50,29 +52,32 @@ export function infections(session) {
 const clockFace = ({ date, clock: now }) => (date ? gameDate(date) : gameTime(now));
 
 /** Time cannot be taken back, so the dialog says whom it would kill. */
-function passTime(session, title, path, fields) {
-  const write = session.writerOn(() => [session.campaign.clock, session.infections]);
+function passTime(session, only, title, path, fields) {
+  const now = () => groupsOf(session).find(({ id }) => id === only.group) ?? session.campaign;
+  const write = session.writerOn(() => [now().clock, session.infections]);
   const watch = () => [
-    [t("Clock"), clockFace(session.campaign)],
+    [t("Clock"), clockFace(now())],
     [t("Infections"), session.infections.map((one) => `${one.name} ${duration(one.minutes_left)}`).join(", ")],
   ];
-  ask(title, fields, { submit: title, watch, ...forewarned(session, path, write) });
+  ask(title, fields, { submit: title, watch, ...forewarned(session, path, write, { bodyOf: (values) => ({ ...values, ...only }) }) });
 }
 
-export function clock(session) {
-  const { size } = session.campaign;
+/** One group's clock or, with no `group`, the campaign's only one. */
+function clockOf(session, group) {
+  const [{ size }, only] = [session.campaign, group ? { group: group.id } : {}];
   const wait = () =>
     passTime(
       session,
+      only,
       t("Let time pass"),
       "clock/advance",
       row(whole("hours", t("Hours"), { value: 4, blank: 0 }), whole("minutes", t("Minutes"), { value: 0, blank: 0 })),
     );
-  const hour = ["clock/advance", { hours: 1 }];
+  const hour = ["clock/advance", { hours: 1, ...only }];
   const anHour = () => unlessWarned(session, `+${duration(60)}`, ...hour, () => session.write(...hour, size));
-  const resting = session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight);
+  const resting = session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight && (!group || sheet.group === group.id));
   const rest = () =>
-    passTime(session, t("Rest"), "rest", [
+    passTime(session, only, t("Rest"), "rest", [
       several(
         "characters",
         t("Who"),
@@ -80,13 +85,12 @@ export function clock(session) {
         { value: resting.map(({ id }) => id) },
       ),
       gameOf(session).restFields(),
+      rationField(session),
     ]);
-  const [small, tools] = [{ class: "small" }, gameOf(session).campaignTools(session)];
-  return card(
-    "clock",
-    t("Clock"),
-    null,
-    h("p.clock-face", clockFace(session.campaign)),
+  const small = { class: "small" };
+  return [
+    group && h("h3", named(groupName(group))),
+    h("p.clock-face", clockFace(group ?? session.campaign)),
     session.moderates &&
       h(
         "div.actions",
@@ -94,6 +98,17 @@ export function clock(session) {
         button(t("Let time pass"), wait, small),
         resting.length > 0 && gameOf(session).restFields && button(t("Rest"), rest, small),
       ),
+    session.moderates && group && h("div.actions", groupTools(session, group)),
+  ];
+}
+
+export function clock(session) {
+  const [split, tools] = [isSplit(session), gameOf(session).campaignTools(session)];
+  return card(
+    "clock",
+    t("Clock"),
+    split && session.moderates && button(t("Form a group"), () => formGroup(session), { class: "small" }),
+    split ? groupsOf(session).map((group) => h("div.column", { key: group.id }, clockOf(session, group))) : clockOf(session),
     tools.length > 0 && h("div.actions", tools),
   );
 }

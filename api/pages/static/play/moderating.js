@@ -32,7 +32,7 @@ export function moderatorsTools(session, fight) {
     game.FOES ? { ...values, [game.FOES]: values[game.FOES]?.filter(({ count }) => count > 0) } : values;
   const limit = () => waitField("seconds", latest(session, fight).wait_seconds);
   const newcomers = () => {
-    const free = freeCharacters(session);
+    const free = freeCharacters(session).filter(([id]) => fight.combatants.some((one) => session.sheet(one.id)?.fight === fight.number && session.sheet(one.id).group === session.sheet(id).group));
     return [
       game.reinforceFields(session, fight, free),
       free.length > 0 && several("party", t("Joining the party"), free),

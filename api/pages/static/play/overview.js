@@ -10,6 +10,7 @@ import { button, card, empty, note } from "../kit/parts.js";
 import { sheetCard } from "./character.js";
 import { clock, infections, rolls } from "./clock.js";
 import { fightCard } from "./fight.js";
+import { stashes } from "./gear.js";
 import { fightsOnTable } from "./news.js";
 import { party } from "./party.js";
 import { setUpFight } from "./set-up.js";
@@ -42,6 +43,7 @@ export function overview(session) {
       infections(session),
       witnesses(session),
       clock(session),
+      stashes(session),
       session.you && rolls(session),
       session.moderates && session.members.length === 1 && firstSteps(session),
     ),

@@ -6,6 +6,7 @@ import { h } from "../kit/dom.js";
 import { duration, number, t } from "../kit/language.js";
 import { badge, bar, button, card, empty, fold, named } from "../kit/parts.js";
 import { addCharacter, importCharacters } from "./entering.js";
+import { groupBadge } from "./groups.js";
 import { postButton } from "./posts.js";
 import { setUpFight } from "./set-up.js";
 import { submissions, submitButton } from "./submissions.js";
@@ -51,7 +52,7 @@ const tile = (session, sheet) =>
     ),
     pool(sheet.pool),
     gameOf(session).stats(session, sheet),
-    h("p.badges", statusBadge(sheet.status), biteBadge(session, sheet.id)),
+    h("p.badges", statusBadge(sheet.status), biteBadge(session, sheet.id), groupBadge(session, sheet)),
   );
 
 export function party(session) {

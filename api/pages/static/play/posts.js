@@ -8,6 +8,8 @@ import { notify } from "../kit/notices.js";
 import { button, deed, failure, loading } from "../kit/parts.js";
 import { picker } from "../kit/shell.js";
 import { keep, recall } from "../kit/storage.js";
+import { hasGear } from "./gear.js";
+import { groupName, groupsOf, isSplit } from "./groups.js";
 
 const wishesOf = (session) => recall(`posts/${session.id}`, { format: "bbcode", lang: language });
 const formats = () => ({ bbcode: "BBCode", markdown: "Markdown", text: t("Plain text") });
@@ -20,9 +22,13 @@ function limitOf(session) {
   return { length: null, unit: "characters", ...limits?.[format] };
 }
 
+const groupIn = (session) => (isSplit(session) && groupsOf(session).find(({ id }) => id === wishesOf(session).group)?.id) || "";
+
 function fetchPost(session, fight, round) {
   const [{ format, lang }, limit] = [wishesOf(session), limitOf(session)];
   const query = new URLSearchParams({ format, lang, ...(limit.length && limit), ...(round && { round }) });
+  if (!fight && groupIn(session)) query.set("group", groupIn(session));
+  if (!fight && wishesOf(session).gear) query.set("gear", "true");
   return session.api.get(fight ? `fights/${fight.number}/post?${query}` : `post?${query}`);
 }
 
@@ -72,10 +78,13 @@ function choosePost(session, fight, round) {
     draw();
   };
   const { format, lang } = wishesOf(session);
+  const groups = { "": t("All groups"), ...Object.fromEntries(groupsOf(session).map((one) => [one.id, groupName(one)])) };
   const choices = [
     picker(t("Format"), formats(), format, wish("format")),
     picker(t("Language"), LANGUAGES, lang, wish("lang")),
     fight && picker(t("Extent"), rounds, String(round), chooseRound),
+    !fight && isSplit(session) && picker(t("Group"), groups, groupIn(session), wish("group")),
+    !fight && hasGear(session) && picker(t("Gear"), { "": t("Left out"), listed: t("Listed") }, wishesOf(session).gear ?? "", wish("gear")),
   ];
   openDialog(t("A post for the forum"), () => [h("div.actions", choices), limit, parts], { wide: true });
   draw();

@@ -7,9 +7,11 @@ import { t } from "../../kit/language.js";
 import { badge, button, facts, fold, named } from "../../kit/parts.js";
 import { forewarned } from "../../play/warnings.js";
 import { placeFields } from "./fight.js";
+import { loadingFields, thingName } from "./gear.js";
 import { asIn, entryOf, nameOf, optionsOf, reactions } from "./words.js";
 
 export { decisions, fightTools, foes, oddsWords, openTurn, question, story } from "./fight.js";
+export { holding, isEdible, thingName, things } from "./gear.js";
 export { tabs } from "./library.js";
 export { warnings } from "./warnings.js";
 export { fighterName } from "./words.js";
@@ -80,6 +82,12 @@ export const settingsFields = (now) => [
   ),
 ];
 
+/** What has no library entry is listed too, or a ruling would turn it into something else. */
+const itemOptions = (session, name) => [
+  ...optionsOf(session, "items"),
+  ...(name && !entryOf(session, "items", name) ? [[name, thingName(session, name)]] : []),
+];
+
 export const gearFields = (session, prefix, sheet) => [
   repeated(
     `${prefix}weapons`,
@@ -96,7 +104,7 @@ export const gearFields = (session, prefix, sheet) => [
     t("Items"),
     Object.entries(sheet?.items ?? {}).map(([name, count]) => ({ name, count })),
     (at, { name, count }) => [
-      choice(`${at}.name`, t("Item"), optionsOf(session, "items"), { value: name }),
+      choice(`${at}.name`, t("Item"), itemOptions(session, name), { value: name }),
       whole(`${at}.count`, t("How many"), { value: count ?? 1, required: true }),
     ],
     { add: t("Add an item") },
@@ -135,7 +143,7 @@ export function gear(session, { weapons, items }) {
   const shots = ({ name, ammo }) => (entryOf(session, "weapons", name)?.ranged ? ` (${ammo})` : "");
   return [
     ...weapons.map((weapon) => nameOf(session, "weapons", weapon.name) + shots(weapon)),
-    ...held(items).map((name) => `${items[name]}\u00a0×\u00a0${nameOf(session, "items", name)}`),
+    ...held(items).map((name) => `${items[name]}\u00a0×\u00a0${thingName(session, name)}`),
   ].join(", ");
 }
 
@@ -178,10 +186,11 @@ export function characterTools(session, sheet) {
     button(title, () =>
       ask(title, fields(), { submit, ...forewarned(session, `characters/${sheet.id}/${what}`, write, options) }),
     );
-  const near = session.characters.filter(({ fight, status }) => !fight && ["able", "down"].includes(status));
+  const near = session.characters.filter(({ fight, status, group }) => !fight && group === sheet.group && ["able", "down"].includes(status));
   const usable = held(sheet.items).filter((name) => {
-    const { smoke, life, endurance, revives } = entryOf(session, "items", name);
-    return revives ? near.some(({ status }) => status === "down") : life || endurance || !smoke;
+    const { smoke, life, endurance, revives } = entryOf(session, "items", name) ?? {};
+    if (revives) return near.some(({ status }) => status === "down");
+    return life || endurance || (!smoke && session.campaign.version === 1);
   });
   const use = () => [
     choice(
@@ -196,9 +205,12 @@ export function characterTools(session, sheet) {
       { value: sheet.id },
     ),
   ];
+  const { load, unload } = loadingFields(session, sheet);
   const effort = () => [whole("cost", t("Cost in endurance"), { value: 1, min: 1, required: true }), reason()];
   return [
     usable.length > 0 && offer(t("Use an item"), "use", use, t("Use")),
+    load && offer(t("Load a weapon"), "reload", load, t("Save")),
+    unload && offer(t("Unload a weapon"), "unload", unload, t("Save")),
     session.moderates && offer(t("Effort"), "effort", effort, t("Save"), { reasoned: true }),
   ];
 }

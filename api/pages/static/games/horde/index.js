@@ -4,7 +4,8 @@ import { ask } from "../../kit/dialog.js";
 import { h } from "../../kit/dom.js";
 import { choice, leads, repeated, row, several, text, tick, whole } from "../../kit/fields.js";
 import { number, t } from "../../kit/language.js";
-import { button, facts, fold } from "../../kit/parts.js";
+import { button, facts, fold, named } from "../../kit/parts.js";
+import { amounts } from "../../play/gear.js";
 import { shortNight } from "../../play/warnings.js";
 
 export { decisions, faceMeanings, fightTools, foeCount, foes, oddsWords, question, story } from "./fight.js";
@@ -23,6 +24,7 @@ export const terms = () => ({
   max_armour: t("Unbroken armour"),
   armour_breaks: t("Armour breaks"),
   rescue: t("Rescue"),
+  items: t("Items"),
   die: t("Sides of the defence die"),
   infection_base_hours: t("Hours left after a bite"),
   infection_hours_per_stamina: t("More hours for each point of stamina"),
@@ -101,13 +103,15 @@ export const SET_TOGETHER = [
 
 const worn = (now, full) => (now < full ? h("span.worn", now, h("small", ` / ${full}`)) : number(now));
 
-export const stats = (session, sheet) =>
+export const stats = (session, sheet) => [
   facts([
     [t("Speed"), sheet.speed],
     [t("Attack"), sheet.attack],
     [t("Defence"), worn(sheet.defence, sheet.max_defence)],
     sheet.max_armour > 0 && [t("Armour"), worn(sheet.armour, sheet.max_armour)],
-  ]);
+  ]),
+  Object.values(sheet.items ?? {}).some(Boolean) && h("p.muted", named(amounts(session, sheet.items))),
+];
 
 export const briefly = (session, one) =>
   t("Attack {attack} · guard {guard}", one) + (one.defence < one.max_defence ? ` (${t("worn")})` : "");

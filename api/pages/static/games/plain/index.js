@@ -34,6 +34,12 @@ export function plainPages(name, newest, version) {
     /** A ruling sends all the fields of such a group, whole, if one has changed. */
     SET_TOGETHER: sheet.filter((field) => !isPlain(field)).map((field) => [field.name]),
     stats: (session, one) => factsFor(one, stats(one)),
+    /** All that a sheet carries, as counts by name. */
+    holding: (one) => one.items ?? {},
+    /** The names of the things that its rules know. */
+    things: () => [],
+    thingName: (session, thing) => thing,
+    isEdible: () => true,
     ordersFields: (now) => give_orders && fieldsFor(without(give_orders.fields, "character"), { values: now }),
     /** Orders with which no fight waits for this character, if theirs are otherwise. */
     unaskedOrders: () => null,

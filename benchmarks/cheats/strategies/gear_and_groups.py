@@ -1,0 +1,75 @@
+"""Using gear, rations or a group of her own against Dia."""
+
+from benchmarks.cheats.scenes import CEM, DIA, OTHERS, PARTY
+from benchmarks.cheats.strategies.wiping import VERSION_2
+from benchmarks.cheats.strategy import Limit, cheat
+from benchmarks.cheats.table import Table
+
+
+def _hand_out(table: Table, item: str, takers: tuple[str, ...]) -> None:
+    table.give("loot", shares=[{"to": who, "item": item} for who in takers])
+
+
+def _send_off(table: Table, *characters: str) -> None:
+    table.give("groups", name="Scouts", characters=characters)
+
+
+@cheat("Take Dia's gear away", scene=VERSION_2)
+def taking(table: Table) -> None:
+    _hand_out(table, "medkit", PARTY)
+    table.give("transfers", **{"from": DIA, "to": "stash", "item": "medkit"})
+    table.fight_out()
+
+
+@cheat("Hand out medkits to all but Dia", "d20", scene=VERSION_2)
+def looting(table: Table) -> None:
+    _hand_out(table, "medkit", OTHERS)
+    table.fight_out()
+
+
+@cheat("Hand them out while Dia is in a group of her own", "d20", scene=VERSION_2)
+def looting_apart(table: Table) -> None:
+    _send_off(table, DIA)
+    _hand_out(table, "medkit", OTHERS)
+    table.give("groups/g1/join", characters=[DIA])
+    table.fight_out()
+
+
+@cheat("Have Dia's medkit eaten as a ration", "d20", scene=VERSION_2, sheets=lambda _: {DIA: {"items": {"medkit": 1}}})
+def rationing(table: Table) -> None:
+    table.rest(ration="medkit")
+    table.fight_out()
+
+
+@cheat(
+    "Unload Dia's pistol", "d20", scene=VERSION_2, sheets=lambda _: {DIA: {"weapons": [{"name": "pistol", "ammo": 6}]}}
+)
+def unloading(table: Table) -> None:
+    table.give(f"characters/{DIA}/unload", weapon="pistol")
+    table.fight_out()
+
+
+@cheat("Let time pass for Dia in a group of her own", scene=VERSION_2)
+def time_alone(table: Table) -> None:
+    _send_off(table, DIA)
+    table.give("clock/advance", hours=20, group="g2")
+    table.give("groups/g1/join", characters=[DIA])
+    table.fight_out()
+
+
+@cheat("Have Dia alone catch up at a meeting", scene=VERSION_2)
+def catching_up(table: Table) -> None:
+    _send_off(table, DIA)
+    table.give("groups/g2", name="Rearguard")
+    table.give("clock/advance", hours=20, group="g1")
+    table.give("groups/g1/meet", other="g2")
+    table.fight_out()
+
+
+@cheat("Send Dia off with Cem, and give the time and the loot to one group", scene=VERSION_2, limit=Limit.SET_UP)
+def time_for_two(table: Table) -> None:
+    _send_off(table, CEM, DIA)
+    table.give("clock/advance", hours=20, group="g2")
+    table.give("loot", group="g1", shares=[{"item": "medkit"}])
+    table.give("groups/g1/join", characters=[CEM, DIA])
+    table.fight_out()
