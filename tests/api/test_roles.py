@@ -74,6 +74,8 @@ TABLE = {
     **{f"POST {path}": (MODERATOR,) for path in ("loot", "groups", "groups/{group}")},
     **{f"POST groups/{{group}}/{what}": (MODERATOR,) for what in ("join", "meet")},
     "POST characters/{character}/reveal": (OWNERS,),
+    "GET characters/{character}/notes": (OWNERS,),
+    "POST characters/{character}/notes": (OWNERS, {"text": "Owes Ben a rope."}),
     "POST characters/{character}/orders": (ACTORS,),
     "POST characters/{character}/use": (ACTORS, {"item": "food"}),
     "POST fights/{fight}/cut": (PLAYERS, {"cut": "ab" * 16}),

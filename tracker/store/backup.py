@@ -84,7 +84,7 @@ def write_backup(
             owner = 4 if tag == "keys" else 1
             for page in _table(reader, table, key):
                 kept = [row for row in page if row[owner] not in damaged and not _holds_digests(tag, row)]
-                out.write(_line([tag, *kept]))
+                out.writelines(_lines(tag, kept))
         out.write(_line(["end"]))
     return contents
 
@@ -108,6 +108,12 @@ def _holds_digests(tag: str, row: Any) -> bool:
 
 def _line(value: object) -> bytes:
     return json.dumps(value).encode() + b"\n"
+
+
+def _lines(tag: str, rows: list[Any]) -> list[bytes]:
+    """A page of long notes would not fit into one line."""
+    line, half = _line([tag, *rows]), len(rows) // 2
+    return [line] if len(line) < LONGEST_LINE or not half else _lines(tag, rows[:half]) + _lines(tag, rows[half:])
 
 
 def _table(reader: Reader, table: str, key: tuple[str, ...]) -> Iterator[list[Any]]:
