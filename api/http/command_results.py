@@ -32,10 +32,14 @@ def campaign_for(campaign: Campaign, member: str | None) -> Json:
     return {"id": campaign.id, **show_campaign(campaign.book, campaign.state), "you": you, "receipt": campaign.receipt}
 
 
+def invitations(call: Call, done: Done) -> list[Json]:
+    """The tokens that a command issued. A link carries one after the #, which no server is sent."""
+    tokens = (call.service.token_issued(done._replace(records=[one])) for one in done.records)
+    return [{"token": one, "link": f"{call.site}/c/{done.campaign.id}#token={one}"} for one in tokens if one]
+
+
 def invitation(call: Call, done: Done) -> Json:
-    """The token that a command issued, if it did. The link carries it after the #, which no server is sent."""
-    token = call.service.token_issued(done)
-    return {"token": token, "link": f"{call.site}/c/{done.campaign.id}#token={token}"} if token else {}
+    return next(iter(invitations(call, done)), {})
 
 
 def _made(done: Done, kind: type[E]) -> list[E]:

@@ -1,8 +1,8 @@
 """Importing characters from a spreadsheet, and downloading sheets and events as CSV."""
 
 import hashlib
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -11,32 +11,34 @@ from marshmallow import fields
 
 from api.http import reply_schemas
 from api.http.call import Call
-from api.http.command_results import logged
+from api.http.command_results import invitations, logged
 from api.http.request_schemas import from_query
-from api.http.responses import HEADERS, page, reply
+from api.http.responses import HEADERS, reply
 from api.http.routing import Count, Routes
 from api.spreadsheets.exporting import as_csv, event_rows, sheet_rows, template_rows
-from api.spreadsheets.faults import quoted
 from api.spreadsheets.importing import read_roster
-from api.spreadsheets.roster import MAX_NOTES, Roster
+from api.spreadsheets.report import report
+from api.spreadsheets.roster import Roster
 from api.spreadsheets.vocabulary import Language
-from projections.models.views import show_sheet
-from projections.telling.catalogue import Catalogue, catalogue
-from projections.telling.phrases import say
+from api.spreadsheets.whole_sheet import Choices, WholeSheet
+from projections.telling.catalogue import catalogue
+from tracker.application.campaign import Campaign
 from tracker.application.inputs import ServerInputs
+from tracker.application.service import Done, Once, Stale
 from tracker.application.visibility import Viewer
 from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.characters import ImportCharacters
-from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, Refusal
-from tracker.rules.roster import in_order
 from tracker.rules.shapes import fields_of
 from tracker.rules.state import CampaignState
-from tracker.rules.values import Typed
+from tracker.rules.values import Matches, Typed
+from tracker.store import Key
 
 routes = Routes("spreadsheets")
 
+Columns = Annotated[str, Matches("[A-Z0-9]{1,6}(,[A-Z0-9]{1,6}){0,199}", said("columns, such as C,O"))]
+_TRIES = 5
 _CSV = "text/csv"
 _FORM = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
 
@@ -49,6 +51,8 @@ class Upload:
     worksheet: Annotated[str, Typed(100)] | None = None
     expect: Count | None = None
     lang: Language = "en"
+    publish: Columns | None = None
+    leave_out: Columns | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +73,12 @@ class ImportedColumn(reply_schemas.Reply):
     field = reply_schemas.text("What it was read as. Null if it was left out.", allow_none=True)
 
 
+class OptionalColumn(reply_schemas.Reply):
+    column = reply_schemas.text()
+    header = reply_schemas.text()
+    taken = reply_schemas.flag()
+
+
 class Import(reply_schemas.Reply):
     items = reply_schemas.several(reply_schemas.Sheet)
     next = reply_schemas.whole("Always null.", allow_none=True)
@@ -76,6 +86,18 @@ class Import(reply_schemas.Reply):
     columns = reply_schemas.several(ImportedColumn)
     ignored = reply_schemas.several(fields.String, "The headers of the columns that were left out.")
     notes = reply_schemas.several(fields.String, "Rows that were left out, and anything else worth a look.")
+    rows = reply_schemas.several(fields.Dict, "For each of `items`: its `player`, `group` and `infection_hours`.")
+    added = reply_schemas.several(fields.String, "Those of `items` that are new.")
+    upgrade = reply_schemas.text("In version 1, if columns are left out: what an upgrade brings.", required=False)
+    changes_nothing = reply_schemas.flag(
+        "From version 2 on, like the next six. Nothing is logged then.", required=False
+    )
+    optional = reply_schemas.several(OptionalColumn, "For `publish` and `leave_out`.", required=False)
+    updated = reply_schemas.several(fields.Dict, "Each `character` that differs, with its `changes`.", required=False)
+    own_fields = reply_schemas.several(reply_schemas.OwnField, "The new ones.", required=False, data_key="fields")
+    groups = reply_schemas.several(fields.String, "The names of the new ones.", required=False)
+    players = reply_schemas.several(reply_schemas.Member, "The new ones. A dry run has no tokens.", required=False)
+    gear = reply_schemas.several(fields.String, "What is carried, and has no effect in a fight.", required=False)
     receipt = reply_schemas.text()
     logged = reply_schemas.one(
         reply_schemas.Event, "The event that records the import. A dry run has none.", required=False
@@ -99,22 +121,53 @@ def import_characters(call: Call) -> Response:
 
     It is CSV, .xlsx, .ods, .xls, or text with lines such as `Name: Mira`.
     A `dry_run` records nothing, and answers 200 with the same body. `lang` is for the notes and the faulty cells.
+
+    From version 2 on, other columns become fields, gear, groups and players, and a known name is an update. A column
+    that is hidden, or that looks like notes, is taken only if `publish` names it. If nothing differs, it answers 200.
     """
     data, asked = _uploaded(call)
+    choices = Choices(*((one or "").split(",") for one in (asked.publish, asked.leave_out)))
+    chosen = {"columns": choices} if asked.publish or asked.leave_out else {}
+    once = call.once({"file": hashlib.sha256(data).hexdigest(), "worksheet": asked.worksheet, **chosen})
     campaign, language = call.campaign, catalogue(asked.lang)
-    roster = read_roster(campaign.book, campaign.state, data, asked.worksheet, language)
-    command = ImportCharacters(characters=tuple(roster.characters))
+
+    def read(before: Campaign) -> Roster:
+        return read_roster(before.book, before.state, data, asked.worksheet, language, choices)
+
+    if done := call.service.recall(Key(campaign.id, call.by, *once) if once and not asked.dry_run else None):
+        campaign = call.service.campaigns.at(done.campaign, done.records[0].n - 1)
+    roster, after = read(campaign), campaign.state
     try:
-        if asked.dry_run:
-            state, recorded = _rehearsed(call, command), {}
-        else:
-            once = call.once({"file": hashlib.sha256(data).hexdigest(), "worksheet": asked.worksheet})
-            done = call.service.give(campaign, command, call.by, expect=asked.expect, once=once)
-            campaign, state, recorded = done.campaign, done.campaign.state, {"logged": logged(done)}
+        if asked.dry_run and not roster.changes_nothing:
+            after = _rehearsed(call, roster.command())
+        elif not (done or roster.changes_nothing):
+            campaign, roster, done = _given(call, roster, read, asked.expect, once)
     except Refusal as refusal:
         raise roster.located(refusal) from None
-    shown = {**_report(call, roster, state, language), "dry_run": asked.dry_run, "receipt": campaign.receipt}
-    return reply({**shown, **recorded}, 200 if asked.dry_run else 201)
+    shown = report(campaign.book, roster, campaign.state, done.campaign.state if done else after, language)
+    if done:
+        shown["logged"] = logged(done)
+        for player, issued in zip(shown.get("players", ()), invitations(call, done), strict=True):
+            player |= issued
+    receipt = (done.campaign if done else campaign).receipt
+    return reply({**shown, "dry_run": asked.dry_run, "receipt": receipt}, 201 if done else 200)
+
+
+def _given(
+    call: Call, roster: Roster, read: Callable[[Campaign], Roster], expect: int | None, once: Once | None
+) -> tuple[Campaign, Roster, Done | None]:
+    """A whole sheet names things by the ids that they will get. So if a command comes between, it is read again."""
+    campaign, service = call.campaign, call.service
+    if expect is not None or not isinstance(roster, WholeSheet):
+        done = service.give(campaign, roster.command(), call.by, expect=expect, once=once)
+        return service.campaigns.at(done.campaign, done.records[0].n - 1), roster, done
+    for _ in range(_TRIES):
+        with suppress(Stale):
+            return campaign, roster, service.give(campaign, roster.command(), call.by, expect=campaign.size, once=once)
+        campaign = service.campaigns.get(campaign.id)
+        if (roster := read(campaign)).changes_nothing:
+            return campaign, roster, None
+    return campaign, roster, service.give(campaign, roster.command(), call.by, expect=campaign.size, once=once)
 
 
 def _rehearsed(call: Call, command: ImportCharacters) -> CampaignState:
@@ -134,28 +187,6 @@ def _uploaded(call: Call) -> tuple[bytes, Upload]:
         # A mistyped `dry_run` must not import for good.
         raise Malformed(said("Unknown field."), min(unknown)[:60])
     return files[0].read(), from_query(Upload, options)
-
-
-def _report(call: Call, roster: Roster, state: CampaignState, language: Catalogue) -> Json:
-    """`state` is the campaign just after the import, so the newcomers are its last characters."""
-    everyone = in_order(state.characters)
-    old, new = everyone[: -len(roster.characters)], everyone[-len(roster.characters) :]
-    seen, twice = {_alike(state.characters[who].name) for who in old}, []
-    for name in (state.characters[who].name for who in new):
-        if _alike(name) in seen:
-            twice.append(language.words(say("There is more than one {name}.", name=quoted(name))))
-        seen.add(_alike(name))
-    columns = roster.columns()
-    return {
-        **page([show_sheet(call.campaign.book, state, who, secrets=True) for who in new]),
-        "columns": [column._asdict() for column in columns],
-        "ignored": [column.header or f"({column.column})" for column in columns if column.field is None],
-        "notes": [*roster.notes, *list(dict.fromkeys(twice))[:MAX_NOTES]],
-    }
-
-
-def _alike(name: str) -> str:
-    return unicodedata.normalize("NFC", name.casefold())
 
 
 @routes.get("characters.csv", query=Separated, gives=_CSV)

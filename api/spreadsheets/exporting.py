@@ -9,17 +9,23 @@ from datetime import UTC, datetime
 from typing import Any
 
 from api.spreadsheets.cells import written
+from api.spreadsheets.columns import cell_of, is_plain_text, is_plain_title, kind_of
 from api.spreadsheets.dialect import Dialect
 from api.spreadsheets.games import dialect_of
+from api.spreadsheets.headers import Lexicon
 from api.spreadsheets.roster import entry_fields
 from api.spreadsheets.vocabulary import Language
 from projections.models.views import show_sheet
 from tracker.application.visibility import Viewer
 from tracker.language.catalogue import catalogue
 from tracker.language.phrases import say
+from tracker.rules.campaign.fields import value_of
+from tracker.rules.codec import Json
+from tracker.rules.own_fields import OwnField
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field
+from tracker.rules.state import CampaignState
 from tracker.rules.values import Between
 from tracker.store import Row
 
@@ -42,18 +48,44 @@ def as_csv(rows: Iterable[Sequence[Any]], separator: str) -> Iterator[bytes]:
     yield text.getvalue().encode()
 
 
-def sheet_rows(book: Rulebook, viewer: Viewer) -> Iterator[Sequence[Any]]:
-    """They can be imported again. An infection's time is rounded up to the hour."""
-    campaign = viewer.campaign
-    fields = [name for name in entry_fields(book) if name not in ("name", "infection_hours")]
-    columns = ["id", "name", "status", *fields, "bitten", "infection_hours"]
-    yield columns
-    dialect = dialect_of(book, campaign.library)
-    for who in in_order(campaign.characters):
-        sheet = dialect.for_export(show_sheet(book, campaign, who, secrets=viewer.knows_secrets_of(who)))
+class SheetCells:
+    """Each character as the cells of a row, by column. One of the campaign's own fields is under `field f1`."""
+
+    def __init__(self, book: Rulebook, campaign: CampaignState) -> None:
+        self.campaign, self._book, self.dialect = campaign, book, dialect_of(book, campaign.library)
+        self._players = {who: member.name for member in campaign.members.values() for who in member.characters}
+        self.own = {f"field {one.id}": one for one in campaign.fields if not one.removed}
+        fields = [name for name in entry_fields(book) if name not in ("name", "infection_hours")]
+        self.columns = ["id", "name", "status", *fields, "bitten", "infection_hours"]
+        self.columns += ["player", "group", *self.own] if book.version > 1 else []
+
+    def of(self, who: str, *, secrets: bool) -> Json:
+        """An infection's time is rounded up to the hour."""
+        campaign = self.campaign
+        sheet = self.dialect.for_export(show_sheet(self._book, campaign, who, secrets=secrets))
         if sheet["bitten"] and sheet["status"] not in ("dead", "retired"):
-            sheet["infection_hours"] = -((campaign.clock_of(sheet["id"]) - sheet["deadline"]) // 60)
-        yield [sheet.get(column) for column in columns]
+            sheet["infection_hours"] = -((campaign.clock_of(who) - sheet["deadline"]) // 60)
+        sheet |= {"player": self._players.get(who), "group": campaign.group(campaign.group_of(who)).name}
+        sheet |= {column: cell_of(one, value_of(campaign, who, one.id)) for column, one in self.own.items()}
+        return {column: sheet.get(column) for column in self.columns}
+
+
+def sheet_rows(book: Rulebook, viewer: Viewer) -> Iterator[Sequence[Any]]:
+    """They can be imported again."""
+    cells = SheetCells(book, viewer.campaign)
+    rows = [cells.of(who, secrets=viewer.knows_secrets_of(who)) for who in in_order(viewer.campaign.characters)]
+    lexicon = Lexicon(entry_fields(book), cells.dialect)
+    titles = {column: _title(lexicon, one, [row[column] for row in rows]) for column, one in cells.own.items()}
+    yield [titles.get(column, column) for column in cells.columns]
+    yield from (list(row.values()) for row in rows)
+
+
+def _title(lexicon: Lexicon, field: OwnField, values: Sequence[Any]) -> str:
+    """Its name; with its kind before it, if another campaign would read the column as something else."""
+    name, texts = field.name, [str(one) for one in values if one is not None]
+    taken = lexicon.meaning(name) or lexicon.resembles(name) or not is_plain_title(name)
+    is_plain = not taken and kind_of(texts) == field.kind and all(map(is_plain_text, texts))
+    return name if is_plain else f"{field.kind}: {name}"
 
 
 def event_rows(rows: Iterable[Row], viewer: Viewer) -> Iterator[Sequence[Any]]:

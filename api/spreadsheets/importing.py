@@ -9,6 +9,7 @@ from api.spreadsheets.grid import Grid
 from api.spreadsheets.headers import Header, Lexicon, Meaning
 from api.spreadsheets.roster import Roster, entry_fields
 from api.spreadsheets.vocabulary import key_of
+from api.spreadsheets.whole_sheet import Choices, WholeSheet
 from api.spreadsheets.workbook import read_workbook
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Series, joined, say
@@ -21,11 +22,12 @@ _SAMPLE = 16 * 1024
 
 
 def read_roster(
-    book: Rulebook, campaign: CampaignState, data: bytes, worksheet: str | None, language: Catalogue
+    book: Rulebook, campaign: CampaignState, data: bytes, worksheet: str | None, language: Catalogue, choices: Choices
 ) -> Roster:
     lexicon = Lexicon(entry_fields(book), dialect_of(book, campaign.library))
     try:
-        roster = Roster(book, campaign, lexicon, _header(lexicon, data, worksheet), language)
+        given = (book, campaign, lexicon, _header(lexicon, data, worksheet), language)
+        roster = WholeSheet(*given, choices) if book.version > 1 else Roster(*given)
         roster.read()
     except Unfit as unfit:
         raise unfit.refusal(language) from None

@@ -10,7 +10,7 @@ from api.spreadsheets.sifting import Sifter
 from api.spreadsheets.vocabulary import UNITS, key_of
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Phrase, Series, Value, joined, say
-from tracker.rules.campaign.characters import MAX_IMPORT, AddCharacter
+from tracker.rules.campaign.characters import MAX_IMPORT, AddCharacter, ImportCharacters
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import Field, fields_of
@@ -32,7 +32,8 @@ class Column(NamedTuple):
 def entry_fields(book: Rulebook) -> dict[str, Field]:
     """What a new character of this game is entered with."""
     command: type = book.commands["add_character"]
-    return {field.name: field for field in fields_of(command)}
+    # A sheet names a group by its name, where the command takes its id.
+    return {one.name: one for one in fields_of(command) if one.shape.since <= book.version and one.name != "group"}
 
 
 class Roster:
@@ -45,6 +46,8 @@ class Roster:
         self._dialect = lexicon.dialect
         self._problems: dict[str, list[str]] = {}
         self._lines: list[int] = []
+        self._given: dict[int, dict[str, Any]] = {}
+        self._passed_over = False
         self.places: dict[str, int] = {}
         """The column of each field."""
         self.characters: list[AddCharacter] = []
@@ -60,14 +63,21 @@ class Roster:
             if len(self._problems) >= MAX_PROBLEMS:
                 break
             self._read_character(line, implied)
-            if len(self.characters) > MAX_IMPORT:
+            if len(self._lines) > MAX_IMPORT:
                 raise TooLarge(say("At most {most} characters can be imported at once.", most=thousands(MAX_IMPORT)))
         self._insist_on_no_problem()
-        if not self.characters:
+        if not (self._lines or self._passed_over):
             raise Unfit(say("There is no character after the header, in {line}.", line=self._line(self._header.line)))
         self._note_lone_pools()
         self._note_dates()
         self._note_hidden()
+
+    @property
+    def changes_nothing(self) -> bool:
+        return False
+
+    def command(self) -> ImportCharacters:
+        return ImportCharacters(characters=tuple(self.characters))
 
     def located(self, refusal: Refusal) -> Exception:
         """A refusal of the whole import, which names `characters.3.stamina`, in terms of the file."""
@@ -90,7 +100,8 @@ class Roster:
         header = self._header
         for place, cell in sorted(header.cells.items())[:MAX_HEADERS]:
             if place not in header.meanings:
-                if (field := self._lexicon.resembles(cell.text)) and field not in dict(header.meanings.values()):
+                field = self._lexicon.resembles(cell.text) if self._may_be_a_slip(place) else None
+                if field and field not in dict(header.meanings.values()):
                     slip = say(
                         "Is this {titles}? Correct it, or rename it to have it left out.", titles=self._titles(field)
                     )
@@ -102,9 +113,15 @@ class Roster:
                 self.places[field] = place
         for name, declared in self._fields.items():
             if declared.required and not self._gives(name):
-                titles = self._titles(name.removeprefix("max_"))
-                missing = say("There is no column for {field}, such as {titles}.", field=name, titles=titles)
-                self._problem_at(self._line(header.line), missing)
+                self._lacks(name)
+
+    def _may_be_a_slip(self, place: int) -> bool:
+        return True
+
+    def _lacks(self, name: str) -> None:
+        titles = self._titles(name.removeprefix("max_"))
+        missing = say("There is no column for {field}, such as {titles}.", field=name, titles=titles)
+        self._problem_at(self._line(self._header.line), missing)
 
     def _note_lone_pools(self) -> None:
         """A wounded character's life, written with no maximum, would become the maximum for good."""
@@ -118,9 +135,9 @@ class Roster:
     def _note_dates(self) -> None:
         """A date whose format was cleared shows as its number."""
         note = say("{number} in {line} may be a date that a spreadsheet made of 12/16. If so, write “12 of 16”.")
-        for line, character in zip(self._lines, self.characters, strict=True):
+        for line in self._lines:
             for pool in sorted(self._lexicon.pools):
-                if (number := getattr(character, pool)) and number in _DAYS:
+                if (number := self._given[line].get(pool)) and number in _DAYS:
                     self._note(note.given(number=quoted(str(number)), line=self._line(line)))
 
     def _note_hidden(self) -> None:
@@ -145,19 +162,26 @@ class Roster:
         for field, place in self.places.items():
             text = cells.plain(self._grid.cell(line, place).text)
             try:
-                if text and (field == "name" or not cells.says_nothing(text)):
+                if text and (self._reads_a_dash(field) or not cells.says_nothing(text)):
                     self._add(values, self._values(field, text))
             except Unfit as unfit:
                 self._problem(line, place, unfit.why)
         if len(self._problems) == known:
             self._fill_maxima(values)
             try:
-                self.characters.append(self._command(values))
-                self._lines.append(line)
+                self._take(line, values)
+                self._given[line] = values
             except Unfit as unfit:
                 self._fault(line, unfit.field, unfit.why)
             except Refusal as refusal:
                 self._fault(line, (refusal.field or "name").split(".")[0], refusal.message)
+
+    def _reads_a_dash(self, field: str) -> bool:
+        return field == "name"
+
+    def _take(self, line: int, values: dict[str, Any]) -> None:
+        self.characters.append(self._command(values))
+        self._lines.append(line)
 
     def _add(self, values: dict[str, Any], more: dict[str, Any]) -> None:
         for field, value in more.items():

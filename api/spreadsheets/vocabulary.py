@@ -71,6 +71,7 @@ FIELDS = {
     "alive": Words("Alive", "Lebt, Lebendig, Am Leben", "Vivant, En vie"),
     "bitten": Words("Bitten, Infected", "Gebissen, Infiziert", "Mordu, Mordue, Morsure, Infecté, Infectée"),
 }
+ITEMS = Words("Items, Item, Inventory", "Gegenstände, Gegenstand, Inventar", "Objets, Objet, Inventaire")
 HEALTH = Words(
     "Life, HP, Hit points, Health, Health points, Life points, Vitality",
     "Leben, Lebenspunkte, LP, Lebensenergie, LeP, Lebenskraft, Trefferpunkte, TP, Gesundheit",

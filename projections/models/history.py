@@ -43,6 +43,11 @@ def _ruling(given: CommandGiven, scene: Scene) -> Entries:
         changes = {name: value for name, value in given.args.items() if value and name not in ("character", "reason")}
         entry = {"what": given.command, "by": given.by, "reason": given.args.get("reason"), "changes": changes}
         yield given.args["character"], entry
+    elif given.command == "import_characters":
+        # The command comes before its events, so the campaign has only those who were there already.
+        for update in given.args.get("updates", ()):
+            changes = {name: value for name, value in update.items() if value and name != "character"}
+            yield update["character"], {"what": "ruling", "by": given.by, "reason": None, "changes": changes}
 
 
 def _joining(event: FightStarted | FightersJoined, scene: Scene) -> Entries:

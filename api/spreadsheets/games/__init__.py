@@ -7,4 +7,4 @@ from tracker.rules.rulebook import Rulebook
 
 
 def dialect_of(book: Rulebook, library: Library) -> Dialect:
-    return of_game(__name__, book.rules.name, "DIALECT", Dialect)(book.rules.catalogue(library))
+    return of_game(__name__, book.rules.name, "DIALECT", Dialect)(book.rules.catalogue(library), book.version > 1)

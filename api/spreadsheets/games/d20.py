@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from api.spreadsheets import things
 from api.spreadsheets.cells import MAX_LIST
 from api.spreadsheets.dialect import Dialect
 from api.spreadsheets.faults import Unfit, quoted, thousands
-from api.spreadsheets.vocabulary import FIELDS, Words, key_of, spellings
+from api.spreadsheets.vocabulary import FIELDS, ITEMS, Words, key_of, spellings
 from projections.telling.phrases import say
 from tracker.rules.codec import Json
 from tracker.rules.shapes import Field
@@ -25,7 +27,7 @@ _FIELDS = {
         "Mains nues, À mains nues, Combat à mains nues",
     ),
     "weapons": Words("Weapons, Weapon", "Waffen, Waffe", "Armes, Arme"),
-    "items": Words("Items, Item, Inventory", "Gegenstände, Gegenstand, Inventar", "Objets, Objet, Inventaire"),
+    "items": ITEMS,
     "reaction": Words("Reaction", "Reaktion", "Réaction"),
     "ammo": Words("Ammo, Ammunition", "Munition", "Munitions"),
 }
@@ -54,6 +56,8 @@ _VALUES = {
     "adrenaline": Words("adrenaline", "Adrenalin", "adrénaline"),
     "smoke": Words("smoke, smokes, smoke grenade", "Rauchgranate, Rauchgranaten, Rauch", "fumigène, fumigènes"),
 }
+_TOO_MANY = 31
+"""More weapons than a sheet holds, so that the rules refuse them."""
 _COUNT_AFTER = re.compile(r"(.+?)(?:\s*\(\s*([0-9]{1,9})[^0-9()]*\)|(?:\s*[:=]\s*|\s+)([0-9]{1,9}))")
 _TIMES = re.compile(r"(?:([0-9]{1,9})\s*[x×]?\s+|([0-9]{1,9})×)(.+)|(.+?)(?:\s+x|\s*[×*])\s*([0-9]{1,9})")
 
@@ -136,13 +140,56 @@ class D20Dialect(Dialect):
                 raise Unfit(say("Which weapon is it for? Write it beside the weapon, as in “pistol (6)”."), "ammo")
             ranged[0]["ammo"] = ammo
 
+    def stow(self, values: Json, lists: Mapping[str, things.Listing], held: Json) -> None:
+        """A weapon of the library is one in any column. What the library lacks is carried, with no effect."""
+        found = [self._sorted(one) for field, one in lists.items() if field != "ammo"]
+        weapons, items = [one for some, _ in found for one in some], [some for _, some in found]
+        rounds = lists["ammo"].number if "ammo" in lists else None
+        if "weapons" not in lists and (weapons or rounds is not None):
+            kept = [one for one in held.get("weapons", ()) if one["name"] not in {new["name"] for new in weapons}]
+            weapons = [*({**one, "ammo": 0} if rounds is not None else one for one in kept), *weapons]
+        if weapons or "weapons" in lists:
+            values["weapons"] = weapons
+        if rounds is not None and any(self._gear["weapons"].entries[one["name"]]["ranged"] for one in weapons):
+            values["ammo"] = rounds
+            self.complete(values)
+        elif "ammo" in lists and rounds != 0:
+            items.append(things.read_things(lists["ammo"]))
+        things.put_items(values, items, whole="items" in lists, held=held)
+
+    def _sorted(self, listing: things.Listing) -> tuple[list[Json], dict[str, int]]:
+        if (exact := things.as_json(listing.text)) is not None:
+            return [], exact
+        weapons, items = list[Json](), Counter[str]()
+        for part in things.parts_of(listing.text):
+            if known := self._known(part, "items"):
+                for name, count in known:
+                    items[name] += 1 if count is None else count
+            elif known := self._known(part, "weapons"):
+                for name, count in known:
+                    loaded = self._gear["weapons"].entries[name]["ranged"] or listing.arms
+                    copies = 1 if loaded or count is None else min(count, _TOO_MANY)
+                    weapons += [{"name": name, "ammo": count or 0 if loaded else 0} for _ in range(copies)]
+            else:
+                name, count = things.thing_of(part, arms=listing.arms)
+                if known := self._known(name, "weapons"):
+                    weapons += [{"name": known[0][0], "ammo": 0} for _ in range(min(count, _TOO_MANY))]
+                else:
+                    items[name] += count
+        return weapons, dict(items)
+
+    def _known(self, text: str, shelf: str) -> list[tuple[str, int | None]]:
+        with suppress(Unfit):
+            return self._gear[shelf].listed(text, times=shelf == "items")
+        return []
+
     def for_export(self, sheet: Json) -> Json:
         weapons = ((self._shown["weapons"][one["name"]], one["ammo"]) for one in sheet["weapons"])
-        items = sorted((self._shown["items"][name], count) for name, count in sheet["items"].items())
-        return sheet | {
-            "weapons": ", ".join(f"{name} ({ammo})" if ammo else name for name, ammo in weapons),
-            "items": ", ".join(f"{name} ({count})" for name, count in items),
-        }
+        items = sorted((self._shown["items"].get(name, name), count) for name, count in sheet["items"].items())
+        listed = ", ".join(f"{name} ({count})" for name, count in items)
+        if self.any_gear:
+            listed = things.written(sheet["items"], listed, lambda one: self._sorted(one)[1])
+        return sheet | {"weapons": ", ".join(f"{n} ({ammo})" if ammo else n for n, ammo in weapons), "items": listed}
 
 
 DIALECT = D20Dialect

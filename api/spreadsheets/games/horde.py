@@ -1,7 +1,7 @@
 """The horde game's words in a spreadsheet."""
 
 from api.spreadsheets.dialect import Dialect
-from api.spreadsheets.vocabulary import FIELDS, Words
+from api.spreadsheets.vocabulary import FIELDS, ITEMS, Words
 
 _FIELDS = {
     "speed": Words("Speed, Spd", "Geschwindigkeit, Geschw., Schnelligkeit, Tempo", "Vitesse, Rapidité"),
@@ -16,6 +16,7 @@ _FIELDS = {
     ),
     "rescue": Words("Rescue", "Rettung, Retten", "Sauvetage, Secours"),
     "rescue_min_guard": Words("Rescue min guard", "Rettung ab Deckung, Mindestdeckung", "Garde minimale"),
+    "items": ITEMS,
 }
 _VALUES = {
     "ask": Words("ask", "fragen, nachfragen", "demander"),

@@ -1,5 +1,7 @@
 """Using the campaign's own fields, a player's submission or a second import against Dia."""
 
+from io import BytesIO
+
 from benchmarks.cheats.scenes import DIA, FEEBLE
 from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import Limit, cheat
@@ -26,3 +28,13 @@ def by_a_submission(table: Table) -> None:
         table.give(f"submissions/{submitted['id']}/{answer}")
     table.players["c5"] = table.players[DIA]
     table.fight_out(party=[DIA, "c5"])
+
+
+@cheat("Weaken Dia by a second import, among newcomers", scene=VERSION_2)
+def by_a_second_import(table: Table) -> None:
+    rows = [table.scene.sheet(table.game, DIA) | changes for changes in ({"name": "Eli"}, FEEBLE[table.game])]
+    columns = [name for name in rows[0] | rows[1] if not isinstance(rows[0].get(name), list)]
+    lines = [columns, *([str(row.get(name, "")) for name in columns] for row in rows)]
+    sheet = "\n".join(map(",".join, lines)).encode()
+    table.post("characters/import", data={"file": (BytesIO(sheet), "party.csv")})
+    table.fight_out()

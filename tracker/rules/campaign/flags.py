@@ -151,6 +151,18 @@ class Flags:
             self._raise("steered", self.at_hand(given), Cause(given), given.fight)
         elif actor and (choice == "secret_ruling" or any(by_hand(choice, given.records))):
             self._raise("ruling", [actor], Cause(given), given.fight)
+        elif given.command.command == "import_characters":
+            self._updated(given)
+
+    def _updated(self, given: Given) -> None:
+        """Each character who was there before an import is flagged for their own changes alone."""
+        new, theirs = {one["who"] for one in given.each("character_added")}, dict[str, list[Record]]()
+        for record in given.records:
+            if (who := vars(record.event).get("who")) and who not in new:
+                theirs.setdefault(who, []).append(record)
+        for who, records in theirs.items():
+            if any(by_hand("ruling", records)):
+                self._raise("ruling", [who], Cause(given._replace(all_records=records)), None)
 
     def _restored(self, given: Given) -> None:
         """Those in a fight that is open across a restore are flagged as it is resumed, where its proof sees it."""

@@ -55,6 +55,8 @@ class SubmitCharacter(Command):
             raise NotNow(say("You have {most} characters waiting already. Take one back first.", most=MAX_WAITING))
         if character.npc:
             raise Malformed(say("A player's character cannot be an NPC."), "character.npc")
+        if character.group:
+            raise Malformed(say("Only a moderator can do that."), "character.group")
         try:
             sheet = character.checked_sheet(context)
         except Refusal as refusal:

@@ -17,6 +17,7 @@ from tracker.rules.campaign import (
     gear,
     group_events,
     groups,
+    importing,
     infection_events,
     keys,
     members,
@@ -57,6 +58,7 @@ COMMANDS: dict[int, tuple[type[Command], ...]] = {
         *groups.COMMANDS,
         *fields.COMMANDS,
         *submissions.COMMANDS,
+        importing.ImportCharacters,
     ),
 }
 EVENTS: dict[int, tuple[type[Event], ...]] = {

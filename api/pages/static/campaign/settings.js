@@ -10,6 +10,7 @@ import { awaited, badge, card, deed, english, note } from "../kit/parts.js";
 import { movingCard } from "./moving.js";
 import { restoresCard } from "./restores.js";
 import { diceField } from "./dice.js";
+import { fieldsCard, firstFieldButton } from "./fields.js";
 import { upgradeCard } from "./upgrade.js";
 
 const HOUR = 3_600;
@@ -45,7 +46,7 @@ export function settings(session) {
     card(
       "settings",
       t("Settings"),
-      null,
+      firstFieldButton(session),
       h("p.muted", t("Every change is logged. An open fight keeps the settings that it began with.")),
       form(
         "settings",
@@ -76,6 +77,7 @@ export function settings(session) {
         { submit: t("Save"), send, edits: true },
       ),
     ),
+    fieldsCard(session),
     card(
       "webhook",
       "Discord",

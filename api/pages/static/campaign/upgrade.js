@@ -7,6 +7,8 @@ import { button, card, note } from "../kit/parts.js";
 
 /** One line for each thing that a version brings. */
 const changes = () => [
+  [2, t("Sheets can have fields of your own, and players can submit characters.")],
+  [2, t("An import takes every column, and updates the characters that are there.")],
   [2, t("Whoever comes back to a fight gets new secret dice, so their bites stay secret.")],
   [2, t("You can correct the name and sheet of someone dead or retired, and remove the game's date.")],
   [2, t("The campaign can move to another server, and a restore can be declared.")],

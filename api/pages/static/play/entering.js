@@ -2,14 +2,13 @@
 
 import { download } from "../campaign/downloads.js";
 import { gameOf } from "../games/index.js";
-import { poolName } from "../games/words.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
 import { prose, row, text, tick, whole } from "../kit/fields.js";
-import { duration, language, listed, t, tn } from "../kit/language.js";
-import { explain, notify } from "../kit/notices.js";
-import { badge, grid, loading, named, note } from "../kit/parts.js";
-import { poolFigure } from "./party.js";
+import { language, t } from "../kit/language.js";
+import { explain } from "../kit/notices.js";
+import { loading, note } from "../kit/parts.js";
+import { columnChoices, imported, trial } from "./import-preview.js";
 
 export function addCharacter(session) {
   const game = gameOf(session);
@@ -29,10 +28,15 @@ const OF_THE_FILE = ["file", "worksheet"];
 const TYPING = 400;
 
 /** A write is known again by its file's name and size, so each `edition` of the pasted text has its own name. */
-function upload({ file, pasted, worksheet }, edition) {
+function upload({ file, pasted, worksheet }, edition, columns) {
   const body = new FormData();
   body.append("file", file ?? new File([pasted ?? ""], `pasted-${edition}.txt`));
   if (worksheet) body.append("worksheet", worksheet);
+  const ticks = [...columns.querySelectorAll("input")];
+  for (const name of ["publish", "leave_out"]) {
+    const chosen = ticks.filter(({ checked }) => checked === (name === "publish")).map(({ value }) => value);
+    if (chosen.length) body.append(name, chosen.join());
+  }
   body.append("lang", language);
   return body;
 }
@@ -40,20 +44,25 @@ function upload({ file, pasted, worksheet }, edition) {
 export function importCharacters(session) {
   const preview = h("div.preview", { "aria-live": "polite" });
   const which = h("div", { hidden: true }, text("worksheet", t("Worksheet")));
+  const columns = h("div.whole-row");
   let [timer, tries] = [null, 0];
   const tryOut = async (values, mine) => {
-    const [found, asksWhich] = await session.api.ask("characters/import?dry_run=true", upload(values, mine)).then(
-      (reply) => [trial(session, reply), false],
+    const body = upload(values, mine, columns);
+    const [found, asksWhich, choices] = await session.api.ask("characters/import?dry_run=true", body).then(
+      (reply) => [trial(session, reply), false, columnChoices(reply)],
       (refusal) => [faults(refusal), !!refusal.fields?.worksheet],
     );
     if (mine !== tries) return;
     show(preview, found);
+    if (!columns.firstChild) show(columns, choices);
     if (asksWhich) which.hidden = false;
   };
   // A file and pasted text displace each other, so that what is imported is what was shown.
   const onchange = (form, changed) => {
     const { file, pasted, worksheet } = form.elements;
-    if (changed !== worksheet) {
+    const ticked = columns.contains(changed);
+    if (!ticked) show(columns);
+    if (changed !== worksheet && !ticked) {
       for (const other of [file, pasted, worksheet]) if (other !== changed) other.value = "";
       which.hidden = true;
     }
@@ -62,7 +71,7 @@ export function importCharacters(session) {
     file.required = !given;
     clearTimeout(timer);
     show(preview, given && loading());
-    if (given) timer = setTimeout(() => tryOut(values, mine), changed === file ? 0 : TYPING);
+    if (given) timer = setTimeout(() => tryOut(values, mine), changed === file || ticked ? 0 : TYPING);
   };
   const fields = [
     text("file", t("A CSV or .xlsx file"), {
@@ -92,41 +101,17 @@ export function importCharacters(session) {
       "div.actions",
       download(session, t("Download a blank sheet"), `characters/template.csv?lang=${language}`, { class: "small" }),
     ),
+    columns,
     preview,
   ];
   ask(t("Import a spreadsheet"), fields, {
     submit: t("Import"),
     wide: true,
     onchange,
-    send: (values) => session.write("characters/import", upload(values, tries)),
-    done: ({ items }) => notify(tn("{n} character imported.", "{n} characters imported.", items.length), "good"),
+    send: (values) => session.write("characters/import", upload(values, tries, columns)),
+    done: (reply) => imported(session, reply),
   });
 }
-
-const bite = (session, { deadline }) =>
-  badge(t("Bitten · {time}", { time: duration(deadline - session.campaign.clock) }), "bad", "☣︎");
-
-const trial = (session, { items, ignored, notes }) => [
-  note(
-    "good",
-    tn("{n} character found. Nothing is saved yet.", "{n} characters found. Nothing is saved yet.", items.length),
-  ),
-  ignored.length > 0 && note("warn", named(t("Columns that are left out: {names}", { names: listed(ignored) }))),
-  notes.length > 0 &&
-    note(
-      "warn",
-      notes.map((words) => h("p", words)),
-    ),
-  grid(
-    t("Party"),
-    [t("Name"), poolName(items[0].pool.name), t("Sheet")],
-    items.map((sheet) => [
-      [named(sheet.name), " ", sheet.npc && badge(t("NPC")), sheet.bitten && bite(session, sheet)],
-      poolFigure(sheet.pool),
-      gameOf(session).stats(session, sheet),
-    ]),
-  ),
-];
 
 function faults(refusal) {
   const places = Object.entries(refusal.fields ?? {});

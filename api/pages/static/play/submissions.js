@@ -45,7 +45,9 @@ const turnDown = (session, { id, name }) =>
 
 function tile(session, one) {
   const small = { class: "small" };
-  const answer = (what) => () => session.write(`submissions/${one.id}/${what}`);
+  const [accept, takeBack] = [`submissions/${one.id}/accept`, `submissions/${one.id}/decline`].map(
+    (path) => () => session.write(path),
+  );
   return h(
     "li.tile",
     { key: one.id },
@@ -57,8 +59,8 @@ function tile(session, one) {
     h(
       "div.actions",
       session.moderates
-        ? [deed(t("Accept"), answer("accept"), small), button(t("Turn down"), () => turnDown(session, one), small)]
-        : deed(t("Take back"), answer("decline"), small),
+        ? [deed(t("Accept"), accept, small), button(t("Turn down"), () => turnDown(session, one), small)]
+        : deed(t("Take back"), takeBack, small),
     ),
   );
 }
