@@ -12,13 +12,13 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import age, dashboard, in_process, memory, over_http, scale
+from benchmarks import age, dashboard, in_process, memory, over_http, scale, witnessing
 from benchmarks.age import Installation
 from benchmarks.figures import HEADER, Figure
 from benchmarks.playing import SHEETS, grow, service_in
 from tracker.config import SQLITE_FILE
 
-PARTS = ("http", "postgres", "append", "fold", "audit", "rebuild", "age", "memory", "scale", "pages")
+PARTS = ("http", "postgres", "append", "fold", "audit", "rebuild", "age", "memory", "witness", "scale", "pages")
 YOUNG = 1_000
 
 
@@ -64,6 +64,9 @@ def _long_campaign(rules: str, parts: set[str], effort: Effort, kept: Path, scra
         yield from age.ageing(rules, old, _played(rules, YOUNG, kept, scratch), effort.samples)
     if "memory" in parts:
         yield from memory.peaks(rules, old, export)
+    if "witness" in parts:
+        young, sealed = (_played(rules, YOUNG, kept, scratch / name) for name in ("witnessed", "sealed"))
+        yield from witnessing.witnessing(rules, old, young, sealed, effort.samples)
 
 
 def measure(parts: set[str], effort: Effort, kept: Path | None) -> Iterator[Figure]:

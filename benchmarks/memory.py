@@ -31,10 +31,10 @@ def server_mb(server: Reckon) -> float:
     return max(map(peak_mb, server.process_ids()))
 
 
-def within_limit(work: str, megabytes: float) -> Figure:
+def within_limit(work: str, megabytes: float, limit: int = LIMIT_MB) -> Figure:
     if not megabytes:
         return Figure(f"Peak memory, {work}", "not measured: no /proc")
-    return Figure(f"Peak memory, {work}", f"{megabytes:.0f} MB", f"{LIMIT_MB} MB", megabytes / LIMIT_MB, at_most=1)
+    return Figure(f"Peak memory, {work}", f"{megabytes:.0f} MB", f"{limit} MB", megabytes / limit, at_most=1)
 
 
 def _run(environ: dict[str, str], *arguments: str) -> float:

@@ -28,7 +28,14 @@ from tracker.fairness.public_keys import fingerprint
     help="Where its key, its memory and any evidence are kept.  [default: in your user's data folder]",
 )
 @click.option("--leave", "left", multiple=True, metavar="URL", help="Stop witnessing this campaign. Repeatable.")
-def witness(links: tuple[str, ...], state: Path | None, left: tuple[str, ...]) -> None:
+@click.option(
+    "--accept-loss",
+    "lost",
+    multiple=True,
+    metavar="RECEIPT",
+    help="Go on past a declared restore that lost this receipt, which the witness has named. Repeatable.",
+)
+def witness(links: tuple[str, ...], state: Path | None, left: tuple[str, ...], lost: tuple[str, ...]) -> None:
     """Add a share to every throw of a campaign, so that its host cannot choose the dice.
 
     LINK is a witness's invitation, from the moderator. Give any number, here or in RECKON_WITNESS_LINKS. They are
@@ -37,8 +44,6 @@ def witness(links: tuple[str, ...], state: Path | None, left: tuple[str, ...]) -
     """
     given = [_remote(link, "LINK") for link in links]
     leaving = {_remote(url, "--leave").campaign for url in left}
-    if not all(remote.token for remote in given):
-        raise click.BadParameter("it must be the whole invitation, with its #token=…, in quotes.", param_hint="LINK")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # As process 1 in a container, it would be ignored.
     try:
         with closing(Home(state or usual_folder())) as home:
@@ -50,10 +55,12 @@ def witness(links: tuple[str, ...], state: Path | None, left: tuple[str, ...]) -
                 say(
                     f"Campaign {campaign[:8]}: Left. Ask its moderator to revoke this witness, or its fights will wait."
                 )
-            remotes = {one.campaign: one for one in (*home.links(), *given) if one.campaign not in leaving}
+            # The last one counts, so a link with no token does not replace one that has it.
+            every = sorted((*home.links(), *given), key=lambda one: bool(one.token))
+            remotes = {one.campaign: one for one in every if one.campaign not in leaving}
             if not remotes:
                 stop(0 if leaving else 2, "No campaign to witness. Give the link with which a moderator invited you.")
-            _attend([Seat(home, remote, say) for remote in remotes.values()])
+            _attend([Seat(home, remote, say, lost) for remote in remotes.values()])
     except StoreFault as why:
         stop(2, f"Could not start. {why}")
     except OSError as why:

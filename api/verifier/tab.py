@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from tracker.audit import Unreadable
 from tracker.audit.witness import Behind, Identity, Unusable, look, seen
 from tracker.fairness.canonical import canonical
+from tracker.fairness.lineage import Lineage
 from tracker.fairness.public_keys import fingerprint
 from tracker.rules.campaign.campaign_events import CommandGiven
 
@@ -81,7 +82,11 @@ async def turn(tab: Tab, campaign: str, member: str, key: str, secret: str) -> s
     world = _World(tab)
     try:
         latest, old = await world.get("checkpoint"), await seen(world)
-        me = Identity(campaign, bytes.fromhex(latest["key"]), member, bytes.fromhex(key), bytes.fromhex(secret))
+        its_key = bytes.fromhex(latest["key"])
+        lineage = Lineage.read(latest["lineage"]) if "lineage" in latest else Lineage()
+        if lineage and not await world.check(its_key, lineage.signature, lineage.message(campaign)):
+            raise Unusable
+        me = Identity(campaign, its_key, member, bytes.fromhex(key), bytes.fromhex(secret), lineage)
         lines = await world.commands(old, latest["size"])
         more = old + len(lines) < latest["size"]
         note = await world.checkpoint(old + len(lines)) if more else latest["checkpoint"]

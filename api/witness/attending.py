@@ -10,6 +10,7 @@ from api.witness.alarm import Alarm
 from api.witness.remote import Refused, Trouble
 from api.witness.seat import Seat
 from api.witness.store import StoreFault
+from api.witness.succession import Declined
 from api.witness.troubles import Troubles
 from tracker.audit import Unreadable
 from tracker.audit.batches import kind_of
@@ -27,7 +28,7 @@ _ASKING = {event.kind.encode() for event in (DiceAwaited, WitnessesNamed, FightE
 
 
 class Attendance:
-    """`ends` gets each seat that has stopped, with why: an alarm, or a new link that is refused."""
+    """`ends` gets each seat that has stopped, with why: an alarm, a new link that is refused, or another successor."""
 
     def __init__(self, seats: Sequence[Seat]) -> None:
         self.ends = SimpleQueue[tuple[Seat, Exception]]()
@@ -48,8 +49,8 @@ class Attendance:
                         pause = POLL / 4
                         if troubles.end():
                             seat.say("All is well again.")
-            except Alarm as alarm:
-                return self.ends.put((seat, alarm))
+            except (Alarm, Declined) as end:
+                return self.ends.put((seat, end))
             except Exception as why:  # Whatever one host sends must not stop the witness for the others.
                 if self._stopping.is_set():
                     return None

@@ -8,11 +8,12 @@ from api.witness.notebook import signed_checkpoint
 from api.witness.remote import MAX_REPLY, Remote, Trouble, plain
 from api.witness.store import Store
 from tracker.audit.batches import kind_of
-from tracker.audit.witness import Identity, Turn, Unusable, look, seen
+from tracker.audit.witness import Behind, Identity, Turn, Unusable, look, seen
 from tracker.audit.witness.memory import Memory, Pages
 from tracker.fairness.canonical import canonical
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lineage import Lineage
+from tracker.fairness.receipts import find_receipts
 from tracker.keys import Signer, check_beacon, check_ed25519
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.lineage import Closure
@@ -23,6 +24,10 @@ STRETCH = 5_000
 """About this many events are audited and stored at a time, so a long log needs no more memory than a short one."""
 _PAGE = 1_000
 _COMMAND = CommandGiven.kind.encode()
+
+
+class Shorter(Trouble):
+    """The server shows fewer events than were audited."""
 
 
 def checkpoint_of(remote: Remote, **query: int) -> tuple[bytes, Checkpoint]:
@@ -41,6 +46,12 @@ def standing_of(remote: Remote, **query: int) -> tuple[bytes, Checkpoint, Lineag
         return key, checkpoint, lineage
     except (KeyError, TypeError, ValueError) as flaw:
         raise Trouble(f"{remote.site} gives a checkpoint that is not this campaign's: {flaw}.") from None
+
+
+def kept_checkpoint(store: Store, campaign: str) -> Checkpoint | None:
+    """The last that was audited under that id."""
+    receipts = find_receipts(store.get(campaign, "receipt") or "").receipts
+    return next((receipt.checkpoint(campaign) for receipt in receipts), None)
 
 
 def audited(before: int, size: int) -> str:
@@ -74,6 +85,8 @@ class Follower:
                 self._store.put(self._owner, turn.store)
                 if turn.alarm:
                     break
+        except Behind as why:
+            raise Shorter(why) from None
         except Unusable as why:
             raise Trouble(plain(why)) from None
         return turn

@@ -27,6 +27,10 @@ class Refused(Trouble):
     """Asking again will not help, unless the address, the token or the campaign's settings change."""
 
 
+class Denied(Trouble):
+    """The campaign does not take that command, as things stand."""
+
+
 class Gone(Refused):
     """The server says that it has no such campaign."""
 
@@ -55,8 +59,8 @@ class Remote:
             raise Trouble(f"{self.site} answers with something else than Dead Reckoning's API.")
         return answer
 
-    def post(self, path: str, body: Mapping[str, object]) -> None:
-        b"".join(self.fetch(path, {}, MAX_REPLY, json.dumps(body).encode()))
+    def post(self, path: str, body: Mapping[str, object]) -> dict[str, Any]:
+        return _object(b"".join(self.fetch(path, {}, MAX_REPLY, json.dumps(body).encode())))
 
     def download(self, path: str, into: BinaryIO, *, through: int) -> None:
         into.writelines(self.fetch(path, {"through": through, "gzip": "true"}, MAX_FILE))
@@ -112,6 +116,8 @@ class Remote:
         said = f"{self.site} answers {status}. {plain(ours.get('message', ''))}".strip()
         if status in (401, 403):
             return Refused(f"{said} Give your own, newest link, or set RECKON_TOKEN.")
+        if status == 409:
+            return Denied(said)
         return Gone(said) if status == 404 and ours.get("code") == "not_found" else Trouble(said)
 
 

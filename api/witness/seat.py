@@ -1,24 +1,33 @@
 """A witness's seat in one campaign: it audits what is new, stores it, and only then sends what it owes."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from api.witness.alarm import Alarm, alarm_from
-from api.witness.follower import Follower, audited, checkpoint_of
+from api.witness.alarm import INNOCENT, Alarm, alarm_from
+from api.witness.follower import Follower, Shorter, audited, kept_checkpoint, standing_of
 from api.witness.home import Home
-from api.witness.remote import Refused, Remote, plain
+from api.witness.losses import how_to_accept
+from api.witness.remote import Denied, Refused, Remote, Trouble, plain
+from api.witness.succession import go_past_restore, insist_on_one_line
+from tracker.audit.history import Pasted
 from tracker.audit.witness import Request, Turn
+from tracker.fairness.lineage import Lineage, claim_message
 
 _RAISED = "raised"
 """The page with an alarm as it was told, so that a restart tells it again and saves no second copy."""
 
 
 class Seat:
-    def __init__(self, home: Home, remote: Remote, say: Callable[[str], None]) -> None:
+    def __init__(self, home: Home, remote: Remote, say: Callable[[str], object], accepted: Iterable[str] = ()) -> None:
+        """`accepted` are texts with the receipts whose loss its runner agrees to."""
         self.remote, self._home, self._say = remote, home, say
+        self._accepted = set(map(str, Pasted.read(accepted).receipts))
         self._follower: Follower | None = None
-        self._key = b""
+        self._key, self._lineage = b"", Lineage()
+        kept = kept_checkpoint(home.store, remote.campaign)
+        self._lost = kept if kept and kept.receipt() in self._accepted else None
         self.was_stopped = home.store.get(remote.campaign, _RAISED) is not None
         """By an alarm in an earlier run."""
         self._was_known = remote in home.links()
@@ -33,15 +42,22 @@ class Seat:
 
     def look(self, heard: dict[int, bytes] | None = None) -> int:
         """Gives the number of commands that it sent. Raises `Alarm`, or `Trouble`."""
+        if self._lost and not self._follower:
+            self._follower = self._sit_down()
         if stopped := self._home.store.get(self.remote.campaign, _RAISED):
             message, evidence = json.loads(stopped)
             raise Alarm(message, evidence and Path(evidence))
         follower = self._follower = self._follower or self._sit_down()
         before, now = follower.size, self.remote.json("checkpoint")
         size = now.get("size")
-        turn = follower.catch_up(str(now.get("checkpoint")), size if type(size) is int else 0, heard)
+        try:
+            turn = follower.catch_up(str(now.get("checkpoint")), size if type(size) is int else 0, heard)
+        except Shorter as why:
+            kept = kept_checkpoint(self._home.store, self.remote.campaign)
+            raise Trouble(f"{why} {INNOCENT} {how_to_accept(kept.receipt() if kept else '')}") from None
         if turn.alarm:
             raise self._alarm(turn)
+        insist_on_one_line(self._home, self.remote, self._lineage, turn.size, self._accepted)
         if turn.size > before:
             self.say(audited(before, turn.size))
         for request in turn.send:
@@ -57,18 +73,34 @@ class Seat:
         return raised
 
     def _sit_down(self) -> Follower:
-        remote, home = self.remote, self._home
-        self._key = checkpoint_of(remote)[0]
-        campaign = remote.json("")
+        home = self._home
+        remote = self.remote = self.remote if self.remote.token else self._claimed()
+        (self._key, _, self._lineage), campaign = standing_of(remote), remote.json("")
         match campaign.get("you"):
             case {"role": "witness", "id": str(member)} if member.isascii():
                 home.remember(remote)
             case _:
                 raise Refused("That is not a witness's link. Ask the moderator to invite you as a witness.")
         self.say(f'Witness {plain(member)} of "{plain(campaign.get("name"))}", at {remote.site}.')
-        return Follower(
-            remote, home.store, remote.campaign, home.identity(remote.campaign, self._key, member), home.signer
-        )
+        me = home.identity(remote.campaign, self._key, member, self._lineage)
+        if self._lost and go_past_restore(home, remote, me, self._lost):
+            self.was_stopped = False
+            self.say(f"Going on past a declared restore, which lost a history of {self._lost.size:,} events.")
+        elif self._lost:
+            self.say(f"No loss was accepted: no new restore is declared that reaches event {self._lost.size:,}.")
+        return Follower(remote, home.store, remote.campaign, me, home.signer)
+
+    def _claimed(self) -> Remote:
+        """After a move, a witness gets its token by signing for it."""
+        home, remote = self._home, self.remote
+        key = home.key.hex()
+        claim = {"key": key, "signature": home.signer.sign(claim_message(remote.campaign, key)).hex()}
+        try:
+            token = str(remote.post("claims", claim).get("token"))
+        except Denied:
+            raise Refused("No seat waits for this key. Give the whole invitation, with its #token=…") from None
+        home.remember(claimed := replace(remote, token=token))
+        return claimed
 
 
 def _told(request: Request, size: int) -> str:

@@ -34,7 +34,7 @@ class Server:
         service = Service(
             self.config, now=lambda: self.now, beacon_check=check_our_beacon, fresh=lambda: next(self._nonces)
         )
-        app = create_app(self.config, service)
+        app = self.app = create_app(self.config, service)
         self.runtime, self._client = runtime_of(app), app.test_client(use_cookies=False)
 
     def close(self) -> None:
@@ -56,7 +56,7 @@ class Server:
 
     def download(self, path: str) -> bytes:
         with self._client.get(f"/api/v1/{path}") as response:
-            return response.data
+            return bytes(response.data)
 
     def purge(self, campaign: str) -> None:
         """Frees its id, so that the next strategy can meet the same dice."""

@@ -13,6 +13,8 @@ def test_the_quick_benchmark_measures_every_row():
         assert work in run.stdout
     for work in ("two servers", "Bytes an event", "after a start", "Peak memory", "ten times", "dashboard"):
         assert work in run.stdout
+    for work in ("against a sealed command", "witness's CPU time", "witness, from the first event"):
+        assert work in run.stdout
 
 
 def test_a_missed_target_is_marked():

@@ -30,12 +30,12 @@ class Table:
     def __exit__(self, *_):
         self.home.close()
 
-    def restart(self):
+    def restart(self, *accepted):
         """With nothing but what is on the disk."""
         self.home.close()
         self.home = Home(self.folder)
         (remote,) = self.home.links()
-        self.seat = Seat(self.home, remote, self.said.append)
+        self.seat = Seat(self.home, remote, self.said.append, accepted)
 
     def settle(self):
         while self.seat.look():

@@ -54,10 +54,14 @@ class Signatures:
 class Leaves:
     """A run of the tree's leaves, with the frontier before them."""
 
-    def __init__(self, before: Frontier, hashes: list[bytes]) -> None:
+    def __init__(self, before: Frontier, hashes: list[bytes], reached: Sequence[Frontier] = ()) -> None:
+        """`reached` are later frontiers that are known already, in order."""
         self.before, self.hashes = before, hashes
         self.last = before.size + len(hashes)
-        self._reached = [before]
+        self._reached = [before, *reached]
+
+    def grown(self, hashes: list[bytes]) -> "Leaves":
+        return Leaves(self.before, self.hashes + hashes, self._reached[1:])
 
     def frontier(self, size: int) -> Frontier:
         """Grown from the nearest size that was asked for, so that a file's leaves are hashed about twice in all."""

@@ -7,7 +7,7 @@ from tracker.audit.batches import batches, leaf_of
 from tracker.audit.fault import Fault, laid_to_a_gap
 from tracker.audit.ledger import reused_anchor
 from tracker.audit.rerun import Rerun, named_rules
-from tracker.audit.signing import Leaves, Signatures, Signing
+from tracker.audit.signing import Signatures, Signing
 from tracker.audit.witness.answers import answers, note_end
 from tracker.audit.witness.memory import Memory, Pages
 from tracker.audit.witness.pasts import FetchedArchive
@@ -24,6 +24,7 @@ from tracker.rules.campaign.dice_events import ChainCommitted
 from tracker.rules.campaign.fight_events import FightStarted
 from tracker.rules.campaign.moving import CampaignContinued
 from tracker.rules.events import Record
+from tracker.rules.lineage import Restore
 
 
 async def seen(world: World) -> int:
@@ -58,7 +59,7 @@ async def look(
             shown = [line.decode(errors="replace") for line in lines]
             return _stop(old, Alarm("unlawful", wrong.n, str(wrong), [memory.note, note], shown))
         memory.note = note
-        pages.changed |= {"memory": memory.dump(), "size": checkpoint.size}
+        pages.changed |= {"memory": memory.dump(), "size": checkpoint.size, "receipt": checkpoint.receipt()}
     return Turn(checkpoint.size, pages.texts(), await answers(me, memory, world, now) if memory.campaign else ())
 
 
@@ -90,7 +91,7 @@ async def _extend(
                 said("The server shows {size} events, and this witness has seen {old}.", size=checkpoint.size, old=old)
             )
         return None
-    grown = Leaves(known.before, known.hashes + [leaf_of(n, line) for n, line in enumerate(lines, old + 1)])
+    grown = known.grown([leaf_of(n, line) for n, line in enumerate(lines, old + 1)])
     if grown.last == checkpoint.size and grown.frontier(grown.last).root() == checkpoint.root:
         memory.leaves = grown
         return None
@@ -114,7 +115,10 @@ async def _audit(
             await reveals.prepare(batch, campaign)
             rerun = Rerun(registry.rulebook(campaign.rules, campaign.version), campaign, archive, check_beacon)
             signing = signing._replace(campaign=me.lineage.id_at(batch.first, me.campaign))
+            restores = campaign.restores
             records = rerun.whole(batch._replace(signing=signing)).records
+            if campaign.restores != restores:
+                await _note_restore(pages, memory, campaign.restores[-1], is_new=len(campaign.restores) > len(restores))
             _note_move(me, memory, records)
             await archive.note(batch, records)
             await _note_anchors(pages, records)
@@ -144,3 +148,10 @@ async def _note_anchors(pages: Pages, records: Sequence[Record]) -> None:
             if earlier := await pages.get(f"anchor/{event.anchor}"):
                 raise reused_anchor(n, earlier)
             pages.changed[f"anchor/{event.anchor}"] = n
+
+
+async def _note_restore(pages: Pages, memory: Memory, restore: Restore, *, is_new: bool) -> None:
+    """Each declared loss, by the tree's root at its declaration, which tells it from any in another history."""
+    losses = await pages.get("restores") or {}
+    root = memory.leaves.frontier(restore.n).root().hex() if is_new else list(losses)[-1]
+    pages.changed["restores"] = {**losses, root: restore.lost}

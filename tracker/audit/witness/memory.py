@@ -54,6 +54,7 @@ class Memory:
             "format": FORMAT,
             "size": leaves.last,
             "frontier": [root.hex() for root in before.roots],
+            "tip": [root.hex() for root in leaves.frontier(leaves.last).roots],
             "leaves": b64encode(b"".join(leaves.hashes[before.size - leaves.before.size :])).decode(),
             "note": self.note,
             "campaign": book.dump_state(self.campaign),
@@ -70,8 +71,9 @@ class Memory:
             raise ValueError("This witness's memory was written by a newer release.")
         book, joined = registry.rulebook(page["campaign"]["rules"]), b64decode(page["leaves"])
         hashes = [joined[at : at + HASH_SIZE] for at in range(0, len(joined), HASH_SIZE)]
+        tip = Frontier(page["size"], map(bytes.fromhex, page["tip"]))
         return cls(
-            Leaves(Frontier(page["size"] - len(hashes), map(bytes.fromhex, page["frontier"])), hashes),
+            Leaves(Frontier(page["size"] - len(hashes), map(bytes.fromhex, page["frontier"])), hashes, [tip]),
             page["note"],
             book.revive_state(page["campaign"]),
             {fight["number"]: book.codec.revive(Fight, fight) for fight in page["closed"]},
