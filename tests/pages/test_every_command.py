@@ -7,6 +7,7 @@ from tests.pages.stage import PHONE
 from tests.support.signing import PlayerKey
 from tests.support.skirmish import logged
 from tests.support.witness import RemoteWitness
+from tracker.fairness.checkpoint import Checkpoint
 from tracker.rules.registry import rulebook
 
 GIVERS = {"moderator": ("moderator", "actor", "member"), "player": ("player", "actor", "member")}
@@ -176,6 +177,16 @@ def with_other_dice(rules, moderator, player):
         device.page.evaluate("until(() => session.fights[0].waiting?.for !== 'cut')")
 
 
+def restore_and_close(stage, api):
+    """Their pages are used in test_moving.py."""
+    api.post("restores", WHY)
+    lost = Checkpoint.signed(api.id, 10**6, bytes(32), stage.site.service.campaigns.get(api.id).signer.sign)
+    api.post("restores/loss", {"receipt": lost.receipt()})
+    for number in api.get()["open_fights"]:
+        api.post(f"fights/{number}/end", WHY)
+    api.post("close", {"successor": "5a" * 16})
+
+
 @pytest.mark.parametrize("rules", SHEETS)
 def test_every_command_of_every_role_raises_no_alarm_and_moves_nothing(stage, rules):
     api = stage.site.campaign(rules, version=1, settings={"secret_bites": True, "bite_die": 100})
@@ -209,4 +220,5 @@ def test_every_command_of_every_role_raises_no_alarm_and_moves_nothing(stage, ru
     stage.allowed.append("401")  # A read that was under way still has the old token.
     laptop.write("members/m2/reissue", {})
     assert laptop.disturbances() == []
+    restore_and_close(stage, api)
     assert given(api) == possible(rules)

@@ -6,6 +6,9 @@ import { prose, reason } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { button, card, deed, named, note } from "../kit/parts.js";
 
+/** Not through the session's outbox, since the log has the receipt's size in place of the text that is sent. */
+const write = (session, path, values) => session.api.write(path, values).then(() => session.refresh());
+
 const receiptField = (session, required) => {
   const { alarm, evidence } = session.witness.kept;
   return prose("receipt", t("The highest lost receipt"), {
@@ -23,13 +26,13 @@ const declare = (session) =>
       receiptField(session, false),
       note("warn", h("p", t("Every character is flagged. Open fights go on without their witnesses."))),
     ],
-    { submit: t("Declare a restore"), send: (values) => session.write("restores", values) },
+    { submit: t("Declare a restore"), send: (values) => write(session, "restores", values) },
   );
 
 const raise = (session) =>
   ask(t("More was lost"), receiptField(session, true), {
     submit: t("Save"),
-    send: (values) => session.write("restores/loss", values),
+    send: (values) => write(session, "restores/loss", values),
   });
 
 const line = ({ n, reason, lost }) =>
