@@ -11,6 +11,7 @@ import { biteBadge, poolBar, poolFigure } from "./party.js";
 import { postButton } from "./posts.js";
 import { replayAddress, stepList } from "./steps.js";
 import { waiting } from "./waiting.js";
+import { witnessWait } from "./witnessing.js";
 
 const [FEWEST_STEPS, MOST_STEPS] = [6, 16];
 const CROWD = 12;
@@ -30,7 +31,7 @@ export function fightCard(session, fight) {
       postButton(session, fight, "small"),
       h("a.button.small", { href: replayAddress(session, fight.number) }, t("Replay")),
     ],
-    open && waiting(session, fight),
+    open && (fight.waiting.for === "witness" ? witnessWait : waiting)(session, fight),
     h("div.halves", sides(session, fight), latest(session, fight)),
     game.story(session, fight),
     h(

@@ -2,15 +2,24 @@
 
 import { seenWords } from "../campaign/witnesses.js";
 import { latest } from "../games/moves.js";
+import { h } from "../kit/dom.js";
 import { choice, reason } from "../kit/fields.js";
 import { listed, t, tn } from "../kit/language.js";
+import { named } from "../kit/parts.js";
 
-export function witnessWait(session, { who }) {
+export function witnessWait(session, { waiting: { who } }) {
   const names = listed(who.map((id) => session.memberName(id)));
-  return [
-    tn("Waiting for the witness {names}.", "Waiting for the witnesses {names}.", who.length, { names }),
-    who.map((id) => seenWords(session, id)).join(" "),
-  ];
+  const question = tn("Waiting for the witness {names}.", "Waiting for the witnesses {names}.", who.length, { names });
+  return h(
+    "div.prompt",
+    { tabindex: -1, "data-refuge": true },
+    h(
+      "div.question",
+      { role: "status" },
+      h("p.question-text", named(question)),
+      h("p.muted", named(who.map((id) => seenWords(session, id)).join(" "))),
+    ),
+  );
 }
 
 export const serving = (fight) => (fight.witnesses ?? []).filter(({ dropped }) => !dropped);
