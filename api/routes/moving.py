@@ -37,12 +37,12 @@ class Predecessor:
     campaign: CampaignId
 
 
-class Successor(reply_schemas.Reply):
+class FutureId(reply_schemas.Reply):
     id = reply_schemas.text("Give it to the old server's `close` as `successor`.")
     link = reply_schemas.text("Where its page will be.")
 
 
-@routes.get("/host/successor", who="host", query=Predecessor, gives=Successor)
+@routes.get("/host/successor", who="host", query=Predecessor, gives=FutureId)
 def name_successor(call: Call) -> Json:
     """The id that another server's campaign will have here. It records nothing, and is always the same."""
     successor = successor_of(call.service.keyring, call.query(Predecessor).campaign)
