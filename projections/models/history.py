@@ -16,6 +16,7 @@ from tracker.rules.codec import Json
 from tracker.rules.events import Event, Record, SheetEvent
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
+from tracker.rules.things import unescaped
 
 
 class Scene(NamedTuple):
@@ -41,6 +42,8 @@ def _plainly(what: str, *fields: str) -> Note:
 def _ruling(given: CommandGiven, scene: Scene) -> Entries:
     if given.command in (Ruling.command, SecretRuling.command):
         changes = {name: value for name, value in given.args.items() if value and name not in ("character", "reason")}
+        if "items" in changes.get("set", {}):
+            changes["set"] = {**changes["set"], "items": unescaped(changes["set"]["items"])}
         entry = {"what": given.command, "by": given.by, "reason": given.args.get("reason"), "changes": changes}
         yield given.args["character"], entry
     elif given.command == "import_characters":

@@ -181,3 +181,15 @@ def test_german_and_french_names_are_the_rules_own_things(d20):
     move(d20.ana, None, "c1", "HACHE")
     sheet = d20.sheet("c1")
     assert (sheet["items"], sheet["weapons"]) == ({"bandage": 1}, [{"name": "axe", "ammo": 0}])
+
+
+def test_a_ruling_in_a_fight_verifies_whatever_the_library_calls_its_items(d20):
+    d20.moderator.post("library/weapons", {"name": "saw", "label": "Old chainsaw", "damage": "1d20"})
+    d20.fight("c1")
+    d20.moderator.post(
+        "rulings", {"character": "c1", "set": {"items": {"Old chainsaw": 1, "Œuf": 1}}, "reason": "Here."}
+    )
+    assert verifies(d20.ana, "fights/1/proof")
+    for path in ("fights/1/audit", "characters/c1/history"):
+        shown = json.dumps(d20.ana.get(path), ensure_ascii=False)
+        assert "Œuf" in shown and "u{" not in shown

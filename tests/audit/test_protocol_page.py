@@ -18,7 +18,7 @@ REFERENCE = PAGE[PAGE.index("## Every kind of event") :]
 def test_every_event_and_command_is_listed_with_its_fields(rules):
     book = registry.rulebook(rules)
     for name, kind in (*book.events.items(), *book.logged.items()):
-        fields = {field.name for field in fields_of(kind)}
+        fields = {field.key for field in fields_of(kind)}
         rows = re.findall(rf"^\| `{name}` \|(.*)", REFERENCE, re.MULTILINE)
         assert any(fields <= {*re.findall(r"`(\w+)\??`", row)} for row in rows), name
 

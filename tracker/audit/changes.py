@@ -32,7 +32,7 @@ def _changes(codec: Codec, choice: str | None, records: Sequence[Record]) -> Ite
         elif event.kind in FATES:
             yield Change("fate", None, FATES[event.kind], who)
         else:
-            dumped = plain(codec.dump(event))
+            dumped = plain(codec.show(event))
             before, after = dumped["before"], dumped["after"]
             if isinstance(after, dict):
                 yield from differences(before, after, who)

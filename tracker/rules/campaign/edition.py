@@ -33,9 +33,12 @@ class Edition:
         assert fold.fight, "a fight begins with a command and `fight_started`"
         return fold.fight
 
-    def checked(self, sheet: Sheet, campaign: CampaignState) -> Sheet:
-        """Holds a new or amended sheet to the limits that a proof's sheets are held to."""
-        if self.version > 1 and isinstance(sheet, Carrier):
+    def checked(self, sheet: Sheet, campaign: CampaignState, *, in_fight: bool = False) -> Sheet:
+        """Holds a new or amended sheet to the limits that a proof's sheets are held to.
+
+        In a fight, things keep the names that they are given: its proof knows too little of the library to match them.
+        """
+        if self.version > 1 and not in_fight and isinstance(sheet, Carrier):
             sheet = changed(sheet, items=self._by_own_names(sheet.items, campaign))
         sheet = self.codec.load(self.rules.sheet, self.codec.dump(sheet))
         self.rules.admit(sheet, campaign.library)

@@ -95,7 +95,8 @@ class Ruling(CharacterCommand):
     def _amend(self, context: Context) -> None:
         before = context.campaign.sheet(self.character)
         try:
-            after = context.book.checked(before.amended(self.set), context.campaign) if self.set else before
+            amended, in_fight = before.amended(self.set), context.fight is not None
+            after = context.book.checked(amended, context.campaign, in_fight=in_fight) if self.set else before
         except Refusal as refusal:
             raise refusal.within("set") from None
         for event in context.rules.rewrite(self.character, before, after, "ruling"):

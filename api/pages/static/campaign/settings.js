@@ -6,7 +6,9 @@ import { choice, row, text, tick } from "../kit/fields.js";
 import { form } from "../kit/form.js";
 import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
-import { awaited, badge, card, deed, english, note } from "../kit/parts.js";
+import { awaited, badge, card, deed, english, named, note } from "../kit/parts.js";
+import { groupName, groupsOf, isSplit } from "../play/groups.js";
+import { gearAndGroupsCard } from "./between-fights.js";
 import { movingCard } from "./moving.js";
 import { restoresCard } from "./restores.js";
 import { diceField } from "./dice.js";
@@ -43,6 +45,7 @@ export function settings(session) {
   };
   return [
     upgradeCard(session),
+    gearAndGroupsCard(session),
     card(
       "settings",
       t("Settings"),
@@ -119,12 +122,22 @@ const failed = ({ failure, state }) =>
 /** For the dashboard, where a moderator who never opens the settings will see it. */
 export function webhookTrouble(session) {
   const hook = session.moderates && readWebhook(session).data;
-  return ["retrying", "stopped"].includes(hook?.state) && failed(hook);
+  const hooks = session.moderates ? [hook, ...ownHooks(session)] : [];
+  return hooks.filter((one) => ["retrying", "stopped"].includes(one?.state)).map(failed);
+}
+
+/** The webhooks of the groups that have their own. */
+function ownHooks(session) {
+  const version = `${session.campaign.size} ${session.picked.webhook}`;
+  return (session.campaign.groups ?? [])
+    .filter((group) => isSplit(session) || group.name)
+    .map((group) => ({ ...session.read(`webhook?group=${group.id}`, { version }).data, group }))
+    .filter(({ connected }) => connected);
 }
 
 function webhook(session, hook) {
   const changed = () => session.pick("webhook", Date.now());
-  const disconnect = () => session.api.request("webhook", { method: "DELETE" }).then(changed);
+  const disconnect = (query = "") => session.api.request(`webhook${query}`, { method: "DELETE" }).then(changed);
   return [
     h("p", t("Rounds, waits and infection warnings are posted to a channel, each with a receipt.")),
     hook.connected &&
@@ -136,6 +149,14 @@ function webhook(session, hook) {
         hook.behind > 0 && h("span.muted", tn("{n} event not yet posted", "{n} events not yet posted", hook.behind)),
       ),
     webhookTrouble(session),
+    ownHooks(session).map(({ group }) =>
+      h(
+        "p.badges",
+        { key: group.id },
+        badge(named(t("“{name}” has its own channel", { name: groupName(group) })), "good"),
+        deed(t("Disconnect"), () => disconnect(`?group=${group.id}`), { class: "small" }),
+      ),
+    ),
     form(
       "webhook",
       [
@@ -147,6 +168,8 @@ function webhook(session, hook) {
         row(
           choice("lang", t("Language"), Object.entries(LANGUAGES), { value: hook.connected ? hook.lang : language }),
           text("thread_id", t("Thread's id, if any")),
+          isSplit(session) &&
+            choice("group", t("Group"), [["", t("All groups")], ...groupsOf(session).map((one) => [one.id, groupName(one)])]),
         ),
       ],
       {

@@ -26,7 +26,7 @@ def test_a_group_with_a_channel_gets_its_own_posts_and_the_campaign_the_rest(sit
     moderator.post("clock/advance", {"hours": 1})
     main, scouts = posted()
     assert "Ana finds 10 × medkit" in main and "Cem" not in main and "Dia" not in main
-    assert "Cem has 1 day 5 hours to live" in scouts and "Dia" in scouts and "Ana" not in scouts
+    assert "Cem has 29 hours to live" in scouts and "Dia" in scouts and "Ana" not in scouts
     moderator.post("groups/g2/join", {"characters": ["c1"]})
     assert all("Ana goes with" in channel for channel in posted())
     assert moderator.send("DELETE", "webhook?group=g2").status_code == 200
