@@ -45,6 +45,10 @@ def of_pat(button, **more):
     return Form("campaign/members.js", button, at="#members", within=".entry[data-key=m2]", **more)
 
 
+def in_library(button, **more):
+    return Form("games/d20/library.js", button, at="#library", rules="d20", **more)
+
+
 FORMS = [
     Form(
         "home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", "Host's token": "the-host-token"}
@@ -56,6 +60,7 @@ FORMS = [
     Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
     of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),
     of_pat("New link"),
+    of_pat("Hand over", does=r"^members\.m[12]\.role$", twin=True),
     Form(
         "campaign/removing.js",
         "Remove",
@@ -114,7 +119,10 @@ FORMS = [
         "games/d20/index.js", "Use an item", rules="d20", does=r"^characters\.c1\.(life|pool\.value|items\.medkit)$"
     ),
     of_ana("games/d20/index.js", "Effort", rules="d20", needs=REASON, does=r"^characters\.c1\.endurance$", twin=True),
-    Form("games/d20/library.js", "Spear", at="#library", rules="d20", edit=("To hit", 1, "library.spear.to_hit")),
+    in_library("Spear", edit=("To hit", 1, "library.spear.to_hit")),
+    in_library("Add a weapon", needs={"Name": "Rake", "Damage": "1d6"}, does=r"^library\.rake\.", twin=True),
+    in_library("Add an item", needs={"Name": "Rope"}, does=r"^library\.rope\.", twin=True),
+    in_library("Add an enemy", needs={"Name": "Rat"}, does=r"^library\.rat\.", twin=True),
     in_fight("play/moderating.js", "Time limit"),
     in_fight("play/moderating.js", "Reinforce", needs=REASON, twin=True),
     in_fight("play/moderating.js", "Reinforce", rules="d20", needs=REASON, twin=True),

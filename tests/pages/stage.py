@@ -7,6 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from api.http.server import HttpServer
+from tests.pages.profiles import Profiles, caching
 from tests.support.skirmish import SeededSite
 
 PHONE = {"width": 360, "height": 740}
@@ -23,9 +24,17 @@ class Stage:
         self._browser, self._data, self._stack = browser, data, ExitStack()
         self.errors, self.allowed = [], []
         self.site = self.another_site(**config)
-        self._server = HttpServer(lambda *call: self.site.app(*call), "127.0.0.1", 0, threads=16, max_body=2**23)
+        self._profiles, self._in_use = Profiles.of(browser), ExitStack()
+        try:
+            self._server = self._listen(self._profiles.port)
+        except OSError:
+            self._server = self._listen(0)
+        self._profiles.port = self._server.port
         self.url = f"http://127.0.0.1:{self._server.port}"
-        self._thread, self._contexts = threading.Thread(target=self._server.run), []
+        self._thread = threading.Thread(target=self._server.run)
+
+    def _listen(self, port):
+        return HttpServer(caching(lambda *call: self.site.app(*call)), "127.0.0.1", port, threads=16, max_body=2**23)
 
     def another_site(self, **config):
         """Given the same commands, it has the same campaigns, down to their signatures."""
@@ -42,8 +51,7 @@ class Stage:
 
     def __exit__(self, failure, *_):
         errors = [error for error in self.errors if not any(allowed in error for allowed in self.allowed)]
-        for context in self._contexts:
-            context.close()
+        self.close_pages()
         self._server.stop()
         self._thread.join()
         self.site.runtime.stop()
@@ -52,14 +60,22 @@ class Stage:
         assert failure or not errors, errors
 
     def browser(self, **options):
-        """A page in a browser that has kept nothing yet."""
-        usual = {"locale": "en-GB", "permissions": ["clipboard-read", "clipboard-write"]}
-        context = self._browser.new_context(**{**usual, **options})
+        """A page in a browser that has stored nothing yet."""
+        options = {"locale": "en-GB", "permissions": ["clipboard-read", "clipboard-write"], **options}
+        page = self._profiles.page(self._browser, self.url, options)
+        context = page.context
         context.set_default_timeout(PATIENCE)
-        context.on("console", lambda said: said.type == "error" and self.errors.append(f"{said.text} {said.location}"))
-        context.on("weberror", lambda raised: self.errors.append(str(raised.error.stack)))
-        self._contexts.append(context)
-        return context.new_page()
+        self._in_use.callback(self._profiles.put_away, context, options)
+        for event, listener in {
+            "console": lambda said: said.type == "error" and self.errors.append(f"{said.text} {said.location}"),
+            "weberror": lambda raised: self.errors.append(str(raised.error.stack)),
+        }.items():
+            context.on(event, listener)
+            self._in_use.callback(context.remove_listener, event, listener)
+        return page
+
+    def close_pages(self):
+        self._in_use.close()
 
     def link(self, caller, path=""):
         return f"{self.url}/c/{caller.id}{path}" + (f"#token={caller.token}" if caller.token else "")

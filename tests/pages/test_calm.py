@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.pages.devices import Device
-from tests.pages.stage import PHONE, button, tab
-from tests.support.skirmish import logged, skirmish, until
+from tests.pages.stage import PHONE, button, flaws, tab
+from tests.support.skirmish import logged, push_on, skirmish, until
 
 SHIFTS = """() => {
     window.shifts = [];
@@ -14,6 +14,14 @@ SHIFTS = """() => {
         const page = document.getElementById("page");
         shifts.push(...moved.filter((node) => page.contains(node)).map((node) => node.textContent));
     }).observe({ type: "layout-shift" });
+}"""
+
+WHAT_A_TAP_WOULD_HIT = """([x, y]) => {
+    window.hits = {};
+    new MutationObserver(() => {
+        const { key } = document.querySelector(".mover").dataset;
+        if (key !== "c1" && !(key in hits)) hits[key] = document.elementFromPoint(x, y).closest("button")?.textContent;
+    }).observe(document.body, { subtree: true, childList: true });
 }"""
 
 
@@ -110,6 +118,62 @@ def test_players_who_tap_at_once_need_not_tap_again(stage):
     overtaken(page, "attack", lambda: ben.post("fights/1/attack", {"who": "c2", "target": "e4", "weapon": "axe"}))
     with page.expect_response(lambda reply: reply.url.endswith("/attack") and reply.ok):
         button(page, "Axe").click()
+
+
+def test_a_browser_that_is_used_again_has_stored_nothing(stage):
+    page = stage.visit(stage.horde())
+    assert page.evaluate("localStorage.length")
+    stage.close_pages()
+    again = stage.browser()
+    again.goto(f"{stage.url}/static/mark.svg")
+    assert again.context is page.context
+    assert again.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+def places(page, selector):
+    return [one.bounding_box() for one in page.locator(selector).all()]
+
+
+def test_the_buttons_and_tabs_stay_where_they_are_while_others_answer_and_dispute(stage):
+    moderator = stage.horde(zombies=18)
+    for who in ("c1", "c2", "c3", "c4"):
+        moderator.post("rulings", {"character": who, "name": f"Somebody with a long name {who}", "reason": "Known."})
+    while len(asked := until(moderator, "rescue")["waiting"]["who"]) < 3:
+        moderator.post("fights/1/pass")
+    page = stage.visit(moderator, viewport=PHONE)
+    watched = f'.tabs a, .prompt > .moves button, .rescuer[data-key="{asked[-1]}"] button'
+    before = places(page, watched)
+    moderator.post("disputes", {"fight": 1, "text": "Why?"})
+    for who in asked[:-1]:
+        moderator.post("fights/1/decline", {"who": who})
+    expect(page.get_by_role("button", name="Stay back")).to_have_count(1)
+    expect(page.locator(".tabs .badge")).to_have_text("1")
+    assert places(page, watched) == before
+    assert flaws(page) == []
+
+
+def test_a_button_that_takes_anothers_place_takes_no_tap_at_first(stage):
+    moderator, _ = skirmish(stage.site, "d20")
+    page = stage.visit(moderator)
+    box = button(page, "Axe").bounding_box()
+    spot = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+    page.evaluate(WHAT_A_TAP_WOULD_HIT, spot)
+    moderator.post("fights/1/protect", {"who": "c1"})
+    expect(page.locator(".mover")).to_have_attribute("data-key", "c2")
+    assert page.evaluate("hits") == {"c2": None}
+    page.wait_for_function("([x, y]) => document.elementFromPoint(x, y).closest('[data-key=Axe]')", arg=spot)
+
+
+def test_play_does_not_make_a_moderators_page_try_rewinds(stage):
+    moderator = stage.horde(zombies=30)
+    push_on(moderator)
+    device, tried = Device(stage, moderator), []
+    expect(button(device.page, "Rewind")).to_be_visible()
+    device.page.on("request", lambda request: request.url.endswith("/reach") and tried.append(request))
+    for _ in range(3):
+        device.show(push_on(moderator)["size"])
+    device.catch_up()
+    assert not tried
 
 
 @pytest.mark.parametrize("change", ["the next question", "a rewind"])

@@ -41,7 +41,7 @@ def page(stage):
     page = stage.browser()
     page.add_init_script(NOTE_MAKERS)
     yield page
-    page.context.close()
+    stage.close_pages()
 
 
 def campaign_for(stage, form):
@@ -92,13 +92,14 @@ def flat(value, path):
 
 def state_of(moderator):
     campaign = moderator.get()
-    weapons = moderator.get("library")["weapons"] if campaign["rules"] == "d20" else []
+    library = moderator.get("library") if campaign["rules"] == "d20" else {}
+    entries = [one for shelf in ("weapons", "items", "enemies") for one in library.get(shelf, [])]
     parts = {
         "campaign": campaign,
         "characters": {one["id"]: one for one in moderator.items("characters")},
         "members": {one["id"]: one for one in moderator.items("members")},
         "infections": moderator.items("infections"),
-        "library": {one["name"]: one for one in weapons},
+        "library": {one["name"]: one for one in entries},
         "fight": moderator.get("fights/1") if campaign["fights"] else {},
         "webhook": moderator.get("webhook"),
     }

@@ -60,6 +60,28 @@ def test_a_proof_reaches_receipts_from_before_and_after_its_fight_and_a_bad_one_
     expect(page.get_by_text("1 receipt is unusable.")).to_be_visible()
 
 
+@pytest.mark.parametrize(("when", "reached"), [("after", 210), ("before", 200)])
+def test_a_proof_reaches_more_receipts_than_an_address_can_name_or_says_that_it_does_not(stage, when, reached):
+    moderator = stage.horde()
+
+    def rolls():
+        return [moderator.post("rolls", {"dice": "1d6"})["receipt"] for _ in range(210)]
+
+    receipts = rolls() if when == "before" else []
+    moderator.post("clock/advance", {"minutes": 5})
+    moderator.post("fights", {"party": ["c1", "c2", "c3", "c4"], "zombies": [{"count": 4}]})
+    play_out(moderator)
+    receipts = receipts or rolls()
+    page = stage.visit(moderator, "/fights/1")
+    submit(page, "Check receipts", {PASTE: "\n\n".join(receipts)})
+    _, proof = downloaded(page, "Download the proof")
+    verdict = audit(io.BytesIO(proof), receipts, check_signature=check_ed25519)
+    assert [one.status for one in verdict.receipts].count("matches") == reached
+    assert "failed" not in verdict.checks.values()
+    left_over = page.get_by_text("One proof cannot reach all of your receipts")
+    expect(left_over).to_contain_text([f"{210 - reached} are left over"] if reached < 210 else [])
+
+
 def test_the_file_that_is_safe_to_share_comes_first_and_the_other_only_where_it_differs(stage):
     moderator = stage.horde(members_only=True)
     dia, ana = moderator.invite("Dia's", "c4"), moderator.invite("Ana's", "c1")

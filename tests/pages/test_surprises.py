@@ -1,5 +1,7 @@
 """Forms keep what others did meanwhile, warn of what the rules would do, and take an emptied field at its word."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -79,6 +81,34 @@ def test_the_warning_about_time_follows_the_clock_and_an_empty_rest_is_no_night(
     stage.allowed.append("409")
     expect(submit(page, None, stays=True).locator(".moved")).to_contain_text("Clock Day 1, 00:00 → Day 1, 03:00")
     assert moderator.get()["clock"] == 180
+
+
+def test_a_stale_rewind_shows_what_else_it_would_take_back(stage):
+    moderator = d20(stage, {}, {}, dice="table")
+    start = moderator.post("fights", {"party": ["c1", "c2"], **SHAMBLER})["size"]
+    attack = {"target": "e1", "weapon": "fists"}
+    moderator.post("fights/1/attack", {"who": "c1", **attack, "faces": [19]})
+    page = stage.visit(moderator)
+    button(page, "Rewind").click()
+    moments = page.get_by_role("combobox", name="Back to just before")
+    expect(moments.locator("option")).to_have_count(1)
+    moderator.post("fights/1/attack", {"who": "c2", **attack, "faces": [18]})
+    stage.allowed.append("409")
+    moved = submit(page, None, REASON, stays=True).locator(".moved li")
+    expect(moved).to_have_text([re.compile("Also taken back.*Ben attacks Shambler.*d20 = 18")])
+    expect(moments.locator("option")).to_have_count(2)
+    submit(page, None)
+    assert [span["after"] for span in moderator.get("fights/1")["undone"]] == [start]
+
+
+def test_the_odds_of_a_set_up_follow_the_sheets(stage):
+    moderator = d20(stage, {"max_life": 1, "combat": 0})
+    page = stage.visit(moderator)
+    button(page, "Set up a fight").click()
+    figure = page.locator(".answer:not(.pending) .odds-figure b")
+    expect(figure).to_have_text("0%")
+    rule(moderator, "c1", set={"max_life": 9_000, "life": 9_000, "combat": 19, "weapons": [{"name": "axe"}]})
+    expect(figure).to_have_text("100%")
 
 
 def test_a_click_that_outruns_a_warning_only_shows_it(stage):

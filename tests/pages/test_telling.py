@@ -180,7 +180,7 @@ def test_a_revoked_player_is_pointed_out_and_can_be_removed_with_nobody_left_wai
     start(moderator, "c1", "c2")
     moderator.post("members/m2/revoke")
     page = stage.visit(moderator)
-    expect(page.locator(".question")).to_contain_text("Only a moderator can answer for Ana: the player's link")
+    expect(page.locator(".prompt")).to_contain_text("Only a moderator can answer for Ana: the player's link")
     expect(page.locator(".tile", has_text="Ben")).not_to_contain_text("Pia")
     tab(page, "Members")
     for name, heir in (("Pia", "The moderator"), ("Rolf", "Quin")):

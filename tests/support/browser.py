@@ -8,12 +8,20 @@ from playwright.sync_api import Browser, sync_playwright
 from tests.support.servers import program
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
+# Chromium draws its own address bar as a web page in every new context, which costs as much as the page under test.
+_OWN_PAGES = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton"
+# Only the last --disable-features counts, so this repeats what Playwright relies on in its own.
+_PLAYWRIGHTS = (
+    "PaintHolding,HttpsUpgrades,ThirdPartyStoragePartitioning,DestroyProfileOnBrowserClose,AimEnabled,LensOverlay,"
+    "MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,PreconnectToSearch"
+)
+_LEAN = ["--disable-gpu", f"--disable-features={_OWN_PAGES},{_PLAYWRIGHTS},SpareRendererForSitePerProcess"]
 
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=_QUIET)
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=_QUIET + _LEAN)
         try:
             yield browser
         finally:

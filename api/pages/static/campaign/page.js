@@ -32,7 +32,7 @@ function tabsOf(session) {
     session.you?.role === "player" && ["me", t("My page"), ownPage],
     ["table", t("Table"), overview],
     ["fights", t("Fights"), fights],
-    ["disputes", [t("Disputes"), disputed > 0 && [" ", badge(disputed, "accent")]], disputes],
+    ["disputes", [t("Disputes"), disputed > 0 && badge(disputed, "accent")], disputes],
     ["log", t("Log"), log],
     ["luck", t("Luck"), (session) => luck(session, "luck")],
     ...gameOf(session).tabs(session),

@@ -2,7 +2,11 @@
 
 const isMap = (value) => value?.constructor === Object;
 const keysOf = (...maps) => [...new Set(maps.flatMap((map) => Object.keys(map ?? {})))];
-const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const ordered = (_, value) =>
+  isMap(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** The server may give the same fields in another order. */
+export const same = (one, other) => JSON.stringify(one, ordered) === JSON.stringify(other, ordered);
 
 /** The parts of `typed` that differ from `drawn`. A list is one part, and null is a value taken away. */
 export function changesOf(drawn = {}, typed = {}) {

@@ -3,6 +3,7 @@
 import { h, svg } from "./dom.js";
 import { t } from "./language.js";
 import { explain, notify } from "./notices.js";
+import { asOwnDeed } from "./taps.js";
 
 export const card = (key, title, actions, ...content) =>
   h(
@@ -29,13 +30,13 @@ export function deed(label, act, options = {}) {
   const onclick = async (event) => {
     if (event.detail > 1) return notify(t("That was a double click. It counted once."));
     try {
-      await act();
+      await asOwnDeed(act);
     } catch (refusal) {
       notify(explain(refusal), "bad");
     }
   };
   const onkeydown = (event) => event.repeat && event.key === "Enter" && event.preventDefault();
-  return button(label, onclick, { onkeydown, ...options });
+  return button(label, onclick, { onkeydown, "data-deed": true, ...options });
 }
 
 export const badge = (text, tone = "plain", sign = "") =>

@@ -4,6 +4,7 @@ import { h, show } from "./dom.js";
 import { reviewDialogs } from "./form.js";
 import { chooseLanguage, language, LANGUAGES, t } from "./language.js";
 import { keep, recall } from "./storage.js";
+import { guardingTaps } from "./taps.js";
 
 export function applyTheme() {
   document.documentElement.dataset.theme = recall("theme", "auto");
@@ -16,8 +17,8 @@ export function showPage({ title, redraw, beside }, ...content) {
     event.preventDefault();
     document.querySelector("main").focus();
   };
-  show(
-    document.getElementById("page"),
+  const page = document.getElementById("page");
+  const parts = [
     h(
       "header.masthead",
       h("a.skip", { href: "#content", onclick: skip }, t("Skip to the content")),
@@ -39,7 +40,8 @@ export function showPage({ title, redraw, beside }, ...content) {
       }),
       h("a", { href: "/api/v1/docs/" }, "API"),
     ),
-  );
+  ];
+  guardingTaps(page, () => show(page, parts));
   reviewDialogs();
 }
 

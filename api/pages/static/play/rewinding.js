@@ -4,15 +4,29 @@ import { ask } from "../kit/dialog.js";
 import { choice, reason } from "../kit/fields.js";
 import { language, t } from "../kit/language.js";
 import { deed } from "../kit/parts.js";
+import { Refusal } from "../link/api.js";
 
 // These only bring the dice for the command before them.
 const NO_DECISION = ["cut", "beacon"];
 const MOST_FACES = 6;
 
+/** The server finds out by trying, which is heavy work. So it is asked again only after more than mere play. */
+function mayRewind(session, { number, status, size, undone }) {
+  const { campaign, characters, infections } = session;
+  const free = characters.filter((sheet) => !sheet.fight);
+  const bites = infections.filter(({ character }) => free.some(({ id }) => id === character));
+  const grounds = JSON.stringify([status, undone, campaign.clock, campaign.version, free, bites]);
+  const path = `fights/${number}/reach`;
+  const fetch = async (known) =>
+    known?.grounds === grounds && (known.earliest || known.size === size)
+      ? known
+      : { ...(await session.api.get(path)), grounds, size };
+  return session.read(path, { version: `${size} ${grounds}`, fetch }).data?.earliest;
+}
+
 /** Nothing, if the rules would refuse every rewind. The dialog starts at the command that made event `n`. */
 export function rewindButton(session, fight, { n = Infinity, ...options } = {}) {
-  const possible = session.read(`fights/${fight.number}/reach`).data?.earliest;
-  return possible && deed(t("Rewind"), () => rewind(session, fight, n), { key: "rewind", ...options });
+  return mayRewind(session, fight) && deed(t("Rewind"), () => rewind(session, fight, n), { key: "rewind", ...options });
 }
 
 /** Each command that stands: its steps, the size before it, and the round or turn that was under way. */
@@ -45,28 +59,40 @@ function described({ n, heading, steps }) {
     .join(" · ");
 }
 
-async function rewind(session, fight, n) {
-  const [steps, { earliest }] = await Promise.all([
+/** The commands that can be taken back, the latest first, and the fight's size. */
+async function momentsOf(session, fight) {
+  const [steps, { earliest, refused }] = await Promise.all([
     session.api.all(`fights/${fight.number}/story?lang=${language}`),
     session.api.get(`fights/${fight.number}/reach`),
   ]);
-  const commands = commandsOf(steps)
-    .filter(({ to }) => to >= earliest)
-    .reverse();
-  const options = commands.map((one) => [one.to, described(one)]);
-  const fields = [
-    choice("to", t("Back to just before"), options.length ? options : [[fight.size, t("Nothing has happened yet")]], {
-      "data-number": true,
-      value: commands.find((one) => one.n <= n)?.to,
-      hint: t("Nothing is erased, and the same die will show the same face. Only typed faces are asked for again."),
-    }),
-    reason(),
-  ];
-  let expect = steps.at(-1).n;
+  if (refused) throw new Refusal(409, { code: "not_now", message: refused });
+  const commands = commandsOf(steps).filter(({ to }) => to >= earliest);
+  return { commands: commands.reverse(), size: steps.at(-1).n };
+}
+
+async function rewind(session, fight, n) {
+  const first = await momentsOf(session, fight);
+  const value = first.commands.find((one) => one.n <= n)?.to;
+  let now = first;
+  const fields = () => {
+    const options = now.commands.map((one) => [one.to, described(one)]);
+    return [
+      choice("to", t("Back to just before"), options.length ? options : [[now.size, t("Nothing has happened yet")]], {
+        "data-number": true,
+        value,
+        hint: t("Nothing is erased, and the same die will show the same face. Only typed faces are asked for again."),
+      }),
+      reason(),
+    ];
+  };
+  const watch = () => {
+    const since = now.commands.filter((one) => one.n > first.size).reverse();
+    return [[t("Also taken back"), since.map(described).join("; ")]];
+  };
   const send = (values) =>
-    session.write(`fights/${fight.number}/rewind`, values, expect).catch((refusal) => {
-      if (refusal.code === "stale") expect = session.campaign.size;
+    session.write(`fights/${fight.number}/rewind`, values, now.size).catch(async (refusal) => {
+      if (refusal.code === "stale") now = await momentsOf(session, fight);
       throw refusal;
     });
-  ask(t("Rewind"), fields, { submit: t("Rewind"), send });
+  ask(t("Rewind"), fields, { submit: t("Rewind"), send, watch });
 }

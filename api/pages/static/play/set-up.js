@@ -34,7 +34,9 @@ export function setUpFight(session) {
     done: () => document.querySelector(".prompt")?.focus(),
     onchange: (element) => odds.follow(element),
   });
-  odds.follow(dialog.querySelector("form"));
+  const element = dialog.querySelector("form");
+  element.addEventListener("review", () => odds.follow(element));
+  odds.follow(element);
 }
 
 const settled = (asking) =>
@@ -58,11 +60,19 @@ class Odds {
     return this.form.querySelector(`[name="${this.foes}.0.count"]:not(:disabled)`);
   }
 
+  /** All that the odds depend on. */
+  #question(setUp) {
+    const { campaign, library, infections } = this.session;
+    const sheets = [...(setUp.party ?? []), ...(setUp.opponents ?? [])].map((who) => this.session.sheet(who));
+    const bitten = infections.map(({ character }) => character);
+    return JSON.stringify([setUp, sheets, bitten, library, campaign.settings, campaign.version]);
+  }
+
   /** Waits until the numbers stand still, and never shows an answer to an earlier question as the present one. */
   follow(form) {
     this.form = form;
     const setUp = valuesOf(form);
-    const asked = JSON.stringify(setUp);
+    const asked = this.#question(setUp);
     if (asked === this.#asked) return;
     this.#asked = asked;
     clearTimeout(this.#timer);
@@ -94,7 +104,7 @@ class Odds {
     if (asked !== this.#asked) return;
     if (answer.error) return this.#draw(answer);
     this.#count.value = Math.max(answer.data.count, 1);
-    this.#asked = JSON.stringify(valuesOf(this.form));
+    this.#asked = this.#question(valuesOf(this.form));
     const words = { chance: percent(chance / 100) };
     const remark =
       answer.data.count === 0

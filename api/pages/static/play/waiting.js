@@ -41,6 +41,13 @@ export function waiting(session, fight) {
   }[wait.for];
   const [question, detail] = forDice ? forDice() : game.question(session, fight, name);
   const mine = isMyMove(session, fight);
+  const awaited = [
+    names && t("Waiting for {names}.", { names }),
+    revokedWords(session, fight),
+    wait.due && t("Until {time}.", { time: realTime(wait.due) }),
+  ]
+    .filter(Boolean)
+    .join(" ");
   return h(
     "div.prompt",
     { class: mine && "mine", tabindex: -1, "data-refuge": true },
@@ -49,23 +56,13 @@ export function waiting(session, fight) {
       { role: "status" },
       mine && h("p.eyebrow", t("Your move")),
       h("p.question-text", named(question)),
-      h(
-        "p.muted",
-        named(
-          [
-            detail,
-            names && t("Waiting for {names}.", { names }),
-            revokedWords(session, fight),
-            wait.due && t("Until {time}.", { time: realTime(wait.due) }),
-          ]
-            .filter(Boolean)
-            .join(" "),
-        ),
-      ),
+      detail && h("p.muted", named(detail)),
     ),
     wait.for === "faces"
       ? session.actsFor(wait.who[0]) && faces(session, fight)
       : fight.moves.length > 0 && game.decisions(session, fight),
+    // Under the buttons, which would otherwise move up as others answer.
+    h("p.muted.awaited", { role: "status" }, awaited && named(awaited)),
   );
 }
 
