@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 
 from werkzeug.datastructures import Headers
 
+_BY_BROWSER = WeakKeyDictionary()
+
 
 class Profiles:
-    _of = WeakKeyDictionary()
-
     def __init__(self):
         self._idle = defaultdict(list)
         self.port = 0
@@ -19,7 +19,7 @@ class Profiles:
 
     @classmethod
     def of(cls, browser):
-        return cls._of.setdefault(browser, cls())
+        return _BY_BROWSER.setdefault(browser, cls())
 
     def page(self, browser, origin, options):
         """In a context that nobody else is using, and that has stored nothing for `origin`."""

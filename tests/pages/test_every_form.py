@@ -20,8 +20,8 @@ MOVED = {
 }
 FOES = {"horde": {"zombies": [{"count": 30}]}, "d20": {"enemies": [{"kind": "shambler"}], "first": "party"}}
 SPEAR = {"name": "spear", "label": "Spear", "damage": "1d20", "stuns": 2}
-# These move with every command, or repeat what stands elsewhere.
-UNWATCHED = re.compile(r"\.(size|receipt|last_command)$|^fight\.moves|^campaign\.you")
+# These move with every command, or repeat what stands elsewhere. Flags count the commands that were given.
+UNWATCHED = re.compile(r"\.(size|receipt|last_command)$|^fight\.moves|^campaign\.you|^characters\.c\d+\.flags\.")
 NOTE_MAKERS = """
     const create = document.createElement.bind(document);
     Error.stackTraceLimit = 20;
@@ -48,7 +48,7 @@ def campaign_for(stage, form):
     moderator = stage.site.campaign(form.rules, version=form.version, dice=form.dice, date="2031-10-31T18:00")
     for name in ("Ana", "Ben", "Cem"):
         moderator.post("characters", {"name": name, **SHEETS[form.rules]})
-    moderator.invite("Pat", "c1")
+    moderator.heir = moderator.invite("Pat", "c1")
     moderator.invite("Kim")
     hours = 1 if form.button == "+1 h" else 99
     moderator.post("rulings", {"character": "c2", "reason": "Bitten.", "infection_hours": hours})
@@ -91,6 +91,8 @@ def flat(value, path):
 
 
 def state_of(moderator):
+    if moderator.get()["you"]["role"] != "moderator":
+        moderator = moderator.heir
     campaign = moderator.get()
     library = moderator.get("library") if campaign["rules"] == "d20" else {}
     entries = [one for shelf in ("weapons", "items", "enemies") for one in library.get(shelf, [])]
