@@ -127,6 +127,9 @@ FORMS = [
     in_fight("play/moderating.js", "Reinforce", needs=REASON, twin=True),
     in_fight("play/moderating.js", "Reinforce", rules="d20", needs=REASON, twin=True),
     in_fight("play/moderating.js", "End the fight", needs=REASON, does=FIGHT + r"|\.(defence|guard)$", twin=True),
+    Form(
+        "campaign/witnesses.js", "Compare the words", dice="witnessed", needs={"The eight words that they posted": "?"}
+    ),
     in_fight("play/rewinding.js", "Rewind", needs=REASON, does=r"^fight\.|^characters\.c1\."),
     in_fight("play/waiting.js", "Enter", dice="table"),
     in_fight("games/horde/fight.js", "Withdraw someone", needs=REASON, does=FIGHT + r"|c1\.(defence|guard)$"),

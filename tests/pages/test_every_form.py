@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from api.pages import STATIC
 from tests.pages.forms import FORMS
 from tests.pages.stage import Stage, button
+from tests.support.witness import RemoteWitness
 
 SHEETS = {
     "horde": {"speed": 5, "attack": 5, "defence": 4, "max_defence": 5, "max_stamina": 20, "armour": 1, "max_armour": 3},
@@ -50,6 +51,8 @@ def campaign_for(stage, form):
         moderator.post("characters", {"name": name, **SHEETS[form.rules]})
     moderator.heir = moderator.invite("Pat", "c1")
     moderator.invite("Kim")
+    if form.dice == "witnessed":
+        RemoteWitness(moderator)
     hours = 1 if form.button == "+1 h" else 99
     moderator.post("rulings", {"character": "c2", "reason": "Bitten.", "infection_hours": hours})
     if form.rules == "d20":

@@ -73,7 +73,7 @@ def test_a_waiting_fight_says_for_whom_and_the_moderator_is_told_the_price_of_go
     expect(page.locator(".question")).to_contain_text("Waiting for the witness Wanda.")
     expect(page.locator(".question")).to_contain_text("Wanda was last seen: 15 Jan 2027")
     assert "The dice are waiting for the witness Wanda." in str(moderator.get("fights/1/post"))
-    for way_out in ("End the fight", "Go on without a witness"):
+    for way_out in ("Rewind", "End the fight", "Go on without a witness"):
         button(page, way_out).click()
         expect(page.locator("dialog .warn")).to_contain_text("No witness will vouch for this fight")
         if way_out != "Go on without a witness":

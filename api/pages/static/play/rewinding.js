@@ -4,10 +4,11 @@ import { ask } from "../kit/dialog.js";
 import { choice, reason } from "../kit/fields.js";
 import { language, t } from "../kit/language.js";
 import { deed } from "../kit/parts.js";
+import { verdictWarning } from "./witnessing.js";
 import { Refusal } from "../link/api.js";
 
 // These only bring the dice for the command before them.
-const NO_DECISION = ["cut", "beacon"];
+const NO_DECISION = ["cut", "beacon", "anchor", "link", "cosign", "drop_witness"];
 const MOST_FACES = 6;
 
 /** The server finds out by trying, which is heavy work. So it is asked again only after more than mere play. */
@@ -94,5 +95,5 @@ async function rewind(session, fight, n) {
       if (refusal.code === "stale") now = await momentsOf(session, fight);
       throw refusal;
     });
-  ask(t("Rewind"), fields, { submit: t("Rewind"), send, watch });
+  ask(t("Rewind"), fields, { submit: t("Rewind"), warn: verdictWarning(session, fight), send, watch });
 }
