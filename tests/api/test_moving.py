@@ -18,6 +18,8 @@ from tracker.fairness.canonical import canonical
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lineage import Ancestor, Lineage, claim_message
 from tracker.keys import check_ed25519
+from tracker.store import Unavailable
+from tracker.store.indexes import Indexes
 
 WHY = {"reason": "The disk failed."}
 SECRET_BITES = {"secret_bites": True, "bite_die": 2}
@@ -260,3 +262,20 @@ def test_a_declared_restore_tells_of_the_loss_and_an_open_fight_uses_no_more_lin
             found = verdict(after.download(path), trust=[witness.key])
             assert found.standing == "lawful" and "restored" in flags(found, "c1")
         assert not [one for one in after.items("events") if one["kind"] == "link_given"]
+
+
+def test_either_store_takes_all_of_a_campaign_or_nothing(sites, tmp_path, database_url, monkeypatch):
+    old = campaign(sites[0], settings=SECRET_BITES)
+    fight(old)
+    export = old.download("export", public="true")
+
+    def fail(*_):
+        raise Unavailable("The disk is full.")
+
+    with Site(tmp_path / "there", secret="another secret", database_url=database_url) as there:
+        with monkeypatch.context() as patch:
+            patch.setattr(Indexes, "write", fail)
+            assert upload(there, export).status_code == 503
+        assert there.service.store.database.query("SELECT count(*) FROM reckon_events") == [(0,)]
+        new = continued(there, export)
+        assert verdict(new.download(f"{fight(new)}/proof")).ok and verdict(new.download("export")).ok
