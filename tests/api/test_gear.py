@@ -190,6 +190,6 @@ def test_a_ruling_in_a_fight_verifies_whatever_the_library_calls_its_items(d20):
         "rulings", {"character": "c1", "set": {"items": {"Old chainsaw": 1, "Œuf": 1}}, "reason": "Here."}
     )
     assert verifies(d20.ana, "fights/1/proof")
-    for path in ("fights/1/audit", "characters/c1/history"):
-        shown = json.dumps(d20.ana.get(path), ensure_ascii=False)
+    for part in (d20.ana.get("fights/1/audit")["flags"], d20.ana.items("characters/c1/history")):
+        shown = json.dumps(part, ensure_ascii=False)
         assert "Œuf" in shown and "u{" not in shown

@@ -86,6 +86,19 @@ def between_fights(rules, moderator, player):
         moderator.give("library/enemies", name="boss", max_life=900, combat=18, weapons=[{"name": "rake"}])
     player.give("characters/c1/acknowledge", through=1)
     moderator.give("rest", characters=["c5"], hours=8)
+    moderator.give(
+        "loot", shares=[{"to": who, "item": item} for who in ("c1", "c3") for item in ("pistol", "pistol_ammo")]
+    )
+    for person, who in ((moderator, "c3"), (player, "c1")):
+        if rules == "d20":
+            person.give(f"characters/{who}/reload", weapon="pistol")
+            person.give(f"characters/{who}/unload", weapon="pistol")
+        person.give("transfers", **{"from": who, "to": "stash", "item": "pistol"})
+        person.give("transfers", to=who, item="Th\u00e9")
+    moderator.give("groups", name="Scouts", characters=["c3"])
+    moderator.give("groups/g2", name="Lookouts")
+    moderator.give("groups/g2/join", characters=["c4"])
+    moderator.give("groups/g1/meet", other="g2")
 
 
 def tap_every_move(rules, moderator, player):

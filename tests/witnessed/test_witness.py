@@ -156,3 +156,15 @@ def test_its_memory_and_its_fetching_do_not_grow_with_the_log(table):
         weights.append((sum(map(len, table.honest.look().store.values())), table.honest.fetched))
     assert weights[-1][1] == weights[0][1] == 4
     assert weights[-1][0] < weights[0][0] + 1_000 < 60_000
+
+
+def test_a_withheld_bite_keeps_its_hours_across_a_change_of_group():
+    table, bitten, _ = _with_a_withheld_bite()
+    game = table.game
+    game.give("form_group", name="Scouts")
+    game.give("advance_clock", hours=1_000, group="g2")
+    game.give("join_group", group="g2", characters=bitten[:1])
+    left = next(one["minutes_left"] for one in game.infections() if one["character"] == bitten[0])
+    assert len(game.give("advance_clock", minutes=left - 1, group="g2")) == 1
+    assert [death.who for death in game.give("advance_clock", minutes=1, group="g2")[1:]] == bitten[:1]
+    assert table.honest.look().alarm is None

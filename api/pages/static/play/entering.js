@@ -8,6 +8,7 @@ import { prose, row, text, tick, whole } from "../kit/fields.js";
 import { language, t } from "../kit/language.js";
 import { explain } from "../kit/notices.js";
 import { loading, note } from "../kit/parts.js";
+import { groupField } from "./groups.js";
 import { columnChoices, imported, trial } from "./import-preview.js";
 
 export function addCharacter(session) {
@@ -16,6 +17,7 @@ export function addCharacter(session) {
     text("name", t("Name"), { required: true }),
     game.sheetFields(session),
     row(whole("infection_hours", t("Hours left, if bitten already"), { min: 1 })),
+    groupField(session),
     tick("npc", t("A non-player character")),
   ];
   ask(t("Add a character"), fields, {

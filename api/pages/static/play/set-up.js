@@ -20,11 +20,12 @@ export const freeCharacters = (session) =>
 export function setUpFight(session) {
   const [game, free] = [gameOf(session), freeCharacters(session)];
   const players = free.map(([id]) => id).filter((id) => !session.sheet(id).npc && session.sheet(id).status === "able");
+  const together = players.filter((id) => session.sheet(id).group === session.sheet(players[0]).group);
   const panel = h("div.odds", { role: "group", "aria-label": t("The odds") });
   const odds = new Odds(session, panel, game.FOES);
   const fields = h(
     "div.halves",
-    h("div.column", several("party", t("Party"), free, { value: players }), game.setUpFields(session, free)),
+    h("div.column", several("party", t("Party"), free, { value: together }), game.setUpFields(session, free)),
     panel,
   );
   const dialog = ask(t("Set up a fight"), fields, {
