@@ -17,6 +17,7 @@ from api.http.responses import HEADERS, reply
 from api.http.routing import Count, Routes
 from api.spreadsheets.exporting import as_csv, event_rows, sheet_rows, template_rows
 from api.spreadsheets.importing import read_roster
+from api.spreadsheets.private_notes import longer_notes
 from api.spreadsheets.report import report
 from api.spreadsheets.roster import Roster
 from api.spreadsheets.vocabulary import Language
@@ -24,6 +25,7 @@ from api.spreadsheets.whole_sheet import Choices, WholeSheet
 from projections.telling.catalogue import catalogue
 from tracker.application.campaign import Campaign
 from tracker.application.inputs import ServerInputs
+from tracker.application.notes import Notes
 from tracker.application.service import Done, Once, Stale
 from tracker.application.visibility import Viewer
 from tracker.language.phrases import said
@@ -76,7 +78,8 @@ class ImportedColumn(reply_schemas.Reply):
 class OptionalColumn(reply_schemas.Reply):
     column = reply_schemas.text()
     header = reply_schemas.text()
-    taken = reply_schemas.flag()
+    taken = reply_schemas.flag("Into the public log.")
+    private = reply_schemas.flag("Unless `publish` or `leave_out` names it, it goes to the moderator's notes.")
 
 
 class Import(reply_schemas.Reply):
@@ -86,7 +89,9 @@ class Import(reply_schemas.Reply):
     columns = reply_schemas.several(ImportedColumn)
     ignored = reply_schemas.several(fields.String, "The headers of the columns that were left out.")
     notes = reply_schemas.several(fields.String, "Rows that were left out, and anything else worth a look.")
-    rows = reply_schemas.several(fields.Dict, "For each of `items`: its `player`, `group` and `infection_hours`.")
+    rows = reply_schemas.several(
+        fields.Dict, "For each of `items`: its `player`, `group`, `infection_hours` and private `notes`."
+    )
     added = reply_schemas.several(fields.String, "Those of `items` that are new.")
     upgrade = reply_schemas.text("In version 1, if columns are left out: what an upgrade brings.", required=False)
     changes_nothing = reply_schemas.flag(
@@ -123,7 +128,8 @@ def import_characters(call: Call) -> Response:
     A `dry_run` records nothing, and answers 200 with the same body. `lang` is for the notes and the faulty cells.
 
     From version 2 on, other columns become fields, gear, groups and players, and a known name is an update. A column
-    that is hidden, or that looks like notes, is taken only if `publish` names it. If nothing differs, it answers 200.
+    that is hidden, or that looks like notes, goes to the moderator's notes, unless `publish` names it.
+    If nothing is logged, it answers 200.
     """
     data, asked = _uploaded(call)
     choices = Choices(*((one or "").split(",") for one in (asked.publish, asked.leave_out)))
@@ -137,14 +143,24 @@ def import_characters(call: Call) -> Response:
     if done := call.service.recall(Key(campaign.id, call.by, *once) if once and not asked.dry_run else None):
         campaign = call.service.campaigns.at(done.campaign, done.records[0].n - 1)
     roster, after = read(campaign), campaign.state
+    notes = Notes(call.service.store, call.campaign)
     try:
-        if asked.dry_run and not roster.changes_nothing:
+        if done:
+            after = done.campaign.state
+        elif not roster.changes_nothing and (asked.dry_run or roster.private_notes()):
             after = _rehearsed(call, roster.command())
-        elif not (done or roster.changes_nothing):
+        longer = longer_notes(notes, roster.private_notes(), after)  # A note that is too long stops it all.
+        if not (asked.dry_run or done or roster.changes_nothing):
             campaign, roster, done = _given(call, roster, read, asked.expect, once)
+            after = (done.campaign if done else campaign).state
+            longer = longer_notes(notes, roster.private_notes(), after)
     except Refusal as refusal:
         raise roster.located(refusal) from None
-    shown = report(campaign.book, roster, campaign.state, done.campaign.state if done else after, language)
+    for who, text in () if asked.dry_run else longer.items():
+        notes.write(who, "moderator", text, None)
+    shown = report(campaign.book, roster, campaign.state, after, language)
+    if longer:
+        shown["changes_nothing"] = False
     if done:
         shown["logged"] = logged(done)
         for player, issued in zip(shown.get("players", ()), invitations(call, done), strict=True):

@@ -27,10 +27,11 @@ def report(book: Rulebook, roster: Roster, before: CampaignState, after: Campaig
     added = [f"c{number}" for number in range(len(before.characters) + 1, len(after.characters) + 1)]
     whose = [row.who for row in roster.rows] if isinstance(roster, WholeSheet) else added
     columns, cells = roster.columns(), SheetCells(book, after)
-    rows = {who: cells.of(who, secrets=True) for who in whose}
+    rows, private = {who: cells.of(who, secrets=True) for who in whose}, roster.private_notes()
+    beside = ("player", "group", "infection_hours")
     shown = {
         **page([show_sheet(book, after, who, secrets=True) for who in whose]),
-        "rows": [{name: row.get(name) for name in ("player", "group", "infection_hours")} for row in rows.values()],
+        "rows": [{**{name: rows[who].get(name) for name in beside}, "notes": private.get(who, [])} for who in whose],
         "added": added,
         "columns": [column._asdict() for column in columns],
         "ignored": [column.header or f"({column.column})" for column in columns if column.field is None],

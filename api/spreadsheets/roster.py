@@ -79,6 +79,10 @@ class Roster:
     def command(self) -> ImportCharacters:
         return ImportCharacters(characters=tuple(self.characters))
 
+    def private_notes(self) -> dict[str, list[str]]:
+        """By character, the paragraphs for the moderator's note."""
+        return {}
+
     def located(self, refusal: Refusal) -> Exception:
         """A refusal of the whole import, which names `characters.3.stamina`, in terms of the file."""
         _, index, field = [*(refusal.field or "").split("."), "", ""][:3]

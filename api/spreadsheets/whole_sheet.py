@@ -1,5 +1,6 @@
 """Reads a whole sheet, from version 2 of the rules on: every column has a use, and a known name is an update."""
 
+import json
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from api.spreadsheets import cells, columns
 from api.spreadsheets.columns import alike
-from api.spreadsheets.faults import Unfit, quoted
+from api.spreadsheets.faults import TooLarge, Unfit, quoted
 from api.spreadsheets.headers import MAX_HEADERS, Header, Lexicon
 from api.spreadsheets.roster import Column, Roster
 from api.spreadsheets.things import Listing, listing
@@ -15,7 +16,7 @@ from api.spreadsheets.vocabulary import NPCS, key_of
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import joined, say
 from tracker.rules.campaign.fields import DefineField, fitted
-from tracker.rules.campaign.importing import Grouping, ImportCharacters, Seating, Update
+from tracker.rules.campaign.importing import MAX_VALUES, Grouping, ImportCharacters, Seating, Update
 from tracker.rules.codec import Json
 from tracker.rules.own_fields import BLANK_VALUE, MAX_FIELDS, FieldValue, OwnField
 from tracker.rules.refusal import Refusal
@@ -25,6 +26,7 @@ from tracker.rules.state import CampaignState, Character
 from tracker.rules.values import Typed
 
 T = TypeVar("T")
+_MAX_BYTES = 4_000_000
 _GEAR = ("gear", "arms")
 _NAME = Typed(100)
 _NPCS = NPCS.keys()
@@ -41,6 +43,8 @@ class OptionalColumn(NamedTuple):
     column: str
     header: str
     taken: bool
+    private: bool
+    """Unless it is asked for, it goes to the moderator's notes."""
 
 
 @dataclass
@@ -81,6 +85,7 @@ class WholeSheet(Roster):
         self._players: list[Seating] = []
         self.rows: list[Row] = []
         self._held_back: list[int] = []
+        self._private: set[int] = set()
 
     @property
     def changes_nothing(self) -> bool:
@@ -101,15 +106,34 @@ class WholeSheet(Roster):
             self._read_field(place)
         self._read_groups()
         self._read_players()
-        held = [one for one in self.optional_columns() if not (one.taken or one.column in self._choices.leave_out)]
-        if held:
-            private = say("Left out unless you ask for it, since everyone could read it for good: {names}.")
-            self._note(private.given(names=joined(", ", (quoted(one.header) for one in held))))
+        self._insist_on_size()
+        if noted := [place for place in self._noted() if any(self._text(row.line, place) for row in self.rows)]:
+            private = say("Kept in the moderator's notes, out of the public log: {names}.")
+            self._note(private.given(names=joined(", ", (quoted(self._title(place)) for place in noted))))
         self._insist_on_no_problem()
+
+    def _insist_on_size(self) -> None:
+        """All of it is one command, and each value an event."""
+        command = self.command()
+        if sum(len(one.values) for one in command.updates) > MAX_VALUES or (
+            len(json.dumps(self._book.codec.dump(command))) > _MAX_BYTES
+        ):
+            raise TooLarge(say("This is too much for one import. Split the file."))
+
+    def _noted(self) -> list[int]:
+        return [place for place in self._held_back if self._grid.place_name(place) not in self._choices.leave_out]
+
+    def private_notes(self) -> dict[str, list[str]]:
+        noted, found = self._noted(), dict[str, list[str]]()
+        for row in self.rows:
+            for place in noted:
+                if (text := self._text(row.line, place)) and not cells.says_nothing(text):
+                    found.setdefault(row.who, []).append("\n".join(f"{self._title(place)}: {text}".splitlines()))
+        return found
 
     def columns(self) -> list[Column]:
         uses: dict[int, str] = {place: "items" if role in _GEAR else role for place, role in self._roles.items()}
-        uses |= {place: one.id for place, one in self._filled.items()}
+        uses |= {place: one.id for place, one in self._filled.items()} | dict.fromkeys(self._noted(), "notes")
         by_name = {self._grid.place_name(place): use for place, use in uses.items()}
         return [one._replace(field=one.field or by_name.get(one.column)) for one in super().columns()]
 
@@ -118,7 +142,10 @@ class WholeSheet(Roster):
         taken = {*self._filled, *(place for place, role in self._roles.items() if role != "id")}
         left = (place for place in self._held_back if any(self._text(row.line, place) for row in self.rows))
         places = sorted({*taken, *left})
-        return [OptionalColumn(self._grid.place_name(one), self._title(one), one in taken) for one in places]
+        return [
+            OptionalColumn(self._grid.place_name(one), self._title(one), one in taken, one in self._private)
+            for one in places
+        ]
 
     def located(self, refusal: Refusal) -> Exception:
         part, index, name = [*(refusal.field or "").split("."), "", ""][:3]
@@ -159,8 +186,9 @@ class WholeSheet(Roster):
                 role = None
             if role == "id" and not any(re.fullmatch("c[0-9]+", self._text(line, place)) for line in header.body):
                 role = None
-            private = columns.looks_private(text) and not self._is_known_field(place)
-            unasked = (private or place in self._grid.hidden_places) and place not in self._asked_for()
+            if place in self._grid.hidden_places or (columns.looks_private(text) and not self._is_known_field(place)):
+                self._private.add(place)
+            unasked = place in self._private and place not in self._asked_for()
             if unasked or self._grid.place_name(place) in self._choices.leave_out:
                 self._held_back.append(place)
             elif role in _GEAR or (role and role not in self._roles.values()):

@@ -45,13 +45,17 @@ def flags(moderator):
     }
 
 
+def notes_on(moderator, who):
+    return {audience: note["text"] for audience, note in moderator.get(f"characters/{who}/notes").items()}
+
+
 def verdict_of(moderator):
     return audit(io.BytesIO(moderator.download("export")), check_signature=check_ed25519)
 
 
-def test_a_german_sheet_of_15_columns_is_taken_whole_but_for_its_notes(d20):
+def test_a_german_sheet_of_15_columns_is_taken_whole(d20):
     size, shown = d20.get()["size"], preview(d20, GERMAN)
-    assert (d20.get()["size"], shown["ignored"], shown["groups"]) == (size, ["Notizen"], ["Bunker", "Späher"])
+    assert (d20.get()["size"], shown["ignored"], shown["groups"]) == (size, [], ["Bunker", "Späher"])
     assert [(one["name"], one["kind"], one["maximum"]) for one in shown["fields"]] == [
         ("Erfahrung", "number", None),
         ("Schleichen", "number", None),
@@ -76,6 +80,7 @@ def test_a_german_sheet_of_15_columns_is_taken_whole_but_for_its_notes(d20):
     assert zoe["items"] == {"Taschenlampe": 1, "Batterien": 4}
     assert d20.with_token(done["players"][1]["token"]).get()["you"]["characters"] == ["c2"]
     assert b"verraten" not in d20.download("export")
+    assert notes_on(d20, "c3") == {"player": "", "moderator": "Notizen: Wird in Woche 3 die Gruppe verraten"}
     assert verdict_of(d20).ok
     assert (flags(d20), done["logged"]["data"].get("discretion")) == ({}, None)
 
@@ -92,10 +97,27 @@ def test_in_horde_weapons_and_ammunition_are_carried(site):
 @pytest.mark.parametrize("header", ["Notes", "SL-Notizen", "Spielernotiz", "GM", "Geheimnis", "E-Mail", "Remarques"])
 def test_what_looks_private_is_logged_only_if_asked_for(d20, header):
     text = f"Name,Life,Job,{header}\nAna,50,Nurse,is a traitor"
-    assert imported(d20, text, leave_out="C")["ignored"] == ["Job", header]
+    assert imported(d20, text, leave_out="C")["ignored"] == ["Job"]
+    assert notes_on(d20, "c1")["moderator"] == f"{header}: is a traitor"
     assert b"traitor" not in d20.download("export")
     imported(d20, text, publish="D")
     assert own(d20, "c1") == {"Job": {"text": "Nurse"}, header: {"text": "is a traitor"}}
+
+
+def test_a_note_only_grows_and_one_that_is_too_long_stops_it_all(d20):
+    text = "Name,Life,Notes\nAna,50,limps"
+    imported(d20, text, leave_out="C")
+    d20.post("characters/c1/notes", {"note": "moderator", "text": "Mine."})
+    assert not preview(d20, text)["changes_nothing"]
+    assert notes_on(d20, "c1")["moderator"] == "Mine."
+    assert [imported(d20, text, 200)["changes_nothing"] for _ in range(2)] == [False, True]
+    assert "The note on “Ben”" in refusal(d20, f"{text} badly\nBen,50,{'x' * 10_000}")["message"]
+    assert notes_on(d20, "c1")["moderator"] == "Mine.\nNotes: limps"
+
+
+def test_too_many_values_are_refused(d20):
+    lines = [f"Name,Life,{','.join(f'Skill {n}' for n in range(100))}", *(f"N{n},9{',1' * 100}" for n in range(101))]
+    refusal(d20, "\n".join(lines), 413)
 
 
 def test_a_hidden_column_is_not_made_public(d20):

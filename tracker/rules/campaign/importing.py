@@ -20,6 +20,7 @@ from tracker.rules.shapes import changed
 from tracker.rules.values import CharacterId, GroupId, Hours, Length, MemberId, Name
 
 T = TypeVar("T")
+MAX_VALUES = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,6 +114,8 @@ class ImportCharacters(characters.ImportCharacters):
     def decide(self, context: Context) -> None:
         if self.is_empty:
             raise Malformed(say("Must not be empty."), "characters")
+        if sum(len(one.values) for one in self.updates) > MAX_VALUES:
+            raise Malformed(say("Must hold at most {high:,}.", high=MAX_VALUES), "updates")
         _each("fields", self.fields, lambda one: one.decide(context))
         super().decide(context)
         _each("updates", self.updates, lambda one: one.apply(context))

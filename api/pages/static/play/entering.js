@@ -9,7 +9,7 @@ import { language, t } from "../kit/language.js";
 import { explain } from "../kit/notices.js";
 import { loading, note } from "../kit/parts.js";
 import { groupField } from "./groups.js";
-import { columnChoices, imported, trial } from "./import-preview.js";
+import { chosenColumns, columnChoices, imported, trial } from "./import-preview.js";
 
 export function addCharacter(session) {
   const game = gameOf(session);
@@ -34,11 +34,7 @@ function upload({ file, pasted, worksheet }, edition, columns) {
   const body = new FormData();
   body.append("file", file ?? new File([pasted ?? ""], `pasted-${edition}.txt`));
   if (worksheet) body.append("worksheet", worksheet);
-  const ticks = [...columns.querySelectorAll("input")];
-  for (const name of ["publish", "leave_out"]) {
-    const chosen = ticks.filter(({ checked }) => checked === (name === "publish")).map(({ value }) => value);
-    if (chosen.length) body.append(name, chosen.join());
-  }
+  for (const [name, chosen] of Object.entries(chosenColumns(columns))) if (chosen.length) body.append(name, chosen.join());
   body.append("lang", language);
   return body;
 }

@@ -19,15 +19,27 @@ const bite = (hours) => badge(t("Bitten · {time}", { time: duration(hours * 60)
 /** A tick for each column that the moderator can take or leave. */
 export const columnChoices = ({ optional = [] }) =>
   optional.length > 0 &&
-  several(
-    "publish",
-    t("Further columns to import"),
-    optional.map(({ column, header }) => [column, named(header)]),
-    {
-      value: optional.filter(({ taken }) => taken).map(({ column }) => column),
-      hint: t("Everyone sees what is imported, and it stays in the log. So notes and hidden columns are not ticked."),
-    },
+  h(
+    "div",
+    { "data-private": optional.flatMap((one) => (one.private ? [one.column] : [])).join() },
+    several(
+      "publish",
+      t("Further columns that everyone will see"),
+      optional.map(({ column, header }) => [column, named(header)]),
+      {
+        value: optional.filter(({ taken }) => taken).map(({ column }) => column),
+        hint: t("They stay in the log for good. Notes and hidden columns that are not ticked go to the moderator's notes."),
+      },
+    ),
   );
+
+/** Those ticks, as the API takes them. */
+export function chosenColumns(within) {
+  const kept = within.firstChild?.dataset.private.split(",") ?? [];
+  const ticks = [...within.querySelectorAll("input")];
+  const columns = (wanted) => ticks.filter(({ checked }) => checked === wanted).map(({ value }) => value);
+  return { publish: columns(true), leave_out: columns(false).filter((one) => !kept.includes(one)) };
+}
 
 function made({ fields = [], groups = [], players = [], gear = [] }) {
   const lines = [
@@ -42,12 +54,13 @@ function made({ fields = [], groups = [], players = [], gear = [] }) {
 function changes({ items, updated = [] }) {
   const label = ({ what, own }) => (own ? what : ({ player: t("Player"), group: t("Group") }[what] ?? termFor(what)));
   const words = (value) => named(typeof value === "boolean" ? (value ? t("Yes") : t("No")) : `${value ?? "–"}`);
+  const counted = (value) => (typeof value === "string" ? value.replace(/^(\d+) of (\d+)$/, "$1 / $2") : value);
   const rows = updated.flatMap(({ character, changes }) =>
     changes.map((one) => [
       named(items.find(({ id }) => id === character).name),
       named(label(one)),
-      words(one.before),
-      words(one.after),
+      words(counted(one.before)),
+      words(counted(one.after)),
     ]),
   );
   return (
@@ -70,7 +83,11 @@ export function trial(session, reply) {
       h("p.muted", named([rows[index].player, rows[index].group].filter(Boolean).join(" · "))),
     ],
     poolFigure(sheet.pool),
-    [gameOf(session).stats(session, sheet), ownValues(fields, sheet)],
+    [
+      gameOf(session).stats(session, sheet),
+      ownValues(fields, sheet),
+      rows[index].notes.map((words) => h("p.own-text", badge(t("Secret"), "warn"), " ", named(words))),
+    ],
   ];
   const found = tn(
     "{n} character found. Nothing is saved yet.",

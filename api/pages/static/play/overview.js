@@ -14,6 +14,7 @@ import { stashes } from "./gear.js";
 import { fightsOnTable } from "./news.js";
 import { party } from "./party.js";
 import { setUpFight } from "./set-up.js";
+import { submissions, submitButton } from "./submissions.js";
 
 export function overview(session) {
   const disputed = session.campaign.open_disputes.length;
@@ -75,6 +76,7 @@ const firstSteps = (session) =>
 export function ownPage(session) {
   const own = fightsOnTable(session).filter((fight) => fight.combatants.some(({ id }) => session.mine.includes(id)));
   const sheets = session.mine.map((who) => sheetCard(session, session.sheet(who)));
+  const submit = submitButton(session, "primary");
   const fights = (open) =>
     own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));
   return h(
@@ -87,8 +89,9 @@ export function ownPage(session) {
           "nobody",
           t("My page"),
           null,
-          empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table.")),
+          empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table."), submit),
         ),
+    submissions(session),
     fights(false),
     witnesses(session),
     rolls(session),
@@ -96,6 +99,7 @@ export function ownPage(session) {
       "div.actions",
       button(t("Your link"), () => showOwnLink(session)),
       button(t("New link"), () => reissue(session, session.you)),
+      sheets.length > 0 && submitButton(session),
     ),
   );
 }
