@@ -2,6 +2,8 @@
 
 FLOORS = ("minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties")
 CEILINGS = ("maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties")
+LENGTHS_OF_PATTERNS = {"^(?:[a-z][a-z0-9_]{0,31})$": {"minLength": 1, "maxLength": 32}}
+"""So that a pattern can give way to lengths that take all that it took."""
 
 
 def breaks(then, now):
@@ -71,6 +73,7 @@ def _taken(then, now, where):
         yield f"{where} can no longer be {', '.join(sorted(lost))}"
     if "enum" in now and ("enum" not in then or any(value not in now["enum"] for value in then["enum"])):
         yield f"{where} has lost an enum value"
+    then = LENGTHS_OF_PATTERNS.get(then.get("pattern"), {}) | then
     for limit in (*FLOORS, *CEILINGS):
         sign = 1 if limit in FLOORS else -1
         if limit in now and (limit not in then or sign * now[limit] > sign * then[limit]):
