@@ -49,7 +49,7 @@ def possible(rules):
 
 
 def given(caller):
-    return {(one["role"], one["command"]) for one in logged(caller, "command_given") if one.get("role")}
+    return {(one["role"], one["command"]) for one in logged(caller, "command_given") if one.get("role") in GIVERS}
 
 
 def between_fights(rules, moderator, player):
@@ -163,9 +163,9 @@ def in_a_fight(rules, moderator, player):
 def with_other_dice(rules, moderator, player):
     api = moderator.caller
 
-    def start(dice):
+    def start(dice, party=("c1",)):
         moderator.give("settings", dice=dice, settings={"secret_bites": False})
-        fight = api.post("fights", {"party": ["c1"], **FOES[rules]})
+        fight = api.post("fights", {"party": party, **FOES[rules]})
         path = f"fights/{fight['number']}"
         while fight["waiting"]["for"] not in ("faces", "cut", "witness"):
             fight = api.post(f"{path}/advance")
@@ -180,7 +180,7 @@ def with_other_dice(rules, moderator, player):
     api.post(f"{path}/end", WHY)
 
     witness = RemoteWitness(api)
-    path = start("witnessed")
+    path = start("witnessed", PARTY)  # A whole round is played, which nobody would survive alone.
     moderator.give(f"{path}/drop_witness", member=witness.member, **WHY)
     api.post(f"{path}/end", WHY)
 

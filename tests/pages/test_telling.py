@@ -125,7 +125,7 @@ def test_the_last_able_member_of_a_side_is_not_offered_for_withdrawal(stage):
 
 
 def test_an_open_fight_keeps_its_gear_and_shows_what_the_enemies_carry(stage):
-    moderator, gun = d20(stage), {"name": "mm", "label": "9 mm", "damage": "1d6", "ranged": True}
+    moderator, gun = d20(stage, version=1), {"name": "mm", "label": "9 mm", "damage": "1d6", "ranged": True}
     moderator.post("library/weapons", gun)
     moderator.post("library/weapons", {"name": "knife_2", "label": "Knife", "damage": "9d6"})
     carried = [{"name": "mm", "ammo": 3}, {"name": "knife_2"}]

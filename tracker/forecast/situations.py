@@ -23,6 +23,13 @@ _MOMENTS = {StartFight.command: "set_up", Reinforce.command: "reinforce"}
 _DICE = (ThrowOpened, DieRolled, SecretDieRolled, DiceAwaited)
 
 
+class _Scratch:
+    """The one input that a scratch campaign has."""
+
+    def campaign_id(self) -> str:
+        return "0" * 32
+
+
 def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situation:
     """Starts the fight in a scratch campaign, and so refuses what the real one would.
 
@@ -41,8 +48,8 @@ def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situati
         members={"m1": Member(id="m1", name="m1", role="moderator", digest="")},
         characters=characters,
     )
-    # With real dice and no faces, the fight stops at its first die and never asks for an input.
-    started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Inputs, None))
+    # With real dice and no faces, the fight stops at its first die and asks for no other input.
+    started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Inputs, _Scratch()))
     assert started.fight
     return Situation.of(book, campaign.library, started.fight)
 
