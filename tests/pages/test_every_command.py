@@ -84,6 +84,13 @@ def between_fights(rules, moderator, player):
         moderator.give("library/weapons", name="rake", damage="1d6")
         moderator.give("library/items", name="rope")
         moderator.give("library/enemies", name="boss", max_life=900, combat=18, weapons=[{"name": "rake"}])
+    moderator.give("fields", name="Luck", kind="counter", maximum=5)
+    moderator.give("fields/f1", player_may=True)
+    for person, who in ((moderator, "c3"), (player, "c1")):
+        person.give(f"characters/{who}/fields", values={"f1": {"number": 3}})
+    for person, answer in ((moderator, "accept"), (moderator, "decline"), (player, "decline")):
+        player.give("submissions", character={"name": "Gus", **SHEETS[rules]})
+        person.give(f"submissions/{moderator.caller.get()['open_submissions'][0]}/{answer}")
     player.give("characters/c1/acknowledge", through=1)
     moderator.give("rest", characters=["c5"], hours=8)
     moderator.give(
