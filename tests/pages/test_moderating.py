@@ -99,7 +99,7 @@ def test_a_d20_campaign_has_its_own_gear_reactions_and_places(stage):
     submit(page, "Ruling on an enemy", {"Life now": 9, "Reason": "The shelf."})
     page.get_by_text("Choose an enemy's move yourself").click()
     button(page, "Fists").click()
-    expect(page.locator(".question-text")).to_have_text("Sniper 1 hits Mei. How do they react?")
+    expect(page.locator(".question-text")).to_have_text("Sniper hits Mei. How do they react?")
     play(page, button(page, "Take the hit"))
     mei, sniper = moderator.get("fights/1")["combatants"]
     assert (mei["endurance"], sniper["life"], sniper["max_life"]) == (7, 9, 70) and mei["life"] < 65
@@ -130,7 +130,7 @@ def test_settings_exports_and_the_hand_over(stage):
 
     tab(page, "Proof")
     for name, holds in (
-        ("The whole campaign, as a proof", b"reckon-log/1"),
+        ("The whole campaign, as a proof", b"reckon-log/2"),
         ("Sheets as CSV", b"Ana"),
         ("Events as CSV", b"character_added"),
     ):
