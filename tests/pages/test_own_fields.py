@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.pages.devices import Device
 from tests.pages.stage import PHONE, button
 
 GERMAN = Path(__file__).parents[2] / "examples" / "d20-party-de.csv"
@@ -44,7 +45,8 @@ def test_a_player_submits_a_character_and_changes_what_they_may(stage):
     moderator = stage.site.campaign("d20", version="latest")
     moderator.post("fields", {"name": "Stealth", "kind": "number"})
     moderator.post("fields", {"name": "Looks", "kind": "text", "player_may": True})
-    desk, phone = stage.visit(moderator), stage.visit(moderator.invite("Pia"), viewport=PHONE)
+    device = Device(stage, moderator.invite("Pia"), viewport=PHONE)
+    desk, phone = stage.visit(moderator), device.page
     desk.evaluate("location.hash = '#settings'")
     button(desk, "Add a field to the sheets").click()
     dialog = desk.locator("dialog[open]")
@@ -56,7 +58,7 @@ def test_a_player_submits_a_character_and_changes_what_they_may(stage):
     expect(desk.locator(".own-fields")).to_contain_text("Counter up to 5")
     desk.evaluate("location.hash = '#table'")
 
-    phone.reload()
+    device.show(moderator.get()["size"])
     button(phone, "Submit a character").click()
     for label, value in {"Name": "Cleo", "Stealth": "12", "Luck (0–5)": "4", "Looks": "Tall."}.items():
         phone.get_by_label(label, exact=True).fill(value)
@@ -71,3 +73,5 @@ def test_a_player_submits_a_character_and_changes_what_they_may(stage):
     send(phone)
     expect(phone.locator("dialog[open]")).to_have_count(0)
     assert moderator.get("characters/c1")["fields"] == {"f1": {"number": 12}, "f3": {"number": 0}}
+    device.write("submissions", {"character": {"name": "Dan", "items": {"Öl": 1}, "weapons": [{"name": "axe"}]}})
+    assert device.disturbances() == []

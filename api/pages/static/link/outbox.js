@@ -181,6 +181,23 @@ const plain = (value) =>
     .normalize()
     .replace(/\s|\\[nrt]/g, "");
 
+const isEmpty = (value) => !value || (typeof value === "object" && !Object.keys(value).length);
+const unescaped = (key) => key.replace(/\\u\{([0-9a-f]{1,6})\}/g, (_, code) => String.fromCodePoint(parseInt(code, 16)));
+
+/** The log sorts an object's keys and escapes them, and fills in its defaults. No default is an object with something in it. */
+function holds(logged, sent) {
+  if (isEmpty(sent) || isEmpty(logged)) return isEmpty(sent) && isEmpty(logged);
+  if (typeof sent !== "object" || typeof logged !== "object") return plain(sent) === plain(logged);
+  if (Array.isArray(sent)) return sent.length === logged.length && sent.every((one, at) => holds(logged[at], one));
+  const [found, given] = [logged, sent].map(
+    (one) => new Map(Object.entries(one).map(([key, value]) => [plain(unescaped(key)), value])),
+  );
+  return (
+    [...given].every(([key, value]) => holds(found.get(key), value)) &&
+    [...found].every(([key, value]) => given.has(key) || typeof value !== "object" || isEmpty(value))
+  );
+}
+
 /** Whether a logged command is what was sent. Dice notation is left out: the server puts it into plain form. */
 function agrees({ path, body: { dice, ...body } }, { fight, data }) {
   const [resource, which, action] = path.split("/");
@@ -192,6 +209,6 @@ function agrees({ path, body: { dice, ...body } }, { fight, data }) {
   // A comment on a roll becomes its reason if it has none.
   const reworded = (name, value) => name === "reason" && dice && !value;
   const same = ([name, value]) =>
-    reworded(name, value) || plain(value) === plain(logged[name]) || (!value && !logged[name]);
+    reworded(name, value) || holds(logged[name], value);
   return addressed && (!dice || "dice" in logged) && Object.entries(body).every(same);
 }
