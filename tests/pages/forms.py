@@ -26,6 +26,8 @@ class Form:
     """For a form that edits something: a label, a value for it, and the one part of the state that this changes."""
     dice: str = "sealed"
     version: int | str = "latest"
+    before: tuple = ()
+    """Paths and bodies that are posted first, for a form that a plain campaign does not offer."""
     twin: bool = False
     """It is made by the same call as another in this list."""
 
@@ -47,6 +49,11 @@ def of_pat(button, **more):
 
 def in_library(button, **more):
     return Form("games/d20/library.js", button, at="#library", rules="d20", **more)
+
+
+def in_groups(button, **more):
+    split = ("groups", {"name": "Scouts", "characters": ["c3"]})
+    return Form("play/groups.js", button, within=".clock [data-key=g2]", before=(split,), **more)
 
 
 FORMS = [
@@ -97,6 +104,12 @@ FORMS = [
         needs={"[type=file]": CSV},
         does=r"^characters\.c4|^campaign\.characters",
     ),
+    of_ana("play/gear.js", "Gear", rules="d20", needs={"Item": "Rope"}, does=r"^characters\.c1\.items\.Rope$"),
+    Form("play/gear.js", "Hand out loot", at="#settings", needs={"Item": "Rope"}, does=r"\.0\.stash\.Rope$"),
+    Form("play/groups.js", "Form a group", at="#settings", needs={"Name": "Scouts"}, does=r"^campaign\.groups\.1"),
+    in_groups("Rename"),
+    in_groups("Bring someone over", needs={"Ben": True}, does=r"^characters\.c2\.group$"),
+    in_groups("Meet", does=r"^campaign\.groups|^characters\.c3\.group$"),
     Form("play/clock.js", "Let time pass", does=TIME),
     Form("play/clock.js", "Rest", does=TIME + r"|\.(stamina|pool\.value|defence|guard)$", twin=True),
     Form("play/clock.js", "Rest", rules="d20", does=TIME + r"|\.(life|pool\.value|endurance)$", twin=True),

@@ -22,7 +22,9 @@ MOVED = {
 FOES = {"horde": {"zombies": [{"count": 30}]}, "d20": {"enemies": [{"kind": "shambler"}], "first": "party"}}
 SPEAR = {"name": "spear", "label": "Spear", "damage": "1d20", "stuns": 2}
 # These move with every command, or repeat what stands elsewhere. Flags count the commands that were given.
-UNWATCHED = re.compile(r"\.(size|receipt|last_command)$|^fight\.moves|^campaign\.you|^characters\.c\d+\.flags\.")
+UNWATCHED = re.compile(
+    r"^campaign\.groups\.\d\.(clock|date|characters)|\.(size|receipt|last_command)$|^fight\.moves|^campaign\.you|^characters\.c\d+\.flags\."
+)
 NOTE_MAKERS = """
     const create = document.createElement.bind(document);
     Error.stackTraceLimit = 20;
@@ -57,6 +59,8 @@ def campaign_for(stage, form):
     moderator.post("rulings", {"character": "c2", "reason": "Bitten.", "infection_hours": hours})
     if form.rules == "d20":
         moderator.post("library/weapons", SPEAR)
+    for path, body in form.before:
+        moderator.post(path, body)
     if form.fight:
         moderator.post("fights", {"party": ["c1", "c2"], **FOES[form.rules]})
         moderator.post("fights/1/deadline", {"seconds": 0})

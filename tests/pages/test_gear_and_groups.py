@@ -23,10 +23,10 @@ def test_loot_a_gift_a_split_and_a_meeting(stage, game):
         expect(page.locator("main")).not_to_contain_text(word)
 
     tab(page, "Settings")
-    submit(page, "Hand out loot", {"What": "Œuf <b>dur", "How many": 6})
+    submit(page, "Hand out loot", {"Item": "Œuf <b>dur", "How many": 6})
     player = stage.visit(camp.ana, viewport=PHONE)
-    submit(player, "Gear", {"What happens": "Take from the stash", "What": "œuf <b>DUR", "How many": 2})
-    submit(player, "Gear", {"What happens": "Give to Ben", "What": "Œuf <b>dur"})
+    submit(player, "Gear", {"What happens": "Take from the stash", "Item": "œuf <b>DUR", "How many": 2})
+    submit(player, "Gear", {"What happens": "Give to Ben", "Item": "Œuf <b>dur"})
     expect(player.locator(".card.sheet")).to_contain_text("1 × Œuf <b>dur")
     button(player, "Gear").click()
     assert not flaws(player)

@@ -43,7 +43,7 @@ const suggestions = (session) =>
   );
 
 const thingFields = (at) => [
-  text(`${at}item`, t("What"), { required: true, list: "things", maxlength: 100 }),
+  text(`${at}item`, t("Item"), { required: true, list: "things", maxlength: 100 }),
   whole(`${at}count`, t("How many"), { value: 1, min: 1 }),
 ];
 
