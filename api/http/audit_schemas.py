@@ -175,6 +175,7 @@ class Audit(Reply):
     discretion = several(Choice, "What was chosen, which no audit can judge.")
     limits = several(fields.String, "What this audit cannot show.")
     witnessed = whole("The last event that a matching receipt, or a trusted cosignature, reaches.")
+    unrevealed_rolls = whole("The secret rolls that were never revealed. The proof of a fight counts none.")
     pending = whole("How many events are withheld.")
     campaign = text()
     fight = whole(allow_none=True)

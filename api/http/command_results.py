@@ -11,6 +11,7 @@ from api.http import reply_schemas
 from api.http.call import Call
 from api.http.responses import page
 from projections.models.field_views import show_field
+from projections.models.roll_views import show_results
 from projections.models.views import show_campaign, show_fight, show_group, show_member, show_sheet, show_submission
 from tracker.application.campaign import Campaign
 from tracker.application.service import Done
@@ -19,6 +20,7 @@ from tracker.rules.campaign.campaign_events import CommandGiven, DisputeOpened, 
 from tracker.rules.campaign.dice_events import RollMade
 from tracker.rules.campaign.fields import FieldDefined, FieldRedefined
 from tracker.rules.campaign.group_events import GroupFormed, GroupsMet
+from tracker.rules.campaign.roll_events import RolledInSecret, RollJudged
 from tracker.rules.campaign.sheet_events import CharacterAdded
 from tracker.rules.codec import Json
 from tracker.rules.commands import Reply
@@ -77,6 +79,10 @@ def _group(call: Call, done: Done) -> Json:
 
 
 def _roll(call: Call, done: Done) -> Json:
+    if secret := _made(done, RolledInSecret):
+        return show_results(done.campaign.size, secret[0].results) | {"secret": True}
+    if results := _made(done, RollJudged):
+        return show_results(done.campaign.size, results)
     (roll,) = _made(done, RollMade)
     return {"n": done.campaign.size, "faces": roll.faces, "total": roll.total}
 

@@ -134,6 +134,16 @@ class Group(Reply):
     loaded = anything("By name, the rounds in each of the stash's weapons that is loaded.")
 
 
+class AskedRoll(Reply):
+    id = text()
+    character = text()
+    dice = text()
+    reason = text(allow_none=True)
+    against = text(allow_none=True)
+    target = whole(allow_none=True)
+    needs = text(allow_none=True)
+
+
 class Campaign(Reply):
     id = text()
     name = text()
@@ -158,6 +168,8 @@ class Campaign(Reply):
     unresumed = several(fields.Integer, "The fights that wait for `resume` after a restore.", required=False)
     own_fields = several(OwnField, "Its own fields, if it has any.", required=False, data_key="fields")
     open_submissions = several(fields.String, "The submitted characters that wait, if any do.", required=False)
+    asked_rolls = several(AskedRoll, "The rolls that a moderator has asked for, if any wait.", required=False)
+    secret_rolls = whole("How many are not revealed, if any.", required=False)
     you = one(Member, "Whose token made the request.", allow_none=True)
     receipt = text()
 
@@ -283,10 +295,26 @@ class Upgraded(Campaign):
     logged = one(Event, "The `command_given` event, unless there was nothing to upgrade to.", required=False)
 
 
-class Roll(Reply):
-    n = whole("The event that records it.")
+class RollResult(Reply):
+    """A plain roll has only `faces` and `total`."""
+
     faces = several(fields.Integer)
     total = whole()
+    character = text(required=False, allow_none=True)
+    dice = text(required=False)
+    reason = text(required=False, allow_none=True)
+    dropped = several(fields.Integer, "The places in `faces`, from 0, of the dice that do not count.", required=False)
+    against = text("The number of the sheet, or the field's id.", required=False, allow_none=True)
+    name = text("That field's name.", required=False, allow_none=True)
+    target = whole(required=False, allow_none=True)
+    needs = text("`at_least` or `at_most`.", required=False, allow_none=True)
+    success = flag("Null if there was no target.", required=False, allow_none=True)
+
+
+class Roll(RollResult):
+    n = whole("The event that records it.")
+    results = several(RollResult, "One for each character. The other fields are those of the first.", required=False)
+    secret = flag(required=False)
 
 
 class DisputeStanding(Reply):

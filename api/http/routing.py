@@ -17,7 +17,7 @@ from tracker.rules.refusal import NoSuch
 from tracker.rules.values import Between
 
 PREFIX = "/api/v1"
-NUMBERED = ("fight", "dispute", "event")
+NUMBERED = ("fight", "dispute", "event", "roll")
 """The parts of a path that are numbers."""
 _PART = re.compile(r"\{(\w+)\}")
 

@@ -15,9 +15,11 @@ from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of
 from api.routes.thing_names import with_known_names
 from tracker.application.dispute_audit import with_verdict
+from tracker.application.secret_rolls import with_opening
 from tracker.language.phrases import Term, said, say
 from tracker.rules.campaign.dice_notation import with_plain_dice
 from tracker.rules.campaign.disputes import OpenDispute
+from tracker.rules.campaign.rolls import RevealRoll
 from tracker.rules.campaign.statements import SINCE, is_signable
 from tracker.rules.campaign.upgrading import Upgrade, UpToDate
 from tracker.rules.codec import Json
@@ -152,6 +154,8 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
         ) from None
     if isinstance(command, OpenDispute):
         command = with_verdict(call.service, campaign, command)
+    if isinstance(command, RevealRoll):
+        command = with_opening(call.service, campaign, command)
     signed = None
     # A signer need not know which commands can take no statement: a moderator's, a secret one, or one in an old fight.
     old_fight = book.version < SINCE <= campaign.state.version

@@ -12,6 +12,7 @@ from api.http.routing import Count, Routes
 from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line, Unit
 from projections.posts.writing import Writer
 from projections.telling.catalogue import Language
+from projections.telling.conditions import Enemies
 from tracker.rules.codec import Json
 from tracker.rules.values import Between, GroupId
 
@@ -34,6 +35,7 @@ class PostQuery:
 @dataclass(frozen=True, kw_only=True)
 class FightPostQuery(PostQuery):
     round: Count | None = None
+    enemies: Enemies = "numbers"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,10 +49,10 @@ def post_fight(call: Call, fight: int) -> Json:
     """A fight, or one round of it, with the working and who must answer by when. It holds no secret, whoever asks.
 
     It is split into posts of `length` characters, or bytes if `unit` says so. The default is 2,000 characters in
-    Markdown, and otherwise 60,000 bytes.
+    Markdown, and otherwise 60,000 bytes. With `enemies=words` it says "badly hurt" in place of an enemy's numbers.
     """
     query, found = call.query(FightPostQuery), call.service.campaigns.fight(call.campaign, fight)
-    writer = Writer(call.service, call.campaign, query.lang, call.site)
+    writer = Writer(call.service, call.campaign, query.lang, call.site, query.enemies)
     # This receipt lies within the fight's own proof, so the two are enough for an audit.
     return _posts(query, writer.fight(found, query.round), writer.foot(fight, found.settled))
 
@@ -64,6 +66,15 @@ def post_party(call: Call) -> Json:
     query = call.query(PartyPostQuery)
     writer = Writer(call.service, call.campaign, query.lang, call.site)
     return _posts(query, writer.party(query.group, gear=query.gear), writer.foot(None, call.campaign.size))
+
+
+@routes.get("rolls/{roll}/post", query=PostQuery, gives=Posts)
+def post_roll(call: Call, roll: int) -> Json:
+    """A roll outside a fight, by its `n`. Of a secret one it says only that it was made, whoever asks."""
+    query = call.query(PostQuery)
+    writer = Writer(call.service, call.campaign, query.lang, call.site)
+    steps = writer.story.of_roll(roll)
+    return _posts(query, [writer.title(None), *writer.steps(steps)], writer.foot(None, steps[-1].n))
 
 
 def _posts(query: PostQuery, lines: Iterable[Line], foot: list[Line]) -> Json:

@@ -13,6 +13,7 @@ from api.notices.discord.client import address_of
 from api.notices.discord.webhook import Webhook as Kept
 from api.notices.discord.webhook import read
 from projections.telling.catalogue import Language
+from projections.telling.conditions import Enemies
 from tracker.application.service import Once
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
@@ -33,6 +34,7 @@ class Webhook(Reply):
     connected = flag()
     host = text(allow_none=True)
     lang = text()
+    enemies = text("`words`, if they are not told in numbers.", required=False)
     state = text("`off`, `ok`, `retrying` or `stopped`.")
     behind = whole("The events whose posts have not all been delivered.")
     delivered_at = whole("When the last post went out, in UTC seconds.", allow_none=True)
@@ -43,6 +45,7 @@ class Webhook(Reply):
 class ConnectWebhook:
     url: Annotated[str, Typed(500)] = field(repr=False)
     lang: Language = "en"
+    enemies: Enemies = "numbers"
     thread_id: Annotated[str, Matches("[0-9]{1,20}", said("a thread's id, in digits"))] | None = None
     group: GroupId | None = None
 
@@ -62,7 +65,7 @@ def show_webhook(call: Call) -> Json:
 def connect_webhook(call: Call) -> Json:
     """Post rounds, waits and infection warnings to a Discord webhook from now on.
 
-    Giving the same webhook again changes its language or thread, and takes up delivery where it had stopped.
+    Giving the same webhook again changes its language, thread or `enemies`, and takes up delivery where it had stopped.
     With `group`, it gets that group's posts, and the campaign's own webhook gets the rest.
     """
     body = call.body(ConnectWebhook)
@@ -71,7 +74,9 @@ def connect_webhook(call: Call) -> Json:
     if body.group and all(one.id != body.group for one in call.campaign.state.all_groups()):
         raise Malformed(said("There is no group {id}.", id=body.group), "group")
     connect = call.runtime.discord.connect
-    return _write(call, call.once(), lambda: connect(call.campaign, address, body.lang, call.site, body.group))
+    return _write(
+        call, call.once(), lambda: connect(call.campaign, address, body.lang, call.site, body.group, body.enemies)
+    )
 
 
 @routes.add("DELETE", "webhook", who="moderator", query=WebhookQuery, gives=with_receipt(Webhook))
@@ -98,6 +103,7 @@ def _shown(call: Call, webhook: Kept | None) -> Json:
         "connected": True,
         "host": webhook.address.host,
         "lang": webhook.lang,
+        **({"enemies": "words"} if webhook.enemies == "words" else {}),
         "state": "stopped" if webhook.stopped else "retrying" if failure else "ok",
         "behind": max(call.campaign.size - webhook.posted, 0),
         "delivered_at": webhook.delivered_at,

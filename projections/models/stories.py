@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import cast
 
+from projections.telling.conditions import Enemies
 from projections.telling.narration import Scene
 from projections.telling.steps import Step
 from projections.telling.teller import Chart, Teller
@@ -14,15 +16,23 @@ from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightRewound
 from tracker.rules.campaign.infection_events import BiteChecked, Withheld
+from tracker.rules.campaign.roll_events import RolledInSecret, RollWithheld
 from tracker.rules.events import Record
 from tracker.rules.fold import Fold
 from tracker.rules.refusal import NoSuch
+from tracker.rules.roll_terms import MAX_DICE, MAX_ROLLERS
 from tracker.rules.state import Fight
 from tracker.store import Row
 
+_LONGEST_ROLL = MAX_DICE + MAX_ROLLERS + 4
+"""In events."""
+
 
 class Story:
-    def __init__(self, service: Service, campaign: Campaign, viewer: Viewer, language: str) -> None:
+    def __init__(
+        self, service: Service, campaign: Campaign, viewer: Viewer, language: str, enemies: Enemies = "numbers"
+    ) -> None:
+        self.enemies = enemies
         self.service, self.campaign, self.viewer, self.language = service, campaign, viewer, language
         self.words = self._teller().words
         self._rewound: dict[int, Fight | None] = {}
@@ -62,6 +72,16 @@ class Story:
             else:
                 teller.follow(record)
 
+    def of_roll(self, n: int) -> list[Step]:
+        """The steps of the command that event `n` belongs to, which must have made or revealed a roll."""
+        if 1 <= n <= self.campaign.size:
+            later = self.service.store.rows(self.campaign.id, n, min(n + _LONGEST_ROLL, self.campaign.size))
+            last = n + sum(1 for _ in takewhile(lambda row: row[1] != CommandGiven.kind, later))
+            steps = list(self.between(self.command_of(n) - 1, last))
+            if steps[0].command in ("roll", "answer_ask", "reveal_roll"):
+                return steps
+        raise NoSuch(said("Event {n} is no roll.", n=n))
+
     def latest(self, before: int, span: int) -> Iterator[Step]:
         """Newest first. `span` is a guess at how many events will be wanted."""
         through = min(before - 1, self.campaign.size)
@@ -94,7 +114,7 @@ class Story:
         return cast(FightRewound, self._seen(rewinds[-1]).event).restored if rewinds else None
 
     def _teller(self) -> Teller:
-        return Teller(self.campaign.book, self.language, self.is_undone)
+        return Teller(self.campaign.book, self.language, self.is_undone, self.enemies)
 
     def _caught_up(self, teller: Teller, number: int, through: int) -> Fold:
         fold = Fold(self.campaign.book.blank(), one_fight=True)
@@ -107,5 +127,7 @@ class Story:
         record = self.campaign.book.record(json.loads(row[2]))
         if self.viewer.sees(record):
             return record
+        if isinstance(record.event, RolledInSecret):
+            return record._replace(event=RollWithheld())
         # Whom it is about, and whether it is a bite check, the public event before it has said already.
         return record._replace(event=Withheld(who=vars(record.event)["who"], bite=row[1] == BiteChecked.kind))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from projections.models.field_views import show_own, show_values
+from projections.models.roll_views import show_waiting_rolls
 from projections.telling.dates import iso_after
 from tracker.application.visibility import Viewer
 from tracker.audit.namesakes import member_label
@@ -57,6 +58,7 @@ def show_campaign(book: Rulebook, campaign: CampaignState) -> Json:
         "disputes": campaign.disputes_opened,
         "open_disputes": list(campaign.open_disputes),
         **show_own(campaign),
+        **show_waiting_rolls(campaign),
         **_lineage(campaign),
     }
 

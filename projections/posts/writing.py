@@ -6,6 +6,7 @@ from itertools import pairwise
 from projections.models.stories import Story
 from projections.models.views import show_infections
 from projections.posts.media import Line, Style
+from projections.telling.conditions import Enemies, condition, is_enemy
 from projections.telling.fights import answer_by, paused
 from projections.telling.gear import amounts, group_name
 from projections.telling.narration import Scene
@@ -16,7 +17,7 @@ from tracker.application.exports import checkpoint_at
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
 from tracker.language.phrases import listed, said
-from tracker.rules.board import Sheet
+from tracker.rules.board import Combatant, Sheet
 from tracker.rules.carrying import Carrier
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import in_order
@@ -28,8 +29,10 @@ MAX_ENEMIES_SHOWN = 20
 class Writer:
     """It takes no reader, so that no post can hold a secret, whoever asks for it."""
 
-    def __init__(self, service: Service, campaign: Campaign, language: str, site: str) -> None:
-        self.story = Story(service, campaign, Viewer(campaign.state), language)
+    def __init__(
+        self, service: Service, campaign: Campaign, language: str, site: str, enemies: Enemies = "numbers"
+    ) -> None:
+        self.story = Story(service, campaign, Viewer(campaign.state), language, enemies)
         self._service, self._campaign, self._site, self._words = service, campaign, site, self.story.words
 
     def fight(self, fight: Fight, round: int | None = None) -> Iterator[Line]:
@@ -104,9 +107,9 @@ class Writer:
         combatants = rules.combatants(fight.board)
         enemies = [one for one in combatants if one.id not in fight.names and one.status == "able"]
         for one in (one for one in combatants if one.id in fight.names):
-            yield self._sheet(scene.combatant(one), one.status, one.sheet, scene)
+            yield self._combatant(one, scene)
         for one in enemies[:MAX_ENEMIES_SHOWN]:
-            yield self._sheet(scene.combatant(one), one.status, one.sheet, scene, gauged=False)
+            yield self._combatant(one, scene, gauged=False)
         if more := len(enemies[MAX_ENEMIES_SHOWN:]):
             yield self._line("item", count("{n} more enemy is standing.", "{n} more enemies are standing.", more))
         if zombies := rules.crowd(fight.board):
@@ -149,6 +152,11 @@ class Writer:
         link = f"{self._site}/c/{self._campaign.id}" + (f"/fights/{fight}" if fight else "")
         receipt = checkpoint_at(self._service, self._campaign, size).receipt()
         return [Line("link", link), self._line("plain", say("Receipt: {receipt}", receipt=receipt))]
+
+    def _combatant(self, one: Combatant, scene: Scene, *, gauged: bool = True) -> Line:
+        if self.story.enemies == "words" and is_enemy(one):
+            return self._line("item", condition(one, scene))
+        return self._sheet(scene.combatant(one), one.status, one.sheet, scene, gauged=gauged)
 
     def _sheet(self, name: Value, status: str, sheet: Sheet, scene: Scene, *, gauged: bool = True) -> Line:
         gauges = [sheet.pool, *((now, vars(sheet)[now], vars(sheet)[full]) for now, full in scene.narration.gauges)]

@@ -63,7 +63,11 @@ def command_given(event: CommandGiven, scene: Scene) -> Told:
         if rest := {name: value for name, value in event.args.items() if name != "reason"}:
             text = then(text, scene.value(rest))
     typed = say("typed faces: {faces}", faces=joined(", ", event.faces)) if event.faces else None
-    told = not sentence or event.command in scene.narration.announced or (reason and event.command != "roll")
+    told = (
+        not sentence
+        or event.command in scene.narration.announced
+        or (reason and event.command not in ("roll", "ask_roll"))
+    )
     return Told(
         text,
         None if told and not typed else working(real_time(event.at), typed),

@@ -62,6 +62,9 @@ class Narration:
     stranger: Callable[[str, "Scene"], Value] | None = None
     """The name of a combatant who is no character."""
 
+    wounds: frozenset[str] = frozenset()
+    """The kinds of event that change somebody's stamina or life."""
+
     # For "Why did my character die?": the kinds that bring enemies, that set off attacks, and that open one.
     musters: frozenset[str] = frozenset()
     phases: frozenset[str] = frozenset()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from projections.telling.catalogue import catalogue, paragraphs
 from projections.telling.commands import command_given
+from projections.telling.conditions import Enemies, in_words
 from projections.telling.games import narration_of
 from projections.telling.narration import Scene, Told
 from projections.telling.phrases import joined, say
@@ -31,7 +32,8 @@ Undone = Callable[[int, int], bool]
 class Teller:
     """Show it every event of a command, told or not: a step cites its command, and the dice that fell before it."""
 
-    def __init__(self, book: Rulebook, language: str, undone: Undone) -> None:
+    def __init__(self, book: Rulebook, language: str, undone: Undone, enemies: Enemies = "numbers") -> None:
+        self._enemies = enemies
         self._book, self._narration, self._undone = book, narration_of(book.rules.name), undone
         self.words = catalogue(language).words
         self._command: CommandGiven | None = None
@@ -69,6 +71,8 @@ class Teller:
         clause = (vars(event).get("clause") if told.clause is None else told.clause) or None
         mark = told.mark or self._narration.marks.get(clause or "")
         who = told.who or vars(event).get("who")
+        if fight and self._enemies == "words":
+            told = in_words(told, event.kind, who, scene)
         return Step(
             n=n,
             fight=number,

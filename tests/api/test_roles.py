@@ -58,6 +58,10 @@ TABLE = {
     },
     "POST dry-run": ({*MEMBERS, "witness"}, {"path": "rolls", "body": {"dice": "d6"}}),
     "POST rolls": (MEMBERS, {"dice": "d6"}),
+    "GET rolls/secret": ({*MEMBERS, "witness"},),
+    "GET rolls/{roll}/post": (READERS,),
+    **{f"POST {path}": (MEMBERS,) for path in ("rolls/{roll}/reveal", "asks/{ask}/roll")},
+    **{f"POST {path}": (MODERATOR,) for path in ("asks", "asks/{ask}/withdraw")},
     "POST disputes": (MEMBERS, {"fight": 1, "text": "Why?"}),
     "POST disputes/{dispute}/comments": (MEMBERS, {"text": "Why?"}),
     "POST members/{member}/reissue": (OWNERS,),
@@ -127,7 +131,7 @@ def statuses(site, route, body=None, **campaign):
     method, path = route.split(" ")
     moderator, tokens = table_of(site, path, **campaign)
     parts = {"campaign": "0" * 32, "fight": 1, "dispute": 1, "character": "c1", "member": "m2"}
-    parts |= {"group": "g1", "field": "f1", "submission": "s1"}
+    parts |= {"group": "g1", "field": "f1", "submission": "s1", "roll": 1, "ask": "a1"}
     base = "/api/v1" if path.startswith("/") else moderator.base
     found = {}
     for role in ROLES:

@@ -23,6 +23,7 @@ from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.fights import End
 from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.campaign.moving import ContinueCampaign
+from tracker.rules.campaign.roll_events import RollWithheld
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.registry import rulebook, rulebook_for
 from tracker.rules.roster import in_order
@@ -77,6 +78,8 @@ class _Spool:
                 self.withheld[event.who] = n
                 known = {"who": event.who, "bite": event.bite}
                 yield stand_in(n, fight, leaf_of(n, line), known)
+            elif isinstance(event, RollWithheld):
+                yield stand_in(n, fight, leaf_of(n, line), {"who": "", "bite": False})
             else:
                 yield n, event.kind, line
 

@@ -12,6 +12,7 @@ from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
 from tracker.rules.refusal import Malformed
+from tracker.rules.roll_terms import Opening, Terms
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import changed
 from tracker.rules.state import Chain, Fight, Joining
@@ -69,6 +70,10 @@ class ServerInputs:
 
     def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret:
         return changed(ruling, salt=self.fresh())
+
+    def secret_roll(self, n: int, chain: Chain, terms: Terms) -> Opening:
+        pepper = self.keyring.pepper(self._campaign, chain.nonce, f"roll@{chain.throws}")
+        return Opening(pepper=pepper.hex(), terms=terms)
 
     def campaign_id(self) -> str:
         return self._campaign

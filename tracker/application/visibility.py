@@ -7,6 +7,7 @@ from typing import Any
 from tracker.fairness.canonical import withheld_line
 from tracker.fairness.merkle import leaf_hash
 from tracker.rules.campaign.infection_events import BiteChecked
+from tracker.rules.campaign.roll_events import RolledInSecret
 from tracker.rules.campaign.versions import SECRET_KINDS
 from tracker.rules.events import Record
 from tracker.rules.state import CampaignState, Member
@@ -32,6 +33,14 @@ class Viewer:
         event = record.event
         return not event.secret or self._sees(record.n, record.fight, event.kind, vars(event))
 
+    def sees_roll(self, n: int) -> bool:
+        """A secret one. The player of the character whom it is for does not, unless they rolled it."""
+        if self.moderates:
+            return True
+        if roll := self.campaign.secret_rolls.get(str(n)):
+            return self.member is not None and self.member.id == roll.by
+        return n <= self.campaign.size
+
     def line(self, row: Row) -> bytes:
         """An event's canonical bytes, or the line that stands for it."""
         n, kind, line = row
@@ -44,6 +53,8 @@ class Viewer:
         return line if seen else withheld_line(n, leaf_hash(line))
 
     def _sees(self, n: int, fight: int | None, kind: str, data: dict[str, Any]) -> bool:
+        if kind == RolledInSecret.kind:
+            return self.sees_roll(n)
         who, pepper_at = data["who"], data.get("pepper_at", 0)
         hidden = self.campaign.characters[who].hides(n, fight if kind == BiteChecked.kind else None, pepper_at)
         return not hidden or self.knows_secrets_of(who)

@@ -10,12 +10,13 @@ from tracker.fairness.logfile import parse_line
 from tracker.fairness.merkle import leaf_hash
 from tracker.rules.campaign.dice_events import SecretDieRolled
 from tracker.rules.campaign.infection_events import SecretRulingMade
+from tracker.rules.campaign.roll_events import SecretRollMade
 
 # Quotes in users' text are escaped, so these bytes can only be an event's own.
 _COMMAND = b'"kind":"command_given","n":'
 _KIND = b'"kind":"'
 
-ANNOUNCE_A_SECRET = (SecretDieRolled.kind.encode(), SecretRulingMade.kind.encode())
+ANNOUNCE_A_SECRET = (SecretDieRolled.kind.encode(), SecretRulingMade.kind.encode(), SecretRollMade.kind.encode())
 MAX_BATCH_BYTES = 32 * 2**20
 """Well over what one command can write. A longer run is cut there, and so fails without being held whole."""
 

@@ -127,6 +127,7 @@ class Examination:
             limits=list(self._limits(history, audited, whole=whole)),
             witnessed=history.witnessed,
             pending=log_check.withheld,
+            unrevealed_rolls=ledger.unrevealed_rolls,
             receipts=history.readings,
             throws=ledger.throws,
             moves=log_check.descent.moves() if whole else [],

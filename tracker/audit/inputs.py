@@ -12,8 +12,10 @@ from tracker.fairness.hashing import HASH_SIZE, from_hex
 from tracker.language.phrases import Value, said, say
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.campaign.inputs import Commitment, Pepper
+from tracker.rules.campaign.roll_events import RolledInSecret, SecretRollMade
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal
+from tracker.rules.roll_terms import Opening, Terms
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import Chain, Fight, Joining
 
@@ -86,6 +88,17 @@ class RecordedInputs:
                 )
             )
             return ruling
+
+    def secret_roll(self, n: int, chain: Chain, terms: Terms) -> Opening | str:
+        commitment = self._hash(n - 1, self._data(n - 1, SecretRollMade.kind), "commitment").hex()
+        if withheld_leaf(n, self._batch.line(n)):
+            return commitment
+        try:
+            return self._book.codec.load(Opening, self._data(n, RolledInSecret.kind).get("opening"))
+        except Refusal as refusal:
+            why = said("Event {n} is not a roll that the rules allow. {refusal}", n=n, refusal=str(refusal))
+            self._note(Fault(n, "rules", why))
+            return commitment
 
     def campaign_id(self) -> str:
         return self._batch.signing.campaign if self._batch.signing else ""

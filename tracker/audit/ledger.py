@@ -15,6 +15,7 @@ from tracker.rules.campaign.dice_events import ChainCommitted, DiceAwaited, Roll
 from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightStarted
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret, Withheld
 from tracker.rules.campaign.moving import CampaignContinued
+from tracker.rules.campaign.roll_events import RollJudged, RollRevealed, SecretRollMade
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.campaign.witnessing import CosignEnd
 from tracker.rules.events import Event, Record
@@ -31,8 +32,11 @@ NOTED: frozenset[type[Event]] = frozenset(
         FightRewound,
         FightStarted,
         InfectionRuledInSecret,
+        RollJudged,
         RollMade,
+        RollRevealed,
         SecretDieRolled,
+        SecretRollMade,
         SecretsRevealed,
         ThrowOpened,
         Withheld,
@@ -55,6 +59,8 @@ class Ledger:
         """How many fights were played with each kind of dice."""
         self.usual_mode: DiceMode = "sealed"
         self.free_rolls = 0
+        self.secret_rolls = 0
+        self.unrevealed_rolls = 0
         self.open_fights: set[int] = set()
         self.last = 0
         """The last event that was run again, but for cosignatures on an end, which only vouch for what came before."""
@@ -109,8 +115,13 @@ class Ledger:
             case CampaignContinued():
                 for who in event.move.withheld:  # The new server cannot reveal what it never had.
                     self.withheld.pop(who, None)
-            case RollMade():
+            case RollMade() | RollJudged():
                 self.free_rolls += 1
+            case SecretRollMade():
+                self.secret_rolls += 1
+                self.unrevealed_rolls += 1
+            case RollRevealed():
+                self.unrevealed_rolls -= 1
             case InfectionRuledInSecret():
                 choice, ruled = self.choices[-1], f"infection_hours {event.hours}" if event.hours else "cure"
                 change = Change("infection_hours" if event.hours else "cure", None, event.hours or True, event.who)

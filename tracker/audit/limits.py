@@ -79,6 +79,8 @@ def of_the_dice(ledger: Ledger, *, beacon_checked: bool) -> Iterator[str]:
     yield from (_MODES[mode] for mode in modes)
     if ledger.free_rolls:
         yield said("Free rolls are sealed in every dice mode, so the server's owner can know them in advance.")
+    if ledger.secret_rolls:
+        yield said("The server's owner picks a secret roll's pepper, and so could have chosen its faces.")
     if not beacon_checked and any(throw.round for throw in ledger.throws):
         yield said("This verifier cannot check the beacon's signatures, so the dice are unproved. `reckon verify` can.")
     if dropped := [choice.n for choice in ledger.choices if choice.over_waiting_throw]:

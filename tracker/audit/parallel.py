@@ -31,6 +31,7 @@ from tracker.rules import registry
 from tracker.rules.campaign.campaign_events import CampaignCreated
 from tracker.rules.campaign.dice_events import SecretDieRolled
 from tracker.rules.campaign.infection_events import SecretRulingMade, Withheld
+from tracker.rules.campaign.roll_events import RollWithheld, SecretRollMade
 from tracker.rules.events import Record
 from tracker.rules.fold import Fold
 from tracker.rules.rulebook import Rulebook
@@ -172,7 +173,9 @@ class _Scout:
         events: list[Any] = json.loads(joined) if len(joined) < MAX_VALUES else list(map(parse_line, wanted))
         records: list[Record] = []
         for event in events:
-            if "withheld" in event:
+            if "withheld" in event and isinstance(records[-1].event, SecretRollMade):
+                records.append(Record(event["n"], None, RollWithheld()))
+            elif "withheld" in event:
                 _, fight, told = records[-1]
                 assert isinstance(told, SecretDieRolled | SecretRulingMade)
                 records.append(Record(event["n"], fight, Withheld(who=told.who, bite=type(told) is SecretDieRolled)))

@@ -124,6 +124,13 @@ def caveats(verdict: Verdict) -> Iterator[str]:
         yield said("A lone proof cannot see flags from before its fight. The campaign's export can.")
     if verdict.unplaced_moves:
         yield said("The moderator moved for characters, and this file does not show whether they have players.")
+    if verdict.unrevealed_rolls:
+        hidden = count(
+            "{n} secret roll has not been revealed.",
+            "{n} secret rolls have not been revealed.",
+            verdict.unrevealed_rolls,
+        )
+        yield in_english(then(hidden, say("Whoever rolls in secret can roll again, and reveal only the best.")))
     if verdict.pending:
         yield in_english(
             count("{n} withheld event is still pending.", "{n} withheld events are still pending.", verdict.pending)

@@ -14,6 +14,7 @@ from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.campaign.moving import ContinueCampaign
+from tracker.rules.campaign.roll_events import RollWithheld
 from tracker.rules.campaign.upgrading import Upgrade
 from tracker.rules.campaign.witnessing import WrongLink
 from tracker.rules.events import Record
@@ -101,7 +102,7 @@ def _compare(batch: Batch, records: list[Record], expected: list[bytes], dealt: 
         if dealt and dealt.problem.n <= n:
             raise dealt
         recorded = batch.line(n)
-        if recorded != line and not (isinstance(event, Withheld) and withheld_leaf(n, recorded)):
+        if recorded != line and not (isinstance(event, Withheld | RollWithheld) and withheld_leaf(n, recorded)):
             raise differing(n, recorded, line)
     if dealt:
         raise dealt

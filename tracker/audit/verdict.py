@@ -187,6 +187,8 @@ class Verdict:
     """In a lone proof, the moderator's moves for characters who may or may not have a player."""
     moves: list[Move] = field(default_factory=list)
     restores: list[Loss] = field(default_factory=list)
+    unrevealed_rolls: int = 0
+    """The secret rolls of an export that were never revealed."""
 
     @property
     def standing(self) -> Standing:
@@ -211,6 +213,7 @@ class Verdict:
             "players": dict(self.players),
             "signers": list(map(plain, self.signers)),
             "unplaced_moves": self.unplaced_moves,
+            "unrevealed_rolls": self.unrevealed_rolls,
             "moves": list(map(plain, self.moves)),
             "restores": list(map(plain, self.restores)),
             "checks": dict(self.checks),

@@ -13,6 +13,7 @@ from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.execute import carry_out, fight_of
 from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.campaign.inputs import Inputs
+from tracker.rules.campaign.roll_events import RollWithheld
 from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record
@@ -89,7 +90,7 @@ class Rulebook(Edition):
         """An event from its parsed line, unchecked. For a stranger's file, use `codec.load`."""
         if parsed["kind"] == Withheld.kind:  # As the store keeps one of a continued campaign.
             who, bite = parsed["data"]["who"], parsed["data"]["bite"]
-            return Record(parsed["n"], parsed.get("fight"), Withheld(who=who, bite=bite))
+            return Record(parsed["n"], parsed.get("fight"), Withheld(who=who, bite=bite) if who else RollWithheld())
         return Record(parsed["n"], parsed.get("fight"), self.codec.revive(self.events[parsed["kind"]], parsed["data"]))
 
     def dump_state(self, campaign: CampaignState) -> Json:

@@ -9,6 +9,7 @@ from tracker.rules.carrying import Stash
 from tracker.rules.lineage import Closure, Continuation, Restore
 from tracker.rules.own_fields import FieldValue, OwnField, Submission
 from tracker.rules.panel import Panel
+from tracker.rules.roll_terms import AskedRoll, SecretRoll
 from tracker.rules.roster import Roster, in_order
 from tracker.rules.shapes import changed
 from tracker.rules.slates import BLANK, FlagNotes, Slate
@@ -287,6 +288,9 @@ class CampaignState:
     groups: Annotated[dict[str, Group], Since(2)] = field(default_factory=dict)
     """Ask `group` for one: the first is here only once it has a name or a stash, and its clock is the campaign's."""
     groups_formed: Annotated[int, Since(2)] = 0
+    asked_rolls: Annotated[tuple[AskedRoll, ...], Since(2)] = ()
+    secret_rolls: Annotated[dict[str, SecretRoll], Since(2)] = field(default_factory=dict)
+    """Those that are not revealed, by the number of the secret event."""
 
     def group(self, group: str) -> Group:
         if group != FIRST_GROUP:

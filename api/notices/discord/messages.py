@@ -19,6 +19,8 @@ AWAY = 90
 _TIMERS = {"bitten", "bite_checked", "infection_ruled", "secrets_revealed", "clock_advanced"}
 _BETWEEN_FIGHTS = {"character_died", "character_returned", "infection_ruled", "secrets_revealed"}
 _BETWEEN_FIGHTS |= {"gear_moved", "ammunition_chosen", "went_hungry", "group_formed", "group_changed", "groups_met"}
+_ROLLS = {"roll_made", "roll_judged", "roll_asked", "ask_closed", "secret_roll_made", "roll_revealed"}
+"""Posted from version 2 of the rules on."""
 _MEDIUM = MEDIA["markdown"]
 
 Serves = Callable[[str | None], bool]
@@ -79,7 +81,8 @@ def _is_a_witness_away(writer: Writer, fight: Fight) -> bool:
 
 def _between_fights(writer: Writer, steps: list[Step], serves: Serves | None) -> Iterator[Line]:
     warnings = list(_warnings(writer, steps, serves))
-    streams = [step for step in steps if step.kind in _BETWEEN_FIGHTS or (warnings and step.kind == "clock_advanced")]
+    kinds = _BETWEEN_FIGHTS | _ROLLS if writer.story.campaign.state.version > 1 else _BETWEEN_FIGHTS
+    streams = [step for step in steps if step.kind in kinds or (warnings and step.kind == "clock_advanced")]
     yield from writer.steps(streams)
     yield from warnings
 

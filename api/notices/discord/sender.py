@@ -11,6 +11,7 @@ from api.notices.discord.client import Address, Outcome, send
 from api.notices.discord.messages import Serves, greeting, messages
 from api.notices.discord.webhook import Channel, Failure, Webhook
 from projections.posts.writing import Writer
+from projections.telling.conditions import Enemies
 from tracker.application.campaign import Campaign
 from tracker.application.exports import batch_end
 from tracker.application.service import Service
@@ -39,7 +40,13 @@ class Sender:
         self._free = threading.Semaphore(AT_ONCE)
 
     def connect(
-        self, campaign: Campaign, address: Address, lang: str, site: str, group: str | None = None
+        self,
+        campaign: Campaign,
+        address: Address,
+        lang: str,
+        site: str,
+        group: str | None = None,
+        enemies: Enemies = "numbers",
     ) -> Webhook | None:
         """The same webhook again takes up what is waiting; another one starts from now."""
         size, hello = campaign.size, tuple(greeting(Writer(self._service, campaign, lang, site)))
@@ -49,8 +56,9 @@ class Sender:
 
         def connected(old: Webhook | None) -> Webhook:
             if old is None or old.address.path != address.path:
-                return replace(chosen, outbox=hello)
-            return replace(old, address=address, lang=lang, site=site, failure=None if old.stopped else old.failure)
+                return replace(chosen, outbox=hello, enemies=enemies)
+            failure = None if old.stopped else old.failure
+            return replace(old, address=address, lang=lang, site=site, enemies=enemies, failure=failure)
 
         if group:
             notes.list_group(self._store, campaign.id, group)
@@ -153,7 +161,7 @@ class Sender:
         if held.written >= campaign.size:
             return False
         through = batch_end(self._service, campaign, min(held.written + EVENTS_AT_A_TIME, campaign.size))
-        writer = Writer(self._service, campaign, held.lang, held.site)
+        writer = Writer(self._service, campaign, held.lang, held.site, held.enemies)
         outbox = tuple(messages(writer, held.written, through, self._serves(channel)))
         record(lambda old: replace(old, outbox=outbox, written=through, posted=old.posted if outbox else through))
         return True

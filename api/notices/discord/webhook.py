@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
 
 from api.notices.discord.client import Address
+from projections.telling.conditions import Enemies
 from tracker.store import Store
 
 NOTE = "webhook"
@@ -27,6 +28,7 @@ class Webhook:
     address: Address
     lang: str
     site: str
+    enemies: Enemies = "numbers"
     connection: str
     """Tells this connection from a later one, so that a post under way cannot tick off the other's."""
     written: int

@@ -5,7 +5,7 @@ import pytest
 from tests.support.party import PARTY, SET_UP, dia_in_trouble, party
 from tracker.fairness.dice import THROWS
 from tracker.rules.campaign import characters, fight_play, members, rewinding
-from tracker.rules.campaign.rolls import parse_dice
+from tracker.rules.campaign.dice_terms import parse_dice
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.shapes import changed
 

@@ -5,7 +5,7 @@ from tracker.audit import audit
 from tracker.fairness.dice import THROWS, follows
 from tracker.fairness.lines import Joined
 from tracker.keys import check_ed25519
-from tracker.rules.campaign.rolls import parse_dice
+from tracker.rules.campaign.dice_terms import parse_dice
 from tracker.rules.refusal import Malformed
 
 

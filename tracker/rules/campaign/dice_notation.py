@@ -6,7 +6,7 @@ A signed roll holds its dice as they were typed, so what this accepts is part of
 import re
 from contextlib import suppress
 
-from tracker.rules.campaign.rolls import parse_dice
+from tracker.rules.campaign.dice_terms import parse_dice
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
 
@@ -22,7 +22,9 @@ _PLAIN_SIGNS: dict[int, str | None] = {
 _COMMENT = re.compile("[#\uff03]|//")
 _WRAPPED = re.compile(r"[/!]r(?:oll)? ?(.+)|\[\[(.+)\]\]|`(.+)`|\[(?:dice|roll)\](.+)\[/(?:dice|roll)\]|\(([^()]+)\)")
 _BRACKETED_NUMBER = re.compile(r"(?<=[-+]) ?\( ?([-+]? ?[0-9]+) ?\)")
-_TERM = re.compile(r"([-+ ]*)(?:([0-9]*) ?(?:d(?:[eé]\u0301?s?)?|w(?:ürfel)?) ?([0-9]+|%)|([0-9]+))")
+_TERM = re.compile(
+    r"([-+ ]*)(?:([0-9]*) ?(?:d(?:[eé]\u0301?s?)?|w(?:ürfel)?) ?([0-9]+|%)(?: ?k([hl]?)([0-9]*))?|([0-9]+))"
+)
 
 
 def with_plain_dice(field: str | None, body: Json) -> Json:
@@ -51,8 +53,9 @@ def _plain(typed: str) -> str | None:
         term = _TERM.match(text, position)
         if not term or (terms and not term[1].strip()):  # Without a sign, "1d6 2" could mean anything.
             return None
-        signs, count, sides, number = term.groups()
+        signs, count, sides, end, kept, number = term.groups()
         value = number or f"{count or 1}d{sides.replace('%', '100')}"
+        value += "" if end is None else f"k{end or 'h'}{kept or 1}"
         terms.append(("-" if signs.count("-") % 2 else "+") + value)
         position = term.end()
     # The rules take no sign in front, so a term that is added goes first.

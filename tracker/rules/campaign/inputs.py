@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.events import Record
+from tracker.rules.roll_terms import Opening, Terms
 from tracker.rules.state import Chain, Fight, Joining
 
 
@@ -45,6 +46,12 @@ class Inputs(Protocol):
 
     def confide(self, n: int, ruling: InfectionRuledInSecret) -> InfectionRuledInSecret | None:
         """The server salts the ruling. The audit, which is given a blank one, reads it back; None if withheld."""
+
+    def secret_roll(self, n: int, chain: Chain, terms: Terms) -> Opening | str:
+        """The server adds a pepper for the chain's last throw. The audit reads both back from event `n`.
+
+        Where that is withheld, it is the commitment that the event before it records.
+        """
 
     def campaign_id(self) -> str:
         """The id that members' signatures name."""

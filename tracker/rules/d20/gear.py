@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from tracker.language.phrases import said, say
-from tracker.rules.campaign.rolls import parse_dice
+from tracker.rules.campaign.dice_terms import parse_dice
 from tracker.rules.refusal import Malformed
 from tracker.rules.values import Between, Matches, Name, Typed
 

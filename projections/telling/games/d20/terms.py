@@ -261,6 +261,7 @@ NARRATION = Narration(
     gauges=(("endurance", "max_endurance"),),
     bite_sum=_bite_sum,
     stranger=_enemy,
+    wounds=frozenset({"life_changed"}),
     musters=frozenset({"enemies_joined"}),
     phases=frozenset({"turn_began"}),
     openings=frozenset({"attack_declared"}),

@@ -92,6 +92,7 @@ NARRATION = Narration(
     waits={"advance": _wait_for_advance, "rescue": _wait_for_rescue},
     gauges=(("defence", "max_defence"), ("armour", "max_armour")),
     bite_sum=_bite_sum,
+    wounds=frozenset({"stamina_changed"}),
     musters=frozenset({"sides_formed", "sides_reinforced"}),
     phases=frozenset({"pressure_counted", "margin_counted", "standoff_broken"}),
     openings=frozenset({"chance_opened"}),
