@@ -175,7 +175,7 @@ def test_twins_look_alike_whatever_their_secret_rolls_say(site):
         paths = ["", "events", "events.csv", "export", "story", "luck", "post", "characters", "rolls/secret"]
         paths += ["characters/c1/history", f"rolls/{n}/post"]
         text = "\n".join(player.download(path).decode() for path in paths)
-        hashes_and_times = r"RECKON1\.[\w.-]+|[0-9a-f]{32,}|[\w/+=-]{40,}|\d{10}|\d\d:\d\d(:\d\d)?"
+        hashes_and_times = r"RECKON1\.[\w.-]+|[0-9a-f]{16}-\d+|[0-9a-f]{32,}|[\w/+=-]{40,}|\d{10}|\d\d:\d\d(:\d\d)?"
         return re.sub(hashes_and_times, "#", text).split(",")
 
     assert seen(SECRET) == seen({"dice": "40d100kh2", "characters": ["c2", "c1"], "target": 3, "secret": True})
