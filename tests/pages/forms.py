@@ -28,6 +28,8 @@ class Form:
     version: int | str = "latest"
     before: tuple = ()
     """Paths and bodies that are posted first, for a form that a plain campaign does not offer."""
+    by_player: bool = False
+    """Its user is a player with no character."""
     twin: bool = False
     """It is made by the same call as another in this list."""
 
@@ -110,6 +112,18 @@ FORMS = [
     in_groups("Rename"),
     in_groups("Bring someone over", needs={"Ben": True}, does=r"^characters\.c2\.group$"),
     in_groups("Meet", does=r"^campaign\.groups|^characters\.c3\.group$"),
+    Form("campaign/fields.js", "Add a field to the sheets", at="#settings", needs={"Name": "Age"}, does=r"fields\.2"),
+    Form("campaign/fields.js", "Change", at="#settings", edit=("Name", "Sneak", "campaign.fields.0.name")),
+    of_ana("play/own-fields.js", "Fill in", edit=("Stealth", 9, "characters.c1.fields.f1.number")),
+    Form(
+        "play/submissions.js",
+        "Submit a character",
+        rules="d20",
+        by_player=True,
+        needs={"Name": "Eva"},
+        does=r"^campaign\.open_submissions|^members\.m4\.(key|fingerprint)",
+    ),
+    Form("play/submissions.js", "Turn down", does=r"^campaign\.open_submissions"),
     Form("play/clock.js", "Let time pass", does=TIME),
     Form("play/clock.js", "Rest", does=TIME + r"|\.(stamina|pool\.value|defence|guard)$", twin=True),
     Form("play/clock.js", "Rest", rules="d20", does=TIME + r"|\.(life|pool\.value|endurance)$", twin=True),

@@ -52,7 +52,13 @@ def campaign_for(stage, form):
     for name in ("Ana", "Ben", "Cem"):
         moderator.post("characters", {"name": name, **SHEETS[form.rules]})
     moderator.heir = moderator.invite("Pat", "c1")
-    moderator.invite("Kim")
+    kim = moderator.invite("Kim")
+    if form.button == "Turn down":
+        kim.post("submissions", {"character": {"name": "Eva", **SHEETS[form.rules]}})
+    if form.module.endswith("fields.js"):
+        moderator.post("fields", {"name": "Stealth", "kind": "number"})
+        moderator.post("fields", {"name": "Luck", "kind": "counter", "maximum": 5})
+        moderator.post("characters/c1/fields", {"values": {"f1": {"number": 4}, "f2": {"number": 4}}})
     if form.dice == "witnessed":
         RemoteWitness(moderator)
     hours = 1 if form.button == "+1 h" else 99
@@ -78,6 +84,9 @@ def move_everything(moderator, form):
         )
         if form.fight:
             moderator.post("fights/1/deadline", {"seconds": 3_600})
+    if form.module.endswith("fields.js"):
+        moderator.post("fields/f1", {"player_may": True})
+        moderator.post("characters/c1/fields", {"values": {"f2": {"number": 1, "maximum": 3}}})
     moderator.post("characters/c1/delegate", {"to": "m3"})
     moderator.post("members/m2", {"name": "Patty", "characters": ["c1", "c3"]})
     moderator.post("clock/advance", {"minutes": 5})
@@ -118,7 +127,8 @@ def state_of(moderator):
 
 
 def opened(stage, page, moderator, form):
-    page.goto(stage.link(moderator, form.at if form.at.startswith("/fights") else ""))
+    user = moderator.invite("Quinn") if form.by_player else moderator
+    page.goto(stage.link(user, form.at if form.at.startswith("/fights") else ""))
     expect(page.locator("h1")).to_be_visible()
     if form.at == "/":
         page.goto(stage.url)
