@@ -20,6 +20,7 @@ from projections.models.luck import Ledger, Luck
 from projections.models.sheets import Sheets, as_seen_by, key_of
 from projections.models.timers import Timers
 from projections.models.views import show_fight, show_infections, show_sheet, soonest_first
+from projections.search.search import Search
 from tracker.application.campaign import Campaign
 from tracker.application.service import Service
 from tracker.application.visibility import Viewer
@@ -52,6 +53,7 @@ class Projections:
         self.engines = [CatchUp(service, store, PROJECTIONS) for store in stores]
         """One for each store. The first is the one in use."""
         self.background = BackgroundCatchUp(service, self.engines[0], self._drop)
+        self.search = Search(service)
         self.bypassed = 0
         """How many reads the aggregate has answered."""
 
@@ -126,6 +128,7 @@ class Projections:
             catch_up.documents.close()
 
     def _drop(self, campaign: str) -> None:
+        self.search.index.forget(campaign)
         for catch_up in reversed(self.engines):
             catch_up.forget(campaign)
 

@@ -3,19 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import Annotated
 
 from marshmallow import fields
 
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, page_of, several, text, whole
+from api.http.responses import ApiError
 from api.http.routing import Count, Paging, Routes
 from projections.models.fate import fate_of
 from projections.models.stories import Story
+from projections.search import terms
+from projections.search.search import StillIndexing, Wanted
 from projections.telling import steps
 from projections.telling.catalogue import Language
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed
+from tracker.rules.values import CharacterId, GroupId, Length, Matches
 
 routes = Routes("story")
 
@@ -90,6 +95,12 @@ class StoryQuery(FightStoryQuery):
     after: Count | None = None  # type: ignore[assignment]
     before: Count | None = None
     bookkeeping: bool = False
+    q: Annotated[str, Length(0, 200)] = ""
+    character: CharacterId | None = None
+    group: GroupId | None = None
+    kind: Annotated[str, Matches("[a-z0-9_]{1,50}", said("the kind of an event, or the name of a command"))] | None = (
+        None
+    )
 
 
 def _story(call: Call, language: str) -> Story:
@@ -108,16 +119,44 @@ def tell_campaign(call: Call) -> Json:
     """What has happened in the campaign, in sentences.
 
     Newest first: pass `next` as `before` to go further back. With `after`, oldest first from there on.
+    `q` keeps the steps that have all of its words, whatever their case and accents. `character`, `group` and `kind`
+    keep those about one character, about one group, and of one kind of event or command.
     """
     query, size = call.query(StoryQuery), call.campaign.size
     story = _story(call, query.lang)
-    if query.after is None:
-        told = story.latest(size + 1 if query.before is None else query.before, 3 * query.size)
-    elif query.before is None:
-        told = story.between(query.after, size)
-    else:
+    if query.after is not None and query.before is not None:
         raise Malformed(said("Give either after or before, not both."), "before")
+    if query.q.strip() or query.character or query.group or query.kind:
+        told = iter(_found(call, story, query))
+    elif query.after is None:
+        told = story.latest(size + 1 if query.before is None else query.before, 3 * query.size)
+    else:
+        told = story.between(query.after, size)
     return _page((step for step in told if query.bookkeeping or not step.bookkeeping), query.size)
+
+
+def _found(call: Call, story: Story, query: StoryQuery) -> list[steps.Step]:
+    campaign, words = call.campaign, terms.asked_for(query.q)
+    if query.character and query.character not in campaign.state.characters:
+        raise Malformed(said("There is no such character."), "character")
+    if query.kind and query.kind not in (*campaign.book.events, *campaign.book.commands, "withheld"):
+        raise Malformed(said("There is no such kind of event or command."), "kind")
+    if query.q.strip() and not words:
+        return []
+    filters = {"character": query.character, "group": query.group, "kind": query.kind}
+    wanted = Wanted(
+        terms=words | {terms.tag(name, value) for name, value in filters.items() if value},
+        first=(query.after or 0) + 1,
+        last=campaign.size if query.before is None else min(query.before - 1, campaign.size),
+        limit=query.size + 1,
+        backwards=query.after is None,
+        bookkeeping=query.bookkeeping,
+    )
+    try:
+        return call.runtime.projections.search.steps(story, wanted)
+    except StillIndexing:
+        message = said("The log is being prepared for searching. Ask again to go on.")
+        raise ApiError(503, "indexing", message, headers={"Retry-After": "1"}) from None
 
 
 @routes.get("characters/{character}/fate", query=InLanguage, gives=Fate, costly=True)

@@ -1,43 +1,5 @@
-"""Says which group each event is about, so that its post goes to that group's channel."""
+"""Which group each event is about."""
 
-import json
-from collections.abc import Iterator
+from projections.models.event_groups import groups_of_events
 
-from projections.models.stories import Story
-from tracker.rules.campaign.group_events import GroupChanged, GroupsMet
-from tracker.rules.campaign.sheet_events import CharacterAdded
-from tracker.rules.state import FIRST_GROUP
-
-
-def groups_of_events(story: Story, after: int, through: int) -> Iterator[tuple[int, set[str]]]:
-    """As things stood at each event. A change of group and a meeting are about both groups, and some about none."""
-    service, campaign = story.service, story.campaign
-    characters = service.campaigns.state_at(campaign, after).characters
-    moved, merged, fights = dict[str, str](), dict[str, str](), dict[int, str]()
-
-    def group_of(who: str) -> str:
-        group = moved.get(who) or characters[who].group
-        while group in merged:
-            group = merged[group]
-        return group
-
-    for _, _, line in service.store.rows(campaign.id, after, through):
-        n, fight, event = campaign.book.record(json.loads(line))
-        fields = vars(event)
-        if fight:
-            if fight not in fights:
-                then = service.campaigns.fight(campaign, fight, min(n + 1, through))
-                fights[fight] = next(iter(then.board.sheets or then.came))
-            yield n, {group_of(fights[fight])}
-        elif isinstance(event, GroupChanged):
-            moved[event.who] = event.after
-            yield n, {event.before, event.after}
-        elif isinstance(event, GroupsMet):
-            merged[event.other] = event.group
-            yield n, {event.group, event.other}
-        elif isinstance(event, CharacterAdded):
-            moved[event.who] = FIRST_GROUP
-        elif "group" in fields:
-            yield n, {fields["group"] or FIRST_GROUP}
-        elif whom := [one for one in (fields.get("who"), *fields.get("characters", ())) if one]:
-            yield n, {group_of(who) for who in whom if who in moved or who in characters}
+__all__ = ["groups_of_events"]

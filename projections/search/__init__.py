@@ -1,0 +1,1 @@
+"""Full-text search of the story: its terms, its index on each database, and who may find what."""
