@@ -30,7 +30,6 @@ def test_loot_a_gift_a_split_and_a_meeting(stage, game):
     expect(player.locator(".card.sheet")).to_contain_text("1 × Œuf <b>dur")
     button(player, "Gear").click()
     assert not flaws(player)
-    player.screenshot(path=f"/tmp/gear/{game}-phone.png")
 
     submit(page, "Form a group", {"Name": "Scouts", "Cem": True, "Dia": True})
     tab(page, "Table")
@@ -39,7 +38,6 @@ def test_loot_a_gift_a_split_and_a_meeting(stage, game):
     submit(page, None, {"Hours": 12, "Each eats one": "Œuf <b>dur"})
     expect(page.locator(".card.stash [data-key=g1]")).to_contain_text("4 × Œuf <b>dur")
     assert not flaws(page)
-    page.screenshot(path=f"/tmp/gear/{game}-desk.png", full_page=True)
     button(main, "Meet").click()
     expect(page.locator("dialog")).to_contain_text("That reaches the deadline of Dia.")
     submit(page, None)
