@@ -99,4 +99,10 @@ async def turn(tab: Tab, campaign: str, member: str, key: str, secret: str) -> s
         return json.dumps({"trouble": "newer"})
     requests = [] if more else [request._asdict() for request in send]
     evidence = alarm and {"campaign": campaign, "campaign_key": latest["key"], **alarm._asdict()}
-    return json.dumps({"size": size, "store": store, "send": requests, "more": more, "alarm": evidence})
+    told = {"size": size, "store": store, "send": requests, "more": more, "alarm": evidence}
+    return json.dumps(told | {"ids": None if more or alarm else _ids(me, size)})
+
+
+def _ids(me: Identity, size: int) -> list[str]:
+    """Those that the campaign has had, from its first. Only a move that the audit has passed counts."""
+    return [*(move.checkpoint.campaign for move in me.lineage.moves if move.checkpoint.size < size), me.campaign]

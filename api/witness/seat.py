@@ -17,6 +17,11 @@ from tracker.fairness.lineage import Lineage, claim_message
 
 _RAISED = "raised"
 """The page with an alarm as it was told, so that a restart tells it again and saves no second copy."""
+_ENROL = "witnesses"
+_REPLACED = (
+    "This seat's key has been replaced, and new fights do not take mine. "
+    "If another witness was started with this link, stop that one. Then start this one again."
+)
 
 
 class Seat:
@@ -31,6 +36,7 @@ class Seat:
         self.was_stopped = home.store.get(remote.campaign, _RAISED) is not None
         """By an alarm in an earlier run."""
         self._was_known = remote in home.links()
+        self._enrolled = False
 
     @property
     def is_new(self) -> bool:
@@ -60,10 +66,27 @@ class Seat:
         insist_on_one_line(self._home, self.remote, self._lineage, turn.size, self._accepted)
         if turn.size > before:
             self.say(audited(before, turn.size))
-        for request in turn.send:
-            self.remote.post(request.path, request.body)
-            self.say(_told(request, turn.size))
+        self._send(turn)
         return len(turn.send)
+
+    def _send(self, turn: Turn) -> None:
+        """A refusal in one fight holds up no other."""
+        troubles: list[Trouble] = []
+        for request in turn.send:
+            if request.path == _ENROL and self._enrolled:
+                # Two witnesses with one link would otherwise replace each other's key for ever.
+                troubles.append(Trouble(_REPLACED))
+                continue
+            try:
+                self.remote.post(request.path, request.body)
+            except Denied as why:
+                troubles.append(why)
+                continue
+            self._enrolled |= request.path == _ENROL
+            self.say(_told(request, turn.size))
+        self._enrolled |= all(request.path != _ENROL for request in turn.send)
+        if troubles:
+            raise troubles[0]
 
     def _alarm(self, turn: Turn) -> Alarm:
         assert turn.alarm

@@ -28,6 +28,8 @@ def go_past_restore(home: Home, remote: Remote, me: Identity, kept: Checkpoint) 
     # One that the witness had seen excuses nothing, or a host could declare a vast loss once and for all.
     is_covered = not turn.alarm and any(root not in old and lost >= kept.size for root, lost in new.items())
     if is_covered:
+        # Those of the lost history stay seen, or a third history could go back to one. The latest must come last.
+        store.put(draft, {"restores": json.dumps({root: old[root] for root in old if root not in new} | new)})
         store.clear(remote.campaign, taking_from=draft)
     store.clear(draft)
     return is_covered

@@ -16,6 +16,7 @@ AMEND_THE_VAULT = """(change) => new Promise((done) => {
         const transaction = target.result.transaction("kept", "readwrite");
         const kept = transaction.objectStore("kept");
         if (change === "wipe") kept.clear();
+        else if (change !== "write") kept.put("a successor", ["served", change]);
         else kept.openCursor().onsuccess = ({ target: { result } }) => result.update({ ...result.value, turns: -1 });
         transaction.oncomplete = () => done(target.result.close());
     };
@@ -149,3 +150,11 @@ def test_it_sends_nothing_once_its_memory_is_written_by_another_or_wiped(stage, 
     moderator.post("fights/1/advance")
     reaches(page, "lost")
     assert moderator.get("fights/1")["waiting"]["for"] == "witness"
+
+
+def test_it_signs_nothing_for_a_campaign_whose_successor_it_follows(stage, file):
+    moderator, page, _ = witnessed(stage, file)
+    page.evaluate(AMEND_THE_VAULT, moderator.id)
+    moderator.post("fights", FIGHT)
+    reaches(page, "other_line")
+    assert "witness_anchored" not in {event["kind"] for event in moderator.items("events")}

@@ -52,3 +52,4 @@ def test_it_catches_up_with_a_moved_campaign_in_stretches_and_signs_only_at_the_
         assert len(stretches) > 2 and not any(one["send"] or one["alarm"] for one in stretches)
         assert last["size"] == moderator.get()["size"]
         assert [request["path"] for request in last["send"]] == ["witnesses"]
+        assert last["ids"] == [first.id, moderator.id] and not any(one["ids"] for one in stretches)

@@ -27,11 +27,11 @@ def roll(caller, times=1, reason="Searching"):
     return [caller.post("rolls", {"dice": "d6", "reason": reason}) for _ in range(times)][-1]["receipt"]
 
 
-def copy_of(site):
+def copy_of(site, name="copy"):
     """A function that puts the database back as it is now."""
     data = site.config.data
     site.runtime.close()
-    copy = shutil.copytree(data, data.with_name("copy"))
+    copy = shutil.copytree(data, data.with_name(name))
     site.restart()
 
     def put_back():

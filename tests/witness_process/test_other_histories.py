@@ -1,7 +1,7 @@
 """A witness goes on past a restore only if that is declared and agreed to, and follows one successor."""
 
 import re
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import count
 
 import pytest
@@ -9,7 +9,9 @@ from click.testing import CliRunner
 
 from api.cli import reckon
 from api.witness.alarm import Alarm
-from api.witness.remote import Remote, Trouble
+from api.witness.follower import kept_checkpoint
+from api.witness.home import Home
+from api.witness.remote import Denied, Remote, Trouble
 from api.witness.seat import Seat
 from api.witness.succession import Declined
 from tests.support.http import HOST_TOKEN, Caller
@@ -74,6 +76,73 @@ def test_a_declaration_that_it_had_seen_excuses_no_later_loss(site, tmp_path):
         table.restart(named_by(raised))
         with pytest.raises(Alarm):
             table.seat.look()
+
+
+def test_a_declaration_in_a_lost_history_does_not_become_new_again(site, tmp_path):
+    with Table(site, tmp_path / "witness") as table:
+
+        def declare_and_accept():
+            campaign = site.service.campaigns.get(table.moderator.id)
+            site.service.give(campaign, DeclareRestore(lost=10**9, **WHY), "m1")
+            accept()
+
+        def accept():
+            table.restart(kept_checkpoint(table.home.store, table.moderator.id).receipt())
+            table.settle()
+
+        to_the_start = copy_of(site)
+        declare_and_accept()
+        to_the_first = copy_of(site, "second copy")
+        table.start()
+        table.throw()
+        to_the_start()
+        roll(table.moderator, 2, "Something else")
+        declare_and_accept()
+        to_the_first()
+        with pytest.raises((Alarm, Trouble)):
+            accept()
+        assert any("No loss was accepted" in line for line in table.said)
+
+
+def test_it_signs_no_end_that_was_put_in_place_of_a_throw_before_the_declaration(site, tmp_path):
+    with Table(site, tmp_path / "witness") as table:
+        moderator = table.moderator
+        table.start()
+        put_back = copy_of(site)
+        table.throw()
+        lost = kept_checkpoint(table.home.store, moderator.id).receipt()
+        put_back()
+        moderator.post("fights/1/end", {"reason": "Dawn."})
+        moderator.post("restores", {**WHY, "receipt": lost})
+        table.restart(lost)
+        table.settle()
+        moderator.post("fights/1/narrate", {"text": "All was quiet."})
+        table.settle()
+        assert any("Going on past" in line for line in table.said)
+        assert logged(moderator, "end_cosigned") == []
+
+
+def test_a_fight_that_takes_no_link_holds_up_no_other(site, tmp_path):
+    with Table(site, tmp_path / "witness") as table:
+        moderator = table.moderator
+        moderator.post("fights", table.set_up | {"party": ["c1"]})
+        site.service.give(site.service.campaigns.get(moderator.id), DeclareRestore(**WHY), "m1")
+        moderator.post("fights", table.set_up | {"party": ["c2"]})
+        with pytest.raises(Denied):
+            table.seat.look()
+        assert len(logged(moderator, "witness_anchored")) == 1
+
+
+def test_two_witnesses_with_one_link_do_not_replace_each_other_for_ever(site, tmp_path):
+    with Table(site, tmp_path / "witness") as table, closing(Home(tmp_path / "second")) as home:
+        table.start()
+        second = Seat(home, Remote.at(table.link), len)
+        assert second.look() == 1
+        table.ask()
+        with pytest.raises(Trouble, match="has been replaced"):
+            table.seat.look()
+        assert second.look() == 0
+        assert [len(logged(table.moderator, kind)) for kind in ("key_enrolled", "link_given")] == [2, 1]
 
 
 @pytest.fixture

@@ -28,6 +28,7 @@ def test_it_is_blind_only_for_a_reader_who_trusts_a_witness(table):
 
 def test_the_verdict_says_at_its_top_when_no_trusted_witness_signed_the_end(table):
     table.settle()
+    assert any("is still open" in said for said in caveats(table.verdict(table.honest)))
     table.game.give("end", reason="Night falls.")
     table.puppet.answer()
     assert any("signed a fight's end" in said for said in caveats(table.verdict(table.honest)))

@@ -17,6 +17,9 @@ _NOT_BLIND: dict[NotBlind, Phrase] = {
 _END_UNSIGNED = say(
     "No witness whom you trust has signed a fight's end, so what follows its last throw may have been replaced."
 )
+_STILL_OPEN = say(
+    "A witnessed fight is still open. Whoever runs the server can see a throw first, and then never go on with it."
+)
 
 
 def cosigned(verdict: Verdict) -> int:
@@ -30,6 +33,8 @@ def witness_caveats(verdict: Verdict) -> Iterator[Phrase]:
     over = (fight for fight in verdict.fights if fight.standing == "blind" and not fight.open)
     if any(not any(one.trusted and one.cosigned_end for one in fight.witnesses) for fight in over):
         yield _END_UNSIGNED
+    if any(fight.standing == "blind" and fight.open for fight in verdict.fights):
+        yield _STILL_OPEN
 
 
 def witness_lines(verdict: Verdict) -> Iterator[Value]:

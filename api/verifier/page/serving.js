@@ -87,6 +87,8 @@ export async function serve({ campaign, python, send, check, fromHex, tell }) {
         await rest(true);
         continue;
       }
+      // A host could otherwise continue the campaign on several servers, and keep the best.
+      if (turn.ids && !(await vault.follow(turn.ids))) return "other_line";
       // Two witnesses with one link would otherwise replace each other's key for ever.
       const isEnrolment = ({ path }) => path === "witnesses";
       const replaced = enrolled && turn.send.some(isEnrolment);

@@ -1,5 +1,6 @@
 // A witness's key and memory, in one IndexedDB store, so that they are written and lost together.
 // Under [campaign] is its seat, with the key. Under [campaign, name] is each page of its memory.
+// Under ["served", a campaign's first id] is the one id that it is served under. That outlives a forgotten seat.
 
 const outcome = (request) =>
   new Promise((resolve, reject) => {
@@ -40,6 +41,15 @@ const vault = {
       for (const [name, page] of Object.entries(pages)) kept.put(page, [campaign, name]);
       kept.put(seat, [campaign]);
       return seat;
+    }),
+
+  /** `ids` are a campaign's, from its first. Only the followed one may be served, or a successor, which replaces it. */
+  follow: (ids) =>
+    inVault("readwrite", async (kept) => {
+      const followed = await outcome(kept.get(["served", ids[0]]));
+      if (followed && !ids.includes(followed)) return false;
+      if (followed !== ids.at(-1)) kept.put(ids.at(-1), ["served", ids[0]]);
+      return true;
     }),
 
   forget: (campaign) => inVault("readwrite", (kept) => kept.delete(IDBKeyRange.bound([campaign], [campaign, []]))),

@@ -10,6 +10,7 @@ const witnessStates = () => ({
   no_link: t("That is not a witness's link. Paste the whole link that the moderator sent you."),
   not_a_witness: t("That link is for a player or a moderator. Ask the moderator to invite you as a witness."),
   other_seat: t("This browser already witnesses that campaign from another seat. Ask the moderator for a new link for that seat."),
+  other_line: t("This browser witnesses that campaign at another address since a move, and signs for no second one."),
   hosted: t("This page came from that server, which could read your secret. Open a copy from your own disk."),
   unreachable: t("The server cannot be reached. Check the link, and try again."),
   unfit: t("This browser cannot keep a witness's key and memory safely, so nothing was sent. Use a current browser, outside a private window."),

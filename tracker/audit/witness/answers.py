@@ -18,10 +18,17 @@ _OWED_ENDS_KEPT = 100
 _chain = lru_cache(64)(dice.chain)
 
 
+def last_break(memory: Memory) -> int:
+    """The latest restore or move. No end before it is signed: it may replace throws that the host saw."""
+    assert memory.campaign
+    restores, moves = memory.campaign.restores, memory.campaign.moves
+    return max(restores[-1].n if restores else 0, moves[-1].size + 1 if moves else 0)
+
+
 def note_end(me: Identity, memory: Memory, fight: Fight) -> None:
     owed, seat = memory.owed_ends, _seat(me, fight)
     owed.pop(fight.number, None)
-    if seat and fight.ended_at and seat.cosigned < fight.ended_at:
+    if seat and fight.ended_at and max(seat.cosigned, last_break(memory)) < fight.ended_at:
         owed[fight.number] = None
     for number in list(owed)[:-_OWED_ENDS_KEPT]:
         del owed[number]

@@ -8,7 +8,7 @@ from tracker.audit.fault import Fault, laid_to_a_gap
 from tracker.audit.ledger import reused_anchor
 from tracker.audit.rerun import Rerun, named_rules
 from tracker.audit.signing import Signatures, Signing
-from tracker.audit.witness.answers import answers, note_end
+from tracker.audit.witness.answers import answers, last_break, note_end
 from tracker.audit.witness.memory import Memory, Pages
 from tracker.audit.witness.pasts import FetchedArchive
 from tracker.audit.witness.reveals import Reveals
@@ -123,6 +123,8 @@ async def _audit(
             await archive.note(batch, records)
             await _note_anchors(pages, records)
             reveals.note(batch, records, campaign)
+            if last_break(memory) >= batch.first:
+                memory.owed_ends.clear()
             if archive.touched:
                 note_end(me, memory, archive.touched)
     except Fault as fault:

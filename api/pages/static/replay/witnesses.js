@@ -8,6 +8,10 @@ import { badge } from "../kit/parts.js";
 function caveat({ standing, not_blind, open, witnesses }) {
   if (standing === "blind")
     return [
+      open && [
+        t("A witnessed fight is still open. Whoever runs the server can see a throw first, and then never go on with it."),
+        " ",
+      ],
       !open &&
         !witnesses.some(({ trusted, cosigned_end }) => trusted && cosigned_end) && [
           t("No witness whom you trust has signed the end yet, so what follows the last throw could still be replaced."),
