@@ -15,8 +15,20 @@ FREE = ("api/demo/", "api/cli/demo.py", "tracker/rules/registry.py")
 """They are there to name games."""
 ORDINARY = {"detail", "die", "first", "item", "items", "points", "reload", "target", "test", "then"}
 """Words that other code uses in another sense."""
-PROTOCOL = {"escaped", "enemies", "opponents", "rest", "effort", "enemy_ruling", "pass", "place", "repair", "withdraw"}
-"""An outcome, the sides, and kinds of discretion. The API fixes them for every game."""
+PROTOCOL = {
+    "ration",
+    "escaped",
+    "enemies",
+    "opponents",
+    "rest",
+    "effort",
+    "enemy_ruling",
+    "pass",
+    "place",
+    "repair",
+    "withdraw",
+}
+"""An outcome, the sides, kinds of discretion, and a cause of gear moving. The API fixes them for every game."""
 ALLOWED = {
     # A step's `zombies` is a field of the API. `RuleSet.crowd` fills it.
     "projections/telling/steps.py": {"zombies"},
