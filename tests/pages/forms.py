@@ -127,7 +127,8 @@ FORMS = [
     Form("play/clock.js", "Let time pass", does=TIME),
     Form("play/clock.js", "Rest", does=TIME + r"|\.(stamina|pool\.value|defence|guard)$", twin=True),
     Form("play/clock.js", "Rest", rules="d20", does=TIME + r"|\.(life|pool\.value|endurance)$", twin=True),
-    Form("play/clock.js", "Roll"),
+    Form("play/rolls.js", "Roll"),
+    Form("play/rolls.js", "Skill roll", at="#settings"),
     Form("play/set-up.js", "Set up a fight", does=FIGHT + r"|^characters\.c3\.fight"),
     of_ana("play/rulings.js", "Ruling", needs=REASON, edit=("Speed", 9, "characters.c1.speed")),
     of_ana(

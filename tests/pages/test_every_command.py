@@ -74,6 +74,12 @@ def between_fights(rules, moderator, player):
         person.give(f"characters/{who}/reveal")
         person.give(f"characters/{who}/orders", **({"rescue": "ask"} if rules == "horde" else {"reaction": "ask"}))
         person.give(f"characters/{who}/delegate", to="m1")
+        person.give("rolls", dice="2d20kh1", characters=[who], target=9, secret=False)
+        person.give("rolls", dice="d20", character=who, secret=True, **WHY)
+        person.give(f"rolls/{person.caller.items('rolls/secret')[0]['n']}/reveal")
+        for giver, what in ((person, "roll"), (moderator, "withdraw")):
+            moderator.give("asks", characters=[who], dice="d20")
+            giver.give(f"asks/{person.caller.get()['asked_rolls'][0]['id']}/{what}")
         person.give("rolls", dice="2W6 + 1", reason="  Zoe\u0301's luck ")
         if rules == "d20":
             person.give(f"characters/{who}/use", item="bandage")

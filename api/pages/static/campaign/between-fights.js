@@ -1,10 +1,11 @@
-// Where a moderator first finds gear and groups. The table shows neither until it is used.
+// Where a moderator first finds gear, groups and skill rolls. The table shows none until it is used.
 
 import { h } from "../kit/dom.js";
 import { t } from "../kit/language.js";
 import { button, card } from "../kit/parts.js";
 import { handOutLoot, hasGear } from "../play/gear.js";
 import { formGroup, groupsOf, isSplit } from "../play/groups.js";
+import { rollButton } from "../play/rolls.js";
 
 export const gearAndGroupsCard = (session) =>
   groupsOf(session).length > 0 &&
@@ -19,4 +20,14 @@ export const gearAndGroupsCard = (session) =>
       hasGear(session) && !isSplit(session) && button(t("Hand out loot"), () => handOutLoot(session, groupsOf(session)[0])),
       button(t("Form a group"), () => formGroup(session)),
     ),
+  );
+
+export const rollsCard = (session) =>
+  session.campaign.version > 1 &&
+  card(
+    "skill-rolls",
+    t("Rolls"),
+    null,
+    h("p.muted", t("A roll can be for a character, against a number, asked for, or secret.")),
+    h("div.actions", rollButton(session)),
   );

@@ -8,7 +8,8 @@ import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.
 import { notify } from "../kit/notices.js";
 import { awaited, badge, card, deed, english, named, note } from "../kit/parts.js";
 import { groupName, groupsOf, isSplit } from "../play/groups.js";
-import { gearAndGroupsCard } from "./between-fights.js";
+import { gearAndGroupsCard, rollsCard } from "./between-fights.js";
+import { enemyWays } from "../play/posts.js";
 import { movingCard } from "./moving.js";
 import { restoresCard } from "./restores.js";
 import { diceField } from "./dice.js";
@@ -46,6 +47,7 @@ export function settings(session) {
   return [
     upgradeCard(session),
     gearAndGroupsCard(session),
+    rollsCard(session),
     card(
       "settings",
       t("Settings"),
@@ -167,6 +169,7 @@ function webhook(session, hook) {
         }),
         row(
           choice("lang", t("Language"), Object.entries(LANGUAGES), { value: hook.connected ? hook.lang : language }),
+          session.campaign.version > 1 && choice("enemies", t("Enemies"), Object.entries(enemyWays()), { value: hook.enemies }),
           text("thread_id", t("Thread's id, if any")),
           isSplit(session) &&
             choice("group", t("Group"), [["", t("All groups")], ...groupsOf(session).map((one) => [one.id, groupName(one)])]),

@@ -211,8 +211,8 @@ export class Session {
       }
       const [signed, key] = [await this.signer.sign(path, body, expect), this.signer.held?.key];
       const send = () => this.api.write(path, body, body instanceof FormData ? null : expect, signed);
-      // What a moderator sends can be secret, and the outbox is saved as evidence for others.
-      let sending = this.#outbox?.sending(path, this.moderates ? {} : body, send, signed && key) ?? send();
+      // A roll, or what a moderator sends, can be secret, and the outbox is saved as evidence for others.
+      let sending = this.#outbox?.sending(path, this.moderates || body.secret ? {} : body, send, signed && key) ?? send();
       if (path === `members/${this.you.id}/reissue`) sending = this.#adoptToken(sending);
       const reply = await sending;
       if (reply.receipt) this.witness.see(reply.receipt);

@@ -1,11 +1,10 @@
-// Beside the table: infection timers, the game's clock, rest and free rolls.
+// Beside the table: infection timers, the game's clock, and rest.
 
 import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
-import { row, several, text, whole } from "../kit/fields.js";
-import { form } from "../kit/form.js";
-import { duration, gameDate, gameTime, number, t } from "../kit/language.js";
+import { row, several, whole } from "../kit/fields.js";
+import { duration, gameDate, gameTime, t } from "../kit/language.js";
 import { badge, bar, button, card, deed, named } from "../kit/parts.js";
 import { abridged } from "./awaited.js";
 import { rationField } from "./gear.js";
@@ -110,25 +109,5 @@ export function clock(session) {
     split && session.moderates && button(t("Form a group"), () => formGroup(session), { class: "small" }),
     split ? groupsOf(session).map((group) => h("div.column", { key: group.id }, clockOf(session, group))) : clockOf(session),
     tools.length > 0 && h("div.actions", tools),
-  );
-}
-
-export function rolls(session) {
-  const last = session.picked.roll;
-  const send = async (values) => session.pick("roll", { ...values, ...(await session.write("rolls", values)) });
-  return card(
-    "rolls",
-    t("Free roll"),
-    null,
-    form(
-      "roll",
-      row(text("dice", t("Dice"), { required: true, value: last?.dice ?? "1d20" }), text("reason", t("What for"))),
-      { submit: t("Roll"), send, inline: true },
-    ),
-    h(
-      "p.rolled",
-      { role: "status" },
-      last && [h("span.sum", `${last.dice} → ${last.faces.join(", ")}`), " ", h("b", `= ${number(last.total)}`)],
-    ),
   );
 }

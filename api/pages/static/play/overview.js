@@ -8,11 +8,12 @@ import { h } from "../kit/dom.js";
 import { t, tn } from "../kit/language.js";
 import { button, card, empty, note } from "../kit/parts.js";
 import { sheetCard } from "./character.js";
-import { clock, infections, rolls } from "./clock.js";
+import { clock, infections } from "./clock.js";
 import { fightCard } from "./fight.js";
 import { stashes } from "./gear.js";
 import { fightsOnTable } from "./news.js";
 import { party } from "./party.js";
+import { askedOfMe, rolls } from "./rolls.js";
 import { setUpFight } from "./set-up.js";
 import { submissions, submitButton } from "./submissions.js";
 
@@ -22,6 +23,7 @@ export function overview(session) {
     "div.dashboard",
     h(
       "div.column",
+      askedOfMe(session),
       session.moderates && nextFight(session),
       fightsOnTable(session).map((fight) => fightCard(session, fight)),
       party(session),
@@ -81,6 +83,7 @@ export function ownPage(session) {
     own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));
   return h(
     "div.column.narrow",
+    askedOfMe(session),
     fights(true),
     reminderToSave(session),
     sheets.length

@@ -14,6 +14,8 @@ import { groupName, groupsOf, isSplit } from "./groups.js";
 const wishesOf = (session) => recall(`posts/${session.id}`, { format: "bbcode", lang: language });
 const formats = () => ({ bbcode: "BBCode", markdown: "Markdown", text: t("Plain text") });
 const units = () => ({ characters: t("characters"), bytes: t("bytes (MyBB)") });
+export const enemyWays = () => ({ numbers: t("In numbers"), words: t("In words") });
+const part = (text, index, all) => copyable(t("Part {part} of {parts}", { part: index + 1, parts: all.length }), text, 12);
 const [SHORTEST, LONGEST] = [500, 1_000_000];
 
 /** Each format has its own, since a group may post to a forum and to a chat. */
@@ -27,6 +29,7 @@ const groupIn = (session) => (isSplit(session) && groupsOf(session).find(({ id }
 function fetchPost(session, fight, round) {
   const [{ format, lang }, limit] = [wishesOf(session), limitOf(session)];
   const query = new URLSearchParams({ format, lang, ...(limit.length && limit), ...(round && { round }) });
+  if (fight && wishesOf(session).enemies) query.set("enemies", wishesOf(session).enemies);
   if (!fight && groupIn(session)) query.set("group", groupIn(session));
   if (!fight && wishesOf(session).gear) query.set("gear", "true");
   return session.api.get(fight ? `fights/${fight.number}/post?${query}` : `post?${query}`);
@@ -51,6 +54,17 @@ export function postButton(session, fight, kind) {
   );
 }
 
+/** Copies a roll in the format that was used last. */
+export function rollPostButton(session, n) {
+  const quickly = async () => {
+    const { format, lang } = wishesOf(session);
+    const { items } = await session.api.get(`rolls/${n}/post?${new URLSearchParams({ format, lang })}`);
+    if (items.length === 1 && (await copy(items[0]))) notify(t("Copied as {format}.", { format: formats()[format] }), "good");
+    else openDialog(t("A post for the forum"), () => items.map(part), { wide: true });
+  };
+  return deed(t("Copy this roll"), quickly, { class: "small" });
+}
+
 function choosePost(session, fight, round) {
   const [parts, limit] = [h("div.column"), h("div")];
   let latest;
@@ -58,8 +72,6 @@ function choosePost(session, fight, round) {
     show(limit, limitChoice(session, wish("limits")));
     show(parts, loading());
     const asked = (latest = fetchPost(session, fight, round));
-    const part = (text, index, all) =>
-      copyable(t("Part {part} of {parts}", { part: index + 1, parts: all.length }), text, 12);
     const drawn = await asked.then(
       ({ items }) => items.map(part),
       (refusal) => failure(refusal, draw),
@@ -83,6 +95,7 @@ function choosePost(session, fight, round) {
     picker(t("Format"), formats(), format, wish("format")),
     picker(t("Language"), LANGUAGES, lang, wish("lang")),
     fight && picker(t("Extent"), rounds, String(round), chooseRound),
+    fight && session.campaign.version > 1 && picker(t("Enemies"), enemyWays(), wishesOf(session).enemies ?? "numbers", wish("enemies")),
     !fight && isSplit(session) && picker(t("Group"), groups, groupIn(session), wish("group")),
     !fight && hasGear(session) && picker(t("Gear"), { "": t("Left out"), listed: t("Listed") }, wishesOf(session).gear ?? "", wish("gear")),
   ];
