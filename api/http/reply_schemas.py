@@ -255,6 +255,7 @@ class Witness(Reply):
 
 class Fight(Reply):
     number = whole()
+    name = text("Left out if it has none.", required=False)
     version = whole("Of the rules. A fight stays under the version that it began with.")
     status = text("`open`, `won`, `lost`, `escaped` or `ended`.")
     round = whole()

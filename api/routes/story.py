@@ -12,6 +12,7 @@ from api.http.reply_schemas import Reply, flag, page_of, several, text, whole
 from api.http.responses import ApiError
 from api.http.routing import Count, Paging, Routes
 from projections.models.fate import fate_of
+from projections.models.memorial import epitaphs, the_dead
 from projections.models.stories import Story
 from projections.search import terms
 from projections.search.search import StillIndexing, Wanted
@@ -23,6 +24,9 @@ from tracker.rules.refusal import Malformed
 from tracker.rules.values import CharacterId, GroupId, Length, Matches
 
 routes = Routes("story")
+
+MOST_EPITAPHS = 50
+"""On one page: each takes a search of the log."""
 
 
 class Die(Reply):
@@ -78,6 +82,14 @@ class Fate(Reply):
     summary = text()
     items = several(Step, "What led there, oldest first.")
     next = fields.Raw(required=True, allow_none=True)
+
+
+class Epitaph(Reply):
+    character = text()
+    name = text()
+    summary = text("How they died.")
+    n = whole("The event of their death.", allow_none=True)
+    fight = whole("The one that they died in.", allow_none=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,6 +184,15 @@ def tell_fate(call: Call, character: str) -> Json:
         "items": [step.as_json() for step in fate.steps],
         "next": None,
     }
+
+
+@routes.get("memorial", query=FightStoryQuery, gives=page_of(Epitaph), costly=True)
+def tell_memorial(call: Call) -> Json:
+    """The dead, the latest first, each with how they died."""
+    query, dead = call.query(FightStoryQuery), the_dead(call.campaign.state)
+    end = query.after + min(query.size, MOST_EPITAPHS)
+    shown = epitaphs(_story(call, query.lang), dead[query.after : end])
+    return {"items": [one._asdict() for one in shown], "next": end if end < len(dead) else None}
 
 
 def _page(told: Iterator[steps.Step], size: int) -> Json:

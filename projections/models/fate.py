@@ -170,7 +170,10 @@ class _Inquest:
     def _where(self, record: Record) -> Value:
         if record.fight is None:
             return say("outside any fight")
-        return say("in round {round} of fight {fight}", round=self._step(record).round or 0, fight=record.fight)
+        story, round = self._story, self._step(record).round or 0
+        if name := story.service.campaigns.fight(story.campaign, record.fight).name:
+            return say("in round {round} of fight {fight}, “{name}”", round=round, fight=record.fight, name=name)
+        return say("in round {round} of fight {fight}", round=round, fight=record.fight)
 
     def _keep(self, *steps: Step) -> None:
         for step in steps:

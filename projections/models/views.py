@@ -167,6 +167,7 @@ def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:
     return {
         **rules.describe(board),
         "number": fight.number,
+        **({"name": fight.name} if fight.name else {}),
         "version": fight.version,
         "status": fight.outcome or "open",
         "round": board.round,

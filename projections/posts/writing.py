@@ -7,7 +7,7 @@ from projections.models.stories import Story
 from projections.models.views import show_infections
 from projections.posts.media import Line, Style
 from projections.telling.conditions import Enemies, condition, is_enemy
-from projections.telling.fights import answer_by, paused
+from projections.telling.fights import answer_by, fight_title, paused
 from projections.telling.gear import amounts, group_name
 from projections.telling.narration import Scene
 from projections.telling.phrases import Value, count, duration, game_time, joined, say, then
@@ -82,12 +82,11 @@ class Writer:
             yield self._line("item", say("Dead: {names}.", names=scene.names(dead)))
         yield from self.infections(now, among=everyone)
         for number in sorted({number for who in everyone if (number := now.characters[who].fight)}):
-            yield from self.waiting(now.fights[number], say("Fight {n}", n=number))
+            yield from self.waiting(now.fights[number], fight_title(now.fights[number]))
 
     def title(self, fight: int | None) -> Line:
-        return self._line(
-            "heading", joined(" · ", (self._campaign.state.name, say("Fight {n}", n=fight) if fight else None))
-        )
+        called = fight_title(self._service.campaigns.fight(self._campaign, fight)) if fight else None
+        return self._line("heading", joined(" · ", (self._campaign.state.name, called)))
 
     def steps(self, steps: Iterable[Step]) -> Iterator[Line]:
         for step in steps:

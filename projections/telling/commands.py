@@ -35,6 +35,7 @@ COMMANDS = {
     "discuss_dispute": say("{by} writes in a dispute."),
     "decide_dispute": say("{by} decides a dispute."),
     "start_fight": say("{by} sets up a fight."),
+    "name_fight": say("{by} names the fight."),
     "reinforce": say("{by} brings in reinforcements."),
     "end": say("{by} ends the fight."),
     "rewind": say("{by} rewinds the fight."),

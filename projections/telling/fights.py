@@ -6,7 +6,7 @@ from projections.telling.steps import Tone
 from tracker.fairness.beacon import round_time
 from tracker.rules.campaign import dice_events as dice
 from tracker.rules.campaign import fight_events as frame
-from tracker.rules.state import Pause
+from tracker.rules.state import Fight, Pause
 
 NARRATION = Narration()
 tells = NARRATION.tells
@@ -24,6 +24,20 @@ _MOST_CANDIDATES = 20
 @tells(frame.FightStarted)
 def fight_started(event: frame.FightStarted, scene: Scene) -> Told:
     return Told(say("Fight {n} begins.", n=event.number), scene.fields({"dice": event.dice}), tone="heading")
+
+
+@tells(frame.FightNamed)
+def fight_named(event: frame.FightNamed, scene: Scene) -> Told:
+    assert scene.fight
+    if event.name is None:
+        return Told(say("Fight {n} has no name any more.", n=scene.fight.number))
+    return Told(say("Fight {n} is called “{name}”.", n=scene.fight.number, name=event.name))
+
+
+def fight_title(fight: Fight) -> Value:
+    if fight.name:
+        return say("Fight {n}: {name}", n=fight.number, name=fight.name)
+    return say("Fight {n}", n=fight.number)
 
 
 @tells(frame.FightersJoined)

@@ -11,7 +11,7 @@ from projections.telling.phrases import joined, say
 from projections.telling.steps import Die, Standing, Step
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, FacesTyped, ThrowOpened
-from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, FightRewound, WaitLimited
+from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, FightNamed, FightRewound, WaitLimited
 from tracker.rules.campaign.infection_events import BiteChecked
 from tracker.rules.campaign.sheet_events import CharacterRenamed, OrdersGiven
 from tracker.rules.events import Event, Record
@@ -23,7 +23,7 @@ MARKS = {"text": say("from the text"), "inferred": say("inferred"), "house": say
 
 # These can come between a die and the event that it was rolled for.
 _BETWEEN_DICE = (CommandGiven, ThrowOpened, DiceAwaited, FacesTyped, DeadlineSet)
-_OUTLIVE_A_REWIND = (OrdersGiven, CharacterRenamed, WaitLimited)
+_OUTLIVE_A_REWIND = (OrdersGiven, CharacterRenamed, WaitLimited, FightNamed)
 
 Undone = Callable[[int, int], bool]
 """Given a fight and an event, whether a rewind has taken it back."""

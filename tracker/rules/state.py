@@ -196,6 +196,7 @@ class Fight:
     due: int | None = None
     due_for: str | None = None
     panel: Annotated[Panel | None, Since(2)] = None
+    name: Annotated[str | None, Since(2)] = None
 
     # What a rewind takes back.
     board: Board[Any]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from api.notices.discord.channels import groups_of_events
+from projections.models.event_groups import groups_of_events
 from projections.posts.media import MEDIA, Line
 from projections.posts.writing import Writer
 from projections.telling.phrases import count, say

@@ -179,4 +179,16 @@ class DeadlineSet(Event):
         fight.due, fight.due_for = self.due, self.wait
 
 
+@dataclass(frozen=True, kw_only=True)
+class FightNamed(Event):
+    """From version 2 on. With no `name`, the fight has only its number again."""
+
+    kind = "fight_named"
+    name: str | None = None
+
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
+        assert fight
+        fight.name = self.name
+
+
 EVENTS = (FightStarted, FightersJoined, FighterLeft, FightEnded, FightRewound, WaitLimited, DeadlineSet)

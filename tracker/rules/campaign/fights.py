@@ -9,7 +9,14 @@ from tracker.rules.board import B, WaitSeconds
 from tracker.rules.campaign.configuring import check_secret_bites
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import FacesTyped, PepperCommitted
-from tracker.rules.campaign.fight_events import DeadlineSet, Fighter, FightersJoined, FightStarted, WaitLimited
+from tracker.rules.campaign.fight_events import (
+    DeadlineSet,
+    Fighter,
+    FightersJoined,
+    FightNamed,
+    FightStarted,
+    WaitLimited,
+)
 from tracker.rules.campaign.fight_play import used_up
 from tracker.rules.campaign.throws import open_throw
 from tracker.rules.campaign.witnessing import name_witnesses
@@ -17,7 +24,7 @@ from tracker.rules.commands import Action, Command
 from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.state import CampaignState, Pause
-from tracker.rules.values import MAX_FIGHTERS, CharacterId, Length, Matches, Number, Reason, Roster
+from tracker.rules.values import MAX_FIGHTERS, CharacterId, Length, Matches, Name, Number, Reason, Roster, Since
 
 Newcomers = Annotated[tuple[CharacterId, ...], Length(0, MAX_FIGHTERS)]
 
@@ -60,6 +67,7 @@ class StartFight(Command, Generic[B]):
     creates = True
     choice = "set_up"
     party: Roster
+    name: Annotated[Name | None, Since(2)] = None
 
     def rosters(self) -> dict[str, tuple[str, ...]]:
         """The characters who take part, by the field that names them."""
@@ -90,6 +98,8 @@ class StartFight(Command, Generic[B]):
                 campaign=table.inputs.campaign_id() if table.version > 1 else None,
             )
         )
+        if self.name:
+            table.emit(FightNamed(name=self.name))
         if campaign.dice == "witnessed":
             name_witnesses(table)
         _commit_peppers(table, fighters)
@@ -119,6 +129,18 @@ class Reinforce(Action[B]):
             _commit_peppers(context, fighters)
         self.perform(play)
         play.play_on()
+
+
+@dataclass(frozen=True, kw_only=True)
+class NameFight(Action[Any]):
+    """Give a fight a name, during it or after it. With no `name`, it has only its number again."""
+
+    command = "name_fight"
+    aside = True
+    name: Name | None = None
+
+    def perform(self, play: Play[Any]) -> None:
+        play.emit(FightNamed(name=self.name))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,10 +1,11 @@
 // Looking back: the fights, the log, and everyone's luck.
 
-import { outcomeBadge } from "../games/words.js";
+import { fightTitle, outcomeBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { language, listed, number, percent, t, tn } from "../kit/language.js";
 import { awaited, badge, button, card, empty, grid, named } from "../kit/parts.js";
 import { replayAddress, stepList } from "../play/steps.js";
+import { searchBox, searched } from "./searching.js";
 
 /** A list that is read from its newest end, a page at a time, so that its length costs nothing. */
 export function paged(session, path, cursor, draw) {
@@ -29,7 +30,7 @@ export function fights(session) {
       { key: fight.number },
       h(
         "div",
-        h("a.entry-title", { href: replayAddress(session, fight.number) }, t("Fight {number}", fight)),
+        h("a.entry-title", { href: replayAddress(session, fight.number) }, named(fightTitle(fight))),
         h(
           "p.muted",
           named(foes ? t("{party} against {foes}", { party: names, foes }) : names),
@@ -56,7 +57,10 @@ export const log = (session) =>
     "log",
     t("The log, newest first"),
     null,
-    paged(session, `story?lang=${language}&limit=100`, "before", (steps) => stepList(session, steps)),
+    searchBox(session),
+    paged(session, `story?lang=${language}&limit=100${searched(session)}`, "before", (steps) =>
+      steps.length ? stepList(session, steps) : empty(t("Nothing found"), t("Try fewer words, or other filters.")),
+    ),
   );
 
 export function luck(session, path, version) {

@@ -129,3 +129,5 @@ export const choiceName = (kind) =>
   })[kind] ?? t("Another choice");
 
 export const nameIn = (fight, who) => fight.combatants.find(({ id }) => id === who)?.name ?? who;
+
+export const fightTitle = (fight) => (fight.name ? t("Fight {number}: {name}", fight) : t("Fight {number}", fight));

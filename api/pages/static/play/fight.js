@@ -2,7 +2,7 @@
 
 import { openDispute } from "../campaign/disputes.js";
 import { gameOf } from "../games/index.js";
-import { isLeftBehind, outcomeBadge, spaced, statusBadge } from "../games/words.js";
+import { fightTitle, isLeftBehind, outcomeBadge, spaced, statusBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
 import { awaited, badge, button, card, fold, named } from "../kit/parts.js";
@@ -22,7 +22,7 @@ export function fightCard(session, fight) {
   return card(
     `fight ${fight.number}`,
     [
-      t("Fight {number}", fight),
+      named(fightTitle(fight)),
       open && fight.round > 0 && h("span.muted", " · ", t("Round {round}", fight)),
       " ",
       outcomeBadge(fight.status),

@@ -42,7 +42,9 @@ async function ending(session, number) {
   const fight = await details(session, `fights/${number}`);
   if (!fight || fight.status === "open") return t("Fight {number} is over.", { number });
   return [
-    t("Fight {number} is over: {outcome}.", { number, outcome: outcomeName(fight.status) }),
+    fight.name
+      ? t("“{name}” is over: {outcome}.", { name: fight.name, outcome: outcomeName(fight.status) })
+      : t("Fight {number} is over: {outcome}.", { number, outcome: outcomeName(fight.status) }),
     ...fight.combatants.filter((one) => isLeftBehind(fight.status, one)).map((one) => t("{name} is left behind.", one)),
   ].join(" ");
 }

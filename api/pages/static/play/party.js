@@ -3,12 +3,13 @@
 import { gameOf } from "../games/index.js";
 import { poolName, statusBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
-import { duration, number, t } from "../kit/language.js";
-import { badge, bar, button, card, empty, fold, named } from "../kit/parts.js";
+import { duration, language, number, t } from "../kit/language.js";
+import { awaited, badge, bar, button, card, empty, named } from "../kit/parts.js";
 import { addCharacter, importCharacters } from "./entering.js";
 import { groupBadge } from "./groups.js";
 import { postButton } from "./posts.js";
 import { setUpFight } from "./set-up.js";
+import { eventLink } from "./steps.js";
 import { submissions, submitButton } from "./submissions.js";
 
 export const isLiving = ({ status }) => status !== "dead" && status !== "retired";
@@ -41,7 +42,7 @@ export function playedBy(session, sheet) {
   return named([sheet.npc ? t("NPC") : own, delegate?.label].filter(Boolean).join(" → "));
 }
 
-const tile = (session, sheet) =>
+const tile = (session, sheet, epitaph) =>
   h(
     "li.tile",
     { key: sheet.id, class: sheet.status },
@@ -50,18 +51,34 @@ const tile = (session, sheet) =>
       h("h3", h("a", { href: `#${sheet.id}` }, named(sheet.name))),
       h("span.muted", playedBy(session, sheet)),
     ),
+    epitaph && h("p.epitaph", named(epitaph.summary), " ", epitaph.fight && eventLink(session, epitaph, t("Replay"))),
     pool(sheet.pool),
     gameOf(session).stats(session, sheet),
     h("p.badges", statusBadge(sheet.status), biteBadge(session, sheet.id), groupBadge(session, sheet)),
   );
 
+const tiles = (session, sheets, epitaphs = []) =>
+  sheets.length > 0 &&
+  h(
+    "ul.tiles",
+    sheets.map((sheet) => tile(session, sheet, epitaphs.find(({ character }) => character === sheet.id))),
+  );
+
+/** How each died is asked only once it is opened. */
+function memorial(session, gone) {
+  const [path, dead] = [`memorial?lang=${language}`, gone.filter(({ status }) => status === "dead")];
+  const version = JSON.stringify(dead.map(({ id, name }) => [id, name]));
+  const reading = session.picked.memorial && dead.length > 0 && session.read(path, { version, fetch: () => session.api.all(path) });
+  return h(
+    "details.fold",
+    { key: "gone", ontoggle: ({ target }) => session.pick("memorial", target.open) },
+    h("summary", `${t("Dead and retired")} (${gone.length})`),
+    reading?.error && awaited(reading),
+    tiles(session, gone, reading?.data),
+  );
+}
+
 export function party(session) {
-  const tiles = (sheets) =>
-    sheets.length > 0 &&
-    h(
-      "ul.tiles",
-      sheets.map((sheet) => tile(session, sheet)),
-    );
   const [living, gone] = [session.characters.filter(isLiving), session.characters.filter((sheet) => !isLiving(sheet))];
   const entering = (kind) =>
     session.moderates
@@ -81,9 +98,9 @@ export function party(session) {
     "party",
     t("Party"),
     [entering("small"), postButton(session, null, "small")],
-    tiles(living),
+    tiles(session, living),
     submissions(session),
-    gone.length > 0 && fold("gone", `${t("Dead and retired")} (${gone.length})`, tiles(gone)),
+    gone.length > 0 && memorial(session, gone),
     session.moderates &&
       free &&
       h(

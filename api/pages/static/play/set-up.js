@@ -3,7 +3,7 @@
 import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
-import { several } from "../kit/fields.js";
+import { several, text } from "../kit/fields.js";
 import { percent, t } from "../kit/language.js";
 import { explain } from "../kit/notices.js";
 import { button, note } from "../kit/parts.js";
@@ -17,6 +17,8 @@ const CHANCES = [95, 80, 50];
 export const freeCharacters = (session) =>
   session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight).map(({ id, name }) => [id, name]);
 
+const nameField = ({ campaign }) => campaign.version > 1 && text("name", t("Name, if you like"), { maxlength: 100 });
+
 export function setUpFight(session) {
   const [game, free] = [gameOf(session), freeCharacters(session)];
   const players = free.map(([id]) => id).filter((id) => !session.sheet(id).npc && session.sheet(id).status === "able");
@@ -25,7 +27,7 @@ export function setUpFight(session) {
   const odds = new Odds(session, panel, game.FOES);
   const fields = h(
     "div.halves",
-    h("div.column", several("party", t("Party"), free, { value: together }), game.setUpFields(session, free)),
+    h("div.column", several("party", t("Party"), free, { value: together }), game.setUpFields(session, free), nameField(session)),
     panel,
   );
   const dialog = ask(t("Set up a fight"), fields, {
@@ -72,7 +74,7 @@ class Odds {
   /** Waits until the numbers stand still, and never shows an answer to an earlier question as the present one. */
   follow(form) {
     this.form = form;
-    const setUp = valuesOf(form);
+    const setUp = { ...valuesOf(form), name: undefined };
     const asked = this.#question(setUp);
     if (asked === this.#asked) return;
     this.#asked = asked;

@@ -4,7 +4,7 @@ import { disputesOf, openDispute } from "../campaign/disputes.js";
 import { openCampaign } from "../campaign/frame.js";
 import { luck } from "../campaign/records.js";
 import { gameOf } from "../games/index.js";
-import { outcomeBadge } from "../games/words.js";
+import { fightTitle, outcomeBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
 import { awaited, button, empty, named } from "../kit/parts.js";
@@ -12,6 +12,7 @@ import { Witness } from "../link/witness.js";
 import { postButton } from "../play/posts.js";
 import { choices } from "./choices.js";
 import { fateButton } from "./fate.js";
+import { nameableTitle } from "./naming.js";
 import { Stepper } from "./stepper.js";
 import { readAudit, verdict } from "./verdict.js";
 
@@ -30,7 +31,7 @@ export function open({ campaign, fight: number, token }) {
     const draw = (fight) => [
       h(
         "div.page-head",
-        h("div", h("p", home), h("h1", title, " ", outcomeBadge(fight.status))),
+        h("div", h("p", home), h("h1", nameableTitle(session, fight), " ", outcomeBadge(fight.status))),
         h(
           "div.actions",
           fight.combatants.map(
@@ -54,7 +55,8 @@ export function open({ campaign, fight: number, token }) {
         luck(session, `fights/${number}/luck`, fight.size),
       ),
     ];
-    return { title: `${title} · ${session.campaign.name}`, content: awaited(session.read(`fights/${number}`), draw) };
+    const reading = session.read(`fights/${number}`);
+    return { title: `${fightTitle(reading.data ?? { number })} · ${session.campaign.name}`, content: awaited(reading, draw) };
   });
 }
 
