@@ -12,13 +12,26 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks import age, dashboard, in_process, memory, over_http, scale, witnessing
+from benchmarks import age, dashboard, in_process, memory, over_http, scale, searching, witnessing
 from benchmarks.age import Installation
 from benchmarks.figures import HEADER, Figure
 from benchmarks.playing import SHEETS, grow, service_in
 from tracker.config import SQLITE_FILE
 
-PARTS = ("http", "postgres", "append", "fold", "audit", "rebuild", "age", "memory", "witness", "scale", "pages")
+PARTS = (
+    "http",
+    "postgres",
+    "append",
+    "fold",
+    "audit",
+    "rebuild",
+    "search",
+    "age",
+    "memory",
+    "witness",
+    "scale",
+    "pages",
+)
 YOUNG = 1_000
 
 
@@ -60,6 +73,8 @@ def _long_campaign(rules: str, parts: set[str], effort: Effort, kept: Path, scra
             yield from in_process.auditing(campaign, export)
         # Always, since the rows after it measure a campaign whose projections are up to date.
         yield in_process.rebuilding(service, campaign)
+    if "search" in parts:
+        yield from searching.searching(rules, old, _played(rules, YOUNG, kept, scratch / "search"), effort.samples)
     if "age" in parts:
         yield from age.ageing(rules, old, _played(rules, YOUNG, kept, scratch), effort.samples)
     if "memory" in parts:
