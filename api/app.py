@@ -71,7 +71,9 @@ class _App(Flask):
         response = super().make_default_options_response()
         response.headers.extend(HEADERS)
         response.headers["Access-Control-Allow-Methods"] = response.headers.get("Allow", "")
-        response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type, Idempotency-Key, Last-Event-ID"
+        response.headers["Access-Control-Allow-Headers"] = (
+            "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, Reckon-Language"
+        )
         return response
 
 

@@ -153,7 +153,7 @@ class Audit(Reply):
     ok = flag("False exactly when a check failed.")
     standing = text(f"{_STANDING} An export has the lowest of its fights.")
     flags = several(Flag, "Choices that can stand in for loaded dice, by character. An export counts all of them.")
-    sees_earlier = flag("False for a lone proof, which cannot see flags from before its fight.")
+    sees_earlier = flag("False for a lone proof of version 1, which cannot see flags from before its fight.")
     delegates = several(Delegation)
     fights = several(FightVerdict, "Each fight of the file.")
     modes = several(fields.String, "The dice modes of those fights.")

@@ -12,7 +12,7 @@ from tests.audit.stories import audited
 from tests.audit.tables import begun, failure, fought, play_round
 from tests.support.relay import check_our_beacon
 from tracker.audit import Unreadable, examine
-from tracker.audit.parallel import shared_steps
+from tracker.audit.parallel import examine_in_parallel, shared_steps
 from tracker.keys import check_ed25519
 
 COMMANDS = ["verify", "verify --cores 2", "replay"]
@@ -87,6 +87,15 @@ def test_a_receipt_that_agrees_does_not_make_them_readable(game):
 def test_an_altered_file_still_fails_log(newer):
     verdict = audited(newer.replace(b"So it went.", b"So it goes."))
     assert list(verdict.checks.values()) == ["failed", "unproved", "unproved", "unproved"]
+
+
+def test_several_cores_list_nothing_from_beyond_unknown_rules(game):
+    forger = Forger(game)
+    upgrade = forger.find("campaign_upgraded")
+    forger.events[upgrade - 1]["data"]["args"]["version"] = forger.events[upgrade]["data"]["version"] = 99
+    file, receipt = forger.signed(forger.events), game.checkpoint().receipt()
+    found = examine_in_parallel(lambda: io.BytesIO(file), [receipt], cores=2, check_beacon=check_our_beacon)
+    assert found.verdict(check_ed25519) == audited(file, receipt)
 
 
 def test_a_receipt_that_disagrees_still_fails_history(game, newer):

@@ -65,7 +65,7 @@ def examine_in_parallel(
         try:
             with opened() as stream:
                 found = look(stream, receipts, player=shared)
-            if found.fault is None or found.header.fight:
+            if not (found.fault or found.unknown) or found.header.fight:
                 return found
         except Unreadable:
             raise

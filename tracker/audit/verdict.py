@@ -3,18 +3,20 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
+from tracker.audit.choices import Change as Change
+from tracker.audit.choices import Choice as Choice
+from tracker.audit.choices import Delegation as Delegation
+from tracker.audit.choices import Flag as Flag
+from tracker.audit.choices import FlagKind as FlagKind
 from tracker.audit.wording import choice_sentence
 from tracker.fairness.lineage import Loss
-from tracker.rules.slates import Kind
 
 Check = Literal["log", "rules", "dice", "history"]
 Answer = Literal["proved", "failed", "unproved"]
 Standing = Literal["failed", "lawful", "blind"]
 NotBlind = Literal["throw_abandoned", "no_trusted_witness", "witness_dropped", "no_anchor"]
-FlagKind = Literal[Kind, "unchecked_secret"]
 
 STANDINGS: tuple[Standing, ...] = ("failed", "lawful", "blind")
 """From the lowest to the highest."""
@@ -31,34 +33,6 @@ class Problem(NamedTuple):
     """The event as the rules give it."""
 
 
-class Change(NamedTuple):
-    """A value that was changed by hand."""
-
-    field: str
-    before: Any
-    after: Any
-    who: str | None = None
-
-
-class Flag(NamedTuple):
-    """How often one kind of choice bore on one character. From `time` on, the fields are those of the latest."""
-
-    kind: FlagKind
-    character: str
-    count: int  # type: ignore[assignment]
-    n: int
-    name: str
-    player: str | None
-    earlier: int
-    """How many are from before the fight."""
-    fights_ago: int
-    time: int
-    command: str
-    by: str
-    reason: str
-    changes: tuple[Change, ...]
-
-
 class Signer(NamedTuple):
     """A player or delegate of a character, under one key or none, and how many of their moves it signed."""
 
@@ -68,13 +42,6 @@ class Signer(NamedTuple):
     fingerprint: str | None
     signed: int
     unsigned: int
-
-
-class Delegation(NamedTuple):
-    """A delegate who moved for a character at the player's own wish."""
-
-    character: str
-    member: str
 
 
 class FightWitness(NamedTuple):
@@ -102,27 +69,6 @@ class FightVerdict(NamedTuple):
     witnesses: tuple[FightWitness, ...] = ()
     not_blind: NotBlind | None = None
     """Why a witnessed fight can be no more than `lawful` for this reader."""
-
-
-class Choice(NamedTuple):
-    """A use of discretion, which no mathematics can judge."""
-
-    n: int
-    kind: str
-    by: str
-    name: str | None
-    """The name of `by`. Only an export knows it."""
-    reason: str
-    time: int
-    fight: int | None
-    what: str
-    over_waiting_throw: bool
-    """A rewind or an end that fell while a throw waited, so perhaps with its faces known to the owner."""
-    role: str | None = None
-    actor: str | None = None
-    command: str = ""
-    args: Mapping[str, Any] = MappingProxyType({})
-    changes: tuple[Change, ...] = ()
 
 
 class OutsideThrow(NamedTuple):
@@ -175,7 +121,7 @@ class Verdict:
     """The file's own checkpoint, for the player to keep; None unless it is validly signed."""
     flags: list[Flag] = field(default_factory=list)
     sees_earlier: bool = False
-    """False for a lone proof, which cannot see the flags from before its fight."""
+    """False for a lone proof of version 1, which cannot see the flags from before its fight."""
     delegates: list[Delegation] = field(default_factory=list)
     fights: list[FightVerdict] = field(default_factory=list)
     modes: list[str] = field(default_factory=list)

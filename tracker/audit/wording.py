@@ -1,15 +1,22 @@
 """The phrases for flags and choices, filled from a verdict's data."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
+from tracker.audit.choices import Change, Choice, Delegation, Flag, FlagKind
 from tracker.language.phrases import Capitalised, Phrase, Series, Term, Value, count, in_english, joined, say, then
 
-if TYPE_CHECKING:
-    from tracker.audit.verdict import Change, Choice, Delegation, Flag, FlagKind, Verdict
+
+class Names(Protocol):
+    """What the phrases need of a verdict."""
+
+    @property
+    def names(self) -> Mapping[str, str]: ...
+
+    @property
+    def players(self) -> Mapping[str, str]: ...
+
 
 _FLAGS: dict[FlagKind, Phrase] = {
     "rewind": count("{n} rewind", "{n} rewinds", 0),
@@ -80,7 +87,7 @@ _OUR_WORDS = ("role", "fate", "dice", "difficulty", "detail", "reaction", "rescu
 """The fields whose values are the rules' words. Any other text may be a user's, and is never translated."""
 
 
-def flag_lines(flags: Iterable[Flag], delegates: Iterable[Delegation], verdict: Verdict) -> Iterator[Value]:
+def flag_lines(flags: Iterable[Flag], delegates: Iterable[Delegation], verdict: Names) -> Iterator[Value]:
     """One line for each character with flags, and one for each delegate."""
     for _, grouped in groupby(flags, key=lambda flag: flag.character):
         theirs = list(grouped)
@@ -93,7 +100,7 @@ def flag_lines(flags: Iterable[Flag], delegates: Iterable[Delegation], verdict: 
     yield from (delegation(one, verdict) for one in delegates)
 
 
-def delegation(one: Delegation, verdict: Verdict) -> Phrase:
+def delegation(one: Delegation, verdict: Names) -> Phrase:
     who, member = name_of(one.character, verdict), name_of(one.member, verdict)
     return say("{who} was played by a delegate, {member}.", who=who, member=member)
 
@@ -112,7 +119,7 @@ def _about(what: Value, particulars: Value) -> Phrase:
     return say("{what}: {particulars}.", what=what, particulars=particulars)
 
 
-def name_of(id: str, verdict: Verdict, role: str | None = None) -> Value:
+def name_of(id: str, verdict: Names, role: str | None = None) -> Value:
     """A member, character or enemy. A lone proof seldom has members' names, but may show whom they play."""
     if id in verdict.names:
         return verdict.names[id]
@@ -125,7 +132,7 @@ def name_of(id: str, verdict: Verdict, role: str | None = None) -> Value:
     return _NAMELESS[id[0]].given(n=id[1:]) if id[:1] in _NAMELESS and id[1:].isdigit() else id
 
 
-def choice_sentence(choice: Choice, verdict: Verdict) -> str:
+def choice_sentence(choice: Choice, verdict: Names) -> str:
     args = dict(choice.args)
     subject = next((args.pop(name) for name in _SUBJECTS if name in args), choice.actor)
     template = _CHOICES.get(choice.command, _ANY_MOVE if subject else _ANY_CHOICE)
@@ -137,11 +144,11 @@ def choice_sentence(choice: Choice, verdict: Verdict) -> str:
     return in_english(_about(done, particulars) if particulars.parts else joined("", (done, ".")))
 
 
-def changes_told(changes: Iterable[Change], verdict: Verdict) -> Series:
+def changes_told(changes: Iterable[Change], verdict: Names) -> Series:
     return joined(say("; "), (change_told(change, verdict) for change in changes))
 
 
-def change_told(change: Change, verdict: Verdict) -> Value:
+def change_told(change: Change, verdict: Names) -> Value:
     field, before, after, who = change
     if field in _ABOUT_SOMEBODY:
         return _ABOUT_SOMEBODY[field].given(who=name_of(who or "", verdict))
@@ -151,7 +158,7 @@ def change_told(change: Change, verdict: Verdict) -> Value:
     return say("{what} from {before} to {after}", what=what, before=_value(field, before, verdict), after=now)
 
 
-def change_shown(change: Change, verdict: Verdict, of: str | None = None) -> Value:
+def change_shown(change: Change, verdict: Names, of: str | None = None) -> Value:
     """For a list on a page. A change to anyone but the character `of` says whose it is."""
     field, before, after, who = change
     if field in _ABOUT_SOMEBODY:
@@ -161,12 +168,12 @@ def change_shown(change: Change, verdict: Verdict, of: str | None = None) -> Val
     return joined(" · ", (name_of(who, verdict) if who and who != of else None, moved))
 
 
-def _fields(fields: Mapping[str, Any], verdict: Verdict, between: Value = ", ") -> Series:
+def _fields(fields: Mapping[str, Any], verdict: Names, between: Value = ", ") -> Series:
     given = ((name, value) for name, value in sorted(fields.items()) if value not in (None, "", [], {}))
     return joined(between, (then(Term("word", name), _value(name, value, verdict)) for name, value in given))
 
 
-def _value(field: str, value: Any, verdict: Verdict) -> Value:
+def _value(field: str, value: Any, verdict: Names) -> Value:
     if isinstance(value, bool):
         return say("yes") if value else say("no")
     if value in (None, [], {}):
