@@ -43,6 +43,8 @@ _CHOICES = {
     "enemy_ruling": say("{by} made a ruling on {who}"),
     "repair": say("{by} mended the armour of {who}"),
     "effort": say("{by} took endurance from {who}"),
+    "set_fields": say("{by} changed the fields of {who}"),
+    "import_characters": say("{by} changed sheets by an import"),
     "transfer": say("{by} moved gear"),
     "loot": say("{by} handed out loot"),
     "advance_clock": say("{by} let time pass"),
