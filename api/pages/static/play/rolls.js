@@ -167,14 +167,12 @@ async function chooseRoll(session) {
         text("reason", t("What for")),
       ),
       row(choice("against", t("Against"), numbers), whole("target", t("Number to reach"), { min: LOWEST })),
-      row(
-        choice("needs", t("Succeeds"), [
-          ["", t("Up to their number, or from the target up")],
-          ["at_most", t("At or under it")],
-          ["at_least", t("At or over it")],
-        ]),
-        choice("way", t("How"), ways),
-      ),
+      choice("needs", t("Succeeds"), [
+        ["", t("Up to their number, or from the target up")],
+        ["at_most", t("At or under it")],
+        ["at_least", t("At or over it")],
+      ]),
+      choice("way", t("How"), ways),
     ],
     { submit: t("Roll"), send, done: (roll) => (roll ? showRoll(session, roll) : notify(t("Done."), "good")) },
   );
