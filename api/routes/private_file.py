@@ -1,14 +1,15 @@
 """The moderator's file of drafts and notes, with which they move to another server."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from api.http.call import Call
-from api.http.reply_schemas import Reply, anything, several, text, whole, with_receipt
-from api.http.request_schemas import PLAIN, parse_json, schema_for, validated
-from api.http.routing import Count, Routes
-from api.routes.draft_bodies import DraftBody, DraftId, draft_from
 from marshmallow import fields
+
+from api.http.call import Call
+from api.http.reply_schemas import Reply, several, text, whole, with_receipt
+from api.http.request_schemas import PLAIN, parse_json, schema_for, validated
+from api.http.routing import Routes
+from api.routes.draft_bodies import DraftBody, DraftId, draft_from
 from tracker.application.drafts import MAX_DRAFTS, Drafts, DraftStore
 from tracker.application.notes import Audience, Notes, NoteText, insist_on_writable
 from tracker.language.phrases import said

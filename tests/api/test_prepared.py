@@ -9,11 +9,11 @@ import pytest
 
 from tests.support.http import HOST_TOKEN, Caller, Site
 from tests.support.party import SET_UP, seated
-from tracker.application.drafts import MAX_DRAFTS, DraftStore, start_of
+from tracker.application.drafts import DraftStore, start_of
 from tracker.audit import audit
 from tracker.audit.report import report
 from tracker.keys import check_ed25519
-from tracker.rules.campaign import fights, sealing
+from tracker.rules.campaign import sealing
 from tracker.rules.refusal import NotNow
 from tracker.rules.seals import Opening
 

@@ -1,0 +1,74 @@
+"""Drafting, sealing and starting an ambush, and writing notes, by clicks alone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.stage import PHONE, Stage, button, flaws, submit, tab
+from tests.support.camp import NUMBERS, Camp
+
+
+@pytest.fixture(scope="module")
+def stage(browser, tmp_path_factory):
+    with Stage(browser, tmp_path_factory.mktemp("data")) as stage:
+        yield stage
+
+
+@pytest.mark.parametrize("game", NUMBERS)
+def test_a_sealed_ambush(stage, game):
+    camp = Camp(stage.site, game)
+    page = stage.visit(camp.moderator)
+    expect(page.locator(".card.clock")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("Prepar")
+    tab(page, "Settings")
+    page.get_by_role("link", name="Prepare in private").click()
+    if game == "horde":
+        submit(page, "Draft an NPC", {"Name": "Boss <b>", "Speed": 5, "Attack": 6, "Defence": 4, "Stamina": 20})
+    else:
+        submit(page, "Draft a kind of enemy", {"Name": "Boss <b>", "Life": 33})
+    expect(page.locator(".tile[data-key=p1]")).to_be_visible()
+    button(page, "Draft an encounter").click()
+    dialog = page.locator("dialog")
+    dialog.get_by_label("Name of the draft").fill("The bridge")
+    dialog.get_by_label("Choose the party when it starts").uncheck()
+    if game == "horde":
+        dialog.get_by_label("Against").select_option("opponents")
+        dialog.locator("[name=opponents][value=p1]").check()
+    else:
+        dialog.locator("[name='enemies.0.kind']").select_option("boss_b")
+    expect(dialog).to_contain_text("to win")
+    button(dialog, "Save").click()
+    bridge = page.locator(".tile[data-key=p2]")
+    expect(bridge).to_contain_text("to win")
+
+    before = camp.moderator.items("prepared")
+    for draft in ("p1", "p2"):
+        button(page.locator(f".tile[data-key={draft}]"), "Edit").click()
+        button(dialog, "Save").click()
+        expect(dialog).to_have_count(0)
+    assert camp.moderator.items("prepared") == [{**one, "revision": 2} for one in before]
+
+    button(bridge, "Seal").click()
+    expect(bridge).to_contain_text("Sealed at event")
+    assert not flaws(page)
+    page.screenshot(path=f"/tmp/drafts/{game}.png")
+    page.set_viewport_size(PHONE)
+    page.screenshot(path=f"/tmp/drafts/{game}-phone.png")
+    button(bridge, "Start the fight").click()
+    expect(page.locator(".card.fight")).to_contain_text("Boss <b>")
+    assert camp.ana.get("fights/1/audit")["prepared"][0]["others"] == 0
+
+
+def test_a_note_that_two_edit_loses_nothing_unseen(stage):
+    camp = Camp(stage.site, "horde")
+    camp.moderator.post("characters/c1/notes", {"note": "moderator", "text": "A traitor."})
+    page = stage.visit(camp.ana, "#c1", viewport=PHONE)
+    button(page, "Notes").click()
+    dialog = page.locator("dialog")
+    dialog.locator("textarea").fill("Mine <b>")
+    camp.moderator.post("characters/c1/notes", {"text": "Theirs."})
+    button(dialog, "Save").click()
+    expect(dialog).to_contain_text("Theirs.")
+    page.screenshot(path="/tmp/drafts/notes.png")
+    button(dialog, "Save").click()
+    expect(page.locator(".card.sheet")).to_contain_text("Mine <b>")
+    expect(page.locator("main")).not_to_contain_text("traitor")
