@@ -82,7 +82,7 @@ def test_a_sealed_ambush_stays_unseen_until_it_is_played_and_then_every_audit_te
         assert said in "\n".join(report(verdict))
     assert verdict_of(player).flags == flags
     assert player.get("fights/1/audit")["prepared"][0]["sentence"] == said
-    assert said in player.download("fights/1/replay").decode()
+    assert said in player.download("fights/1/story").decode()
     moderator.post("fights/1/advance")
     moderator.post("fights/1/rewind", {"to": fight["size"], "reason": "Again."})
     assert "seals" not in player.get() and verdict_of(player, "fights/1/proof").ok
@@ -125,6 +125,7 @@ def test_a_server_that_opens_a_seal_with_another_horde_fails_the_audit(site, mon
     with monkeypatch.context() as patch:
         patch.setattr(sealing, "commitment_to", lambda *_: drafts.read().get(draft).commitment)
         moderator.post("fights", {"prepared": draft})
+    moderator.post("fights/1/advance")
     for path in ("export", "fights/1/proof"):
         verdict = verdict_of(moderator, path)
         assert verdict.checks["rules"] == "failed" and not verdict.prepared

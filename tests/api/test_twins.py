@@ -98,6 +98,7 @@ def test_what_is_private_is_in_a_backup_and_goes_in_a_purge(tmp_path, database_u
         moderator, _ = twin(site, "d20", WORDS[0])
         private, database = moderator.get("private"), site.service.store.database
         write_backup(database, file, site.config.secret, HOST_TOKEN, 0, lambda *_: None, {})
+        site.service.store.set_offline(moderator.id, True)
         assert site.caller(HOST_TOKEN).send("DELETE", f"host/campaigns/{moderator.id}").status_code < 300
         assert database.query("SELECT * FROM reckon_notes") == []
     with Site(tmp_path / "new") as site:
