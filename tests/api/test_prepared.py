@@ -15,7 +15,7 @@ from tracker.audit.report import report
 from tracker.keys import check_ed25519
 from tracker.rules.campaign import sealing
 from tracker.rules.refusal import NotNow
-from tracker.rules.seals import Opening
+from tracker.rules.seals import SealOpening
 
 BOSS = {"speed": 7, "attack": 9, "defence": 6, "max_stamina": 31}
 BRUISER = {"name": "bruiser", "label": "Bruiser", "max_life": 77, "weapons": [{"name": "hook"}]}
@@ -110,7 +110,7 @@ def test_a_seal_is_opened_once(site):
     salt = DraftStore(site.service.store, moderator.id).read().get(draft).salt
     now = site.service.campaigns.get(moderator.id)
     with pytest.raises(NotNow, match="No seal"):
-        site.service.give(now, replace(start_of(now, SET_UP), opening=Opening(seal=n, salt=salt)), "m1")
+        site.service.give(now, replace(start_of(now, SET_UP), opening=SealOpening(seal=n, salt=salt)), "m1")
     moderator.refuses("fights", {**SET_UP, "opening": {"seal": n, "salt": salt}}, 422)
     moderator.post(f"prepared/{draft}/seal")
     assert DraftStore(site.service.store, moderator.id).read().get(draft).salt != salt

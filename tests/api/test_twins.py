@@ -28,6 +28,7 @@ def keep_secrets(moderator, game, word):
     drafts = [moderator.post("prepared", {"name": word, "fight": {"party": ["c1"], **foes}}) for _ in range(size)]
     seals = [moderator.post(f"prepared/{draft['id']}/seal")["seal"]["n"] for draft in drafts[-2:]]
     moderator.post("seals/withdraw", {"seal": seals[0]})
+    moderator.post("rolls", {"dice": f"d{size}", "reason": word, "character": "c2", "secret": True})
     for who, note in (("c1", "moderator"), ("c2", "moderator"), ("c2", "player")):
         for revision in range(size % 4):
             text = f"{word} {revision}"
@@ -86,7 +87,7 @@ def test_twins_look_alike_to_a_player(tmp_path, game):
         with Site(tmp_path / word, seed="twins") as site:
             moderator, player = twin(site, game, word)
             assert word in moderator.download("private").decode()
-            assert word.lower() not in moderator.download("export").decode().lower()
+            assert word.lower() not in player.download("export").decode().lower()
             views.append(seen_by(player, game))
     assert [request for request in views[0] if views[0][request] != views[1][request]] == []
     assert sum(status == 200 for status, _ in views[0].values()) > 60

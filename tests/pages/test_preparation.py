@@ -50,9 +50,6 @@ def test_a_sealed_ambush(stage, game):
     button(bridge, "Seal").click()
     expect(bridge).to_contain_text("Sealed at event")
     assert not flaws(page)
-    page.screenshot(path=f"/tmp/drafts/{game}.png")
-    page.set_viewport_size(PHONE)
-    page.screenshot(path=f"/tmp/drafts/{game}-phone.png")
     button(bridge, "Start the fight").click()
     expect(page.locator(".card.fight")).to_contain_text("Boss <b>")
     assert camp.ana.get("fights/1/audit")["prepared"][0]["others"] == 0
@@ -68,7 +65,6 @@ def test_a_note_that_two_edit_loses_nothing_unseen(stage):
     camp.moderator.post("characters/c1/notes", {"text": "Theirs."})
     button(dialog, "Save").click()
     expect(dialog).to_contain_text("Theirs.")
-    page.screenshot(path="/tmp/drafts/notes.png")
     button(dialog, "Save").click()
     expect(page.locator(".card.sheet")).to_contain_text("Mine <b>")
     expect(page.locator("main")).not_to_contain_text("traitor")

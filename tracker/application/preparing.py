@@ -26,7 +26,7 @@ from tracker.rules.campaign.sheet_events import CharacterAdded
 from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, Refusal
-from tracker.rules.seals import Opening
+from tracker.rules.seals import SealOpening
 from tracker.store import Key
 
 
@@ -126,7 +126,7 @@ class Preparation:
         staging = staged(campaign, drafts, {**(one.fight or {}), **({"party": party} if party else {})})
         start = start_of(campaign, staging.set_up)
         if seal := one.seal_in(campaign.state):
-            start = replace(start, opening=Opening(seal=seal.n, salt=one.salt or "", any_party=one.any_party))
+            start = replace(start, opening=SealOpening(seal=seal.n, salt=one.salt or "", any_party=one.any_party))
         if staging.unveil:
             order = Order(command=start, by=self._by, at=int(service.now()), faces=faces)
             dry_run(service.campaigns, replace(campaign, state=staging.state), order)

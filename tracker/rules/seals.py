@@ -19,7 +19,7 @@ class StandingSeal:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Opening:
+class SealOpening:
     seal: Number
     salt: Hash
     any_party: bool = False

@@ -10,7 +10,7 @@ from tracker.rules.codec import Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Event
 from tracker.rules.refusal import NotNow
-from tracker.rules.seals import Opening, StandingSeal
+from tracker.rules.seals import SealOpening, StandingSeal
 from tracker.rules.shapes import changed
 from tracker.rules.state import CampaignState, Fight
 from tracker.rules.values import Hash, Number
@@ -69,7 +69,7 @@ def _standing(context: Context, n: int) -> StandingSeal:
     return seal
 
 
-def open_seal(context: Context, opening: Opening, encounter: Json) -> None:
+def open_seal(context: Context, opening: SealOpening, encounter: Json) -> None:
     seal = _standing(context, opening.seal)
     if commitment_to(encounter, opening.salt) != seal.commitment:
         raise NotNow(
