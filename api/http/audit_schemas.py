@@ -116,6 +116,16 @@ class Choice(Reply):
     changes = several(Change, "The values that it changed by hand.")
 
 
+class OpenedSeal(Reply):
+    fight = whole()
+    before = whole("The event that logged the commitment.")
+    others = whole("The other seals that stood when it was played.")
+    withdrawn = whole("Other seals that were withdrawn while it stood.")
+    played = whole("Other seals that were played while it stood.")
+    any_party = flag("The seal left the party out.")
+    sentence = text()
+
+
 class ReceiptReading(Reply):
     receipt = text()
     size = whole(allow_none=True)
@@ -170,6 +180,7 @@ class Audit(Reply):
     unplaced_moves = whole("In a lone proof, the moderator's moves for characters who may or may not have a player.")
     moves = several(EarlierId, "The servers that the campaign has left, oldest first.")
     restores = several(DeclaredLoss)
+    prepared = several(OpenedSeal, "The fights that were sealed beforehand.")
     checks = one(Checks)
     problems = several(Problem)
     discretion = several(Choice, "What was chosen, which no audit can judge.")

@@ -164,6 +164,7 @@ class Campaign(Reply):
     first_id = text("The id that it began with, if it has moved.", required=False)
     moves = several(EarlierServer, "Oldest first.", required=False)
     successor = one(Successor, "Once it is closed on this server.", required=False)
+    seals = several(fields.Integer, "The events whose seals on prepared encounters stand.", required=False)
     restores = several(Restore, "The declared ones, oldest first.", required=False)
     unresumed = several(fields.Integer, "The fights that wait for `resume` after a restore.", required=False)
     own_fields = several(OwnField, "Its own fields, if it has any.", required=False, data_key="fields")

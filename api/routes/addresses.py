@@ -46,6 +46,7 @@ SHARED = {
     "rename_group": Address("groups/{group}", "group"),
     "join_group": Address("groups/{group}/join", "group"),
     "meet": Address("groups/{group}/meet", "group"),
+    "withdraw_seal": Address("seals/withdraw"),
     "roll": Address("rolls", "roll", creates=True, dice="dice"),
     "reveal_roll": Address("rolls/{roll}/reveal", "roll"),
     "ask_roll": Address("asks", creates=True, dice="dice"),

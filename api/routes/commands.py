@@ -13,12 +13,14 @@ from api.http.reply_schemas import Upgraded, with_receipt
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of
+from api.routes.prepared import StartPrepared, start_prepared
 from api.routes.thing_names import with_known_names
 from tracker.application.dispute_audit import with_verdict
 from tracker.application.secret_rolls import with_opening
 from tracker.language.phrases import Term, said, say
 from tracker.rules.campaign.dice_notation import with_plain_dice
 from tracker.rules.campaign.disputes import OpenDispute
+from tracker.rules.campaign.fights import StartFight
 from tracker.rules.campaign.rolls import RevealRoll
 from tracker.rules.campaign.statements import SINCE, is_signable
 from tracker.rules.campaign.upgrading import Upgrade, UpToDate
@@ -88,6 +90,7 @@ def command_routes() -> Routes:
     for path, by_game in all_offers().items():
         commands = [offer.command for offer in by_game.values()]
         address = next(iter(by_game.values())).address
+        prepared = [schema_for(StartPrepared)] if path == StartFight.path else []
         routes.post(
             path,
             who="moderator" if for_moderators(by_game) else "member",
@@ -95,9 +98,9 @@ def command_routes() -> Routes:
             about=_about(by_game),
             gives=Upgraded if Upgrade in commands else with_receipt(ANSWERS[address.reply].schema),
             status=201 if address.creates else 200,
-            bodies=[offer.schema for offer in by_game.values()],
+            bodies=[*(offer.schema for offer in by_game.values()), *prepared],
             costly=OpenDispute in commands,
-        )(partial(_give, by_game))
+        )(partial(_start if prepared else _give, by_game))
     return routes
 
 
@@ -112,6 +115,10 @@ def _docstring(command: type[Command]) -> str:
     # A dataclass with no docstring is given its signature for one.
     written = (cls.__doc__ for cls in command.__mro__ if cls.__doc__ and not cls.__doc__.startswith(f"{cls.__name__}("))
     return inspect.cleandoc(next(written))
+
+
+def _start(by_game: Offers, call: Call) -> Json:
+    return start_prepared(call) if "prepared" in call.json else _give(by_game, call)
 
 
 def _give(by_game: Offers, call: Call, **parts: Any) -> Json:

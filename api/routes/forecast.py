@@ -13,6 +13,7 @@ from api.http.reply_schemas import Reply, flag, one, page_of, several, text, who
 from api.http.request_schemas import schema_for, validated
 from api.http.responses import page
 from api.http.routing import Paging, Routes
+from tracker.application.drafts import DraftStore, Staging, staged
 from tracker.forecast.odds import MAX_RUNS, RUNS, forecast
 from tracker.forecast.rehearsal import Situation
 from tracker.forecast.situations import moments, proposed
@@ -98,14 +99,22 @@ def _bodies(also: type) -> list[Schema]:
     return [_schema(rulebook(game), also) for game in games()]
 
 
+def _staged(call: Call) -> Staging:
+    """A moderator's set-up may use their drafts."""
+    campaign = call.campaign
+    if not call.viewer.moderates:
+        return Staging([], None, campaign.state, call.json)
+    return staged(campaign, DraftStore(call.service.store, campaign.id).read(), call.json)
+
+
 @routes.post("forecast", who="reader", gives=Forecast, bodies=_bodies(Runs), costly=True)
 def make_forecast(call: Call) -> Json:
     """The odds of a fight that has not been started. It records nothing."""
-    book = call.campaign.book
-    set_up = validated(_schema(book, Runs), call.json)
+    book, staging = call.campaign.book, _staged(call)
+    set_up = validated(_schema(book, Runs), staging.set_up)
     runs = set_up.pop("runs", RUNS)
     start = book.codec.load(book.commands[StartFight.command], set_up)
-    return {**forecast(proposed(book, call.campaign.state, start), runs).as_json(), "receipt": call.campaign.receipt}
+    return {**forecast(proposed(book, staging.state, start), runs).as_json(), "receipt": call.campaign.receipt}
 
 
 @routes.post("forecast/size", who="reader", gives=Sizing, bodies=_bodies(Wanted), costly=True)
@@ -114,10 +123,10 @@ def size_a_fight(call: Call) -> Json:
 
     It searches for the `count` of the first group of zombies or enemies, so that may be left out.
     """
-    book = call.campaign.book
-    set_up = validated(_schema(book, Wanted), with_count(book, call.json, 1))
+    book, staging = call.campaign.book, _staged(call)
+    set_up = validated(_schema(book, Wanted), with_count(book, staging.set_up, 1))
     chance, runs = set_up.pop("chance", Wanted.chance), set_up.pop("runs", RUNS)
-    search = Search(book, call.campaign.state, set_up, chance=chance, runs=runs)
+    search = Search(book, staging.state, set_up, chance=chance, runs=runs)
     return {**search.answer(), "receipt": call.campaign.receipt}
 
 

@@ -100,7 +100,9 @@ def load_private_file(call: Call) -> Json:
                 # Encounters name drafts by id, so these cannot be given new ones.
                 if (here := drafts.by_id.get(one.id)) and here.made_by:
                     raise NotNow(said("The draft {name} is in the way. Delete it, and try again.", name=here.name))
-            drafts.by_id = dict(sorted((drafts.by_id | {one.id: one for one in new}).items(), key=lambda one: int(one[0][1:])))
+            drafts.by_id = dict(
+                sorted((drafts.by_id | {one.id: one for one in new}).items(), key=lambda one: int(one[0][1:]))
+            )
             drafts.made = max([drafts.made, *(int(one.id[1:]) for one in new)])
             counts["drafts"] = len(new)
 

@@ -20,6 +20,7 @@ class Limit(Enum):
     HOSTS_DICE = "The standing: the host could have chosen the dice"
     TYPED_DICE = "The standing: nothing is known of typed faces"
     SET_UP = "Limit: who is sent against what"
+    SEALS = "The verdict: how many others were sealed, and who chose the party"
     DROPPED = "Limit: a dropped command"
     ONE_PERSON = "Limit: two members are one person"
     UNSIGNED = "The verdict: the host could have made her moves"

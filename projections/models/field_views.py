@@ -21,5 +21,6 @@ def show_own(campaign: CampaignState) -> Json:
     shown = {
         "fields": [show_field(one) for one in campaign.fields],
         "open_submissions": [one.id for one in campaign.submissions],
+        "seals": [one.n for one in campaign.seals],
     }
     return {name: value for name, value in shown.items() if value}

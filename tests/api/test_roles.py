@@ -70,6 +70,11 @@ TABLE = {
     "POST characters/{character}/acknowledge": ({"player"}, {"through": 1}),
     "POST characters/{character}/fields": (ACTORS, {"values": {"f1": {}}}),
     **{f"POST {path}": (MODERATOR,) for path in ("fields", "fields/{field}", "submissions/{submission}/accept")},
+    **{f"{method} {path}": (MODERATOR,) for method in ("GET", "POST") for path in ("prepared", "private")},
+    **{f"{method} prepared/{{prepared}}": (MODERATOR,) for method in ("GET", "POST", "DELETE")},
+    **{f"POST prepared/{{prepared}}/{what}": (MODERATOR,) for what in ("seal", "unveil")},
+    "GET prepared/{prepared}/odds": (MODERATOR,),
+    "POST seals/withdraw": (MODERATOR,),
     "GET submissions": (READERS,),
     "POST submissions": (PLAYERS, {"character": ANA}),
     "POST submissions/{submission}/decline": (MEMBERS,),
@@ -131,7 +136,7 @@ def statuses(site, route, body=None, **campaign):
     method, path = route.split(" ")
     moderator, tokens = table_of(site, path, **campaign)
     parts = {"campaign": "0" * 32, "fight": 1, "dispute": 1, "character": "c1", "member": "m2"}
-    parts |= {"group": "g1", "field": "f1", "submission": "s1", "roll": 1, "ask": "a1"}
+    parts |= {"group": "g1", "field": "f1", "prepared": "p1", "submission": "s1", "roll": 1, "ask": "a1"}
     base = "/api/v1" if path.startswith("/") else moderator.base
     found = {}
     for role in ROLES:

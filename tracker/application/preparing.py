@@ -191,7 +191,10 @@ class Preparation:
             one
             for one in drafts.by_id.values()
             if one.fight
-            and (draft in drafts.npcs_in(one.fight) or (name and any(name == each.get("kind") for each in one.fight.get(groups, ()))))
+            and (
+                draft in drafts.npcs_in(one.fight)
+                or (name and any(name == each.get("kind") for each in one.fight.get(groups, ())))
+            )
         ]
 
     def _insist_on_unsealed(self, drafts: Drafts, draft: Draft) -> None:

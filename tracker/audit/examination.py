@@ -130,6 +130,7 @@ class Examination:
             unrevealed_rolls=ledger.unrevealed_rolls,
             receipts=history.readings,
             throws=ledger.throws,
+            prepared=ledger.prepared if checks["log"] != "failed" else {},
             moves=log_check.descent.moves() if whole else [],
             restores=list(header.lineage.restores) if whole else [],
             signers=self.signers.listed() if checks["rules"] == "proved" else [],

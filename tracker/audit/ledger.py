@@ -7,7 +7,7 @@ from tracker.audit.changes import changed_by_hand
 from tracker.audit.fault import Fault, shortened, withheld_though_revealed
 from tracker.audit.namesakes import member_label
 from tracker.audit.rerun import Step
-from tracker.audit.verdict import Change, Choice, OutsideThrow, plain
+from tracker.audit.verdict import Change, Choice, OutsideThrow, Prepared, plain
 from tracker.fairness import beacon
 from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CampaignConfigured, CommandGiven
@@ -16,6 +16,7 @@ from tracker.rules.campaign.fight_events import FightEnded, FightRewound, FightS
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret, Withheld
 from tracker.rules.campaign.moving import CampaignContinued
 from tracker.rules.campaign.roll_events import RollJudged, RollRevealed, SecretRollMade
+from tracker.rules.campaign.sealing import SealOpened
 from tracker.rules.campaign.sheet_events import CharacterDied, SecretsRevealed
 from tracker.rules.campaign.witnessing import CosignEnd
 from tracker.rules.events import Event, Record
@@ -35,6 +36,7 @@ NOTED: frozenset[type[Event]] = frozenset(
         RollJudged,
         RollMade,
         RollRevealed,
+        SealOpened,
         SecretDieRolled,
         SecretRollMade,
         SecretsRevealed,
@@ -43,6 +45,7 @@ NOTED: frozenset[type[Event]] = frozenset(
     }
 )
 _LONGEST_ACCOUNT = 400
+_APART = ("reason", "opening")
 
 
 class _Wait(NamedTuple):
@@ -54,6 +57,7 @@ class _Wait(NamedTuple):
 class Ledger:
     def __init__(self) -> None:
         self.choices: list[Choice] = []
+        self.prepared: dict[int, Prepared] = {}
         self.throws: list[OutsideThrow] = []
         self.modes: dict[DiceMode, int] = {}
         """How many fights were played with each kind of dice."""
@@ -108,6 +112,10 @@ class Ledger:
             case FightEnded() | FightRewound():
                 self._waits.pop(fight, None)
                 (self.open_fights.discard if isinstance(event, FightEnded) else self.open_fights.add)(fight or 0)
+            case SealOpened(seal=seal) if fight:
+                self.prepared[fight] = Prepared(
+                    fight, seal.n, seal.others, seal.withdrawn, seal.played, event.any_party
+                )
             case ChainCommitted():
                 self._anchored(n, event.anchor)
             case CampaignConfigured():
@@ -155,7 +163,7 @@ class Ledger:
             raise withheld_though_revealed(hidden, n, who)
 
     def _choice(self, step: Step, n: int, fight: int | None, given: CommandGiven) -> Choice:
-        campaign, args = step.campaign, plain({name: one for name, one in given.args.items() if name != "reason"})
+        campaign, args = step.campaign, plain({name: one for name, one in given.args.items() if name not in _APART})
         member, character = campaign.members.get(given.by), campaign.characters.get(given.actor or "")
         what = (
             given.command
@@ -182,7 +190,7 @@ class Ledger:
 
 
 def _particulars(given: CommandGiven, *, named: bool) -> str:
-    apart = ("reason", "who", "character") if named else ("reason",)
+    apart = (*_APART, "who", "character") if named else _APART
     told = _told({name: value for name, value in given.args.items() if name not in apart} | {"faces": given.faces})
     return f" ({told})" if told else ""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from tracker.audit import seal_wording
 from tracker.audit.ledger import Ledger
 from tracker.fairness.logfile import Header
 from tracker.language.phrases import Value, count, in_english, joined, said, say, then
@@ -68,6 +69,8 @@ def of_the_file(header: Header, last: int, ledger: Ledger, pending: int, *, fini
         )
         withheld = count("{n} withheld event is pending.", "{n} withheld events are pending.", pending)
         yield in_english(then(withheld, fixed))
+    if ledger.prepared:
+        yield seal_wording.LIMIT
     if ledger.choices:
         yield said(
             "No audit can judge whether a choice was fair, such as the size of a horde or a ruling. It lists them."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from tracker.audit.seal_wording import AS_RECORDED
 from tracker.audit.verdict import CHECKS, Answer, Check, Choice, Delegation, FightVerdict, Flag, OutsideThrow, Verdict
 from tracker.audit.witness_wording import cosigned, witness_caveats, witness_lines
 from tracker.audit.wording import change_shown, changes_told, choice_sentence, counted, delegation, flag_lines, name_of
@@ -120,6 +121,8 @@ def caveats(verdict: Verdict) -> Iterator[str]:
         return
     yield from map(in_english, witness_caveats(verdict))
     yield from map(in_english, _signers(verdict))
+    if prepared := verdict.prepared.get(verdict.fight or 0):
+        yield in_english(then(prepared.sentence, AS_RECORDED))
     if not verdict.sees_earlier:
         yield said("A lone proof cannot see flags from before its fight. The campaign's export can.")
     if verdict.unplaced_moves:

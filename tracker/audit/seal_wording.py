@@ -10,9 +10,7 @@ AS_RECORDED = said("This proof takes the seal's place in the log and its counts 
 
 
 def prepared_sentence(before: int, others: int, withdrawn: int, played: int, *, any_party: bool) -> Value:
-    rivals = count(
-        "{n} other was sealed when it was played.", "{n} others were sealed when it was played.", others
-    )
+    rivals = count("{n} other was sealed when it was played.", "{n} others were sealed when it was played.", others)
     gone = say("Other seals that went while it stood: {withdrawn} withdrawn, {played} played.")
     return then(
         say("This encounter was prepared before event {n}.", n=str(before)),

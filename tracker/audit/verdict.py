@@ -10,8 +10,10 @@ from tracker.audit.choices import Choice as Choice
 from tracker.audit.choices import Delegation as Delegation
 from tracker.audit.choices import Flag as Flag
 from tracker.audit.choices import FlagKind as FlagKind
+from tracker.audit.seal_wording import prepared_sentence
 from tracker.audit.wording import choice_sentence
 from tracker.fairness.lineage import Loss
+from tracker.language.phrases import Value, in_english
 
 Check = Literal["log", "rules", "dice", "history"]
 Answer = Literal["proved", "failed", "unproved"]
@@ -86,6 +88,21 @@ class OutsideThrow(NamedTuple):
     round_time: int | None = None
 
 
+class Prepared(NamedTuple):
+    """A fight that opened the seal of event `before`, with counts of the other seals."""
+
+    fight: int
+    before: int
+    others: int
+    withdrawn: int
+    played: int
+    any_party: bool
+
+    @property
+    def sentence(self) -> Value:
+        return prepared_sentence(self.before, self.others, self.withdrawn, self.played, any_party=self.any_party)
+
+
 class Move(NamedTuple):
     """The campaign had the id `campaign` until it had `size` events."""
 
@@ -133,6 +150,8 @@ class Verdict:
     """In a lone proof, the moderator's moves for characters who may or may not have a player."""
     moves: list[Move] = field(default_factory=list)
     restores: list[Loss] = field(default_factory=list)
+    prepared: dict[int, Prepared] = field(default_factory=dict)
+    """By fight."""
     unrevealed_rolls: int = 0
     """The secret rolls of an export that were never revealed."""
 
@@ -162,6 +181,7 @@ class Verdict:
             "unrevealed_rolls": self.unrevealed_rolls,
             "moves": list(map(plain, self.moves)),
             "restores": list(map(plain, self.restores)),
+            "prepared": [{**plain(one), "sentence": in_english(one.sentence)} for one in self.prepared.values()],
             "checks": dict(self.checks),
             "problems": [_given(problem._asdict()) for problem in self.problems],
             "discretion": list(map(self._choice, self.discretion)),

@@ -143,7 +143,9 @@ def choice_sentence(choice: Choice, verdict: Names) -> str:
     by = by if choice.by in verdict.names else Capitalised(by)
     done = template.given(by=by, who=who, to=to, command=Term("word", choice.command))
     particulars = changes_told(choice.changes, verdict) if choice.changes else _fields(args, verdict, say("; "))
-    return in_english(_about(done, particulars) if particulars.parts else joined("", (done, ".")))
+    told = _about(done, particulars) if particulars.parts else joined("", (done, "."))
+    prepared = verdict.prepared.get(choice.fight or 0) if choice.command == "start_fight" else None
+    return in_english(then(told, prepared.sentence) if prepared else told)
 
 
 def changes_told(changes: Iterable[Change], verdict: Names) -> Series:

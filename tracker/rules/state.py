@@ -11,6 +11,7 @@ from tracker.rules.own_fields import FieldValue, OwnField, Submission
 from tracker.rules.panel import Panel
 from tracker.rules.roll_terms import AskedRoll, SecretRoll
 from tracker.rules.roster import Roster, in_order
+from tracker.rules.seals import StandingSeal
 from tracker.rules.shapes import changed
 from tracker.rules.slates import BLANK, FlagNotes, Slate
 from tracker.rules.values import Opaque, Since
@@ -289,6 +290,7 @@ class CampaignState:
     groups: Annotated[dict[str, Group], Since(2)] = field(default_factory=dict)
     """Ask `group` for one: the first is here only once it has a name or a stash, and its clock is the campaign's."""
     groups_formed: Annotated[int, Since(2)] = 0
+    seals: Annotated[tuple[StandingSeal, ...], Since(2)] = ()
     asked_rolls: Annotated[tuple[AskedRoll, ...], Since(2)] = ()
     secret_rolls: Annotated[dict[str, SecretRoll], Since(2)] = field(default_factory=dict)
     """Those that are not revealed, by the number of the secret event."""

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
-from projections.telling import campaign, commands, fields, fights, gear, moving, rolls, witnesses
+from projections.telling import campaign, commands, fields, fights, gear, moving, rolls, seals, witnesses
 from projections.telling.narration import Narration
 
 
@@ -23,11 +23,13 @@ def narration_of(game: str) -> Narration:
         | fields.NARRATION.sentences
         | gear.NARRATION.sentences
         | rolls.NARRATION.sentences
+        | seals.NARRATION.sentences
         | own.sentences,
         commands=commands.COMMANDS
         | fields.NARRATION.commands
         | gear.NARRATION.commands
         | rolls.NARRATION.commands
+        | seals.NARRATION.commands
         | own.commands,
         announced=commands.ANNOUNCED | own.announced,
         terms=campaign.NARRATION.terms | gear.NARRATION.terms | own.terms,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Generic
 
 from tracker.language.phrases import said, say
-from tracker.rules.board import B, WaitSeconds
+from tracker.rules.board import B, Library, WaitSeconds
 from tracker.rules.campaign.configuring import check_secret_bites
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.dice_events import FacesTyped, PepperCommitted
@@ -18,13 +18,27 @@ from tracker.rules.campaign.fight_events import (
     WaitLimited,
 )
 from tracker.rules.campaign.fight_play import used_up
+from tracker.rules.campaign.sealing import open_seal
 from tracker.rules.campaign.throws import open_throw
 from tracker.rules.campaign.witnessing import name_witnesses
+from tracker.rules.codec import Codec, Json
 from tracker.rules.commands import Action, Command
 from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.seals import SealOpening
 from tracker.rules.state import CampaignState, Pause
-from tracker.rules.values import MAX_FIGHTERS, CharacterId, Length, Matches, Name, Number, Reason, Roster, Since
+from tracker.rules.values import (
+    MAX_FIGHTERS,
+    CharacterId,
+    Internal,
+    Length,
+    Matches,
+    Name,
+    Number,
+    Reason,
+    Roster,
+    Since,
+)
 
 Newcomers = Annotated[tuple[CharacterId, ...], Length(0, MAX_FIGHTERS)]
 
@@ -67,6 +81,7 @@ class StartFight(Command, Generic[B]):
     creates = True
     choice = "set_up"
     party: Roster
+    opening: Annotated[SealOpening | None, Since(2), Internal] = None
     name: Annotated[Name | None, Since(2)] = None
 
     def rosters(self) -> dict[str, tuple[str, ...]]:
@@ -76,6 +91,25 @@ class StartFight(Command, Generic[B]):
     @abstractmethod
     def set_up(self, play: Play[B]) -> None:
         """Puts everyone on their side, or refuses. The characters' sheets are on the board already."""
+
+    def drawn_from(self, library: Library) -> Library | None:
+        """The campaign's own entries that its enemies use."""
+        return None
+
+    def encounter(self, codec: Codec, campaign: CampaignState, *, any_party: bool) -> Json:
+        """What a seal commits to. It holds the sheets and entries themselves, since a name can change its meaning."""
+
+        def standing_for(who: str, field: str) -> object:
+            one = campaign.characters.get(who)
+            if one is None or (field == "party" and not one.sheet.npc):
+                return who
+            return {"name": one.name, "sheet": codec.dump(one.sheet)}
+
+        rosters = {field: [standing_for(who, field) for who in roster] for field, roster in self.rosters().items()}
+        left_out = ("opening", "party") if any_party else ("opening",)
+        set_up = {name: value for name, value in (codec.dump(self) | rosters).items() if name not in left_out}
+        entries = self.drawn_from(campaign.library)
+        return {"set_up": set_up, "library": codec.dump(entries) if entries else {}}
 
     def concerns(self, campaign: CampaignState) -> int:
         return campaign.fights_started + 1
@@ -103,6 +137,8 @@ class StartFight(Command, Generic[B]):
         if campaign.dice == "witnessed":
             name_witnesses(table)
         _commit_peppers(table, fighters)
+        if opening := self.opening:
+            open_seal(table, opening, self.encounter(table.book.codec, campaign, any_party=opening.any_party))
         self.set_up(table.play)
         table.play.play_on()
 

@@ -27,8 +27,10 @@ from tracker.rules.campaign import (
     roll_events,
     rolls,
     rulings,
+    sealing,
     sheet_events,
     submissions,
+    unveiling,
     upgrading,
     witness_events,
     witnessing,
@@ -61,6 +63,8 @@ COMMANDS: dict[int, tuple[type[Command], ...]] = {
         *rolls.LATER_COMMANDS,
         *fields.COMMANDS,
         *submissions.COMMANDS,
+        *sealing.COMMANDS,
+        unveiling.Unveil,
         importing.ImportCharacters,
     ),
 }
@@ -86,6 +90,7 @@ EVENTS: dict[int, tuple[type[Event], ...]] = {
         *roll_events.EVENTS,
         *fields.EVENTS,
         *submissions.EVENTS,
+        *sealing.EVENTS,
     ),
 }
 SECRET_KINDS = frozenset(event.kind for events in EVENTS.values() for event in events if event.secret)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from tracker.language.phrases import fields, named, say
+from tracker.rules.board import Library
 from tracker.rules.campaign import fights
 from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
@@ -13,6 +14,7 @@ from tracker.rules.d20.arrivals import bring_in, freeze, in_force
 from tracker.rules.d20.bestiary import MAX_ENEMIES, Group
 from tracker.rules.d20.board import EnemyId, Field, Place, Side
 from tracker.rules.d20.flight_events import Escaped
+from tracker.rules.d20.library import Additions, additions
 from tracker.rules.d20.sheet_events import EnemyChanged, pool_changes
 from tracker.rules.d20.sheets import Enemy
 from tracker.rules.d20.turn_events import EnemyRuled, PlaceSet, TurnAdvanced
@@ -29,6 +31,17 @@ class StartFight(fights.StartFight[Field]):
     enemies: Annotated[tuple[Group, ...], Length(1, MAX_ENEMIES)]
     first: Side | None = None
     place: Place = field(default_factory=Place)
+
+    def drawn_from(self, library: Library) -> Additions:
+        own = additions(library)
+        sheets = [group.sheet(own.kind(group.kind)) for group in self.enemies]
+        weapons = {carried.name for sheet in sheets for carried in sheet.weapons}
+        items = {name for sheet in sheets for name in sheet.items}
+        return Additions(
+            weapons={name: one for name, one in own.weapons.items() if name in weapons},
+            items={name: one for name, one in own.items.items() if name in items},
+            enemies={group.kind: own.enemies[group.kind] for group in self.enemies if group.kind in own.enemies},
+        )
 
     def set_up(self, play: Play[Field]) -> None:
         if not any(play.board.sheets[who].status == "able" for who in self.party):

@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 from tracker.language.phrases import Value, named, say
 from tracker.rules.board import Library
+from tracker.rules.campaign import unveiling
 from tracker.rules.campaign.context import Context
 from tracker.rules.carrying import Known
 from tracker.rules.d20 import actions, between_fights, reloading, stocking
@@ -12,11 +14,12 @@ from tracker.rules.d20.bestiary import BESTIARY, Kind
 from tracker.rules.d20.between_fights import HOURS_A_NIGHT
 from tracker.rules.d20.board import Field
 from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon
-from tracker.rules.d20.library import Additions, additions
+from tracker.rules.d20.library import MAX_ENTRIES, Additions, additions
 from tracker.rules.d20.rules import D20
 from tracker.rules.d20.sheets import Block
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.things import Thing, folded
+from tracker.rules.values import Length
 
 Entry = Weapon | Item | Kind
 
@@ -97,6 +100,19 @@ class DefineEnemy(stocking.DefineEnemy):
         super().decide(context)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Unveil(unveiling.Unveil):
+    kinds: Annotated[tuple[Kind, ...], Length(0, MAX_ENTRIES)] = ()
+
+    def decide(self, context: Context) -> None:
+        """It replaces no entry, so it can do no more than a set-up, and raises no flag."""
+        for kind in self.kinds:
+            if kind.name in additions(context.campaign.library).enemies:
+                raise Malformed(say("The library has that name already. Choose another."), "name")
+            DefineEnemy(**vars(kind)).decide(context)
+        super().decide(context)
+
+
 def _rounds(own: Additions) -> list[str]:
     return sorted(own.ammunition_of(one.name) for one in (*WEAPONS.values(), *own.weapons.values()) if one.ranged)
 
@@ -111,6 +127,7 @@ class D20V2(D20):
         DefineWeapon,
         DefineItem,
         DefineEnemy,
+        Unveil,
         Use,
         UseItem,
         *reloading.COMMANDS,
