@@ -96,6 +96,19 @@ def test_a_secret_is_neither_found_nor_paged_over_until_it_is_revealed(site):
     assert found(other, kind="withheld") == []
 
 
+def test_a_secret_roll_gives_away_neither_its_purpose_nor_its_character(site):
+    moderator = table(site, version="latest")
+    player = moderator.invite("Pia", "c1")
+    group = moderator.post("groups", {"name": "Scouts", "characters": ["c1"]})["id"]
+    size = moderator.get()["size"]
+    moderator.post("rolls", {"dice": "1d6", "reason": "An ambush", "character": "c1", "secret": True})
+    [secret] = found(moderator, "ambush")
+    for query in ({"q": "ambush"}, {"q": "ines"}, {"character": "c1"}, {"group": group}, {"kind": secret["kind"]}):
+        assert found(player, after=size, bookkeeping="true", **query) == [], query
+    moderator.post(f"rolls/{secret['n']}/reveal")
+    assert secret in found(player, "ambush", character="c1")
+
+
 def test_filters_by_character_group_and_kind(site):
     moderator = table(site, version="latest")
     group = moderator.post("groups", {"name": "Scouts", "characters": ["c2"]})["id"]

@@ -150,6 +150,7 @@ def in_a_fight(rules, moderator, player):
     first = {"first": "party"} if rules == "d20" else {}
     start = moderator.give("fights", party=PARTY, **FOES[rules], **first)["size"]
     moderator.give("fights/1/deadline", seconds=3600)
+    moderator.give("fights/1/name_fight", name="The mill")
     moderator.give("fights/1/rewind", to=start, **WHY)
     moderator.give("fights/1/reinforce", party=["c5"], **WHY)
     if rules == "horde":
