@@ -28,14 +28,14 @@ def upgraded():
     return game
 
 
-def from_the_future(game, kind, fight=None, **named):
+def from_the_future(game, kind, fight=None, *, news=True, **named):
     """Signed by the campaign. After the event that names the rules come things that no release knows."""
     forger, named = Forger(game, fight), named or {"version": 99}
     events, index = list(forger.events), forger.find(kind)
     events[index] = {**events[index], "data": {**events[index]["data"], **named}}
     if kind == "campaign_upgraded":
         events[index - 1] = {**events[index - 1], "data": {**events[index - 1]["data"], "args": named}}
-    return forger.signed([*events, {"data": {}, "kind": "moon_rose", "n": events[-1]["n"] + 1}])
+    return forger.signed([*events, {"data": {}, "kind": "moon_rose", "n": events[-1]["n"] + 1}] if news else events)
 
 
 @pytest.fixture(scope="module")
@@ -90,12 +90,9 @@ def test_an_altered_file_still_fails_log(newer):
 
 
 def test_several_cores_list_nothing_from_beyond_unknown_rules(game):
-    forger = Forger(game)
-    upgrade = forger.find("campaign_upgraded")
-    forger.events[upgrade - 1]["data"]["args"]["version"] = forger.events[upgrade]["data"]["version"] = 99
-    file, receipt = forger.signed(forger.events), game.checkpoint().receipt()
+    file, receipt = from_the_future(game, "campaign_upgraded", news=False), game.checkpoint().receipt()
     found = examine_in_parallel(lambda: io.BytesIO(file), [receipt], cores=2, check_beacon=check_our_beacon)
-    assert found.verdict(check_ed25519) == audited(file, receipt)
+    assert found.unknown and found.verdict(check_ed25519) == audited(file, receipt)
 
 
 def test_a_receipt_that_disagrees_still_fails_history(game, newer):

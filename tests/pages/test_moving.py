@@ -26,6 +26,7 @@ def test_a_campaign_moves_and_a_player_follows_with_their_own_link(browser, stag
         submit(moderator, "Move to another server", {"The campaign's new link": successor})
         with moderator.expect_download() as saved:
             button(moderator, "Download the campaign").click()
+        expect(button(moderator, "Ruling")).to_have_count(0)
         button(front, "Continue from a file").click()
         front.get_by_label("The campaign's export").set_input_files(saved.value.path())
         submit(front, None)

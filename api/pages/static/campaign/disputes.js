@@ -130,7 +130,7 @@ function dispute(session, one) {
     h("p", h("span.muted", t("The server's audit at the time"), ": "), h("b", headline), " ", rest),
     one.comments.map((comment) => remark(session, comment)),
     one.decision && remark(session, one.decision, standing()),
-    session.you &&
+    session.mayWrite &&
       !one.decision &&
       form(`comment ${one.number}`, prose("text", t("Your comment"), { required: true }), {
         submit: t("Add to the discussion"),

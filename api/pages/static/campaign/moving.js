@@ -58,15 +58,16 @@ export function movingCard(session) {
 /** The link to the new server holds no key: the moderator chose that address. */
 function departure(session) {
   const { id, site } = session.campaign.successor;
+  const isModerator = session.you?.role === "moderator";
   return note(
     "warn",
     h("p", h("b", t("This campaign has moved.")), " ", site ? h("a", { href: `${site}/c/${id}` }, site) : h("code", id)),
-    session.moderates &&
+    isModerator &&
       h("p", t("To finish the move, give this file to the new server's front page. It holds secrets: do not share it.")),
     session.signer.held && h("p", t("To take your seat there, you need your personal link from here.")),
     h(
       "div.actions",
-      session.moderates && download(session, t("Download the campaign"), "export?gzip=true", { ending: "-with-secrets" }),
+      isModerator && download(session, t("Download the campaign"), "export?gzip=true", { ending: "-with-secrets" }),
       session.signer.held && button(t("Your link"), () => showOwnLink(session)),
     ),
   );

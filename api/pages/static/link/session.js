@@ -48,8 +48,13 @@ export class Session {
     return this.campaign?.you;
   }
 
+  /** A visitor gives no commands, and nor does anyone in a campaign that has moved. */
+  get mayWrite() {
+    return Boolean(this.you) && !this.campaign.successor;
+  }
+
   get moderates() {
-    return this.you?.role === "moderator";
+    return this.mayWrite && this.you.role === "moderator";
   }
 
   get mine() {
@@ -76,7 +81,7 @@ export class Session {
   }
 
   actsFor(who) {
-    return this.moderates || this.mine.includes(who);
+    return this.moderates || (this.mayWrite && this.mine.includes(who));
   }
 
   sheet(who) {

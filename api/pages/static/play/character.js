@@ -25,7 +25,7 @@ export function sheetCard(session, sheet) {
   const game = gameOf(session);
   const acts = session.actsFor(sheet.id) && isLiving(sheet);
   const rules = session.moderates && !awaitsDie(session, sheet.id);
-  const owns = session.moderates || session.you?.characters.includes(sheet.id);
+  const owns = session.moderates || (session.mayWrite && session.you.characters.includes(sheet.id));
   const secret = session.infections.find(({ character, secret }) => character === sheet.id && secret);
   const [ordered, held] = withHeldOrders(session, sheet);
   const orders = acts && game.ordersFields(ordered);

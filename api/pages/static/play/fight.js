@@ -38,7 +38,7 @@ export function fightCard(session, fight) {
       "div.actions.tools",
       session.moderates
         ? moderatorsTools(session, fight)
-        : session.you && button(t("Dispute this fight"), () => openDispute(session, fight.number)),
+        : session.mayWrite && button(t("Dispute this fight"), () => openDispute(session, fight.number)),
     ),
   );
 }

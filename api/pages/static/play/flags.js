@@ -19,7 +19,7 @@ const counted = ({ kind, count }) =>
   })[kind] ?? `${count} × ${kind}`;
 
 export function standingFlags(session, { id, flags = [] }) {
-  if (!flags.length || session.you?.role !== "player" || !session.you.characters.includes(id)) return false;
+  if (!flags.length || !session.mayWrite || session.you.role !== "player" || !session.you.characters.includes(id)) return false;
   // Only as far as what is shown here, so that a flag which is still on its way stays.
   const through = Math.max(...flags.map(({ n }) => n));
   const latest = `${t("The latest:")} `;

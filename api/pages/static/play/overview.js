@@ -47,7 +47,7 @@ export function overview(session) {
       witnesses(session),
       clock(session),
       stashes(session),
-      session.you && rolls(session),
+      session.mayWrite && rolls(session),
       session.moderates && session.members.length === 1 && firstSteps(session),
     ),
   );

@@ -34,7 +34,8 @@ function submit(session) {
 
 export const submitButton = (session, kind) =>
   session.campaign.version > 1 &&
-  session.you?.role === "player" &&
+  session.mayWrite &&
+  session.you.role === "player" &&
   button(t("Submit a character"), () => submit(session), { class: kind });
 
 const turnDown = (session, { id, name }) =>
@@ -67,7 +68,7 @@ function tile(session, one) {
 
 /** A moderator sees all that wait, and a player their own. */
 export function submissions(session) {
-  const waiting = session.you && session.campaign.open_submissions;
+  const waiting = session.mayWrite && session.campaign.open_submissions;
   if (!waiting) return null;
   const reading = session.read("submissions", { version: waiting.join(), fetch: () => session.api.all("submissions") });
   return awaited(reading, (all) => {

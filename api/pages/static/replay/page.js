@@ -39,7 +39,7 @@ export function open({ campaign, fight: number, token }) {
               session.sheet(one.id) && cameToGrief(one, story.data ?? []) && fateButton(session, session.sheet(one.id)),
           ),
           postButton(session, fight),
-          session.you && button(t("Dispute this fight"), () => openDispute(session, number)),
+          session.mayWrite && button(t("Dispute this fight"), () => openDispute(session, number)),
         ),
       ),
       h(

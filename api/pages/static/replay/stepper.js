@@ -111,7 +111,7 @@ export class Stepper {
                 location.origin + replayAddress(session, fight.number, step.n),
                 small,
               ),
-              session.you && button(t("Dispute this event"), () => openDispute(session, fight.number, step.n), small),
+              session.mayWrite && button(t("Dispute this event"), () => openDispute(session, fight.number, step.n), small),
               session.moderates && rewindButton(session, fight, { n: step.n, ...small }),
             ),
           ],

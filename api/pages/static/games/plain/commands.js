@@ -11,8 +11,9 @@ const pairs = (people) => people.map(({ id, name }) => [id, name]);
 
 /** `who` is the one that it is given for, if that is known. */
 function mayGive(session, { giver }, who) {
+  if (!session.mayWrite) return false;
   if (giver === "actor") return who ? session.actsFor(who) : session.moderates || session.mine.length > 0;
-  return giver === "member" ? Boolean(session.you) : session.you?.role === giver;
+  return giver === "member" || session.you.role === giver;
 }
 
 /** `known` fills parts of its path. `send` is given the path and the body. */
