@@ -10,6 +10,7 @@ import { characterPage } from "../play/character.js";
 import { watchForNews } from "../play/news.js";
 import { sendHeldOrders } from "../play/orders.js";
 import { overview, ownPage } from "../play/overview.js";
+import { preparationTab } from "../play/preparation.js";
 import { decisions, disputes } from "./disputes.js";
 import { openCampaign } from "./frame.js";
 import { members } from "./members.js";
@@ -32,6 +33,7 @@ function tabsOf(session) {
     session.you?.role === "player" && ["me", t("My page"), ownPage],
     ["table", t("Table"), overview],
     ["fights", t("Fights"), fights],
+    preparationTab(session),
     ["disputes", [t("Disputes"), disputed > 0 && badge(disputed, "accent")], disputes],
     ["log", t("Log"), log],
     ["luck", t("Luck"), (session) => luck(session, "luck")],

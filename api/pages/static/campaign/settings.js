@@ -8,6 +8,7 @@ import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.
 import { notify } from "../kit/notices.js";
 import { awaited, badge, card, deed, english, named, note } from "../kit/parts.js";
 import { groupName, groupsOf, isSplit } from "../play/groups.js";
+import { preparationCard } from "../play/preparation.js";
 import { gearAndGroupsCard, rollsCard } from "./between-fights.js";
 import { enemyWays } from "../play/posts.js";
 import { movingCard } from "./moving.js";
@@ -89,6 +90,7 @@ export function settings(session) {
       null,
       awaited(readWebhook(session), (hook) => webhook(session, hook)),
     ),
+    preparationCard(session),
     movingCard(session),
     restoresCard(session),
   ];

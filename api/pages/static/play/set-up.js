@@ -7,7 +7,7 @@ import { several, text } from "../kit/fields.js";
 import { percent, t } from "../kit/language.js";
 import { explain } from "../kit/notices.js";
 import { button, note } from "../kit/parts.js";
-import { valuesOf } from "../kit/values.js";
+import { fillIn, valuesOf } from "../kit/values.js";
 import { forecast } from "./odds.js";
 import { isLiving } from "./party.js";
 
@@ -19,27 +19,46 @@ export const freeCharacters = (session) =>
 
 const nameField = ({ campaign }) => campaign.version > 1 && text("name", t("Name, if you like"), { maxlength: 100 });
 
-export function setUpFight(session) {
+/** `draft` makes it the dialog for a drafted encounter: its words, more fields, drafts to choose from, and `send`. */
+export function setUpFight(session, draft = {}) {
   const [game, free] = [gameOf(session), freeCharacters(session)];
   const players = free.map(([id]) => id).filter((id) => !session.sheet(id).npc && session.sheet(id).status === "able");
   const together = players.filter((id) => session.sheet(id).group === session.sheet(players[0]).group);
+  const offered = [...free, ...(draft.npcs ?? [])];
   const panel = h("div.odds", { role: "group", "aria-label": t("The odds") });
   const odds = new Odds(session, panel, game.FOES);
   const fields = h(
     "div.halves",
-    h("div.column", several("party", t("Party"), free, { value: together }), game.setUpFields(session, free), nameField(session)),
+    h(
+      "div.column",
+      draft.before,
+      several("party", t("Party"), offered, { value: together }),
+      game.setUpFields(draft.view ?? session, offered),
+      nameField(session),
+      draft.after,
+    ),
     panel,
   );
-  const dialog = ask(t("Set up a fight"), fields, {
-    submit: t("Start the fight"),
+  const dialog = ask(draft.title ?? t("Set up a fight"), fields, {
+    submit: draft.submit ?? t("Start the fight"),
     wide: true,
-    send: (values) => session.write("fights", values),
+    send: draft.send ?? ((values) => session.write("fights", values)),
     done: () => document.querySelector(".prompt")?.focus(),
     onchange: (element) => odds.follow(element),
   });
   const element = dialog.querySelector("form");
+  if (draft.values) resume(element, draft.values);
   element.addEventListener("review", () => odds.follow(element));
   odds.follow(element);
+}
+
+/** A game's set-up may have alternative parts, chosen by a select with no name. */
+function resume(element, values) {
+  for (const select of element.querySelectorAll("select[name='']")) {
+    select.value = [...select.options].find(({ value }) => values[value]?.length)?.value ?? select.value;
+    select.dispatchEvent(new Event("change"));
+  }
+  fillIn(element, { ...valuesOf(element), ...values });
 }
 
 const settled = (asking) =>

@@ -12,7 +12,7 @@ import { asIn, entryOf, nameOf, optionsOf, reactions } from "./words.js";
 
 export { decisions, fightTools, foes, oddsWords, openTurn, question, story } from "./fight.js";
 export { holding, isEdible, thingName, things } from "./gear.js";
-export { tabs } from "./library.js";
+export { kindForm, tabs } from "./library.js";
 export { warnings } from "./warnings.js";
 export { fighterName } from "./words.js";
 

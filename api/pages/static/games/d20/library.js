@@ -94,21 +94,31 @@ function insistOnOwnName(session, shelf, { name, label }) {
     throw new Refusal(422, { fields: { label: [t("The library has that name already. Choose another.")] } });
 }
 
+function entryFields(session, shelf, entry) {
+  const { numbers, traits } = shelves()[shelf];
+  const figure = ([name, label]) =>
+    whole(name, label, { value: entry[name] ?? USUAL[name], blank: name in USUAL ? undefined : 0, min: null });
+  return [
+    text("label", t("Name"), { value: entry.label ?? entry.name, required: true }),
+    shelf === "weapons" && text("damage", t("Damage"), { value: entry.damage, required: true, placeholder: "1d20+4" }),
+    row(Object.entries(numbers).map(figure)),
+    Object.entries(traits).map(([name, label]) => tick(name, label, { value: entry[name] })),
+    shelf === "enemies" && gearFields(session, "", entry),
+  ];
+}
+
+export const kindForm = (session, kind) => ({
+  fields: entryFields(session, "enemies", kind ?? {}),
+  kindFrom: (values) => ({ name: keyFor(values.label, session.library.enemies), ...kind, ...sheetFrom(values) }),
+});
+
 function define(session, shelf, { custom, name: key }) {
-  const { add, numbers, traits } = shelves()[shelf];
+  const { add } = shelves()[shelf];
   const now = () => {
     const { custom: _, ...entry } = session.library[shelf].find(({ name }) => name === key) ?? {};
     return entry;
   };
-  const figure = (entry, name, label) =>
-    whole(name, label, { value: entry[name] ?? USUAL[name], blank: name in USUAL ? undefined : 0, min: null });
-  const fields = (entry = now()) => [
-    text("label", t("Name"), { value: entry.label ?? entry.name, required: true }),
-    shelf === "weapons" && text("damage", t("Damage"), { value: entry.damage, required: true, placeholder: "1d20+4" }),
-    row(Object.entries(numbers).map(([name, label]) => figure(entry, name, label))),
-    Object.entries(traits).map(([name, label]) => tick(name, label, { value: entry[name] })),
-    shelf === "enemies" && gearFields(session, "", entry),
-  ];
+  const fields = () => entryFields(session, shelf, now());
   const write = session.writerOn(now);
   ask(custom ? nameOf(session, shelf, key) : add, fields, {
     submit: t("Save"),

@@ -17,6 +17,8 @@ export function plainPages(name, newest, version) {
     /** Its words for fields, pools, the purposes of dice and the outcomes of moves. */
     terms: () => ({}),
     hasLibrary: false,
+    /** For a game with kinds of enemy, a function that gives the fields of one, and `kindFrom`, which reads them. */
+    kindForm: null,
     /** More tabs: a name, its words, and a function that draws it. */
     tabs: () => [],
 
