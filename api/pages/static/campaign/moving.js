@@ -7,6 +7,7 @@ import { listed, t } from "../kit/language.js";
 import { button, card, named, note } from "../kit/parts.js";
 import { Api, Refusal } from "../link/api.js";
 import { Keys, keyOf, signClaim } from "../link/keys.js";
+import { privateFileButton } from "../play/preparation.js";
 import { download } from "./downloads.js";
 import { showOwnLink } from "./own-link.js";
 
@@ -32,6 +33,7 @@ function close(session) {
         h("li", t("On the new server's front page, choose “Prepare a move”. It gives you the campaign's new link.")),
         h("li", t("Paste that link here, and close the campaign.")),
         h("li", t("Download the campaign, and give the file to the new server's front page.")),
+        h("li", t("If you have drafts or notes, download them too, and load them there under Settings, Preparation.")),
       ),
       text("successor", t("The campaign's new link"), { required: true }),
       note("warn", h("p", t("Closing cannot be undone. The campaign can still be read and downloaded here."))),
@@ -68,6 +70,7 @@ function departure(session) {
     h(
       "div.actions",
       isModerator && download(session, t("Download the campaign"), "export?gzip=true", { ending: "-with-secrets" }),
+      session.moderates && privateFileButton(session),
       session.signer.held && button(t("Your link"), () => showOwnLink(session)),
     ),
   );

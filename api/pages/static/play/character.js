@@ -13,6 +13,7 @@ import { fateButton } from "../replay/fate.js";
 import { standingFlags } from "./flags.js";
 import { gearButton, gearMoved } from "./gear.js";
 import { groupBadge, groupName, groupsOf } from "./groups.js";
+import { notesOn } from "./notes.js";
 import { awaitsDie, giveOrders, withHeldOrders } from "./orders.js";
 import { fieldsOf, fillInButton, ownValues } from "./own-fields.js";
 import { biteBadge, isLiving, playedBy, pool } from "./party.js";
@@ -27,6 +28,7 @@ export function sheetCard(session, sheet) {
   const rules = session.moderates && !awaitsDie(session, sheet.id);
   const owns = session.moderates || (session.mayWrite && session.you.characters.includes(sheet.id));
   const secret = session.infections.find(({ character, secret }) => character === sheet.id && secret);
+  const notes = notesOn(session, sheet);
   const [ordered, held] = withHeldOrders(session, sheet);
   const orders = acts && game.ordersFields(ordered);
   return card(
@@ -51,6 +53,7 @@ export function sheetCard(session, sheet) {
     pool(sheet.pool),
     game.stats(session, sheet),
     ownValues(fieldsOf(session.campaign), sheet),
+    notes.texts,
     standingFlags(session, sheet),
     h(
       "div.actions",
@@ -62,6 +65,7 @@ export function sheetCard(session, sheet) {
         (secret || !sheet.bitten) &&
         button(t("Secret ruling"), () => ruleInSecret(session, sheet)),
       gearButton(session, sheet),
+      notes.button,
       acts && game.characterTools(session, sheet),
       acts &&
         (owns || sheet.delegate) &&
