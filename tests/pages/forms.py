@@ -1,11 +1,22 @@
 """Every form of the pages: how it is reached, and what it is meant to change."""
 
+import json
 from dataclasses import dataclass, field
+from hashlib import sha256
+
+from tests.support.http import HOST_TOKEN
+from tracker.fairness.checkpoint import Checkpoint
 
 REASON = {"Reason": "So it is."}
 FIGHT = r"^fight\.|^characters\.c[12]\.fight|^campaign\.(fights|open_fights)"
 TIME = r"^campaign\.(clock|date)|^infections\.0\.minutes_left"
 CSV = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,Speed,Attack,Defence,Stamina\nEva,5,5,5,20\n"}
+HOST = {"Host's token": HOST_TOKEN}
+ELSEWHERE = f"http://127.0.0.1/c/{'5a' * 16}"
+ANA, PATS, FIGHTERS, ALL = ("c1",), ("c1", "c3"), ("c1", "c2"), ("c1", "c2", "c3")
+PATS_KEY = "Pat's key"
+BOSS = {"name": "Boss", "npc": {"speed": 5, "attack": 6, "defence": 4, "max_stamina": 20}}
+AMBUSH = {"name": "Ambush", "fight": {"party": ["c1", "c2"], "zombies": [{"count": 3}]}, "any_party": True}
 
 
 @dataclass(frozen=True)
@@ -19,17 +30,19 @@ class Form:
     fight: bool = False
     within: str = "main"
     needs: dict = field(default_factory=dict)
-    """What must be typed before it can be sent at all."""
+    """What must be typed before it can be sent at all. A function is given the moderator."""
     does: str | None = None
     """A pattern for the parts of the state that it is there to change, even untouched."""
     edit: tuple | None = None
     """For a form that edits something: a label, a value for it, and the one part of the state that this changes."""
+    flags: dict = field(default_factory=dict)
+    """Each kind of flag that it raises, and for whom. Any other would put an honest moderator under suspicion."""
     dice: str = "sealed"
     version: int | str = "latest"
     before: tuple = ()
     """Paths and bodies that are posted first, for a form that a plain campaign does not offer."""
-    by_player: bool = False
-    """Its user is a player with no character."""
+    by: str = "moderator"
+    """Or a `player` with no character, or a `visitor` to a campaign that has moved here."""
     twin: bool = False
     """It is made by the same call as another in this list."""
 
@@ -58,14 +71,59 @@ def in_groups(button, **more):
     return Form("play/groups.js", button, within=".clock [data-key=g2]", before=(split,), **more)
 
 
+def in_preparation(module, button, *drafts, **more):
+    before = tuple(("prepared", draft) for draft in drafts)
+    return Form(f"play/{module}.js", button, at="#prepared", before=before, **more)
+
+
+def export(moderator):
+    return {"name": "export.jsonl", "mimeType": "text/plain", "buffer": moderator.download("export")}
+
+
+def private_file(moderator):
+    file = {**moderator.get("private"), "drafts": [{"id": "p1", **BOSS}]}
+    return {"name": "private.json", "mimeType": "application/json", "buffer": json.dumps(file).encode()}
+
+
+def lost_receipt(moderator):
+    signer = moderator.site.service.campaigns.get(moderator.id).signer
+    return Checkpoint.signed(moderator.id, 10**6, bytes(32), signer.sign).receipt()
+
+
 FORMS = [
-    Form(
-        "home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", "Host's token": "the-host-token"}
-    ),
+    Form("home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", **HOST}),
+    Form("arriving.js", "Prepare a move", at="/", needs={"The campaign's link on the old server": ELSEWHERE, **HOST}),
+    Form("arriving.js", "Continue from a file", at="/", needs={"[type=file]": export, **HOST}),
     Form("home.js", "Forget", at="/"),
     Form("campaign/settings.js", "Save", at="#settings", edit=("Bite die", 7, "campaign.settings.bite_die")),
     Form("campaign/upgrade.js", "See what is new", at="#settings", version=1, does=r"^campaign\.version"),
     Form("campaign/settings.js", "Connect", at="#settings"),
+    Form(
+        "campaign/moving.js",
+        "Move to another server",
+        at="#settings",
+        needs={"The campaign's new link": ELSEWHERE},
+        does=r"^campaign\.successor\.",
+    ),
+    Form(
+        "campaign/moving.js",
+        "Take my seat after a move",
+        by="visitor",
+        needs={
+            "Your personal link from the old server": f"{ELSEWHERE}#token=x&key={sha256(PATS_KEY.encode()).hexdigest()}"
+        },
+        does=r"^members\.m2\.(has_token|awaited)$",
+    ),
+    Form("campaign/restores.js", "Declare a restore", at="#settings", needs=REASON, does=r"^campaign\.restores\.0\."),
+    Form(
+        "campaign/restores.js",
+        "More was lost",
+        at="#settings",
+        before=(("restores", {"reason": "The disk failed."}),),
+        needs={"The highest lost receipt": lost_receipt},
+        does=r"^campaign\.restores\.0\.lost$",
+    ),
+    Form("campaign/own-link.js", "Get new words", at="#proof", by="player", does=r"^members\.m4\.(key|fingerprint)$"),
     Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
     of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),
     of_pat("New link"),
@@ -119,7 +177,7 @@ FORMS = [
         "play/submissions.js",
         "Submit a character",
         rules="d20",
-        by_player=True,
+        by="player",
         needs={"Name": "Eva"},
         does=r"^campaign\.open_submissions|^members\.m4\.(key|fingerprint)",
     ),
@@ -130,6 +188,20 @@ FORMS = [
     Form("play/rolls.js", "Roll"),
     Form("play/rolls.js", "Skill roll", at="#settings"),
     Form("play/set-up.js", "Set up a fight", does=FIGHT + r"|^characters\.c3\.fight"),
+    in_preparation(
+        "drafting",
+        "Draft an NPC",
+        needs={"Name": "Boss", "Speed": 5, "Attack": 6, "Defence": 4, "Stamina": 20},
+        does=r"^drafts\.p1\.",
+    ),
+    in_preparation("drafting", "Draft a kind of enemy", rules="d20", needs={"Name": "Rat"}, does=r"^drafts\.p1\."),
+    in_preparation(
+        "drafting", "Draft an encounter", needs={"Name of the draft": "Ambush"}, does=r"^drafts\.p1\.", twin=True
+    ),
+    in_preparation("preparation", "Start the fight", AMBUSH, does=FIGHT + r"|^drafts\.p1\.played$"),
+    in_preparation("preparation", "Delete", BOSS, AMBUSH, within=".tile[data-key=p1]", does=r"^drafts\.p1\."),
+    in_preparation("preparation", "Load drafts and notes", needs={"[type=file]": private_file}, does=r"^drafts\.p1\."),
+    of_ana("play/notes.js", "Notes", edit=("Notes", "Afraid of dogs.", "notes.c1.player")),
     of_ana("play/rulings.js", "Ruling", needs=REASON, edit=("Speed", 9, "characters.c1.speed")),
     of_ana(
         "play/rulings.js", "Ruling", rules="d20", needs=REASON, edit=("Combat", 9, "characters.c1.combat"), twin=True

@@ -3,11 +3,11 @@
 import pytest
 
 from tests.pages.devices import Device, Person
+from tests.pages.forms import lost_receipt
 from tests.pages.stage import PHONE
 from tests.support.signing import PlayerKey
 from tests.support.skirmish import logged
 from tests.support.witness import RemoteWitness
-from tracker.fairness.checkpoint import Checkpoint
 from tracker.rules.registry import rulebook
 
 GIVERS = {"moderator": ("moderator", "actor", "member"), "player": ("player", "actor", "member")}
@@ -112,6 +112,10 @@ def between_fights(rules, moderator, player):
     moderator.give("groups/g2", name="Lookouts")
     moderator.give("groups/g2/join", characters=["c4"])
     moderator.give("groups/g1/meet", other="g2")
+    ambush = moderator.caller.post("prepared", {"name": "Ambush", "fight": {"party": PARTY, **FOES[rules]}})
+    moderator.give("seals/withdraw", seal=moderator.give(f"prepared/{ambush['id']}/seal")["seal"]["n"])
+    stranger = moderator.caller.post("prepared", {"name": "Hal", "npc": SHEETS[rules]})
+    moderator.give(f"prepared/{stranger['id']}/unveil")
 
 
 def tap_every_move(rules, moderator, player):
@@ -204,11 +208,10 @@ def with_other_dice(rules, moderator, player):
         device.page.evaluate("until(() => session.fights[0].waiting?.for !== 'cut')")
 
 
-def restore_and_close(stage, api):
+def restore_and_close(api):
     """Their pages are used in test_moving.py."""
     api.post("restores", WHY)
-    lost = Checkpoint.signed(api.id, 10**6, bytes(32), stage.site.service.campaigns.get(api.id).signer.sign)
-    api.post("restores/loss", {"receipt": lost.receipt()})
+    api.post("restores/loss", {"receipt": lost_receipt(api)})
     for number in api.get()["open_fights"]:
         api.post(f"fights/{number}/end", WHY)
     api.post("close", {"successor": "5a" * 16})
@@ -247,5 +250,5 @@ def test_every_command_of_every_role_raises_no_alarm_and_moves_nothing(stage, ru
     stage.allowed.append("401")  # A read that was under way still has the old token.
     laptop.write("members/m2/reissue", {})
     assert laptop.disturbances() == []
-    restore_and_close(stage, api)
+    restore_and_close(api)
     assert given(api) == possible(rules)

@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from api.pages import STATIC
-from tests.pages.forms import FORMS
+from tests.pages.forms import FORMS, PATS_KEY
 from tests.pages.stage import Stage, button
+from tests.support.http import HOST_TOKEN, Caller
+from tests.support.signing import PlayerKey
 from tests.support.witness import RemoteWitness
 
 SHEETS = {
@@ -21,9 +23,9 @@ MOVED = {
 }
 FOES = {"horde": {"zombies": [{"count": 30}]}, "d20": {"enemies": [{"kind": "shambler"}], "first": "party"}}
 SPEAR = {"name": "spear", "label": "Spear", "damage": "1d20", "stuns": 2}
-# These move with every command, or repeat what stands elsewhere. Flags count the commands that were given.
+# These move with every command, or repeat what stands elsewhere.
 UNWATCHED = re.compile(
-    r"^campaign\.groups\.\d\.(clock|date|characters)|\.(size|receipt|last_command)$|^fight\.moves|^campaign\.you|^characters\.c\d+\.flags\."
+    r"^campaign\.groups\.\d\.(clock|date|characters)|\.(size|receipt|last_command)$|^fight\.moves|^campaign\.you"
 )
 NOTE_MAKERS = """
     const create = document.createElement.bind(document);
@@ -67,6 +69,8 @@ def campaign_for(stage, form):
         moderator.post("library/weapons", SPEAR)
     for path, body in form.before:
         moderator.post(path, body)
+    if form.by == "visitor":
+        moderator = continued(stage, moderator)
     if form.fight:
         moderator.post("fights", {"party": ["c1", "c2"], **FOES[form.rules]})
         moderator.post("fights/1/deadline", {"seconds": 0})
@@ -74,6 +78,15 @@ def campaign_for(stage, form):
     if form.dice == "table":
         moderator.post("fights/1/advance")
     return moderator
+
+
+def continued(stage, moderator):
+    """The moderator of its successor, where Pat's seat is free for Pat's key."""
+    moderator.heir.post("members/m2/key", PlayerKey(moderator.id, "m2", PATS_KEY).enrolment())
+    made = stage.site.caller(HOST_TOKEN).post("host/continuations", moderator.download("export"))
+    successor = Caller(stage.site, f"/api/v1/campaigns/{made['id']}", made["token"])
+    successor.post("members/m3/reissue")
+    return successor
 
 
 def move_everything(moderator, form):
@@ -96,7 +109,10 @@ def move_everything(moderator, form):
             moderator.post(
                 "fights/1/place", {"reason": "Meanwhile.", "place": {"description": "Fog", "flee_modifier": 2}}
             )
-    moderator.post("settings", {"name": "Moved", "members_only": True, "settings": {"infection_base_hours": 30}})
+    if form.module == "play/notes.js":
+        moderator.post("characters/c1/notes", {"note": "moderator", "text": "Meanwhile."})
+    shut = form.by != "visitor"
+    moderator.post("settings", {"name": "Moved", "members_only": shut, "settings": {"infection_base_hours": 30}})
 
 
 def flat(value, path):
@@ -107,14 +123,18 @@ def flat(value, path):
 
 
 def state_of(moderator):
-    if moderator.get()["you"]["role"] != "moderator":
-        moderator = moderator.heir
     campaign = moderator.get()
+    if campaign["you"]["role"] != "moderator":
+        return state_of(moderator.heir)
+    sheets, private = moderator.items("characters"), moderator.get("private")
     library = moderator.get("library") if campaign["rules"] == "d20" else {}
     entries = [one for shelf in ("weapons", "items", "enemies") for one in library.get(shelf, [])]
     parts = {
         "campaign": campaign,
-        "characters": {one["id"]: one for one in moderator.items("characters")},
+        "characters": {one["id"]: {**one, "flags": {}} for one in sheets},
+        "flags": {one["id"]: {flag["kind"]: flag["count"] for flag in one.get("flags", [])} for one in sheets},
+        "drafts": {one["id"]: one for one in private["drafts"]},
+        "notes": {f"{one['character']}.{one['note']}": one["text"] for one in private["notes"]},
         "members": {one["id"]: one for one in moderator.items("members")},
         "infections": moderator.items("infections"),
         "library": {one["name"]: one for one in entries},
@@ -127,9 +147,14 @@ def state_of(moderator):
 
 
 def opened(stage, page, moderator, form):
-    user = moderator.invite("Quinn") if form.by_player else moderator
+    user = moderator.invite("Quinn") if form.by == "player" else moderator
+    if form.by == "visitor":
+        user = moderator.with_token(None)
     page.goto(stage.link(user, form.at if form.at.startswith("/fights") else ""))
     expect(page.locator("h1")).to_be_visible()
+    if form.module == "campaign/own-link.js":
+        button(page, "Your link").click()
+        button(page, "I have saved it").click()
     if form.at == "/":
         page.goto(stage.url)
     elif form.at.startswith("#"):
@@ -141,10 +166,10 @@ def opened(stage, page, moderator, form):
         element = control.locator("xpath=ancestor::form")
     else:
         control.click()
-        element = page.locator("dialog form")
+        element = page.locator("dialog[open] form")
     assert f"/static/{form.module}" in element.evaluate("(form) => form.madeBy")
     for label, value in form.needs.items():
-        enter(element, label, value)
+        enter(element, label, value(moderator) if callable(value) else value)
     return element
 
 
@@ -175,7 +200,11 @@ def insist(page, element, moderator):
 
 
 def unasked(form, changed):
-    return {path for path in changed if not (form.does and re.search(form.does, path))}
+    return {path for path in changed if not (form.does and re.search(form.does, path))} - flags(changed)
+
+
+def flags(changed):
+    return {path for path in changed if path.startswith("flags.")}
 
 
 @pytest.mark.parametrize("form", FORMS, ids=str)
@@ -194,6 +223,7 @@ def test_a_form_changes_nothing_that_its_user_did_not_ask_for(stage, page, form)
     moved = insist(page, element, moderator)
     assert unasked(form, moved) == ({form.edit[2]} if form.edit else set())
     assert not form.does or form.button == "Rewind" or (changed and moved), "it was never sent"
+    assert flags(changed | moved) == {f"flags.{who}.{kind}" for kind, whom in form.flags.items() for who in whom}
 
 
 def test_no_form_is_left_out():
