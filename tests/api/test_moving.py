@@ -125,6 +125,7 @@ def test_a_public_export_with_an_open_fight_is_continued_without_consent(sites, 
     for path in ("story", "events", "events.csv", "luck", "fights/1/replay", "fights/1/post", "fights/1/audit",
                  "characters/c1/history", "characters/c1/fate", "infections", "fights/2/story", "secrets"):  # fmt: skip
         new.download(path)
+    assert new.items("story", q="secret", kind="withheld", after=0)
     export = new.download("export")
     found = verdict(export)
     assert found.ok and found.pending and flags(found, "c5") == {"abandoned", "restored"}

@@ -36,7 +36,7 @@ TABLE = {
             *("", "members", "library", "events", "events.csv", "story", "post", "feed", "luck", "infections"),
             *("export", "secrets", "checkpoint", "consistency", "disputes", "disputes/{dispute}", "fights"),
             *("characters", "characters.csv", "characters/template.csv", "characters/{character}"),
-            *("characters/{character}/history", "characters/{character}/fate", "fights/{fight}"),
+            *("characters/{character}/history", "characters/{character}/fate", "fights/{fight}", "memorial"),
             *(f"fights/{{fight}}/{part}" for part in ("events", "events.csv", "replay", "story", "post")),
             *(f"fights/{{fight}}/{part}" for part in ("audit", "proof", "odds", "luck", "reach")),
         )
@@ -52,7 +52,7 @@ TABLE = {
             *("characters", "characters/import", "characters/{character}/repair", "characters/{character}/effort"),
             *("library/weapons", "library/items", "library/enemies", "fights"),
             *(f"fights/{{fight}}/{action}" for action in ("advance", "pass", "end", "rewind", "deadline")),
-            "fights/{fight}/drop_witness",
+            *("fights/{fight}/drop_witness", "fights/{fight}/name_fight"),
             *(f"fights/{{fight}}/{action}" for action in ("reinforce", "withdraw", "release", "place", "enemy_ruling")),
         )
     },
