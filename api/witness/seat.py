@@ -1,7 +1,7 @@
 """A witness's seat in one campaign: it audits what is new, stores it, and only then sends what it owes."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,7 +36,7 @@ class Seat:
         self.was_stopped = home.store.get(remote.campaign, _RAISED) is not None
         """By an alarm in an earlier run."""
         self._was_known = remote in home.links()
-        self._enrolled = False
+        self._enrolled = self._had_the_seat = False
 
     @property
     def is_new(self) -> bool:
@@ -66,27 +66,33 @@ class Seat:
         insist_on_one_line(self._home, self.remote, self._lineage, turn.size, self._accepted)
         if turn.size > before:
             self.say(audited(before, turn.size))
-        self._send(turn)
-        return len(turn.send)
+        return self._send(self._owed(turn), turn.size)
 
-    def _send(self, turn: Turn) -> None:
+    def _owed(self, turn: Turn) -> Sequence[Request]:
+        """It enrols once a run: two witnesses with one link would otherwise replace each other's key for ever."""
+        others = [request for request in turn.send if request.path != _ENROL]
+        has_the_seat = len(others) == len(turn.send)
+        if self._enrolled and not has_the_seat and self._had_the_seat:
+            self.say(_REPLACED)
+        self._enrolled |= has_the_seat
+        self._had_the_seat = has_the_seat
+        return others if self._enrolled else turn.send
+
+    def _send(self, requests: Sequence[Request], size: int) -> int:
         """A refusal in one fight holds up no other."""
-        troubles: list[Trouble] = []
-        for request in turn.send:
-            if request.path == _ENROL and self._enrolled:
-                # Two witnesses with one link would otherwise replace each other's key for ever.
-                troubles.append(Trouble(_REPLACED))
-                continue
+        refusals: list[Denied] = []
+        for request in requests:
             try:
                 self.remote.post(request.path, request.body)
             except Denied as why:
-                troubles.append(why)
+                refusals.append(why)
                 continue
-            self._enrolled |= request.path == _ENROL
-            self.say(_told(request, turn.size))
-        self._enrolled |= all(request.path != _ENROL for request in turn.send)
-        if troubles:
-            raise troubles[0]
+            if request.path == _ENROL:
+                self._enrolled = self._had_the_seat = True
+            self.say(_told(request, size))
+        if refusals:
+            raise refusals[0]
+        return len(requests)
 
     def _alarm(self, turn: Turn) -> Alarm:
         assert turn.alarm

@@ -139,8 +139,8 @@ def test_two_witnesses_with_one_link_do_not_replace_each_other_for_ever(site, tm
         second = Seat(home, Remote.at(table.link), len)
         assert second.look() == 1
         table.ask()
-        with pytest.raises(Trouble, match="has been replaced"):
-            table.seat.look()
+        table.settle()
+        assert sum("has been replaced" in line for line in table.said) == 1
         assert second.look() == 0
         assert [len(logged(table.moderator, kind)) for kind in ("key_enrolled", "link_given")] == [2, 1]
 
