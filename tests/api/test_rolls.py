@@ -234,3 +234,16 @@ def test_a_fights_proof_holds_with_a_secret_roll_in_it_and_its_post_can_use_word
     assert "431/977" in numbers
     assert ": badly hurt" in words
     assert not re.search(r"\b(431|977)\b", words)
+
+
+def test_a_search_finds_a_secret_roll_only_for_those_who_see_it(site):
+    moderator, player = seat(site, "horde")
+    roll = moderator.post("rolls", SECRET)
+
+    def found(caller, **query):
+        return roll["n"] in [step["n"] for step in caller.items("story", **query)]
+
+    for query in ({"q": "ambush"}, {"character": "c1"}):
+        assert (found(moderator, **query), found(player, **query)) == (True, False)
+    moderator.post(f"rolls/{roll['n']}/reveal")
+    assert found(player, q="ambush")
