@@ -90,7 +90,20 @@ def lost_receipt(moderator):
     return Checkpoint.signed(moderator.id, 10**6, bytes(32), signer.sign).receipt()
 
 
+def prepared(module, button, **more):
+    return Form(f"play/{module}.js", button, at="#prepared", **more)
+
+
+DRAFT = (("prepared", {"name": "Mall", "fight": {"party": ["c1"], "zombies": [{"count": 30}]}, "any_party": True}),)
+PRIVATE = {"name": "private.json", "mimeType": "application/json", "buffer": b"{}"}
+
 FORMS = [
+    prepared("drafting", "Draft an NPC", rules="d20", needs={"Name": "Boss"}),
+    prepared("drafting", "Draft a kind of enemy", rules="d20", needs={"Name": "Boss"}),
+    prepared("preparation", "Start the fight", before=DRAFT, does=FIGHT),
+    prepared("preparation", "Delete", before=DRAFT),
+    prepared("preparation", "Load drafts and notes", needs={"[name=file]": PRIVATE}),
+    of_ana("play/notes.js", "Notes"),
     Form("home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", **HOST}),
     Form("arriving.js", "Prepare a move", at="/", needs={"The campaign's link on the old server": ELSEWHERE, **HOST}),
     Form("arriving.js", "Continue from a file", at="/", needs={"[type=file]": export, **HOST}),

@@ -108,6 +108,11 @@ def between_fights(rules, moderator, player):
             person.give(f"characters/{who}/unload", weapon="pistol")
         person.give("transfers", **{"from": who, "to": "stash", "item": "pistol"})
         person.give("transfers", to=who, item="Th\u00e9")
+    boss = moderator.caller.post("prepared", {"name": "Boss", "npc": SHEETS[rules]})["id"]
+    ambush = moderator.caller.post("prepared", {"name": "Ambush", "fight": {"party": PARTY, **FOES[rules]}})["id"]
+    moderator.give(f"prepared/{ambush}/seal")
+    moderator.give("seals/withdraw", seal=moderator.caller.get()["seals"][0])
+    moderator.give(f"prepared/{boss}/unveil")
     moderator.give("groups", name="Scouts", characters=["c3"])
     moderator.give("groups/g2", name="Lookouts")
     moderator.give("groups/g2/join", characters=["c4"])

@@ -8,6 +8,11 @@ from tracker.audit.choices import Change, Choice, Delegation, Flag, FlagKind
 from tracker.language.phrases import Capitalised, Phrase, Series, Term, Value, count, in_english, joined, say, then
 
 
+class Worded(Protocol):
+    @property
+    def sentence(self) -> Value: ...
+
+
 class Names(Protocol):
     """What the phrases need of a verdict."""
 
@@ -16,6 +21,9 @@ class Names(Protocol):
 
     @property
     def players(self) -> Mapping[str, str]: ...
+
+    @property
+    def prepared(self) -> Mapping[int, Worded]: ...
 
 
 _FLAGS: dict[FlagKind, Phrase] = {
