@@ -35,7 +35,13 @@ def test_the_route_says_what_a_downloaded_proof_says(site):
     moderator, receipt = play(site)
     anyone = moderator.with_token(None)
     said = anyone.get("fights/1/audit", receipt=receipt)
-    assert said == audited(anyone.download("fights/1/proof"), receipt).as_json()
+    offline = audited(anyone.download("fights/1/proof"), receipt).as_json()
+    # The server also knows the campaign's past, and its members' names.
+    assert (said["sees_earlier"], offline["sees_earlier"]) == (True, False)
+    assert said["names"] == {**offline["names"], "m1": "Moderator"}
+    for verdict in (said, offline):
+        verdict["discretion"][0]["sentence"] = verdict["discretion"][0]["sentence"].partition(" set up ")[2]
+    assert said == {**offline, "sees_earlier": True, "names": said["names"]}
     assert set(said["checks"].values()) == {"proved"}
     assert audit_schemas.Audit().validate(said) == {}
 

@@ -10,6 +10,7 @@ from hashlib import sha256
 import pytest
 
 from api.app import resources
+from tests.support.http import filled
 from tests.support.skirmish import GAMES, SET_UPS, SeededSite, audited, logged, push_on, skirmish
 
 WHY = {"reason": "For the story."}
@@ -53,7 +54,6 @@ def readings(twin, reader):
     """Every route under a campaign that records nothing, with each of its query's fields tried in turn."""
     size = reader.get()["size"]
     check = next(one["n"] for one in twin.moderator.items("events") if one["kind"] == "bite_checked")
-    parts = {"fight": 1, "character": twin.victim, "dispute": 1, "member": "m3"}
     values = {
         "at": [check, size - 1],
         "after": [check - 1],
@@ -76,11 +76,19 @@ def readings(twin, reader):
         "separator": ["semicolon"],
         "gzip": ["true"],
         "bookkeeping": ["true"],
+        "runs": [5],
+        "trust": ["5a" * 32],
+        "q": ["bite", "bitten"],
+        "character": [twin.victim],
+        "group": ["g1"],
+        "kind": ["bite_checked", "withheld"],
+        "enemies": ["words"],
+        "gear": ["true"],
     }
     set_up = {**SET_UPS[twin.rules], "runs": 5}
     bodies = {"forecast": set_up, "forecast/size": set_up, "fights/{fight}/audit": {}}
     for route in (route for resource in resources() for route in resource.routes if not route.path.startswith("/")):
-        path = route.path.format(**parts)
+        path = filled(route.path, character=twin.victim, member="m3")
         if route.method == "GET":
             # A new field in a query is a KeyError here, until it is given values above.
             asked = (
@@ -111,7 +119,7 @@ def attempts(twin, reader):
     bodies = ({}, {"who": twin.victim}, {"character": twin.victim, "cure": True, **WHY}, {"hours": 1_000})
     (commands,) = (resource for resource in resources() if resource.name == "commands")
     for route, body in itertools.product(commands.routes, bodies):
-        path = route.path.format(fight=1, character=twin.victim, dispute=1, member="m3")
+        path = filled(route.path, character=twin.victim, member="m3")
         yield f"POST {path} {body}", _read(reader.send("POST", path, body))
 
 

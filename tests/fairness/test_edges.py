@@ -12,7 +12,7 @@ import pytest
 from tests.fairness.test_logfile import HEADER, read
 from tests.fairness.test_merkle import LEAVES, subtree
 from tests.fairness.test_receipts import CHECKPOINT, RECEIPT, SIGNER, broken
-from tracker.fairness import beacon, canonical, dice, lines, logfile
+from tracker.fairness import beacon, canonical, dice, lines, logfile, parsing
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import from_hex
 from tracker.fairness.lines import Joined, Unreadable, read_lines
@@ -153,7 +153,7 @@ def test_a_receipt_is_found_under_two_layers_of_escapes(text):
 
 
 def test_a_long_text_is_parsed_where_as_many_values_are_not(monkeypatch):
-    monkeypatch.setattr(logfile, "MAX_VALUES", 3)
+    monkeypatch.setattr(parsing, "MAX_VALUES", 3)
     assert logfile.parse_line(b'{"a":["a long text",1]}') == {"a": ["a long text", 1]}
     assert logfile.parse_line(b'{"a":[1,2,3]}') is None
 

@@ -63,7 +63,7 @@ REFUSED = {
     "a web page": (b"<!doctype html>\n<p>Log in</p>", "not a proof"),
     "a picture": (b"\x89PNG\r\n\x1a\n\0\0", "not a proof"),
     "deep nesting": (b"[" * 100_000, "not a proof"),
-    "a later format": (CLEAN.replace(b"log/1", b"log/2"), "this verifier reads reckon-log/1"),
+    "a later format": (CLEAN.replace(b"log/1", b"log/3"), "reckon-log/3.*needs a newer release"),
     "only a header": (HEADER, "cut off"),
     "cut off": (CLEAN[:5000], "cut off"),
     "cut off in gzip": (gzip.compress(CLEAN)[:-5], "cut off"),

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from api.app import resources
 from api.cli import reckon
 from tests.promises.golden import releases
-from tests.support.http import HOST_TOKEN
+from tests.support.http import HOST_TOKEN, filled
 from tests.support.skirmish import SeededSite, skirmish
 from tracker.application import repository
 from tracker.config import SQLITE_FILE
@@ -123,7 +123,7 @@ def test_a_campaign_under_newer_rules_says_so_on_every_route_and_holds_up_no_oth
     site, newer, known = downgraded
     before = rows_of(site, newer.id)
     for route in (route for resource in resources() for route in resource.routes if not route.path.startswith("/")):
-        path = route.path.format(fight=1, dispute=1, character="c1", member="m1")
+        path = filled(route.path)
         response = newer.send(route.method, path)
         error = response.get_json()["error"]
         assert (response.status_code, error["code"], NAMED in error["message"]) == (409, "newer_rules", True), path

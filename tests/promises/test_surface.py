@@ -47,6 +47,9 @@ def test_the_document_names_every_field_of_a_games_sheet_and_settings(tmp_path, 
 
     with Site(tmp_path) as site:
         moderator, _ = skirmish(site, rules, version=version)
+        if version > 1:  # A sheet has no `fields` until one is filled in.
+            moderator.post("fields", {"name": "Luck", "kind": "number"})
+            moderator.post("characters/c1/fields", {"values": {"f1": {"number": 3}}})
         assert fields(schemas["Sheet"]) == moderator.items("characters")[0].keys()
         assert fields(schemas["Fight"]["properties"]["settings"]) == moderator.get("fights/1")["settings"].keys()
 

@@ -118,3 +118,9 @@ class Caller:
 def _succeeded(response):
     assert response.status_code < 300, f"{response.status_code} {response.text}"
     return response
+
+
+def filled(path, **parts):
+    """A route's path, with the first of everything unless `parts` names another."""
+    firsts = {"character": "c1", "member": "m1", "group": "g1", "field": "f1", "ask": "a1", "prepared": "p1"}
+    return path.format(**{"fight": 1, "dispute": 1, "roll": 1, "submission": "s1", **firsts, **parts})

@@ -3,6 +3,7 @@
 import pytest
 
 from api.app import resources
+from tests.support.http import filled
 from tests.support.skirmish import SET_UPS, SHEETS, SeededSite, audited, skirmish, until
 
 WHY = {"reason": "I have seen the dice."}
@@ -28,6 +29,30 @@ BOTH = {
     "fights/{fight}/pass": {},
     "rest": {"characters": ["c1"], "hours": 8},
     "upgrade": {},
+    "close": {"successor": "5a" * 16},
+    "members/{member}/key": {},
+    "fights/{fight}/resume": {},
+    "transfers": {"from": "c1", "to": "stash", "item": "bandage"},
+    "loot": {"shares": [{"to": "c1", "item": "medkit"}]},
+    "groups": {"name": "Scouts"},
+    "groups/{group}": {"name": "Lookouts"},
+    "groups/{group}/join": {"characters": ["c1"]},
+    "groups/{group}/meet": {"other": "g1"},
+    "fields": {"name": "Luck", "kind": "number"},
+    "fields/{field}": {"name": "Fate"},
+    "characters/{character}/fields": {"values": {"f1": {"number": 3}}},
+    "asks": {"characters": ["c1", "c2"], "dice": "1d6"},
+    "fights/{fight}/name_fight": {"name": "The barn"},
+}
+NOT_TRIED = {
+    # They open or abandon the throw.
+    *(f"fights/{{fight}}/{action}" for action in ("cut", "rewind", "end", "drop_witness")),
+    # They are a witness's or a player's own.
+    *(f"fights/{{fight}}/{action}" for action in ("anchor", "link", "cosign")),
+    *("witnesses", "characters/{character}/acknowledge", "submissions"),
+    # They settle something that is in no fight.
+    *("submissions/{submission}/accept", "submissions/{submission}/decline", "seals/withdraw"),
+    *("rolls/{roll}/reveal", "asks/{ask}/roll", "asks/{ask}/withdraw"),
 }
 MEDDLING = {
     "horde": {
@@ -53,12 +78,14 @@ MEDDLING = {
         "fights/{fight}/improvise": {**ANA, "text": "Ducks."},
         "fights/{fight}/react": {**ANA, "reaction": "take"},
         **{f"fights/{{fight}}/{action}": ANA for action in ("protect", "flee", "rejoin")},
+        "characters/{character}/reload": {"weapon": "pistol"},
+        "characters/{character}/unload": {"weapon": "pistol"},
         "library/weapons": {"name": "nailgun", "damage": "9d6"},
         "library/items": {"name": "stew", "life": 9},
         "library/enemies": {"name": "spitter", "max_life": 9},
     },
 }
-OF_THE_LOG = ("size", "receipt", "story")
+OF_THE_LOG = ("size", "receipt", "story", "name")
 """What narration and others' events may change in a fight as it is shown."""
 
 
@@ -69,20 +96,19 @@ def meddling(rules):
 
 def test_every_command_is_tried_here():
     (commands,) = (resource for resource in resources() if resource.name == "commands")
-    allowed = {f"fights/{{fight}}/{action}" for action in ("cut", "rewind", "end")}
-    assert {route.path for route in commands.routes} - allowed == {*meddling("horde"), *meddling("d20")}
+    assert {route.path for route in commands.routes} - NOT_TRIED == {*meddling("horde"), *meddling("d20")}
 
 
-@pytest.mark.parametrize("dice", ["cut", "beacon"])
-def test_a_moderator_who_has_seen_the_throw_cannot_steer_it(tmp_path, relay, rules, dice):
+@pytest.mark.parametrize(("dice", "version"), [("cut", 1), ("cut", 2), ("beacon", 1), ("beacon", 2)])
+def test_a_moderator_who_has_seen_the_throw_cannot_steer_it(tmp_path, relay, rules, dice, version):
     def outcome(name, tries):
         with SeededSite(tmp_path / name, beacon_url=relay.url) as site:
-            moderator, player = skirmish(site, rules, dice=dice, settings={"wait_seconds": 600})
+            moderator, player = skirmish(site, rules, version=version, dice=dice, settings={"wait_seconds": 600})
             moderator.invite("Quentin", "c2")
             until(moderator, dice)
             waiting = player.get("fights/1")["waiting"]
             for path, body in tries.items():
-                address = path.format(fight=1, character="c1", member="m3", dispute=1)
+                address = filled(path, member="m3", group="g2")
                 reply = moderator.send("POST", address, body)
                 assert reply.status_code in (200, 201, 409) or path.endswith("/faces"), (path, reply.text)
             assert player.get("fights/1")["waiting"] == waiting
@@ -100,9 +126,9 @@ def test_a_moderator_who_has_seen_the_throw_cannot_steer_it(tmp_path, relay, rul
     assert outcome("meddled", meddling(rules)) == left_alone
 
 
-@pytest.mark.parametrize("dice", ["cut", "beacon"])
-def test_a_rewind_over_a_waiting_throw_is_named_as_that(site, rules, dice):
-    moderator, player = skirmish(site, rules, dice=dice)
+@pytest.mark.parametrize(("dice", "version"), [("cut", 1), ("cut", 2), ("beacon", 1), ("beacon", 2)])
+def test_a_rewind_over_a_waiting_throw_is_named_as_that(site, rules, dice, version):
+    moderator, player = skirmish(site, rules, version=version, dice=dice)
     start = moderator.get("fights/1")["size"]
     until(moderator, dice)
     moderator.post("fights/1/rewind", {"to": start, **WHY})

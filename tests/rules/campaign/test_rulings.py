@@ -18,7 +18,7 @@ def test_harm_is_a_stamina_change_with_its_cause():
 
 
 def test_harm_down_to_minus_the_maximum_kills():
-    game = party()
+    game = party(version=1)
     assert rule(game, "c1", set={"stamina": -16})[-1].kind == "character_died"
     with pytest.raises(NotNow, match="Ana is dead"):
         rule(game, "c1", set={"stamina": 5})

@@ -1,6 +1,7 @@
 """What holds for any legal play, with rulings, reinforcements and withdrawals at every kind of wait."""
 
 import json
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -86,7 +87,14 @@ def test_faces_typed_one_at_a_time_give_what_all_at_once_give(seed):
     at_once = Game("horde", seed=seed, dice="table", settings=slowly.given[0][1]["settings"])
     for name, args in commands:
         at_once.give(name, **args)
-    assert outcomes(at_once) == outcomes(slowly)
+    assert list(map(without_slates, outcomes(at_once))) == list(map(without_slates, outcomes(slowly)))
+
+
+def without_slates(event):
+    """A slate cites events by number, and faces typed one at a time take more of them."""
+    if event.kind not in ("fight_started", "fighters_joined"):
+        return event
+    return replace(event, sheets=tuple(replace(fighter, slate=None) for fighter in event.sheets))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -125,5 +133,6 @@ def test_a_fight_rewound_to_its_start_and_played_alike_ends_alike(seed):
     played, sheets = game.given[before:], game.sheets()
     game.give("rewind", to=size, reason="Once more.")
     assert not any(every("throw_opened", game.give(name, **args)) for name, args in played)
-    assert game.sheets() == sheets
+    # Only the rewind's flag tells the two apart.
+    assert [{**sheet, "flags": None} for sheet in game.sheets()] == [{**sheet, "flags": None} for sheet in sheets]
     assert audit(BytesIO(game.file(1)), check_signature=check_ed25519).checks["dice"] == "proved"
