@@ -43,6 +43,8 @@ class Form:
     """Paths and bodies that are posted first, for a form that a plain campaign does not offer."""
     by: str = "moderator"
     """Or a `player` with no character, or a `visitor` to a campaign that has moved here."""
+    leaves: bool = False
+    """Once it is sent, the browser loads another page."""
     twin: bool = False
     """It is made by the same call as another in this list."""
 
@@ -104,12 +106,25 @@ FORMS = [
     prepared("preparation", "Delete", before=DRAFT),
     prepared("preparation", "Load drafts and notes", needs={"[name=file]": PRIVATE}),
     of_ana("play/notes.js", "Notes"),
-    Form("home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", **HOST}),
+    Form("home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", **HOST}, leaves=True),
     Form("arriving.js", "Prepare a move", at="/", needs={"The campaign's link on the old server": ELSEWHERE, **HOST}),
     Form("arriving.js", "Continue from a file", at="/", needs={"[type=file]": export, **HOST}),
     Form("home.js", "Forget", at="/"),
-    Form("campaign/settings.js", "Save", at="#settings", edit=("Bite die", 7, "campaign.settings.bite_die")),
-    Form("campaign/upgrade.js", "See what is new", at="#settings", version=1, does=r"^campaign\.version"),
+    Form(
+        "campaign/settings.js",
+        "Save",
+        at="#settings",
+        edit=("Bite die", 7, "campaign.settings.bite_die"),
+        flags={"ruling": ALL},
+    ),
+    Form(
+        "campaign/upgrade.js",
+        "See what is new",
+        at="#settings",
+        version=1,
+        does=r"^campaign\.version",
+        flags={"steered": ALL},
+    ),
     Form("campaign/settings.js", "Connect", at="#settings"),
     Form(
         "campaign/moving.js",
@@ -122,12 +137,20 @@ FORMS = [
         "campaign/moving.js",
         "Take my seat after a move",
         by="visitor",
+        leaves=True,
         needs={
             "Your personal link from the old server": f"{ELSEWHERE}#token=x&key={sha256(PATS_KEY.encode()).hexdigest()}"
         },
         does=r"^members\.m2\.(has_token|awaited)$",
     ),
-    Form("campaign/restores.js", "Declare a restore", at="#settings", needs=REASON, does=r"^campaign\.restores\.0\."),
+    Form(
+        "campaign/restores.js",
+        "Declare a restore",
+        at="#settings",
+        needs=REASON,
+        does=r"^campaign\.restores\.0\.",
+        flags={"restored": ALL},
+    ),
     Form(
         "campaign/restores.js",
         "More was lost",
@@ -135,11 +158,12 @@ FORMS = [
         before=(("restores", {"reason": "The disk failed."}),),
         needs={"The highest lost receipt": lost_receipt},
         does=r"^campaign\.restores\.0\.lost$",
+        flags={"restored": ALL},
     ),
     Form("campaign/own-link.js", "Get new words", at="#proof", by="player", does=r"^members\.m4\.(key|fingerprint)$"),
     Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
     of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),
-    of_pat("New link"),
+    of_pat("New link", flags={"seat_changed": PATS}),
     of_pat("Hand over", does=r"^members\.m[12]\.role$", twin=True),
     Form(
         "campaign/removing.js",
@@ -147,8 +171,9 @@ FORMS = [
         at="#members",
         within=".entry[data-key=m2]",
         does=r"^members\.(m2\.|m3\.delegated)|^characters\.c[13]\.(rescue|player|delegate)$",
+        flags={"seat_changed": PATS},
     ),
-    of_pat("Revoke the link", does=r"^members\.m2\.has_token"),
+    of_pat("Revoke the link", does=r"^members\.m2\.has_token", flags={"seat_changed": PATS}),
     in_fight(
         "campaign/disputes.js",
         "Dispute this fight",
@@ -177,7 +202,14 @@ FORMS = [
         needs={"[type=file]": CSV},
         does=r"^characters\.c4|^campaign\.characters",
     ),
-    of_ana("play/gear.js", "Gear", rules="d20", needs={"Item": "Rope"}, does=r"^characters\.c1\.items\.Rope$"),
+    of_ana(
+        "play/gear.js",
+        "Gear",
+        rules="d20",
+        needs={"Item": "Rope"},
+        does=r"^characters\.c1\.items\.Rope$",
+        flags={"ruling": ANA},
+    ),
     Form("play/gear.js", "Hand out loot", at="#settings", needs={"Item": "Rope"}, does=r"\.0\.stash\.Rope$"),
     Form("play/groups.js", "Form a group", at="#settings", needs={"Name": "Scouts"}, does=r"^campaign\.groups\.1"),
     in_groups("Rename"),
@@ -185,7 +217,9 @@ FORMS = [
     in_groups("Meet", does=r"^campaign\.groups|^characters\.c3\.group$"),
     Form("campaign/fields.js", "Add a field to the sheets", at="#settings", needs={"Name": "Age"}, does=r"fields\.2"),
     Form("campaign/fields.js", "Change", at="#settings", edit=("Name", "Sneak", "campaign.fields.0.name")),
-    of_ana("play/own-fields.js", "Fill in", edit=("Stealth", 9, "characters.c1.fields.f1.number")),
+    of_ana(
+        "play/own-fields.js", "Fill in", edit=("Stealth", 9, "characters.c1.fields.f1.number"), flags={"ruling": ANA}
+    ),
     Form(
         "play/submissions.js",
         "Submit a character",
@@ -215,9 +249,15 @@ FORMS = [
     in_preparation("preparation", "Delete", BOSS, AMBUSH, within=".tile[data-key=p1]", does=r"^drafts\.p1\."),
     in_preparation("preparation", "Load drafts and notes", needs={"[type=file]": private_file}, does=r"^drafts\.p1\."),
     of_ana("play/notes.js", "Notes", edit=("Notes", "Afraid of dogs.", "notes.c1.player")),
-    of_ana("play/rulings.js", "Ruling", needs=REASON, edit=("Speed", 9, "characters.c1.speed")),
+    of_ana("play/rulings.js", "Ruling", needs=REASON, edit=("Speed", 9, "characters.c1.speed"), flags={"ruling": ANA}),
     of_ana(
-        "play/rulings.js", "Ruling", rules="d20", needs=REASON, edit=("Combat", 9, "characters.c1.combat"), twin=True
+        "play/rulings.js",
+        "Ruling",
+        rules="d20",
+        needs=REASON,
+        edit=("Combat", 9, "characters.c1.combat"),
+        twin=True,
+        flags={"ruling": ANA},
     ),
     of_ana("play/rulings.js", "Secret ruling", needs=REASON),
     of_ana(
@@ -227,26 +267,55 @@ FORMS = [
     ),
     of_ana("play/character.js", "Delegate"),
     of_ana("play/character.js", "Reveal secrets"),
-    of_ana("games/horde/index.js", "Repair armour", does=r"^characters\.c1\.(armour|guard)$"),
+    of_ana("games/horde/index.js", "Repair armour", does=r"^characters\.c1\.(armour|guard)$", flags={"ruling": ANA}),
     of_ana(
         "games/d20/index.js", "Use an item", rules="d20", does=r"^characters\.c1\.(life|pool\.value|items\.medkit)$"
     ),
-    of_ana("games/d20/index.js", "Effort", rules="d20", needs=REASON, does=r"^characters\.c1\.endurance$", twin=True),
-    in_library("Spear", edit=("To hit", 1, "library.spear.to_hit")),
-    in_library("Add a weapon", needs={"Name": "Rake", "Damage": "1d6"}, does=r"^library\.rake\.", twin=True),
-    in_library("Add an item", needs={"Name": "Rope"}, does=r"^library\.rope\.", twin=True),
-    in_library("Add an enemy", needs={"Name": "Rat"}, does=r"^library\.rat\.", twin=True),
+    of_ana(
+        "games/d20/index.js",
+        "Effort",
+        rules="d20",
+        needs=REASON,
+        does=r"^characters\.c1\.endurance$",
+        twin=True,
+        flags={"ruling": ANA},
+    ),
+    in_library("Spear", edit=("To hit", 1, "library.spear.to_hit"), flags={"steered": ALL}),
+    in_library(
+        "Add a weapon",
+        needs={"Name": "Rake", "Damage": "1d6"},
+        does=r"^library\.rake\.",
+        twin=True,
+        flags={"steered": ALL},
+    ),
+    in_library("Add an item", needs={"Name": "Rope"}, does=r"^library\.rope\.", twin=True, flags={"steered": ALL}),
+    in_library("Add an enemy", needs={"Name": "Rat"}, does=r"^library\.rat\.", twin=True, flags={"steered": ALL}),
     in_fight("replay/naming.js", "Fight 1", at="/fights/1", edit=("Name", "The mill", "fight.name")),
-    in_fight("play/moderating.js", "Time limit"),
+    in_fight("play/moderating.js", "Time limit", flags={"steered": FIGHTERS}),
     in_fight("play/moderating.js", "Reinforce", needs=REASON, twin=True),
     in_fight("play/moderating.js", "Reinforce", rules="d20", needs=REASON, twin=True),
-    in_fight("play/moderating.js", "End the fight", needs=REASON, does=FIGHT + r"|\.(defence|guard)$", twin=True),
+    in_fight(
+        "play/moderating.js",
+        "End the fight",
+        needs=REASON,
+        does=FIGHT + r"|\.(defence|guard)$",
+        twin=True,
+        flags={"abandoned": FIGHTERS},
+    ),
     Form(
         "campaign/witnesses.js", "Compare the words", dice="witnessed", needs={"The eight words that they posted": "?"}
     ),
-    in_fight("play/rewinding.js", "Rewind", needs=REASON, does=r"^fight\.|^characters\.c1\."),
+    in_fight(
+        "play/rewinding.js", "Rewind", needs=REASON, does=r"^fight\.|^characters\.c1\.", flags={"steered": FIGHTERS}
+    ),
     in_fight("play/waiting.js", "Enter", dice="table"),
-    in_fight("games/horde/fight.js", "Withdraw someone", needs=REASON, does=FIGHT + r"|c1\.(defence|guard)$"),
+    in_fight(
+        "games/horde/fight.js",
+        "Withdraw someone",
+        needs=REASON,
+        does=FIGHT + r"|c1\.(defence|guard)$",
+        flags={"steered": FIGHTERS},
+    ),
     in_fight("games/horde/fight.js", "Release enemies"),
     in_fight("games/horde/fight.js", "Narrate", needs={"What happens": "Rain."}),
     in_fight(
@@ -262,6 +331,7 @@ FORMS = [
         rules="d20",
         needs=REASON,
         edit=("No way out", True, "fight.place.sealed"),
+        flags={"steered": FIGHTERS},
     ),
     in_fight("games/d20/fight.js", "Ruling on an enemy", rules="d20", needs=REASON),
     Form("play/warnings.js", "+1 h", does=TIME + r"|^characters\.c2\.|^infections"),

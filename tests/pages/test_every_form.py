@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 from playwright.sync_api import expect
@@ -150,8 +151,9 @@ def opened(stage, page, moderator, form):
     user = moderator.invite("Quinn") if form.by == "player" else moderator
     if form.by == "visitor":
         user = moderator.with_token(None)
-    page.goto(stage.link(user, form.at if form.at.startswith("/fights") else ""))
-    expect(page.locator("h1")).to_be_visible()
+    if form.at != "/" or form.button == "Forget":
+        page.goto(stage.link(user, form.at if form.at.startswith("/fights") else ""))
+        expect(page.locator("h1")).to_be_visible()
     if form.module == "campaign/own-link.js":
         button(page, "Your link").click()
         button(page, "I have saved it").click()
@@ -186,14 +188,15 @@ def enter(element, label, value):
         control.fill(str(value))
 
 
-def insist(page, element, moderator):
+def insist(page, element, moderator, form):
     """Sends it as someone would who reads no warning, and returns the parts of the state that this changed."""
     before, size, address = state_of(moderator), moderator.get()["size"], page.url
     for _ in range(3):
         if element.count() and moderator.get()["size"] == size and page.url == address:
-            element.locator("[type=submit]").click()
+            with page.expect_event("load") if form.leaves else nullcontext():
+                element.locator("[type=submit]").click()
             expect(page.locator("form[aria-busy]")).to_have_count(0)
-            if address.endswith("/"):
+            if form.at == "/":
                 break
     after = state_of(moderator)
     return {path for path in before.keys() | after.keys() if before.get(path) != after.get(path)}
@@ -210,7 +213,7 @@ def flags(changed):
 @pytest.mark.parametrize("form", FORMS, ids=str)
 def test_a_form_changes_nothing_that_its_user_did_not_ask_for(stage, page, form):
     moderator = campaign_for(stage, form)
-    changed = insist(page, opened(stage, page, moderator, form), moderator)
+    changed = insist(page, opened(stage, page, moderator, form), moderator, form)
     assert not unasked(form, changed)
 
     moderator = campaign_for(stage, form)
@@ -220,7 +223,7 @@ def test_a_form_changes_nothing_that_its_user_did_not_ask_for(stage, page, form)
     move_everything(moderator, form)
     if form.at != "/":
         expect(page).to_have_title(re.compile("Moved"))
-    moved = insist(page, element, moderator)
+    moved = insist(page, element, moderator, form)
     assert unasked(form, moved) == ({form.edit[2]} if form.edit else set())
     assert not form.does or form.button == "Rewind" or (changed and moved), "it was never sent"
     assert flags(changed | moved) == {f"flags.{who}.{kind}" for kind, whom in form.flags.items() for who in whom}
