@@ -54,7 +54,8 @@ def draft_from(campaign: Campaign, body: DraftBody, draft: str = "") -> Draft:
         sheet = _checked(campaign, "npc", book.commands[AddCharacter.command], {**body.npc, "name": body.name})
         return Draft(id=draft, name=body.name, npc=with_known_names(book, campaign.state, sheet))
     unveil: type = book.commands[Unveil.command]
-    kinds = next((one.shape.item for one in fields_of(unveil) if one.name == "kinds"), None)
+    named_as = getattr(unveil, "enemy_field", "")
+    kinds = next((one.shape.item for one in fields_of(unveil) if one.name == named_as), None)
     if kinds is None:
         raise NoSuch(said("The {name} rules have no kinds of enemy.", name=campaign.state.rules), "kind")
     return Draft(id=draft, name=body.name, kind=_checked(campaign, "kind", kinds.cls, body.kind or {}))

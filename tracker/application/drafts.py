@@ -128,9 +128,9 @@ def unveiling(campaign: Campaign, used: Iterable[Draft], group: str | None = Non
     book, used = campaign.book, list(used)
     characters = [{**one.npc, "name": one.name, "npc": True, "group": group} for one in used if one.npc]
     kinds = [one.kind for one in used if one.kind]
-    return book.codec.load(
-        book.commands[Unveil.command], {"characters": characters, **({"kinds": kinds} if kinds else {})}
-    )
+    unveil = book.commands[Unveil.command]
+    assert issubclass(unveil, Unveil)
+    return book.codec.load(unveil, {"characters": characters, **({unveil.enemy_field: kinds} if kinds else {})})
 
 
 def after_unveiling(campaign: Campaign, unveil: Command) -> CampaignState:

@@ -102,11 +102,12 @@ class DefineEnemy(stocking.DefineEnemy):
 
 @dataclass(frozen=True, kw_only=True)
 class Unveil(unveiling.Unveil):
-    kinds: Annotated[tuple[Kind, ...], Length(0, MAX_ENTRIES)] = ()
+    enemy_field = "bestiary"
+    bestiary: Annotated[tuple[Kind, ...], Length(0, MAX_ENTRIES)] = ()
 
     def decide(self, context: Context) -> None:
         """It replaces no entry, so it can do no more than a set-up, and raises no flag."""
-        for kind in self.kinds:
+        for kind in self.bestiary:
             if kind.name in additions(context.campaign.library).enemies:
                 raise Malformed(say("The library has that name already. Choose another."), "name")
             DefineEnemy(**vars(kind)).decide(context)
