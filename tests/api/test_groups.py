@@ -140,3 +140,28 @@ def test_each_group_has_its_own_post_which_can_list_gear(camp):
     (everyone,) = camp.ana.get("post", format="text")["items"]
     assert all(part in everyone for part in ("Scouts", "Main group", "Ana")) and "Œuf" not in everyone
     assert camp.ana.send("GET", "post?group=g7").status_code == 422
+
+
+def test_a_proof_holds_what_others_did_meanwhile(camp):
+    camp.fight("c1", "c2")
+    for path, body in (
+        ("loot", {"shares": [{"to": "c3", "item": "bandage", "count": 3}, {"to": "c4", "item": "bandage"}]}),
+        ("transfers", {"from": "c3", "to": "c4", "item": "bandage"}),
+        ("rest", {"characters": ["c3", "c4"], "hours": 8, "ration": "bandage"}),
+        ("clock/advance", {"group": "g2", "hours": 1}),
+    ):
+        camp.moderator.post(path, body)
+    camp.moderator.post("fights/1/deadline", {"seconds": 3600})
+    verdict = camp.ana.get("fights/1/audit")
+    assert verdict["ok"] and verifies(camp.ana, "fights/1/proof")
+    assert not any(flag["kind"] == "ruling" for flag in verdict["flags"])
+
+
+def test_a_proof_of_version_1_holds_the_rest_of_someone_outside_its_fight(site):
+    moderator = site.campaign("d20", version=1)
+    for name in ("Ana", "Ben"):
+        moderator.post("characters", {"name": name})
+    moderator.post("fights", {"party": ["c1"], "enemies": [{"kind": "brute"}]})
+    moderator.post("rest", {"characters": ["c2"], "hours": 1})
+    moderator.post("fights/1/advance")
+    assert verifies(moderator, "fights/1/proof")

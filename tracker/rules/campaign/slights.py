@@ -1,4 +1,7 @@
-"""Whom gear, a rest and passing time single out between fights. It is part of the flags' fold."""
+"""Whom gear, a rest and passing time single out between fights. It is part of the flags' fold.
+
+A fight's proof knows only that fight's characters, but also holds commands that name others.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -33,7 +36,7 @@ def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[s
         left_out += [who for who in at_hand if handed and who not in ends and (group_of[who] in groups or who in alone)]
     if command.command == "rest":
         named = set(command.args.get("characters") or ())
-        groups = {campaign.group_of(who) for who in named} or {command.args.get("group")}
+        groups = {campaign.group_of(who) for who in named if who in campaign.characters} or {command.args.get("group")}
         for who in at_hand:
             if groups.isdisjoint((None, group_of[who])):
                 left_out += [who] * (who in alone)
@@ -59,8 +62,9 @@ def _changed_by_hand(given: Given, *, some_left_out: bool) -> Iterator[str]:
             taken = one["matters"] and (one["item"] != _STAPLE or some_left_out)
         else:
             taken = choice == "gear"
-        if taken and one["source"] not in (None, "stash") and not given.campaign.characters[one["source"]].out_of_play:
-            yield one["source"]
+        source = one["source"] not in (None, "stash") and given.campaign.characters.get(one["source"])
+        if taken and source and not source.out_of_play:
+            yield source.id
         if choice == "found" and one["matters"]:
             yield one["target"]
 
