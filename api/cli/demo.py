@@ -68,7 +68,9 @@ def _tour(site: str, horde: Group, d20: Group, witnessed: Group, key: bytes, hos
         "Its proof. Save it, then run: reckon verify FILE": (
             f"{site}/api/v1/campaigns/{horde.campaign.id}/fights/{fatal}/proof"
         ),
-        "A campaign under the d20 rules": f"{site}/c/{d20.campaign.id}#token={d20.tokens['m1']}",
+        "A campaign under the d20 rules, with two groups, a stash and a sealed ambush": (
+            f"{site}/c/{d20.campaign.id}#token={d20.tokens['m1']}"
+        ),
         f"A witnessed fight. Its witness's words: {fingerprint(key)}": (
             f"{site}/c/{witnessed.campaign.id}/fights/1#token={witnessed.tokens['m1']}"
         ),

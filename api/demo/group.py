@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from tracker.application.preparing import Preparation
 from tracker.application.service import Done, Service
 from tracker.rules.campaign.configuring import CreateCampaign
 from tracker.rules.commands import Action, Command
@@ -14,7 +15,7 @@ class Group:
     def __init__(self, service: Service, **campaign: Any) -> None:
         self.service = service
         self.tokens: dict[str, str] = {}
-        self._follow(service.create(rulebook(campaign["rules"]).codec.load(CreateCampaign, campaign), version=None))
+        self.follow(service.create(rulebook(campaign["rules"]).codec.load(CreateCampaign, campaign), version=None))
 
     def give(self, command: str, /, **fields: Any) -> Done:
         book = self.campaign.book
@@ -24,13 +25,17 @@ class Group:
         """A character's own player gives it, if they have one and may. An action goes to the latest fight."""
         fight = self.campaign.state.fights_started if isinstance(command, Action) else None
         by = by or (self.player_of(command.actor) if command.giver == "actor" else "m1")
-        return self._follow(self.service.give(self.campaign, command, by, fight=fight))
+        return self.follow(self.service.give(self.campaign, command, by, fight=fight))
 
-    def seat(self, sheet: dict[str, Any]) -> None:
+    def seat(self, sheet: dict[str, Any]) -> str:
         self.give("add_character", **sheet)
+        who = f"c{len(self.campaign.state.characters)}"
         if not sheet.get("npc"):
-            who = f"c{len(self.campaign.state.characters)}"
             self.give("add_member", name=f"{sheet['name']}'s player", characters=[who])
+        return who
+
+    def preparation(self) -> Preparation:
+        return Preparation(self.service, self.campaign, "m1")
 
     def player_of(self, who: str | None) -> str:
         return next((one.id for one in self.campaign.state.members.values() if who in one.characters), "m1")
@@ -49,7 +54,7 @@ class Group:
                 self.take(self.campaign.book.rules.tactic(fight.board))
             between()
 
-    def _follow(self, done: Done) -> Done:
+    def follow(self, done: Done) -> Done:
         self.campaign = done.campaign
         if token := self.service.token_issued(done):
             self.tokens[f"m{len(self.campaign.state.members)}"] = token

@@ -22,6 +22,11 @@ def test_whatever_the_dice_the_demo_has_its_story_and_verifies(tmp_path, seed):
         assert any(kind == "character_died" and data["cause"] == "infection" for kind, data in events)
         assert horde.items("infections")[0]["minutes_left"] > 0
         assert horde.items("fights")[-1]["waiting"]["for"] == "rescue"
+        camp, scouts = d20.get()["groups"]
+        assert camp["stash"]["tinned peaches"] < 9 and scouts["clock"] == camp["clock"] + 3 * 60
+        assert (d20.get("fights/3")["name"], d20.get("fights/3")["status"]) == ("The pharmacy", "open")
+        assert d20.get("fights/3/audit")["prepared"][0]["others"] == 0
+        assert not any(flag["kind"] == "ruling" for sheet in d20.items("characters") for flag in sheet["flags"])
         for stranger in (horde, d20):
             fights = stranger.items("fights")
             assert len(fights) >= 3
