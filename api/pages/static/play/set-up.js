@@ -17,7 +17,8 @@ const CHANCES = [95, 80, 50];
 export const freeCharacters = (session) =>
   session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight).map(({ id, name }) => [id, name]);
 
-const nameField = ({ campaign }) => campaign.version > 1 && text("name", t("Name, if you like"), { maxlength: 100 });
+const nameField = ({ campaign }, hint) =>
+  campaign.version > 1 && text("name", t("Name, if you like"), { maxlength: 100, hint });
 
 /** `draft` makes it the dialog for a drafted encounter: its words, more fields, drafts to choose from, and `send`. */
 export function setUpFight(session, draft = {}) {
@@ -34,7 +35,7 @@ export function setUpFight(session, draft = {}) {
       draft.before,
       several("party", t("Party"), offered, { value: together }),
       game.setUpFields(draft.view ?? session, offered),
-      nameField(session),
+      nameField(session, draft.send && t("Everyone sees it once the fight starts.")),
       draft.after,
     ),
     panel,
@@ -100,7 +101,7 @@ class Odds {
     clearTimeout(this.#timer);
     const { party = [], opponents } = setUp;
     const lacksSide = !party.length || opponents?.length === 0 || opponents?.some((who) => party.includes(who));
-    if (lacksSide || form.querySelector("input:invalid")) return this.#draw({ incomplete: true });
+    if (lacksSide || form.querySelector("input:invalid:not([name=''])")) return this.#draw({ incomplete: true });
     this.#draw(this.#known.get(asked));
     if (this.#known.has(asked)) return;
     // A forecast is heavy work for the server, so one waits for another, and is dropped if it is out of date by then.
