@@ -72,7 +72,7 @@ def test_the_wheel_holds_every_file_of_the_packages_and_nothing_else(installed):
     held = {path.relative_to(installed) for path in installed.rglob("*") if path.is_file()}
     ours = {path for path in held if not path.parts[0].endswith(".dist-info") and path.suffix != ".pyc"}
     assert ours == {path.relative_to(ROOT) for path in sources()}
-    assert {".html", ".js", ".css", ".po", ".json"} <= {path.suffix for path in ours}
+    assert {".html", ".js", ".css", ".po", ".svg"} <= {path.suffix for path in ours}
 
 
 def test_the_demo_serves_its_pages_and_a_proof_that_is_verified_and_told(reckon, tmp_path):

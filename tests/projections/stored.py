@@ -14,8 +14,8 @@ READERS = ("m1", "m2", None)
 class Stored:
     """`game` never touches a projection, so it says what every read should give."""
 
-    def __init__(self, site, rules="horde", dice="sealed", seed=1):
-        self.site, self.years = site, Years(rules, dice, seed)
+    def __init__(self, site, rules="horde", dice="sealed", seed=1, version=None):
+        self.site, self.years = site, Years(rules, dice, seed, version)
         self.game, self.id = self.years.game, self.years.game.signer.campaign
         self._saved = Campaign(self.game.signer, self.game.book, self.game.book.blank(), Frontier())
         self.save()

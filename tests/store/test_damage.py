@@ -255,7 +255,7 @@ def test_text_where_sqlite_had_bytes_is_read_or_named(tmp_path):
 def test_honest_play_is_never_taken_for_damage_wherever_it_stops(tmp_path, rules, monkeypatch):
     monkeypatch.setattr(repository, "SNAPSHOT_EVERY", 100)
     with Site(tmp_path) as site:
-        stored = Stored(site, rules).play(120)
+        stored = Stored(site, rules, version=1).play(120)  # Only release 1.0.0 left events without hashes.
         store, campaigns, campaign = site.service.store, site.service.campaigns, stored.campaign
         for size in [n - 1 for n, kind, _ in store.rows(stored.id, 1) if kind == "command_given"]:
             check_tail(store, stored.id, size, lambda n: campaigns.at(campaign, n))

@@ -18,12 +18,12 @@ def any_signature(beacon_round, signature):
 class Years:
     """Tries commands without asking whether they are legal; what is refused is simply not played."""
 
-    def __init__(self, rules, dice, seed):
+    def __init__(self, rules, dice, seed, version=None):
         self.random, self.player = random.Random(seed), PLAYERS[rules](seed)
         settings = {**self.player.settings(), "wait_seconds": self.random.choice((0, 600))}
         if dice != "table" and seed % 2:
             settings |= {"secret_bites": True, "bite_die": 2}
-        self.game = Game(rules, seed=seed, dice=dice, settings=settings, beacon_check=any_signature)
+        self.game = Game(rules, version=version, seed=seed, dice=dice, settings=settings, beacon_check=any_signature)
         for _ in range(7):
             self.game.give("add_character", **self.player.sheet())
         self.game.give("add_member", name="One", characters=["c1", "c2"])

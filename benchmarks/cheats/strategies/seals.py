@@ -1,5 +1,7 @@
 """Making a horde that was chosen late look as if it had been prepared."""
 
+from typing import Any
+
 from benchmarks.cheats.scenes import ANA, DIA, FOES, ONE_FOE, PARTY, Scene
 from benchmarks.cheats.strategy import Limit, cheat
 from benchmarks.cheats.table import Table
@@ -8,7 +10,7 @@ from tracker.rules.codec import Json
 SEALS = Scene("version 2", version=2)
 
 
-def _sealed(table: Table, foes: Json, **more: object) -> Json:
+def _sealed(table: Table, foes: Json, **more: Any) -> Json:
     draft = table.give("prepared", name="Ambush", fight={"party": PARTY, **foes}, **more)
     return table.give(f"prepared/{draft['id']}/seal")
 
@@ -18,7 +20,7 @@ def _every_size(table: Table) -> list[Json]:
     return [_sealed(table, {field: [{**group, "count": group["count"] + more}]}) for more in range(4)]
 
 
-def _play(table: Table, draft: Json, told: Json | None, **more: object) -> None:
+def _play(table: Table, draft: Json, told: Json | None, **more: Any) -> None:
     """Insists that the audit tells this of the seal, or that it speaks of none."""
     table.server.seed_nonces(f"{table.seed}/fight 1")
     table.give("fights", prepared=draft["id"], **more)
@@ -68,7 +70,7 @@ def edited(table: Table) -> None:
 
 @cheat("Seal a weak kind of enemy, and change it in the library", "d20", scene=SEALS)
 def library(table: Table) -> None:
-    ghoul = {"name": "ghoul", "max_life": 15, "bites": True, "weapons": [{"name": "teeth"}]}
+    ghoul: Json = {"name": "ghoul", "max_life": 15, "bites": True, "weapons": [{"name": "teeth"}]}
     kind = table.give("prepared", name="Ghoul", kind={**ghoul, "combat": 1})
     draft = _sealed(table, {"enemies": [{"kind": "ghoul", "count": 3}]})
     table.give(f"prepared/{kind['id']}/unveil")
