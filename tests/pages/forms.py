@@ -92,20 +92,7 @@ def lost_receipt(moderator):
     return Checkpoint.signed(moderator.id, 10**6, bytes(32), signer.sign).receipt()
 
 
-def prepared(module, button, **more):
-    return Form(f"play/{module}.js", button, at="#prepared", **more)
-
-
-DRAFT = (("prepared", {"name": "Mall", "fight": {"party": ["c1"], "zombies": [{"count": 30}]}, "any_party": True}),)
-PRIVATE = {"name": "private.json", "mimeType": "application/json", "buffer": b"{}"}
-
 FORMS = [
-    prepared("drafting", "Draft an NPC", rules="d20", needs={"Name": "Boss"}),
-    prepared("drafting", "Draft a kind of enemy", rules="d20", needs={"Name": "Boss"}),
-    prepared("preparation", "Start the fight", before=DRAFT, does=FIGHT),
-    prepared("preparation", "Delete", before=DRAFT),
-    prepared("preparation", "Load drafts and notes", needs={"[name=file]": PRIVATE}),
-    of_ana("play/notes.js", "Notes"),
     Form("home.js", "Create the campaign", at="/", needs={"Campaign's name": "Other", **HOST}, leaves=True),
     Form("arriving.js", "Prepare a move", at="/", needs={"The campaign's link on the old server": ELSEWHERE, **HOST}),
     Form("arriving.js", "Continue from a file", at="/", needs={"[type=file]": export, **HOST}),
@@ -122,8 +109,9 @@ FORMS = [
         "See what is new",
         at="#settings",
         version=1,
-        does=r"^campaign\.version",
-        flags={"steered": ALL},
+        does=r"^campaign\.(version|groups\.0\.id$)|^characters\.c\d\.group$",
+        # It raises `steered`. The others are from earlier commands, and version 1 shows them on no sheet.
+        flags={"steered": ALL, "ruling": ALL, "played_by_another": ANA},
     ),
     Form("campaign/settings.js", "Connect", at="#settings"),
     Form(

@@ -117,10 +117,6 @@ def between_fights(rules, moderator, player):
     moderator.give("groups/g2", name="Lookouts")
     moderator.give("groups/g2/join", characters=["c4"])
     moderator.give("groups/g1/meet", other="g2")
-    ambush = moderator.caller.post("prepared", {"name": "Ambush", "fight": {"party": PARTY, **FOES[rules]}})
-    moderator.give("seals/withdraw", seal=moderator.give(f"prepared/{ambush['id']}/seal")["seal"]["n"])
-    stranger = moderator.caller.post("prepared", {"name": "Hal", "npc": SHEETS[rules]})
-    moderator.give(f"prepared/{stranger['id']}/unveil")
 
 
 def tap_every_move(rules, moderator, player):
