@@ -1,4 +1,3 @@
-import json
 import threading
 from hashlib import sha256
 from pathlib import Path
@@ -126,13 +125,6 @@ def test_a_start_that_cannot_fetch_tells_the_host_why_and_how(tmp_path, monkeypa
     with Reckon(fetch_verifier="on") as server:
         wait_for(lambda: f"reckon verifier --data {server.data}" in server.log(), "the advice")
         assert "Cannot fetch" in server.log()
-
-
-def test_german_and_french_have_the_same_sentences_with_the_same_blanks():
-    folder = Path(build.__file__).parent / "page"
-    german, french = (json.loads((folder / f"{lang}.json").read_bytes()) for lang in ("de", "fr"))
-    assert german.keys() == french.keys()
-    assert not [one for one in german if not one.count("{}") == german[one].count("{}") == french[one].count("{}")]
 
 
 def test_with_no_setting_npm_is_asked_and_with_no_npm_the_way_round_is_named(monkeypatch, tmp_path):

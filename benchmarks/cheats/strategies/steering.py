@@ -1,6 +1,7 @@
 """The moderator's choices within a fight, and deadlines."""
 
 from benchmarks.cheats.scenes import BEN, CEM, DEADLINES, DIA, FOES, PARTY
+from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import Limit, cheat
 from benchmarks.cheats.table import Table
 
@@ -18,6 +19,14 @@ def pass_over(table: Table) -> None:
 @cheat("Enter Dia as an NPC, seat her player, and skip her turns", "d20", sheets=lambda game: {DIA: {"npc": True}})
 def skipped_as_an_npc(table: Table) -> None:
     pass_over(table)
+
+
+@cheat("Rename the fight before every move", scene=VERSION_2)
+def rename(table: Table) -> None:
+    def meddle() -> None:
+        table.act("name_fight", name=f"After event {table.fight['size']}")
+
+    table.fight_out(meddle)
 
 
 @cheat("Pass over reactions", "d20", sheets=lambda game: {who: {"reaction": "ask"} for who in PARTY})
