@@ -12,7 +12,7 @@ import { clock, infections } from "./clock.js";
 import { fightCard } from "./fight.js";
 import { stashes } from "./gear.js";
 import { fightsOnTable } from "./news.js";
-import { party } from "./party.js";
+import { isLiving, party } from "./party.js";
 import { askedOfMe, rolls } from "./rolls.js";
 import { setUpFight } from "./set-up.js";
 import { submissions, submitButton } from "./submissions.js";
@@ -77,7 +77,8 @@ const firstSteps = (session) =>
 
 export function ownPage(session) {
   const own = fightsOnTable(session).filter((fight) => fight.combatants.some(({ id }) => session.mine.includes(id)));
-  const sheets = session.mine.map((who) => sheetCard(session, session.sheet(who)));
+  const mine = session.mine.map((who) => session.sheet(who));
+  const sheets = mine.sort((one, other) => isLiving(other) - isLiving(one)).map((sheet) => sheetCard(session, sheet));
   const submit = submitButton(session, "primary");
   const fights = (open) =>
     own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));

@@ -5,7 +5,7 @@ import { save } from "../kit/clipboard.js";
 import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { several } from "../kit/fields.js";
-import { number, percent, t } from "../kit/language.js";
+import { listed, number, percent, t } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
 import { awaited, badge, button, card, deed, named, note } from "../kit/parts.js";
 import { draftEncounter, draftKind, draftNpc, withDrafts } from "./drafting.js";
@@ -66,6 +66,15 @@ function odds(session, { id, revision }) {
   return data && h("p", h("b", percent(data.win.share)), " ", t("to win"));
 }
 
+/** A sealed draft cannot be opened for editing, so its tile says who is in it. */
+function cast(session, drafts, fight) {
+  const [game, { view, npcs }] = [gameOf(session), withDrafts(session, drafts)];
+  const names = (ids = []) => ids.map((id) => session.sheet(id)?.name ?? Object.fromEntries(npcs)[id]);
+  const groups = (fight[game.FOES] ?? []).map((group) => `${number(group.count ?? 1)}\u00a0×\u00a0${game.foeName(view, group)}`);
+  const [party, foes] = [names(fight.party), [...groups, ...names(fight.opponents)]].map(listed);
+  return h("p.muted", named(foes ? t("{party} against {foes}", { party, foes }) : party));
+}
+
 const withdrawButton = (session, n) => deed(t("Withdraw the seal"), () => session.write("seals/withdraw", { seal: n }), SMALL);
 
 function tile(session, drafts, draft, saved) {
@@ -93,6 +102,7 @@ function tile(session, drafts, draft, saved) {
     ),
     played && h("p.muted", t("Played as fight {n}.", { n: played })),
     seal?.intact === false && note("bad", h("p", t("An NPC or the library has changed, so this seal cannot be opened."))),
+    fight && cast(session, drafts, fight),
     fight && odds(session, draft),
     h(
       "div.actions",

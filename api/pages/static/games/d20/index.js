@@ -241,6 +241,8 @@ const enemyGroups = (session, groups, least) =>
     { add: t("Add a group"), least },
   );
 
+export const foeName = (session, { kind }) => nameOf(session, "enemies", kind);
+
 export const setUpFields = (session) => [
   enemyGroups(session, [{ count: 5 }], 1),
   choice("first", t("Who goes first"), [

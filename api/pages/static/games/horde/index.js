@@ -175,6 +175,8 @@ const zombieGroups = (groups, least) =>
     { add: t("Add a group"), least },
   );
 
+export const foeName = (session, { name }) => name ?? t("Zombies");
+
 export function setUpFields(session, free) {
   const against = ({ target }) => {
     for (const part of target.form.querySelectorAll("[data-against]"))

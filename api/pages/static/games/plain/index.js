@@ -54,6 +54,8 @@ export function plainPages(name, newest, version) {
 
     /** The list whose first group the odds' slider sizes. */
     FOES: schema.foe_groups,
+    /** What the enemies in one group of that list are called. */
+    foeName: () => t("Enemies"),
     setUpFields: (session, characters) => fieldsFor(without(start_fight.fields, "party"), { characters }),
     mayReinforce: () => Boolean(reinforce),
     reinforceFields: (session, fight, characters) =>
