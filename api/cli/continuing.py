@@ -2,19 +2,25 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
 from api.cli.jobs import data_option, plain_errors
+from api.http.request_schemas import parse_json
+from api.http.responses import ApiError
+from api.routes.private_file import checked_drafts, private_file_from, take_in
+from tracker.application.campaign import Campaign
 from tracker.application.continuing import continue_from, successor_of
 from tracker.application.service import Service
 from tracker.config import load_config
 from tracker.fairness.logfile import LogFile, Unreadable
+from tracker.rules.refusal import Refusal
 from tracker.rules.roster import in_order
 from tracker.rules.state import CampaignState
+from tracker.store import Unavailable
 
 
 @click.command("continue")
@@ -23,8 +29,11 @@ from tracker.rules.state import CampaignState
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with the new `id` and the moderator's `token`.")
 @click.option("--member", metavar="ID", help="Which moderator gets the token, such as m1.")
 @click.option("--name-successor", is_flag=True, help="Only print the link that the old server needs to close it.")
+@click.option("--private", type=click.File("rb"), metavar="FILE", help="The moderator's file of drafts and notes.")
 @plain_errors()
-def continue_campaign(file: BinaryIO, data: Path, as_json: bool, member: str | None, name_successor: bool) -> None:
+def continue_campaign(
+    file: BinaryIO, data: Path, as_json: bool, member: str | None, name_successor: bool, private: BinaryIO | None = None
+) -> None:
     """Continue a campaign on this server from FILE, its export. It is safe while serving.
 
     FILE is audited first, and all of it is written or nothing. If the old server still runs, use --name-successor,
@@ -39,15 +48,46 @@ def continue_campaign(file: BinaryIO, data: Path, as_json: bool, member: str | N
                 raise click.ClickException(str(why)) from None
             link = f"{site}/c/{successor}"
             return click.echo(json.dumps({"id": successor, "link": link}) if as_json else link)
-        done = continue_from(service, file, member)
+        with _blaming_private():
+            filed = private_file_from(parse_json(private.read())) if private else None
+
+        def check(campaign: Campaign) -> None:
+            if filed:
+                with _blaming_private():
+                    checked_drafts(campaign, filed)
+
+        done = continue_from(service, file, member, check=check)
         token, campaign = service.token_issued(done), service.campaigns.get(done.campaign.id)
+        loaded, failure = None, None
+        try:
+            loaded = take_in(service.store, campaign, filed) if filed else None
+        except (Refusal, Unavailable) as why:
+            # The campaign is here by now, so its link must still be printed.
+            failure = why
     move, link = campaign.state.moves[-1], f"{site}/c/{campaign.id}#token={token}"
     abandoned = sorted(done.campaign.state.fights)
     if as_json:
         facts = {"consent": move.consent, "withheld": move.withheld, "abandoned": abandoned}
-        return click.echo(json.dumps({"id": campaign.id, "token": token, "link": link, **facts}))
-    click.echo(f"{campaign.state.name} goes on here as {campaign.id}.\nThe moderator's link:\n  {link}")
-    return click.echo("\n".join(_news(campaign.state, abandoned)))
+        private_facts = {"private": loaded} if loaded else {}
+        click.echo(json.dumps({"id": campaign.id, "token": token, "link": link, **facts, **private_facts}))
+    else:
+        click.echo(f"{campaign.state.name} goes on here as {campaign.id}.\nThe moderator's link:\n  {link}")
+        click.echo("\n".join(_news(campaign.state, abandoned)))
+        if loaded:
+            click.echo(
+                "Drafts added: {drafts}. Notes added: {notes}. Notes passed over: {passed_over}.".format(**loaded)
+            )
+    if failure:
+        raise click.ClickException(f"The campaign is here, but load its drafts and notes again on its page. {failure}")
+    return None
+
+
+@contextmanager
+def _blaming_private() -> Iterator[None]:
+    try:
+        yield
+    except (ApiError, Refusal) as why:
+        raise click.BadParameter(str(why), param_hint="--private") from None
 
 
 def _news(state: CampaignState, abandoned: list[int]) -> Iterator[str]:

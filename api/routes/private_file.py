@@ -10,13 +10,15 @@ from api.http.reply_schemas import Reply, several, text, whole, with_receipt
 from api.http.request_schemas import PLAIN, parse_json, schema_for, validated
 from api.http.routing import Routes
 from api.routes.draft_bodies import DraftBody, DraftId, draft_from
-from tracker.application.drafts import MAX_DRAFTS, Drafts, DraftStore
+from tracker.application.campaign import Campaign
+from tracker.application.drafts import MAX_DRAFTS, Draft, Drafts, DraftStore
 from tracker.application.notes import Audience, Notes, NoteText, insist_on_writable
 from tracker.language.phrases import said
 from tracker.rules.campaign.moving import CampaignId
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.values import CharacterId, Hash, Length, Number
+from tracker.store import Store
 
 routes = Routes("private_file")
 FORMAT = "reckon-private/1"
@@ -80,45 +82,59 @@ def get_private_file(call: Call) -> Json:
 @routes.post("private", who="moderator", bodies=[schema_for(PrivateFile)], gives=with_receipt(Loaded), costly=True)
 def load_private_file(call: Call) -> Json:
     """Take in the file from before a move. It overwrites nothing, and sealed encounters stay sealed."""
-    campaign, store = call.campaign, call.service.store
+    campaign = call.campaign
     insist_on_writable(campaign)
     given = parse_json(call.request.get_data())
-    file = PLAIN.load(PrivateFile, validated(schema_for(PrivateFile), given))
+    file = private_file_from(given)
+
+    def write() -> Json:
+        return {**take_in(call.service.store, campaign, file), "receipt": campaign.receipt}
+
+    return call.service.do_once(campaign, call.by, call.once(given), write)
+
+
+def private_file_from(given: Json) -> PrivateFile:
+    return PLAIN.load(PrivateFile, validated(schema_for(PrivateFile), given))
+
+
+def checked_drafts(campaign: Campaign, file: PrivateFile) -> list[Draft]:
+    """Refuses a file that does not fit the campaign."""
     if file.campaign not in (campaign.id, *(move.predecessor for move in campaign.state.moves)):
         raise Malformed(said("This file belongs to another campaign."), "campaign")
-    filed = [
+    return [
         replace(draft_from(campaign, one, one.id), salt=one.salt, commitment=one.commitment, played=one.played)
         for one in file.drafts
     ]
 
-    def write() -> Json:
-        counts = {"drafts": 0, "notes": 0, "passed_over": 0}
 
-        def change(drafts: Drafts) -> None:
-            new = [one for one in filed if one.id not in drafts.by_id]
-            for one in filed:
-                # Encounters name drafts by id, so these cannot be given new ones.
-                if (here := drafts.by_id.get(one.id)) and here.made_by:
-                    raise NotNow(said("The draft {name} is in the way. Delete it, and try again.", name=here.name))
-            drafts.by_id = dict(
-                sorted((drafts.by_id | {one.id: one for one in new}).items(), key=lambda one: int(one[0][1:]))
-            )
-            drafts.made = max([drafts.made, *(int(one.id[1:]) for one in new)])
-            counts["drafts"] = len(new)
+def take_in(store: Store, campaign: Campaign, file: PrivateFile) -> dict[str, int]:
+    """Gives the counts of `Loaded`."""
+    filed = checked_drafts(campaign, file)
+    counts = {"drafts": 0, "notes": 0, "passed_over": 0}
 
-        kept = DraftStore(store, campaign.id)
-        here = kept.read().by_id
-        # A file that is loaded where it was made finds its own drafts.
-        filed[:] = [one for one in filed if one.id not in here or here[one.id].name != one.name]
-        kept.change(change)
-        notes = Notes(store, campaign)
-        for one in file.notes:
-            known = one.character in campaign.state.characters
-            present = notes.read(one.character, one.note).text if known else None
-            if present == "":
-                notes.write(one.character, one.note, one.text, 0)
-            if present != one.text:
-                counts["notes" if present == "" else "passed_over"] += 1
-        return {**counts, "receipt": campaign.receipt}
+    def change(drafts: Drafts) -> None:
+        new = [one for one in filed if one.id not in drafts.by_id]
+        for one in filed:
+            # Encounters name drafts by id, so these cannot be given new ones.
+            if (here := drafts.by_id.get(one.id)) and here.made_by:
+                raise NotNow(said("The draft {name} is in the way. Delete it, and try again.", name=here.name))
+        drafts.by_id = dict(
+            sorted((drafts.by_id | {one.id: one for one in new}).items(), key=lambda one: int(one[0][1:]))
+        )
+        drafts.made = max([drafts.made, *(int(one.id[1:]) for one in new)])
+        counts["drafts"] = len(new)
 
-    return call.service.do_once(campaign, call.by, call.once(given), write)
+    kept = DraftStore(store, campaign.id)
+    here = kept.read().by_id
+    # A file that is loaded where it was made finds its own drafts.
+    filed[:] = [one for one in filed if one.id not in here or here[one.id].name != one.name]
+    kept.change(change)
+    notes = Notes(store, campaign)
+    for one in file.notes:
+        known = one.character in campaign.state.characters
+        present = notes.read(one.character, one.note).text if known else None
+        if present == "":
+            notes.write(one.character, one.note, one.text, 0)
+        if present != one.text:
+            counts["notes" if present == "" else "passed_over"] += 1
+    return counts

@@ -6,7 +6,9 @@ from dataclasses import replace
 from io import BytesIO
 
 import pytest
+from click.testing import CliRunner
 
+from api.cli import reckon
 from tests.support.http import HOST_TOKEN, Caller, Site
 from tests.support.party import SET_UP, seated
 from tracker.application.drafts import DraftStore, start_of
@@ -220,3 +222,34 @@ def test_drafts_and_notes_move_in_the_moderators_file_and_a_seal_survives(site, 
         moved.post("fights", {"prepared": draft})
         assert verdict_of(moved).prepared[1].before == n
         assert "campaign" in campaign(new).refuses("private", file, 422)["fields"]
+
+
+def test_the_command_line_takes_the_moderators_file_in_or_writes_nothing(site, tmp_path):
+    moderator = campaign(site)
+    draft = ambush(moderator, "horde")
+    n = moderator.post(f"prepared/{draft}/seal")["seal"]["n"]
+    moderator.post("characters/c1/notes", {"note": "moderator", "text": "Verräterin"})
+    (tmp_path / "export").write_bytes(moderator.download("export"))
+    file, data = moderator.get("private"), tmp_path / "new"
+
+    def run(text):
+        (tmp_path / "private").write_text(text, "utf-16")
+        arguments = ["continue", tmp_path / "export", "--data", data, "--private", tmp_path / "private", "--json"]
+        return CliRunner().invoke(reckon, list(map(str, arguments)))
+
+    for bad, cause in [
+        ("{", "not JSON"),
+        ("{}", "format"),
+        (json.dumps(campaign(site).get("private")), "another campaign"),
+        (json.dumps({**file, "drafts": [{"id": "p1", "name": "Boss", "npc": {}}]}), "speed"),
+    ]:
+        refused = run(bad)
+        assert refused.exit_code == 2 and "--private" in refused.stderr and cause in refused.stderr
+    made = json.loads(run(json.dumps(file, ensure_ascii=False)).stdout)
+    assert made["private"] == {"drafts": 2, "notes": 1, "passed_over": 0}
+    with Site(data, secret=(data / "secret").read_text().strip()) as new:
+        assert len(new.service.store.campaigns()) == 1
+        moved = Caller(new, f"/api/v1/campaigns/{made['id']}", made["token"])
+        assert moved.get("characters/c1/notes")["moderator"]["text"] == "Verräterin"
+        moved.post("fights", {"prepared": draft})
+        assert verdict_of(moved).prepared[1].before == n

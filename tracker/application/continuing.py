@@ -1,7 +1,7 @@
 """Continues a campaign on this server from its export, which is a stranger's file: audited first, then all written."""
 
 import pickle
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from tempfile import TemporaryFile
@@ -100,8 +100,17 @@ class _Spool:
         return (pickle.load(self._file) for _ in range(self._pages))
 
 
-def continue_from(service: Service, export: Readable, moderator: str | None = None, once: Once | None = None) -> Done:
-    """Gives the command that continued it. Raises a `Refusal` or `Unavailable`, and then nothing is written."""
+def continue_from(
+    service: Service,
+    export: Readable,
+    moderator: str | None = None,
+    once: Once | None = None,
+    check: Callable[[Campaign], object] = lambda campaign: None,
+) -> Done:
+    """Gives the command that continued it. Raises a `Refusal` or `Unavailable`, and then nothing is written.
+
+    `check` is given the campaign as it would be here, and may refuse it.
+    """
     key = Key("", "host", *once) if once else None
     if done := service.recall(key):
         return done
@@ -110,6 +119,7 @@ def continue_from(service: Service, export: Readable, moderator: str | None = No
         found = _audited(service, export, spool)
         spool.flush()
         done, last = _go_on(service, found, spool, moderator)
+        check(last)
         spool.flush()
         spool.indexes.campaign = last.id
         recalled = (key, done.records[0].n, done.records[-1].n) if key else None
