@@ -4,7 +4,7 @@ import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { text, tick } from "../kit/fields.js";
 import { t } from "../kit/language.js";
-import { fillIn } from "../kit/values.js";
+import { resume } from "./resuming.js";
 import { setUpFight } from "./set-up.js";
 
 /** The API's lists of things by name are lists of rows in a form. */
@@ -60,7 +60,9 @@ export function draftNpc(session, draft, saved) {
     submit: t("Save"),
     send: ({ name, ...sheet }) => save(session, draft, { name, npc: game.sheetFrom(sheet) }, saved),
   });
-  if (draft) fillIn(dialog.querySelector("form"), { ...asRows(draft.npc), name: draft.name });
+  if (!draft) return;
+  const form = dialog.querySelector("form");
+  resume(form, { ...(form.querySelector("[data-list=items]") ? asRows(draft.npc) : draft.npc), name: draft.name });
 }
 
 export function draftKind(session, drafts, draft, saved) {

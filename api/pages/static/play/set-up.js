@@ -7,9 +7,10 @@ import { several, text } from "../kit/fields.js";
 import { percent, t } from "../kit/language.js";
 import { explain } from "../kit/notices.js";
 import { button, note } from "../kit/parts.js";
-import { fillIn, valuesOf } from "../kit/values.js";
+import { valuesOf } from "../kit/values.js";
 import { forecast } from "./odds.js";
 import { isLiving } from "./party.js";
+import { resume } from "./resuming.js";
 
 const SETTLE = 200;
 const CHANCES = [95, 80, 50];
@@ -25,7 +26,10 @@ export function setUpFight(session, draft = {}) {
   const [game, free] = [gameOf(session), freeCharacters(session)];
   const players = free.map(([id]) => id).filter((id) => !session.sheet(id).npc && session.sheet(id).status === "able");
   const together = players.filter((id) => session.sheet(id).group === session.sheet(players[0]).group);
-  const offered = [...free, ...(draft.npcs ?? [])];
+  // A draft keeps those whom it names, even while they are in another fight.
+  const named = Object.values(draft.values ?? {}).filter(Array.isArray).flat();
+  const away = session.characters.filter(({ id }) => named.includes(id) && !free.some(([one]) => one === id));
+  const offered = [...free, ...away.map(({ id, name }) => [id, name]), ...(draft.npcs ?? [])];
   const panel = h("div.odds", { role: "group", "aria-label": t("The odds") });
   const odds = new Odds(session, panel, game.FOES);
   const fields = h(
@@ -51,15 +55,6 @@ export function setUpFight(session, draft = {}) {
   if (draft.values) resume(element, draft.values);
   element.addEventListener("review", () => odds.follow(element));
   odds.follow(element);
-}
-
-/** A game's set-up may have alternative parts, chosen by a select with no name. */
-function resume(element, values) {
-  for (const select of element.querySelectorAll("select[name='']")) {
-    select.value = [...select.options].find(({ value }) => values[value]?.length)?.value ?? select.value;
-    select.dispatchEvent(new Event("change"));
-  }
-  fillIn(element, { ...valuesOf(element), ...values });
 }
 
 const settled = (asking) =>
