@@ -245,12 +245,17 @@ FORMS = [
         "play/character.js",
         "Save the orders",
         edit=("When an ally needs rescuing", "Never ask me", "characters.c1.rescue"),
+        flags={"played_by_another": ANA},
     ),
     of_ana("play/character.js", "Delegate"),
     of_ana("play/character.js", "Reveal secrets"),
     of_ana("games/horde/index.js", "Repair armour", does=r"^characters\.c1\.(armour|guard)$", flags={"ruling": ANA}),
     of_ana(
-        "games/d20/index.js", "Use an item", rules="d20", does=r"^characters\.c1\.(life|pool\.value|items\.medkit)$"
+        "games/d20/index.js",
+        "Use an item",
+        rules="d20",
+        does=r"^characters\.c1\.(life|pool\.value|items\.medkit)$",
+        flags={"played_by_another": ANA},
     ),
     of_ana(
         "games/d20/index.js",
@@ -305,6 +310,7 @@ FORMS = [
         rules="d20",
         needs={"What happens": "Shouts."},
         does=r"\.acted|^fight\.waiting",
+        flags={"played_by_another": ANA},
     ),
     in_fight(
         "games/d20/fight.js",
