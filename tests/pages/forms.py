@@ -277,7 +277,7 @@ FORMS = [
     in_library("Add an item", needs={"Name": "Rope"}, does=r"^library\.rope\.", twin=True, flags={"steered": ALL}),
     in_library("Add an enemy", needs={"Name": "Rat"}, does=r"^library\.rat\.", twin=True, flags={"steered": ALL}),
     in_fight("replay/naming.js", "Fight 1", at="/fights/1", edit=("Name", "The mill", "fight.name")),
-    in_fight("play/moderating.js", "Time limit", flags={"steered": FIGHTERS}),
+    in_fight("play/moderating.js", "Time limit"),
     in_fight("play/moderating.js", "Reinforce", needs=REASON, twin=True),
     in_fight("play/moderating.js", "Reinforce", rules="d20", needs=REASON, twin=True),
     in_fight(
