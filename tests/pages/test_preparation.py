@@ -62,6 +62,7 @@ def test_an_edit_keeps_what_the_form_does_not_ask(stage):
     fight = {"party": ["c1"], "enemies": [{"kind": "crawler", "life": 1, "combat": 1}, chief]}
     camp.moderator.post("prepared", {"name": "The gate", "fight": fight})
     camp.fight("c1")
+    stage.allowed.append("409")  # It has no odds while Ana is in another fight.
     page = stage.visit(camp.moderator)
     tab(page, "Preparation")
     button(page.locator(".tile[data-key=p1]"), "Edit").click()
