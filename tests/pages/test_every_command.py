@@ -245,7 +245,14 @@ def test_every_command_of_every_role_raises_no_alarm_and_moves_nothing(stage, ru
         player.give("clock/advance", minutes=1)
     player.give("members/m1/handover")
     assert [device.disturbances() for device in devices] == [[]] * 4
-    assert [phone.questioned(), laptop.questioned()] == [[], []]
+    # A signature would give a secret roll's terms away, so the device that did not make the roll asks about it.
+    [secret] = (
+        one["n"]
+        for one in api.items("events")
+        if one.get("kind") == "command_given" and one["data"]["by"] == "m2" and one["data"]["args"].get("secret")
+    )
+    for device in player.devices:
+        assert device.questioned() == ([] if secret in player.gave[device] else [secret])
 
     phone.page.close()
     stage.allowed.append("401")  # A read that was under way still has the old token.
