@@ -72,7 +72,7 @@ def test_a_command_whose_every_reply_is_lost_raises_nothing_then_or_when_it_is_s
 
 
 def test_a_reply_cannot_pass_off_another_move_as_the_one_that_was_sent(stage):
-    moderator, player = skirmish(stage.site)
+    moderator, player = skirmish(stage.site, version=1)  # Version 2 refuses it, since the move is signed.
     while "c1" not in until(moderator, "rescue")["waiting"]["who"]:
         moderator.post("fights/1/pass")
     page = stage.visit(player)
