@@ -30,6 +30,7 @@ SHARED = {
     "hand_over": Address("members/{member}/handover", "member"),
     "delegate": Address("characters/{character}/delegate", "sheet"),
     "give_orders": Address("characters/{character}/orders", "sheet"),
+    "acknowledge": Address("characters/{character}/acknowledge", "sheet"),
     "reveal": Address("characters/{character}/reveal", "sheet"),
     "define_field": Address("fields", "field", creates=True),
     "change_field": Address("fields/{field}", "field"),

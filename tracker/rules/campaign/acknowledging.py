@@ -25,9 +25,7 @@ class Acknowledge(Command):
     """
 
     command = "acknowledge"
-    path = "characters/{character}/acknowledge"
     giver = "player"
-    reply = "sheet"
     character: CharacterId
     through: Number
 
