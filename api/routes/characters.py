@@ -57,6 +57,7 @@ class HistoryEntry(reply_schemas.Reply):
     kind = reply_schemas.text("The event's.")
     what = reply_schemas.text(
         "`added`, `fight`, `left_fight`, `outcome`, `wound`, `healed`, `rescue`, `rescued`, `bite`, `infection`, "
+        "`treated`, "
         "`ruling`, `secret_ruling`, `death`, `retired` or `returned`."
     )
     fight = reply_schemas.whole(allow_none=True)

@@ -20,7 +20,7 @@ MAX_WOUNDS = 5
 MAX_EXCHANGE = 12
 """Steps of one attack, which a chain of rescues can make long. Its middle is left out."""
 
-_RULINGS = ("infection_ruled", "infection_ruled_in_secret")
+_RULINGS = ("infection_ruled", "infection_ruled_in_secret", "infection_treated")
 _BITES = ("bitten", "bite_checked")
 _DECISIONS = (CommandGiven.kind, "clock_advanced")
 _FRESH_STARTS = ("character_added", "character_returned")

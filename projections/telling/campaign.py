@@ -8,6 +8,7 @@ from tracker.rules.campaign import campaign_events as table
 from tracker.rules.campaign import infection_events as infection
 from tracker.rules.campaign import sheet_events as sheets
 from tracker.rules.campaign.acknowledging import FlagsAcknowledged
+from tracker.rules.campaign.remedies import InfectionTreated
 from tracker.rules.campaign.upgrading import CampaignUpgraded
 from tracker.rules.events import SheetChanged
 
@@ -23,6 +24,8 @@ NARRATION = Narration(
         "secret_bites": say("secret bites"),
         "wait_seconds": say("seconds to answer"),
         "infection_base_hours": say("base hours of infection"),
+        "cures": say("cures an infection"),
+        "buys_hours": say("hours more to live"),
         "members_only": say("members only"),
         "dice": say("dice"),
         "sealed": say("sealed"),
@@ -224,6 +227,15 @@ def infection_ruled(event: infection.InfectionRuled | infection.InfectionRuledIn
 def infection_ruled_in_secret(event: infection.InfectionRuledInSecret, scene: Scene) -> Told:
     told = infection_ruled(event, scene)
     return told._replace(text=say("Secret ruling: {result}", result=told.text), quote=event.reason)
+
+
+@tells(InfectionTreated)
+def infection_treated(event: InfectionTreated, scene: Scene) -> Told:
+    """It never looks at the infection, which may be secret."""
+    text = say("If {who} was infected, it is cured.")
+    if event.hours:
+        text = say("If {who} is infected, it kills {time} later.", time=duration(event.hours * 60))
+    return Told(text.given(who=scene.name(event.who)), tone="good", mark="house")
 
 
 @tells(infection.SecretRulingMade)

@@ -25,7 +25,7 @@ FIRST_GROUP = "g1"
 
 @dataclass(frozen=True, kw_only=True)
 class Mark:
-    """A bite, or a ruling on an infection. It stays after a rewind, since the rewind can be rewound."""
+    """A bite, a remedy or a ruling on an infection. It stays after a rewind, since the rewind can be rewound."""
 
     n: int
     bite: bool
@@ -36,6 +36,8 @@ class Mark:
     undone: bool = False
     exposed: bool = False
     """It is public only because its pepper was used again after a reveal. The rules still take it for a secret."""
+    delay: Annotated[int, Since(2)] = 0
+    """The minutes that a remedy adds to the deadline that stands before it, if one does."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +75,9 @@ class Character:
         for mark in self.marks:
             if mark.undone or (mark.secret and not secrets):
                 continue
-            if mark.deadline is None:
+            if mark.delay:
+                current = current and changed(current, deadline=(current.deadline or 0) + mark.delay)
+            elif mark.deadline is None:
                 current = None
             elif not mark.bite or current is None or mark.deadline < (current.deadline or 0):
                 current = mark

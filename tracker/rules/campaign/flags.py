@@ -242,7 +242,9 @@ class Flags:
         if given.of.benefit == "aid":
             if (target := given.command.args.get("target") or who) != who:
                 pools = {one: campaign.sheet(one).pool for one in self.at_hand(given) if one != target}
-                slighted = [one for one, pool in pools.items() if pool.value < pool.full]
+                # Anyone may have a secret bite, so a remedy passes over the unhurt too.
+                treated = "infection_treated" in given.kinds
+                slighted = [one for one, pool in pools.items() if treated or pool.value < pool.full]
         elif not given.fight:
             return
         elif given.of.benefit == "escape":

@@ -143,6 +143,8 @@ function told(session, entry, who) {
       entry.saved ? t("Was rescued by {name}", { name }) : t("{name} stepped in, and became the target", { name }),
     bite: () => t("Bitten · {time}", { time: duration(entry.hours * 60) }),
     infection: () => (entry.hours ? t("Infection set to {time}", { time: duration(entry.hours * 60) }) : t("Cured")),
+    treated: () =>
+      entry.hours ? t("Took a remedy that buys {time}", { time: duration(entry.hours * 60) }) : t("Took a cure"),
     ruling: () => t("Ruling"),
     secret_ruling: () => t("Secret ruling"),
     death: () =>
