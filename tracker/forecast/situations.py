@@ -39,7 +39,8 @@ def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situati
     named = {who for roster in start.rosters().values() for who in roster if who in campaign.characters}
     characters: Roster[Character] = Roster()
     for who in named:
-        characters[who] = changed(campaign.characters[who], sheet=campaign.sheet(who), fight=None, marks=())
+        one = campaign.characters[who]
+        characters[who] = changed(one, sheet=campaign.sheet(who), fight=None, marks=(), bitten_on_record=one.openly_bitten)
     scratch = changed(
         book.blank(),
         dice="table",

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from tracker.rules.shapes import changed
 from tracker.rules.values import Between, Internal, Some
 
 WaitSeconds = Annotated[int, Between(0, 90 * 24 * 3600)]
+News = Literal["bite", "bite_check", "infected", "cured", "death"]
+"""What everyone knows. A `bite_check` is a secret one, whatever it showed; `infected` is by no bite of this fight."""
 
 
 class Pool(NamedTuple):
@@ -79,6 +81,13 @@ class Board(Generic[S]):
     def status(self, who: str) -> str:
         """Override this if a fight has statuses of its own, such as `hidden`."""
         return self.sheet(who).status
+
+    def take_note(self, who: str, news: News) -> None:
+        """From version 2 on, the campaign's events call it as they are applied. It never learns a secret."""
+
+    def left_out_by(self, who: str) -> list[str]:
+        """The allies whom this character's standing orders would leave in danger, for the audit's flags."""
+        return []
 
 
 B = TypeVar("B", bound=Board[Any])

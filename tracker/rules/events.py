@@ -38,6 +38,8 @@ class Conduct(NamedTuple):
     helped: tuple[str, ...] = ()
     refused: tuple[str, ...] = ()
     """Somebody chose to help them, or chose not to."""
+    partial: bool = False
+    """Its actor means to help one ally and not the others, or to leave them all."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
-from tracker.rules.board import Board, Library, Settings, Sheet
+from tracker.rules.board import Board, Library, News, Settings, Sheet
 from tracker.rules.carrying import Stash
 from tracker.rules.lineage import Closure, Continuation, Restore
 from tracker.rules.own_fields import FieldValue, OwnField, Submission
@@ -64,6 +64,12 @@ class Character:
     drift: Annotated[int, Since(2)] = 0
     """How far changes of group have moved their deadlines, for a witness who learns of a secret one later."""
     fields: Annotated[dict[str, FieldValue], Since(2)] = field(default_factory=dict)
+    bitten_on_record: Annotated[bool, Since(2)] = False
+    """In a stand-in campaign, which has no earlier marks: what their joining recorded."""
+
+    @property
+    def openly_bitten(self) -> bool:
+        return self.bitten_on_record or (bool(self.marks) and self.unexposed().infection(secrets=False) is not None)
 
     @property
     def out_of_play(self) -> bool:
@@ -222,6 +228,10 @@ class Fight:
         if self.version == 1:
             return Joining(n=0, throws=0, commitment=self.peppers[who])
         return next((one for one in reversed(self.joinings[who]) if one.throws < throw), self.joinings[who][0])
+
+    def take_note(self, who: str, news: News) -> None:
+        if self.version > 1:
+            self.board.take_note(who, news)
 
     def is_undone(self, n: int) -> bool:
         return any(span.after < n <= span.through for span in self.undone)

@@ -13,6 +13,7 @@ from tracker.rules.campaign.infection_events import InfectionRuled
 from tracker.rules.campaign.sheet_events import CharacterAdded, OrdersGiven
 from tracker.rules.commands import Command
 from tracker.rules.refusal import Malformed, NotNow, Refusal
+from tracker.rules.shapes import fields_of
 from tracker.rules.state import FIRST_GROUP, CampaignState
 from tracker.rules.values import CharacterId, GroupId, Hours, Length, Name, Since
 
@@ -103,7 +104,9 @@ class GiveOrders(CharacterCommand):
         sheet = context.living(self.character).sheet
         orders = {name: getattr(self, name) for name in sheet.ORDERS if getattr(self, name) is not None}
         if not orders:
-            raise Malformed(say("Give at least one of: {fields}.", fields=fields(*sheet.ORDERS)))
+            kind: type = type(sheet)
+            known = (one.name for one in fields_of(kind) if one.shape.since <= context.version)
+            raise Malformed(say("Give at least one of: {fields}.", fields=fields(*filter(sheet.ORDERS.count, known))))
         if context.version > 1 and context.fight and context.fight.dice == "table":
             insist_on_room(context.fight)  # The server knows no face of a real die, so it has nothing to steer by.
         elif context.fight:

@@ -78,6 +78,10 @@ class SecretDieRolled(Event):
     pepper_at: Annotated[int, Since(2)] = 0
     """The event that committed its pepper."""
 
+    def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
+        if fight:
+            fight.take_note(self.who, "bite_check")
+
 
 @dataclass(frozen=True, kw_only=True)
 class DiceAwaited(Event):

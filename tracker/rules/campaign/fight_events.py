@@ -18,6 +18,8 @@ class Fighter:
     name: Name
     sheet: Sheet
     slate: Annotated[Brought | None, Since(2)] = None
+    bitten: Annotated[bool, Since(2)] = False
+    """Everyone knows of their infection."""
 
 
 def _assume(campaign: CampaignState, fighters: tuple[Fighter, ...]) -> None:
@@ -26,7 +28,7 @@ def _assume(campaign: CampaignState, fighters: tuple[Fighter, ...]) -> None:
         if known is None or known.fight is None:
             slate = Slate.of(fighter.slate) if fighter.slate else BLANK
             campaign.characters[fighter.id] = Character(
-                id=fighter.id, name=fighter.name, sheet=fighter.sheet, slate=slate
+                id=fighter.id, name=fighter.name, sheet=fighter.sheet, slate=slate, bitten_on_record=fighter.bitten
             )
 
 
@@ -41,6 +43,7 @@ def _seat(campaign: CampaignState, fight: Fight, fighters: tuple[Fighter, ...]) 
             fight.came[who] = sheet
         fight.names[who] = fighter.name
         fight.board.sheets[who] = sheet
+        fight.take_note(who, "infected" if fighter.bitten else "cured")
         campaign.update(who, fight=fight.number, last_fight=None)
 
 

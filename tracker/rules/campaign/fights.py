@@ -55,7 +55,8 @@ def muster(context: Context, rosters: dict[str, tuple[str, ...]]) -> tuple[Fight
             if who in fighters:
                 raise Malformed(say("{who} is named twice.", who=character.name), field)
             slate = character.slate.brought() if context.version > 1 else None
-            fighters[who] = Fighter(id=who, name=character.name, sheet=character.sheet, slate=slate)
+            bitten = context.version > 1 and character.openly_bitten
+            fighters[who] = Fighter(id=who, name=character.name, sheet=character.sheet, slate=slate, bitten=bitten)
         if len(fighters.keys() | (context.fight.came if context.fight else ())) > MAX_FIGHTERS:
             raise Malformed(say("At most {most} characters can take part in a fight.", most=MAX_FIGHTERS), field)
     return tuple(fighters.values())

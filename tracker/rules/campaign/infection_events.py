@@ -26,6 +26,8 @@ class Bitten(Event):
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         _mark(campaign, fight, n, self.who, self.hours, bite=True)
+        if fight:
+            fight.take_note(self.who, "bite")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +78,8 @@ class InfectionRuled(Event):
         if fight is None:
             # No rewind can reach behind this any more, so the older marks have done their work.
             campaign.update(self.who, marks=(), last_fight=None)
+        else:
+            fight.take_note(self.who, "infected" if self.hours else "cured")
         _mark(campaign, fight, n, self.who, self.hours)
 
 

@@ -29,6 +29,8 @@ class InfectionTreated(Event):
             # No rewind may reach behind this, so a cure can forget the older marks.
             campaign.update(self.who, last_fight=None)
             marks = marks if self.hours else ()
+        elif not self.hours:
+            fight.take_note(self.who, "cured")
         mark = Mark(n=n, bite=False, delay=(self.hours or 0) * 60, fight=fight.number if fight else None)
         campaign.update(self.who, marks=(*marks, mark))
 

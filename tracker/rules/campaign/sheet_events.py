@@ -63,6 +63,8 @@ class CharacterDied(SheetEvent[Sheet]):
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         SecretsRevealed(who=self.who).apply(campaign, fight, n)
         super().apply(campaign, fight, n)
+        if fight:
+            fight.take_note(self.who, "death")
 
 
 @dataclass(frozen=True, kw_only=True)
