@@ -61,6 +61,10 @@ class Narration:
     """How the hours that a bite leaves follow from what was left of the pool."""
     stranger: Callable[[str, "Scene"], Value] | None = None
     """The name of a combatant who is no character."""
+    orders: Callable[[Any, "Scene"], Value] | None = None
+    """A sheet's standing orders, in the character's own words."""
+    ahead: Callable[[str, "Scene"], dict[str, Any] | None] | None = None
+    """The move that a character in a fight has given ahead, as the API shows it."""
 
     wounds: frozenset[str] = frozenset()
     """The kinds of event that change somebody's stamina or life."""
