@@ -54,6 +54,12 @@ def status_needed(item: Item) -> str:
     return "down" if item.revives else "able"
 
 
+def suits(item: Item, status: str) -> bool:
+    """D26: an item that only treats an infection can be given to someone who is down too."""
+    only_treats = item.treats and not (item.life or item.endurance or item.revives)
+    return status == status_needed(item) or (only_treats and status == "down")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Deed(Action[Field]):
     """Given for one combatant. Only a moderator can give it for an enemy."""
@@ -104,7 +110,11 @@ class Attack(Deed):
     lure: bool = False
 
     def discretion(self, context: Context) -> str | None:
-        return "chosen_target" if side_of(self.who) == "enemies" else None
+        if side_of(self.who) == "party":
+            return None
+        # An attack on several bears on more than its `target`, so it is flagged for all.
+        own = context.play.board.frozen.weapons.get(self.weapon)
+        return "enemy_move" if own and own.targets > 1 else "chosen_target"
 
     def check(self, board: Field) -> None:
         self.insist_on_action(board)
@@ -148,6 +158,7 @@ class Attack(Deed):
             occasion="action",
             aim=self.aim,
             lure=self.lure,
+            also=blows.also_struck(play.board, self.target, play.board.frozen.weapon(self.weapon)),
             clause="D5",
         )
         blows.declare(play, attack)
@@ -168,7 +179,7 @@ class Protect(Deed):
 
 @dataclass(frozen=True, kw_only=True)
 class Approach(Deed):
-    """Get 1 closer. A character names the enemy as `target`."""
+    """Get closer. A character names the enemy as `target`."""
 
     command = "approach"
     target: Id | None = None
@@ -192,8 +203,8 @@ class Approach(Deed):
             )
 
     def perform(self, play: Play[Field]) -> None:
-        before = play.board.enemy_sheets[self.enemy].distance
-        play.emit(Approached(who=self.who, enemy=self.enemy, before=before, after=before - 1, clause="D2"))
+        before, after = play.board.enemy_sheets[self.enemy].distance, play.board.closer(self.enemy)
+        play.emit(Approached(who=self.who, enemy=self.enemy, before=before, after=after, clause="D2"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -209,16 +220,16 @@ class Use(Deed):
         self.insist_on_wits(board)
         if not board.sheet(self.who).items.get(self.item):
             raise NotNow(say("{who} has no {item} (D10).", who=named(self.who), item=Term("item", self.item)), "item")
-        target, needed = self.target or self.who, status_needed(board.frozen.item(self.item))
+        target, item = self.target or self.who, board.frozen.item(self.item)
         insist_on_present(board, target, "target")
         if side_of(target) != side_of(self.who):
             raise Malformed(say("Must be on the same side."), "target")
-        if board.status(target) != needed:
+        if not suits(item, board.status(target)):
             raise NotNow(
                 say(
                     "The {item} is for an ally who is {status}, and {target} is not (D10).",
                     item=Term("item", self.item),
-                    status=Term("word", needed),
+                    status=Term("word", status_needed(item)),
                     target=named(target),
                 ),
                 "target",
@@ -255,8 +266,11 @@ class Flee(Deed):
 
     def perform(self, play: Play[Field]) -> None:
         way = self.way_out(play.board)
-        play.emit(FlightDeclared(who=self.who, then=self.then, way=way.way, cost=way.cost, clause=way.clause))
-        if way.way in ("all_stunned", "lured"):
+        judged = play.board.stances[self.who].judged is not None
+        play.emit(
+            FlightDeclared(who=self.who, then=self.then, way=way.way, cost=way.cost, judged=judged, clause=way.clause)
+        )
+        if way.way in ("free", "all_stunned", "lured"):
             flight.pay(play, self.who, way)
 
 

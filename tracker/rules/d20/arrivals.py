@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tracker.language.phrases import say
-from tracker.rules.d20.bestiary import BESTIARY, MAX_ENEMIES, Group
+from tracker.rules.d20.bestiary import BESTIARY, MAX_ENEMIES, Group, Kind
 from tracker.rules.d20.board import Field
 from tracker.rules.d20.gear import ITEMS, WEAPONS
 from tracker.rules.d20.library import Additions, additions
@@ -17,10 +17,18 @@ _CLAUSES = {"start": "D1", "reinforce": "D20", "noise": "D17"}
 
 def in_force(play: Play[Field]) -> Additions:
     """What the fight has frozen goes before what the campaign has made of it since."""
-    return additions(play.library) | play.board.frozen
+    return additions(play.library).only(stock=False) | play.board.frozen
 
 
-def freeze(play: Play[Field], sheets: Sequence[Block], kinds: Iterable[str] = ()) -> None:
+def freeze_stock(play: Play[Field]) -> None:
+    """As a fight starts. A later change to one of the rules' own entries then never reaches it, used or not."""
+    stock = additions(play.library).only(stock=True)
+    if stock.weapons or stock.items or stock.enemies:
+        play.emit(LibraryFrozen(entries=stock))
+        freeze(play, list(stock.enemies.values()))
+
+
+def freeze(play: Play[Field], sheets: Sequence[Block | Kind], kinds: Iterable[str] = ()) -> None:
     library, frozen = additions(play.library), play.board.frozen
     weapons = {carried.name for sheet in sheets for carried in sheet.weapons}.difference(WEAPONS, frozen.weapons)
     items = {name for sheet in sheets for name in sheet.items}.difference(ITEMS, frozen.items)

@@ -8,7 +8,8 @@ from tracker.rules.campaign.clock import groups_for, pass_time
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.gear import eat
 from tracker.rules.commands import Command
-from tracker.rules.d20.actions import status_needed
+from tracker.rules.d20.actions import status_needed, suits
+from tracker.rules.d20.board import D20Settings
 from tracker.rules.d20.gear import Slug
 from tracker.rules.d20.library import additions
 from tracker.rules.d20.sheet_events import ItemSpent, effects_of, endurance_to, life_to
@@ -21,17 +22,18 @@ from tracker.rules.state import Character
 from tracker.rules.things import Thing
 from tracker.rules.values import Between, CharacterId, GroupId, Length, Reason, Since
 
-ENDURANCE_AN_HOUR = 2
-LIFE_A_NIGHT = 10
-HOURS_A_NIGHT = 8
+
+def house_numbers(context: Context) -> D20Settings:
+    assert isinstance(context.campaign.settings, D20Settings)
+    return context.campaign.settings
 
 
-def _block(character: Character) -> Block:
+def block_of(character: Character) -> Block:
     assert isinstance(character.sheet, Block)
     return character.sheet
 
 
-def _able(context: Context, who: str) -> Character:
+def able_at_rest(context: Context, who: str) -> Character:
     character = context.at_rest(who)
     if character.sheet.status != "able":
         raise NotNow(say("{who} is down.", who=character.name))
@@ -70,7 +72,7 @@ class Effort(Command):
         return self.character
 
     def decide(self, context: Context) -> None:
-        sheet = _block(_able(context, self.character))
+        sheet = block_of(able_at_rest(context, self.character))
         context.emit(EffortMade(who=self.character, cost=self.cost))
         for event in endurance_to(self.character, sheet, sheet.endurance - self.cost, "effort", "D21"):
             context.emit(event)
@@ -92,12 +94,12 @@ class UseItem(Command):
         return self.character
 
     def decide(self, context: Context) -> None:
-        user = _able(context, self.character)
-        count = _block(user).items.get(self.item)
+        user = able_at_rest(context, self.character)
+        count = block_of(user).items.get(self.item)
         if not count:
             raise NotNow(say("{who} has no {item} (D10).", who=user.name, item=Term("item", self.item)), "item")
         item = additions(context.campaign.library).item(self.item)
-        if item.smoke and not (item.life or item.endurance or item.revives):
+        if item.smoke and not (item.life or item.endurance or item.revives or item.treats):
             raise NotNow(
                 say(
                     "The {item} only helps a flight, so it would be wasted outside a fight (D10).",
@@ -107,7 +109,7 @@ class UseItem(Command):
             )
         target, needed = context.at_rest(self.target or user.id, "target"), status_needed(item)
         context.insist_on_group(target.id, user.group, "target")
-        if target.sheet.status != needed:
+        if not suits(item, target.sheet.status):
             raise NotNow(
                 say(
                     "The {item} is for someone who is {status}, and {target} is not (D10).",
@@ -120,7 +122,7 @@ class UseItem(Command):
         context.emit(ItemUsed(who=user.id, item=self.item, target=target.id, revives=item.revives > 0, clause="D21"))
         if item.has_effect or context.version == 1:
             context.emit(ItemSpent(who=user.id, item=self.item, left=count - 1, clause="D21"))
-        for event in effects_of(item, user.id, target.id, _block(target), "D21"):
+        for event in effects_of(item, user.id, target.id, block_of(target), "D21"):
             context.emit(event)
 
 
@@ -145,7 +147,7 @@ class Rest(Command):
             raise Malformed(say("Someone is named twice."), "characters")
 
     def decide(self, context: Context) -> None:
-        campaign, hours = context.campaign, self.hours or HOURS_A_NIGHT
+        campaign, hours = context.campaign, self.hours or house_numbers(context).night_hours
         for who in self.characters or ():
             context.at_rest(who, "characters")
         groups = groups_for(context, self.group, self.characters)
@@ -159,17 +161,17 @@ class Rest(Command):
         )
         context.emit(Rested(characters=rested, hours=hours, night=self.night))
         for who in rested:
-            for event in self._recovery(who, _block(campaign.characters[who]), hours):
+            for event in self._recovery(who, block_of(campaign.characters[who]), hours, house_numbers(context)):
                 context.emit(event)
         eat(context, rested, self.ration)
 
-    def _recovery(self, who: str, sheet: Block, hours: int) -> list[Event]:
-        """An hour gives back 2 endurance, and a night all of it and 10 life."""
+    def _recovery(self, who: str, sheet: Block, hours: int, settings: D20Settings) -> list[Event]:
+        """An hour gives back some endurance, and a night all of it and some life."""
         if not self.night:
-            return endurance_to(who, sheet, sheet.endurance + ENDURANCE_AN_HOUR * hours, "rest", "D21")
+            return endurance_to(who, sheet, sheet.endurance + settings.rest_endurance * hours, "rest", "D21")
         return [
             *endurance_to(who, sheet, sheet.max_endurance, "rest", "D21"),
-            *life_to(who, sheet, sheet.life + LIFE_A_NIGHT, "rest", "D21"),
+            *life_to(who, sheet, sheet.life + settings.night_life, "rest", "D21"),
         ]
 
 

@@ -1,13 +1,14 @@
 """One attack, from its declaration to its bite. Each event moves the blow on top of the board to its next stage."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from tracker.rules.d20.board import Blow, Field, Occasion, side_of
+from tracker.rules.d20.board import Blow, Field, Occasion, Sweep
 from tracker.rules.d20.odds import SIDES, Dodge, dodge_odds, hit_odds
 from tracker.rules.d20.sheets import Reaction
 from tracker.rules.events import BoardEvent, Conduct, Targeting, Trial
 from tracker.rules.shapes import changed
+from tracker.rules.values import Since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,11 +18,13 @@ class AttackDeclared(BoardEvent[Field]):
     target: str
     weapon: str
     occasion: Occasion
-    """`action`: a person chose it. `by_itself`: D4 did."""
+    """`action`: a person chose it. `by_itself`: D4 did. `sweep`: it goes on to a further target."""
     aim: Literal["legs"] | None = None
     lure: bool = False
     candidates: tuple[str, ...] | None = None
     """Those among whom D4 rolled the target."""
+    also: Annotated[tuple[str, ...], Since(2)] = ()
+    """D25: the targets that are still to come."""
     clause: str
 
     def change(self, board: Field) -> None:
@@ -32,8 +35,13 @@ class AttackDeclared(BoardEvent[Field]):
             assert board.flight
             board.flight.stage = "leaving"
             place = f"{board.label(self.target)}/parting"
+        elif self.occasion == "sweep":
+            assert board.sweep
+            place = f"{board.label(self.who)}/{board.sweep.done + 1}"
+            self._sweep_on(board, board.sweep.done + 1)
         else:
             self._take_action(board)
+            self._sweep_on(board, 1)
             place = board.label(self.who)
         legs = self.aim == "legs"
         board.blows.append(
@@ -42,15 +50,31 @@ class AttackDeclared(BoardEvent[Field]):
 
     def _take_action(self, board: Field) -> None:
         board.spend_action(self.who)
-        weapon = board.frozen.weapon(self.weapon)
         if board.side == "party":
-            board.shots += weapon.firearm
+            board.shots += board.frozen.weapon(self.weapon).firearm
             board.lure = self.who if self.lure else board.lure
-        elif not weapon.ranged:
+
+    def _sweep_on(self, board: Field, done: int) -> None:
+        board.sweep = None
+        if self.also:
+            board.sweep = Sweep(who=self.who, weapon=self.weapon, legs=self.aim == "legs", targets=self.also, done=done)
+        if board.side == "enemies" and not board.frozen.weapon(self.weapon).ranged:
             board.pressed[self.target] = board.pressed.get(self.target, 0) + 1
 
     def targeting(self, board: Field) -> Targeting | None:
         return Targeting(self.target, self.candidates) if self.candidates and len(self.candidates) > 1 else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SweepStopped(BoardEvent[Field]):
+    """The attacker fell or was stunned, or the other targets are gone."""
+
+    kind = "sweep_stopped"
+    who: str
+    clause: str = "D25"
+
+    def change(self, board: Field) -> None:
+        board.sweep = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +90,8 @@ class HitRolled(BoardEvent[Field]):
     number: int
     face: int
     hit: bool
+    hits_up_to: Annotated[int, Since(2)] = 1
+    misses_from: Annotated[int, Since(2)] = SIDES
     clause: str = "D5"
 
     def change(self, board: Field) -> None:
@@ -76,7 +102,7 @@ class HitRolled(BoardEvent[Field]):
             board.blows.pop()
 
     def trial(self) -> Trial:
-        return Trial(self.who, hit_odds(self.number)["hit"][0], SIDES, self.hit)
+        return Trial(self.who, hit_odds(self.number, self.hits_up_to, self.misses_from)["hit"][0], SIDES, self.hit)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,6 +149,8 @@ class DodgeRolled(BoardEvent[Field]):
     face: int
     detail: str
     result: Dodge
+    dodges_up_to: Annotated[int, Since(2)] = 1
+    fails_from: Annotated[int, Since(2)] = SIDES
     clause: str = "D8"
 
     def change(self, board: Field) -> None:
@@ -132,7 +160,7 @@ class DodgeRolled(BoardEvent[Field]):
             board.blows[-1].stage, board.blows[-1].grazed = "damage", self.result == "halved"
 
     def trial(self) -> Trial:
-        failing = dodge_odds(self.number, self.detail)["failed"][0]
+        failing = dodge_odds(self.number, self.detail, self.dodges_up_to, self.fails_from)["failed"][0]
         return Trial(self.who, SIDES - failing, SIDES, self.result != "failed")
 
 
@@ -197,7 +225,7 @@ class Stunned(BoardEvent[Field]):
     clause: str = "D9"
 
     def change(self, board: Field) -> None:
-        board.stances[self.who].stunned_through = board.next_turn_of(side_of(self.who))
+        board.stances[self.who].stunned_through = board.stun_ends(self.who)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """D5 to D9 and D11: an attack, step by step."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from tracker.rules.d20.blow_events import (
@@ -13,15 +14,15 @@ from tracker.rules.d20.blow_events import (
     ReactionAsked,
     ReactionChosen,
     Stunned,
+    SweepStopped,
 )
-from tracker.rules.d20.board import Blow, Field, side_of
+from tracker.rules.d20.board import Blow, Field, Sweep, side_of
 from tracker.rules.d20.gear import FISTS, Weapon, damage_of
-from tracker.rules.d20.odds import SIDES, dodges, hits
+from tracker.rules.d20.odds import SIDES, Odds, dodge_odds, dodges, hit_odds, hits
 from tracker.rules.d20.sheet_events import AmmoSpent, life_to
 from tracker.rules.d20.sheets import Reaction
 from tracker.rules.play import Play
 
-LEGS = -3
 PROTECTION = 3
 
 
@@ -34,9 +35,50 @@ def declare(play: Play[Field], attack: AttackDeclared) -> None:
         play.emit(AmmoSpent(who=attack.who, weapon=attack.weapon, slot=slot, left=weapons[slot].ammo - 1))
 
 
+def also_struck(board: Field, target: str, weapon: Weapon, among: Sequence[str] | None = None) -> tuple[str, ...]:
+    """D25: those who follow the target on their side, going round, and stand at the same distance."""
+    if weapon.targets == 1:
+        return ()
+    side = side_of(target)
+    row = list(board.able(side) if among is None else among)
+    if side == "enemies":
+        row = [who for who in row if board.enemy_sheets[who].distance == board.enemy_sheets[target].distance]
+    at = row.index(target)
+    return tuple((row[at + 1 :] + row[:at])[: weapon.targets - 1])
+
+
+def sweep_on(play: Play[Field], sweep: Sweep) -> None:
+    """D25: each further target gets an attack of their own, with no more ammunition or noise."""
+    board = play.board
+    left = [who for who in sweep.targets if board.is_able(who)]
+    if not left or not board.is_able(sweep.who) or board.is_stunned(sweep.who):
+        play.emit(SweepStopped(who=sweep.who))
+        return
+    play.emit(
+        AttackDeclared(
+            who=sweep.who,
+            target=left[0],
+            weapon=sweep.weapon,
+            occasion="sweep",
+            aim="legs" if sweep.legs else None,
+            also=tuple(left[1:]),
+            clause="D25",
+        )
+    )
+
+
+def odds_to_hit(board: Field, number: int) -> Odds:
+    return hit_odds(number, board.settings.hits_up_to, board.settings.misses_from)
+
+
+def odds_to_dodge(board: Field, number: int) -> Odds:
+    settings = board.settings
+    return dodge_odds(number, settings.detail, settings.dodges_up_to, settings.dodge_fails_from)
+
+
 def hit_number(board: Field, who: str, weapon: Weapon, *, legs: bool = False) -> int:
-    """D5, D9: combat + the weapon's modifier, and 3 less for the legs."""
-    return board.sheet(who).combat + weapon.to_hit + (LEGS if legs else 0)
+    """D5, D9: combat + the weapon's modifier, and less for the legs."""
+    return board.sheet(who).combat + weapon.to_hit - (board.settings.legs_penalty if legs else 0)
 
 
 def may_react(board: Field, who: str) -> bool:
@@ -58,7 +100,7 @@ def dodge_number(board: Field, who: str) -> int:
 
 def stun_range(board: Field, who: str, weapon: Weapon) -> int:
     """D9: fists stun with `unarmed` only."""
-    return weapon.stuns if weapon is not FISTS or board.sheet(who).unarmed else 0
+    return weapon.stuns if weapon.name != FISTS.name or board.sheet(who).unarmed else 0
 
 
 def react(play: Play[Field], wanted: Reaction, cause: Literal["standing_order", "choice", "pass"]) -> None:
@@ -69,8 +111,8 @@ def react(play: Play[Field], wanted: Reaction, cause: Literal["standing_order", 
 
 
 def stun(play: Play[Field], who: str, face: int | None = None, stuns: int | None = None) -> None:
-    """D9: until the end of the next turn of their side to begin."""
-    through = play.board.next_turn_of(side_of(who))
+    """D9: for `stun_turns` of their side's turns, from the next to begin."""
+    through = play.board.stun_ends(who)
     play.emit(Stunned(who=who, through_round=(through + 1) // 2, face=face, stuns=stuns))
 
 
@@ -110,7 +152,7 @@ def _stopped_by(board: Field, blow: Blow) -> Literal["attacker_fell", "attacker_
 
 def _roll_to_hit(play: Play[Field], blow: Blow) -> None:
     board = play.board
-    weapon = board.frozen.weapon(blow.weapon)
+    weapon, settings = board.frozen.weapon(blow.weapon), board.settings
     number = hit_number(board, blow.who, weapon, legs=blow.legs)
     face = play.roll(f"{blow.place}/hit", SIDES, "hit", blow.who)
     play.emit(
@@ -119,10 +161,12 @@ def _roll_to_hit(play: Play[Field], blow: Blow) -> None:
             target=blow.target,
             combat=board.sheet(blow.who).combat,
             modifier=weapon.to_hit,
-            aim=LEGS if blow.legs else 0,
+            aim=-settings.legs_penalty if blow.legs else 0,
             number=number,
             face=face,
-            hit=hits(face, number),
+            hit=hits(face, number, settings.hits_up_to, settings.misses_from),
+            hits_up_to=settings.hits_up_to,
+            misses_from=settings.misses_from,
         )
     )
 
@@ -130,6 +174,7 @@ def _roll_to_hit(play: Play[Field], blow: Blow) -> None:
 def _dodge(play: Play[Field], blow: Blow) -> None:
     board, who = play.board, blow.target
     endurance, number, detail = board.sheet(who).endurance, dodge_number(board, who), board.settings.detail
+    sure, hopeless = board.settings.dodges_up_to, board.settings.dodge_fails_from
     face = play.roll(f"{blow.place}/dodge", SIDES, "dodge", who)
     play.emit(
         DodgeRolled(
@@ -139,7 +184,9 @@ def _dodge(play: Play[Field], blow: Blow) -> None:
             number=number,
             face=face,
             detail=detail,
-            result=dodges(face, number, detail),
+            result=dodges(face, number, detail, sure, hopeless),
+            dodges_up_to=sure,
+            fails_from=hopeless,
         )
     )
 
@@ -156,10 +203,12 @@ def after_halving(total: int, halvings: int, target: str) -> int:
     return total // divisor if side_of(target) == "party" else -(-total // divisor)
 
 
-def _calls_for_bite_check(board: Field, blow: Blow, damage: int) -> bool:
-    """D11, for unhalved damage: the enemy bites, and leaves a character below half their maximum life."""
-    enemy, victim = board.enemy_sheets.get(blow.who), board.sheet(blow.target)
-    return bool(enemy and enemy.bites and damage and (victim.life - damage) * 2 < victim.max_life)
+def _calls_for_bite_check(board: Field, blow: Blow, damage: int, *, halved: bool) -> bool:
+    """D11: the enemy bites, and leaves a character below `bite_below` percent of their maximum life."""
+    enemy, victim, settings = board.enemy_sheets.get(blow.who), board.sheet(blow.target), board.settings
+    if not (enemy and enemy.bites and damage and settings.bite_die) or (halved and not settings.halved_bites):
+        return False
+    return max(0, victim.life - damage) * 100 < victim.max_life * settings.bite_below
 
 
 def _land(play: Play[Field], blow: Blow) -> None:
@@ -180,7 +229,7 @@ def _land(play: Play[Field], blow: Blow) -> None:
             total=total,
             halved=halved,
             damage=damage,
-            bite_check=board.settings.bite_die > 0 and not halved and _calls_for_bite_check(board, blow, damage),
+            bite_check=_calls_for_bite_check(board, blow, damage, halved=bool(halved)),
             clause="D8" if halved else "D5",
         )
     )
@@ -193,8 +242,8 @@ def _land(play: Play[Field], blow: Blow) -> None:
 
 
 def _check_bite(play: Play[Field], blow: Blow) -> None:
-    """D11: the hours left are the base + half the remaining life, rounded up."""
-    left = play.board.sheet(blow.target).life
-    hours = play.board.settings.infection_base_hours + (left + 1) // 2
+    """D11: the hours left are the base, and one for every `life_per_hour` of the remaining life, rounded up."""
+    left, settings = play.board.sheet(blow.target).life, play.board.settings
+    hours = settings.infection_base_hours + (-(-left // settings.life_per_hour) if settings.life_per_hour else 0)
     play.check_bite(f"{blow.place}/bite", blow.target, hours=hours, left=left, clause="D11")
     play.emit(BlowEnded())

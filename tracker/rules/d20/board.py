@@ -4,23 +4,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from tracker.language.phrases import said
+from tracker.language.phrases import fields, said, say
 from tracker.rules.board import Board, Settings
 from tracker.rules.d20.bestiary import MAX_ENEMIES
-from tracker.rules.d20.gear import FISTS, Modifier, Slug, Weapon
+from tracker.rules.d20.gear import FISTS, MAX_TARGETS, Endurance, Life, Modifier, Slug, Weapon
 from tracker.rules.d20.library import Additions
-from tracker.rules.d20.sheets import Block, Enemy
-from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Matches, Typed
+from tracker.rules.d20.sheets import Block, Distance, Enemy
+from tracker.rules.refusal import Malformed
+from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Matches, Since, Typed
 
 Side = Literal["party", "enemies"]
-Occasion = Literal["action", "by_itself", "counter", "parting"]
+Occasion = Annotated[Literal["action", "by_itself", "counter", "parting", "sweep"], Since(2, ("sweep",))]
 Stage = Literal["to_hit", "reaction", "asked", "dodge", "counter", "damage", "bite"]
 Departure = Literal["leave", "hide"]
+Leave = Literal["by_the_rules", "allowed", "forbidden"]
 Id = Annotated[str, Matches("[ce][1-9][0-9]{0,5}", said("a combatant's id, such as c1 or e1"))]
 EnemyId = Annotated[str, Matches("e[1-9][0-9]{0,5}", said("an enemy's id, such as e1"))]
 Tally = Annotated[int, Between(0, 10_000_000)]
-
-CHARACTER_FLEE_COST = 3
 
 
 def side_of(who: str) -> Side:
@@ -39,6 +39,32 @@ class D20Settings(Settings):
     bite_die: Annotated[int, Between(0, 1_000)] = 20
     infection_base_hours: Annotated[int, Between(1, 100_000)] = 6
 
+    # The house numbers, in the order of their clauses. The defaults are those of version 1.
+    approach_step: Annotated[int, Between(1, 1_000), Since(2)] = 1
+    hits_up_to: Annotated[int, Between(0, 20), Since(2)] = 1
+    misses_from: Annotated[int, Between(1, 21), Since(2)] = 20
+    dodges_up_to: Annotated[int, Between(0, 20), Since(2)] = 1
+    dodge_fails_from: Annotated[int, Between(1, 21), Since(2)] = 20
+    stun_turns: Annotated[int, Between(1, 10), Since(2)] = 1
+    legs_penalty: Annotated[int, Between(0, 100), Since(2)] = 3
+    bite_below: Annotated[int, Between(0, 100), Since(2)] = 50
+    halved_bites: Annotated[bool, Since(2)] = False
+    life_per_hour: Annotated[Life, Since(2)] = 2
+    endurance_to_run: Annotated[Endurance, Since(2)] = 1
+    climb_cost: Annotated[Endurance, Since(2)] = 2
+    character_flee_cost: Annotated[Endurance, Since(2)] = 3
+    noise_die: Annotated[int, Between(2, 1_000), Since(2)] = 20
+    shamblers_die: Annotated[int, Between(1, 100), Since(2)] = 4
+    noise_distance: Annotated[Distance, Since(2)] = 2
+    rest_endurance: Annotated[Endurance, Since(2)] = 2
+    night_life: Annotated[Life, Since(2)] = 10
+    night_hours: Annotated[int, Between(1, 24), Since(2)] = 8
+
+    def validate(self) -> None:
+        for good, bad in (("hits_up_to", "misses_from"), ("dodges_up_to", "dodge_fails_from")):
+            if getattr(self, good) >= getattr(self, bad):
+                raise Malformed(say("Must be above {field}.", field=fields(good)), bad)
+
     def new_board(self) -> "Field":
         return Field(settings=self)
 
@@ -51,6 +77,14 @@ class Place:
     climb: bool = False
     flee_modifier: Modifier = 0
     noise: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judgement:
+    """D22: what the moderator has decided about one combatant's flight."""
+
+    flight: Leave = "by_the_rules"
+    cost: Endurance | None = None
 
 
 @dataclass(kw_only=True)
@@ -67,6 +101,7 @@ class Stance:
     crippled: bool = False
     """For characters. An enemy has it on its sheet."""
     away: Literal["hidden", "fled"] | None = None
+    judged: Annotated[Judgement | None, Since(2)] = None
 
 
 @dataclass(kw_only=True)
@@ -84,6 +119,17 @@ class Blow:
     face: Annotated[int, Between(0, 20)] = 0
     grazed: bool = False
     """A dodge has halved it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep:
+    """D25: an attack that has more targets to come."""
+
+    who: Id
+    weapon: Slug
+    legs: bool
+    targets: Annotated[tuple[Id, ...], Length(1, MAX_TARGETS)]
+    done: Annotated[int, Between(1, MAX_TARGETS)]
 
 
 @dataclass(kw_only=True)
@@ -112,6 +158,8 @@ class Field(Board[Block]):
     enemies: Annotated[list[EnemyId], Length(0, MAX_ENEMIES)] = field(default_factory=list)
     enemy_sheets: dict[EnemyId, Enemy] = field(default_factory=dict)
     stances: dict[Id, Stance] = field(default_factory=dict)
+    departed: Annotated[dict[CharacterId, Block], Length(0, MAX_FIGHTERS), Since(2)] = field(default_factory=dict)
+    """D23: those who have fled, as they left. They are in neither `party` nor `sheets`."""
     smoke: dict[Side, Tally] = field(default_factory=lambda: {"party": 0, "enemies": 0})
     lure: CharacterId | None = None
 
@@ -126,6 +174,7 @@ class Field(Board[Block]):
     """The melee attacks that each character has had (D4)."""
     blows: Annotated[list[Blow], Length(0, 2)] = field(default_factory=list)
     """A counter-attack lies on top of the blow that it answers."""
+    sweep: Annotated[Sweep | None, Since(2)] = None
     flight: Flight | None = None
     attempt: Attempt | None = None
 
@@ -135,7 +184,7 @@ class Field(Board[Block]):
     """None of the first so many has an action left."""
 
     def sheet(self, who: str) -> Block:
-        return self.enemy_sheets[who] if who[0] == "e" else self.sheets[who]
+        return self.enemy_sheets[who] if who[0] == "e" else self.sheets.get(who) or self.departed[who]
 
     def put(self, who: str, sheet: Block) -> None:
         if isinstance(sheet, Enemy):
@@ -144,6 +193,10 @@ class Field(Board[Block]):
             self.able_enemies += self.is_able(who)
         else:
             self.sheets[who] = sheet
+
+    @property
+    def fists(self) -> Weapon:
+        return self.frozen.weapon(FISTS.name)
 
     def label(self, who: str) -> str:
         """Nobody has two actions in a turn, so this names the action whatever it is."""
@@ -180,7 +233,7 @@ class Field(Board[Block]):
         return who[0] == "c" or self.enemy_sheets[who].agile
 
     def flee_cost(self, who: str) -> int:
-        return self.enemy_sheets[who].flee_cost if who[0] == "e" else CHARACTER_FLEE_COST
+        return self.enemy_sheets[who].flee_cost if who[0] == "e" else self.settings.character_flee_cost
 
     def distance(self, one: str, opponent: str) -> int:
         """Only enemies have a distance, and it is the same from every character."""
@@ -188,6 +241,14 @@ class Field(Board[Block]):
 
     def next_turn_of(self, side: Side) -> int:
         return self.turn + (2 if side == self.side else 1)
+
+    def stun_ends(self, who: str) -> int:
+        """D9: the last turn of a stun that begins now."""
+        return self.next_turn_of(side_of(who)) + 2 * (self.settings.stun_turns - 1)
+
+    def closer(self, enemy: str) -> int:
+        """D2: their distance after an approach."""
+        return max(0, self.enemy_sheets[enemy].distance - self.settings.approach_step)
 
     def lure_holder(self) -> str | None:
         """D17: a lure holds while its shooter is able."""
@@ -224,4 +285,4 @@ class Field(Board[Block]):
                 melee = melee or weapon
             elif carried.ammo:
                 return weapon
-        return melee or FISTS
+        return melee or self.fists

@@ -5,25 +5,26 @@ from dataclasses import dataclass
 from tracker.language.phrases import Phrase, say
 from tracker.rules.d20.blow_events import AttackDeclared
 from tracker.rules.d20.blows import declare
-from tracker.rules.d20.board import Field, Flight, Side, other, side_of
+from tracker.rules.d20.board import Field, Flight, Judgement, Side, other, side_of
 from tracker.rules.d20.flight_events import ClimbRolled, Escaped, FlightCutShort, FlightRolled, Way
+from tracker.rules.d20.leaving import depart
 from tracker.rules.d20.odds import SIDES, climbs, escapes
 from tracker.rules.d20.sheet_events import endurance_to
 from tracker.rules.play import Play
 from tracker.rules.refusal import NotNow
 
-CLIMB_COST = 2
 WOUNDED_COST = 2
 WOUNDED_BONUS = 3
 SMOKE_BONUS = 2
+_UNJUDGED = Judgement()
 
 
 class NoWayOut(NotNow):
-    """D12. `cause` says which of its lines refuses the flight."""
+    """D12, or D22. `cause` says which line refuses the flight."""
 
     def __init__(self, cause: str, why: Phrase) -> None:
         super().__init__(why)
-        self.cause = cause
+        self.cause, self.clause = cause, "D22" if cause == "forbidden" else "D12"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,21 +68,39 @@ def is_low(board: Field, side: Side) -> bool:
 
 
 def way_out(board: Field, who: str, pursuit: Pursuit) -> WayOut:
-    """D12 to D16: the first line that applies decides."""
+    """D12 to D16: the first line that applies decides. D22: a judgement goes before D12, and before any cost."""
+    judged = board.stances[who].judged or _UNJUDGED
+    if judged.flight == "forbidden":
+        raise NoWayOut("forbidden", say("The moderator has ruled out this flight (D22)."))
+    if judged.flight != "allowed":
+        _insist_on_a_way(board, who, pursuit)
+    way = _way(board, who, pursuit)
+    return way if judged.cost is None else WayOut(way.way, judged.cost, way.clause)
+
+
+def _insist_on_a_way(board: Field, who: str, pursuit: Pursuit) -> None:
     if board.place.sealed:
         raise NoWayOut("sealed", say("The place is sealed: there is no way out (D12)."))
     if board.place.no_cover and pursuit.firearm:
         raise NoWayOut("no_cover", say("There is no cover, and an opponent has a loaded firearm (D12)."))
     if pursuit.helpless:
-        return WayOut("free", 0, "D13")
+        return
     if board.low:
         raise NoWayOut("low", say("Everyone on this side was low on life or endurance when the turn began (D12)."))
     if board.is_crippled(who):
         raise NoWayOut("crippled", say("Someone who is crippled cannot run (D12)."))
-    if board.sheet(who).endurance == 0:
+    least = board.settings.endurance_to_run
+    if least and board.sheet(who).endurance == 0:
         raise NoWayOut("exhausted", say("Someone with no endurance left cannot run (D12)."))
+    if board.sheet(who).endurance < least:
+        raise NoWayOut("winded", say("It takes {n} endurance to run (D12).", n=least))
+
+
+def _way(board: Field, who: str, pursuit: Pursuit) -> WayOut:
+    if pursuit.helpless:
+        return WayOut("free", 0, "D13")
     if board.place.climb:
-        return WayOut("climb", CLIMB_COST, "D14")
+        return WayOut("climb", board.settings.climb_cost, "D14")
     if pursuit.stunned:
         return WayOut("all_stunned", pursuit.cost, "D15")
     if board.lure_holder() not in (None, who) and not pursuit.intelligent:
@@ -165,3 +184,6 @@ def _leave(play: Play[Field], flight: Flight, *, unpursued: bool = False) -> Non
             clause=flight.clause,
         )
     )
+    # D23. The last to go ends the fight, which frees everyone.
+    if play.version > 1 and flight.then == "leave" and side_of(flight.who) == "party" and play.board.able("party"):
+        depart(play, flight.who, "flight")

@@ -1,12 +1,13 @@
 """Running, hiding, and coming back."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from tracker.rules.d20.board import Departure, Field, Flight
 from tracker.rules.d20.odds import SIDES, Escape, flight_odds
 from tracker.rules.d20.turn_events import Acted
 from tracker.rules.events import BoardEvent, Trial
+from tracker.rules.values import Since
 
 Way = Literal["free", "climb", "all_stunned", "lured", "test"]
 
@@ -19,6 +20,8 @@ class FlightDeclared(Acted):
     then: Departure
     way: Way
     cost: int
+    judged: Annotated[bool, Since(2)] = False
+    """A judgement of the moderator's (D22) holds for it."""
     clause: str
 
     def change(self, board: Field) -> None:

@@ -6,12 +6,14 @@ from typing import Annotated, NamedTuple
 
 from tracker.language.phrases import said, say
 from tracker.rules.campaign.dice_terms import parse_dice
+from tracker.rules.campaign.remedies import Remedy
 from tracker.rules.refusal import Malformed
-from tracker.rules.values import Between, Matches, Name, Typed
+from tracker.rules.values import Between, Matches, Name, Since, Typed
 
 MAX_DAMAGE_DICE = 20
 MAX_DAMAGE_SIDES = 1_000
 MAX_DAMAGE_BONUS = 10_000
+MAX_TARGETS = 10
 
 # An item's name is a key in the log, where keys are ASCII. `label` holds the name that people read.
 Slug = Annotated[str, Matches("[a-z][a-z0-9_]{0,31}", said("up to 32 of a-z, 0-9 and _, such as fire_axe"))]
@@ -60,15 +62,19 @@ class Weapon:
     stuns: Annotated[int, Between(0, 20)] = 0
     """It stuns on a to-hit face from 1 to this."""
     cripples: bool = False
+    targets: Annotated[int, Between(1, MAX_TARGETS), Since(2)] = 1
+    """How many opponents one attack with it goes for."""
 
     def validate(self) -> None:
         damage_of(self.damage)
         if self.firearm and not self.ranged:
             raise Malformed(say("Must be true for a firearm."), "ranged")
+        if self.name == "fists" and self.ranged:
+            raise Malformed(say("Fists cannot be a ranged weapon."), "ranged")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Item:
+class Item(Remedy):
     """One with no effect, like a rope, is only carried. In version 1 it is spent by its use too."""
 
     name: Slug
@@ -81,12 +87,13 @@ class Item:
     """How many smokes it counts as."""
 
     def validate(self) -> None:
+        super().validate()
         if self.revives and self.life:
             raise Malformed(say("An item either heals the able or revives those who are down."), "revives")
 
     @property
     def has_effect(self) -> bool:
-        return bool(self.life or self.endurance or self.revives or self.smoke)
+        return bool(self.life or self.endurance or self.revives or self.smoke or self.treats)
 
 
 FISTS = Weapon(name="fists", damage="1d10", stuns=3)

@@ -20,7 +20,10 @@ _NO_ITEM = say("There is no item called {name}. Add it to the campaign's library
 
 @dataclass(frozen=True, kw_only=True)
 class Additions(Library):
-    """Entries can be replaced but never removed, so a name that a sheet holds always has a meaning."""
+    """Entries can be replaced but never removed, so a name that a sheet holds always has a meaning.
+
+    From version 2 on, an entry with the name of one of the rules' own takes its place.
+    """
 
     weapons: Annotated[dict[Slug, Weapon], Length(0, MAX_ENTRIES)] = field(default_factory=dict)
     items: Annotated[dict[Slug, Item], Length(0, MAX_ENTRIES)] = field(default_factory=dict)
@@ -36,12 +39,20 @@ class Additions(Library):
             ammunition=self.ammunition | newer.ammunition,
         )
 
+    def only(self, *, stock: bool) -> "Additions":
+        """The entries that replace the rules' own, or else all the others."""
+        return Additions(
+            weapons={name: one for name, one in sorted(self.weapons.items()) if (name in WEAPONS) == stock},
+            items={name: one for name, one in sorted(self.items.items()) if (name in ITEMS) == stock},
+            enemies={name: one for name, one in sorted(self.enemies.items()) if (name in BESTIARY) == stock},
+        )
+
     def weapon(self, name: str) -> Weapon:
-        return WEAPONS.get(name) or self.weapons[name]
+        return self.weapons.get(name) or WEAPONS[name]
 
     def item(self, name: str) -> Item:
         """Anything can be carried. With no entry, it has no effect."""
-        return ITEMS.get(name) or self.items.get(name) or Item(name=name)
+        return self.items.get(name) or ITEMS.get(name) or Item(name=name)
 
     def ammunition_of(self, weapon: str) -> str:
         return self.ammunition.get(weapon, f"{weapon}_ammo")
@@ -49,7 +60,7 @@ class Additions(Library):
     def entry_called(self, typed: str) -> Weapon | Item | None:
         """By its name, or else by its label."""
         name = folded(typed)
-        entries: list[Weapon | Item] = [*WEAPONS.values(), *ITEMS.values()]
+        entries: list[Weapon | Item] = [*map(self.weapon, WEAPONS), *map(self.item, ITEMS)]
         entries += [
             *(self.weapons[key] for key in sorted(self.weapons)),
             *(self.items[key] for key in sorted(self.items)),
@@ -62,7 +73,7 @@ class Additions(Library):
             raise Malformed(
                 say("There is no enemy called {name}. Add it to the campaign's library first.", name=name), "kind"
             )
-        return BESTIARY.get(name) or self.enemies[name]
+        return self.enemies.get(name) or BESTIARY[name]
 
     def admit(self, bearer: Block | Kind, *, any_item: bool = False) -> None:
         """Refuses gear that neither the rules nor the campaign know. From version 2 on, a character has `any_item`."""

@@ -10,10 +10,11 @@ from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.d20 import blows, turns
 from tracker.rules.d20.actions import insist_on_no_blow, insist_on_present
-from tracker.rules.d20.arrivals import bring_in, freeze, in_force
+from tracker.rules.d20.arrivals import bring_in, freeze, freeze_stock, in_force
 from tracker.rules.d20.bestiary import MAX_ENEMIES, Group
 from tracker.rules.d20.board import EnemyId, Field, Place, Side
 from tracker.rules.d20.flight_events import Escaped
+from tracker.rules.d20.gear import FISTS
 from tracker.rules.d20.library import Additions, additions
 from tracker.rules.d20.sheet_events import EnemyChanged, pool_changes
 from tracker.rules.d20.sheets import Enemy
@@ -35,7 +36,7 @@ class StartFight(fights.StartFight[Field]):
     def drawn_from(self, library: Library) -> Additions:
         own = additions(library)
         sheets = [group.sheet(own.kind(group.kind)) for group in self.enemies]
-        weapons = {carried.name for sheet in sheets for carried in sheet.weapons}
+        weapons = {carried.name for sheet in sheets for carried in sheet.weapons} | {FISTS.name}
         items = {name for sheet in sheets for name in sheet.items}
         return Additions(
             weapons={name: one for name, one in own.weapons.items() if name in weapons},
@@ -47,6 +48,7 @@ class StartFight(fights.StartFight[Field]):
         if not any(play.board.sheets[who].status == "able" for who in self.party):
             raise NotNow(say("Nobody in the party is able."), "party")
         play.emit(PlaceSet(place=self.place, cause="start"))
+        freeze_stock(play)
         bring_in(play, self.party, self.enemies, "start")
         decided = turns.starter(play.board, self.first)
         play.emit(decided)

@@ -19,12 +19,12 @@ from tracker.rules.d20.actions import (
     Rejoin,
     Use,
     in_range,
-    status_needed,
+    suits,
 )
 from tracker.rules.d20.board import Field, other
 from tracker.rules.d20.gear import FISTS, ITEMS, Weapon
 from tracker.rules.d20.moderating import Advance, Pass
-from tracker.rules.d20.odds import Odds, dodge_odds, flight_odds, hit_odds
+from tracker.rules.d20.odds import Odds, flight_odds
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Refusal
 from tracker.rules.shapes import changed
@@ -63,12 +63,12 @@ def _reactions(board: Field) -> list[Move]:
     who, number = blow.target, blows.dodge_number(board, blow.target)
     dodge = Move(
         action=React(who=who, reaction="dodge"),
-        odds=dodge_odds(number, board.settings.detail),
+        odds=blows.odds_to_dodge(board, number),
         details={"number": number},
     )
     counter = React(who=who, reaction="counter")
     if blows.may_counter(board, blow):
-        answer = Move(action=counter, **_to_hit(board, who, FISTS))
+        answer = Move(action=counter, **_to_hit(board, who, board.fists))
     else:
         answer = changed(dodge, action=counter, details={"number": number, "becomes": "dodge"})
     return [dodge, answer, Move(action=React(who=who, reaction="take")), changed(dodge, action=Pass())]
@@ -77,7 +77,7 @@ def _reactions(board: Field) -> list[Move]:
 def _to_hit(board: Field, who: str, weapon: Weapon, *, legs: bool = False, **more: Any) -> dict[str, Any]:
     number = blows.hit_number(board, who, weapon, legs=legs)
     details = {"number": number, "damage": weapon.damage, "stuns": blows.stun_range(board, who, weapon), **more}
-    return {"odds": hit_odds(number), "details": details}
+    return {"odds": blows.odds_to_hit(board, number), "details": details}
 
 
 class _Menu:
@@ -125,6 +125,8 @@ class _Menu:
             if targets := self._targets[key]:
                 attack = Attack(who=who, target=targets[0], weapon=name)
                 more: dict[str, Any] = {"targets": targets, "may_lure": weapon.firearm and board.side == "party"}
+                if weapon.targets > 1:
+                    more["most_targets"] = weapon.targets
                 yield Move(action=attack, **_to_hit(board, who, weapon, **more))
                 if weapon.cripples:
                     yield Move(action=changed(attack, aim="legs"), **_to_hit(board, who, weapon, legs=True, **more))
@@ -140,7 +142,7 @@ class _Menu:
             if name not in ITEMS and name not in self.board.frozen.items:
                 continue
             item = self.board.frozen.item(name)
-            if targets := self._allies[status_needed(item)]:
+            if targets := [one for status, those in self._allies.items() if suits(item, status) for one in those]:
                 use = Use(who=who, item=name, target=targets[0] if item.revives else who)
                 yield Move(action=use, details={"targets": targets, "count": count})
 
@@ -149,8 +151,12 @@ class _Menu:
         try:
             way = action.way_out(board, self._pursuit)
         except flight.NoWayOut as refusal:
-            return Move(action=action, refused=refusal.message, details={"cause": refusal.cause, "clause": "D12"})
+            return Move(
+                action=action, refused=refusal.message, details={"cause": refusal.cause, "clause": refusal.clause}
+            )
         details = {"way": way.way, "cost": way.cost, "clause": way.clause, "may_hide": board.side == "party"}
+        if board.stances[who].judged:
+            details["judged"] = True
         if way.way == "climb":
             number = board.sheet(who).climbing
             return Move(action=action, odds=flight_odds(number, climb=True), details={**details, "number": number})

@@ -10,16 +10,16 @@ Escape = Literal["clean", "narrow", "failed"]
 Odds = dict[str, tuple[int, int]]
 
 
-def hits(face: int, number: int) -> bool:
-    """D5: at or under the number; 1 always hits and 20 always misses."""
-    return face == 1 or (face != SIDES and face <= number)
+def hits(face: int, number: int, sure: int = 1, hopeless: int = SIDES) -> bool:
+    """D5: at or under the number. A face up to `sure` always hits, and one from `hopeless` up always misses."""
+    return face <= sure or (face < hopeless and face <= number)
 
 
-def dodges(face: int, number: int, detail: str) -> Dodge:
-    """D8: a 1 avoids all damage, and a 20 always fails."""
-    if face == 1:
+def dodges(face: int, number: int, detail: str, sure: int = 1, hopeless: int = SIDES) -> Dodge:
+    """D8: a face up to `sure` avoids all damage, and one from `hopeless` up always fails."""
+    if face <= sure:
         return "avoided"
-    if face == SIDES or face > number:
+    if face >= hopeless or face > number:
         return "failed"
     return "avoided" if detail == "simple" or number - face >= 5 else "halved"
 
@@ -42,13 +42,13 @@ def _count(outcomes: tuple[str, ...], judge: Callable[[int], str]) -> Odds:
 
 
 @lru_cache(maxsize=256)
-def hit_odds(number: int) -> Odds:
-    return _count(("hit", "miss"), lambda face: "hit" if hits(face, number) else "miss")
+def hit_odds(number: int, sure: int = 1, hopeless: int = SIDES) -> Odds:
+    return _count(("hit", "miss"), lambda face: "hit" if hits(face, number, sure, hopeless) else "miss")
 
 
 @lru_cache(maxsize=256)
-def dodge_odds(number: int, detail: str) -> Odds:
-    return _count(("avoided", "halved", "failed"), lambda face: dodges(face, number, detail))
+def dodge_odds(number: int, detail: str, sure: int = 1, hopeless: int = SIDES) -> Odds:
+    return _count(("avoided", "halved", "failed"), lambda face: dodges(face, number, detail, sure, hopeless))
 
 
 @lru_cache(maxsize=256)

@@ -27,6 +27,7 @@ from tracker.rules.d20.sheets import Block
 from tracker.rules.d20.tactic import TACTICS, tactic
 from tracker.rules.events import Event, sheet_changed
 from tracker.rules.play import Play
+from tracker.rules.roster import in_order
 from tracker.rules.ruleset import RuleSet
 from tracker.rules.shapes import changed
 
@@ -69,7 +70,7 @@ class D20(RuleSet[Field]):
         return Waiting(what="action", who=tuple(board.yet_to_act()), key=str(board.turn))
 
     def combatants(self, board: Field) -> Sequence[Combatant]:
-        return [_combatant(board, who) for who in (*board.party, *board.enemies)]
+        return [_combatant(board, who) for who in (*board.party, *in_order(board.departed), *board.enemies)]
 
     def moves(self, board: Field) -> Sequence[Move]:
         return legal_moves(board)
@@ -90,8 +91,8 @@ class D20(RuleSet[Field]):
             "smoke": dict(board.smoke),
             "lure": board.lure_holder(),
             "library": {
-                "weapons": [{**vars(one), "custom": True} for one in board.frozen.weapons.values()],
-                "items": [{**vars(one), "custom": True} for one in board.frozen.items.values()],
+                "weapons": [stocking.shown(one, self.version) for one in board.frozen.weapons.values()],
+                "items": [stocking.shown(one, self.version) for one in board.frozen.items.values()],
             },
         }
 
@@ -102,7 +103,7 @@ class D20(RuleSet[Field]):
         return flight.pursuers(board, board.flight.who) if board.flight and purpose == "attacker" else ()
 
     def catalogue(self, library: Library) -> dict[str, Any]:
-        return stocking.catalogue(additions(library))
+        return stocking.catalogue(additions(library), self.version)
 
     def admit(self, sheet: Block, library: Library) -> None:
         additions(library).admit(sheet)

@@ -101,10 +101,11 @@ def endurance_to(who: str, sheet: Block, wanted: int, cause: Cause, clause: str)
 
 
 def effects_of(item: Item, user: str, target: str, sheet: Block, clause: str) -> list[Event]:
-    """D10: what an item does to the sheet of the one who gets it."""
+    """D10: what an item does to the one who gets it. D26: only characters have infections."""
     return [
         *life_to(target, sheet, item.revives or sheet.life + item.life, "item", clause, by=user),
         *endurance_to(target, sheet, sheet.endurance + item.endurance, "item", clause),
+        *(() if isinstance(sheet, Enemy) else item.treatment(target, "D26")),
     ]
 
 

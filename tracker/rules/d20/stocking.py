@@ -12,7 +12,11 @@ from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon
 from tracker.rules.d20.library import MAX_ENTRIES, Additions, additions
 from tracker.rules.events import Event
 from tracker.rules.refusal import Malformed, NotNow
+from tracker.rules.shapes import fields_of
 from tracker.rules.state import CampaignState, Fight
+
+Entry = Weapon | Item | Kind
+_STOCK: Mapping[type, Mapping[str, Entry]] = {Weapon: WEAPONS, Item: ITEMS, Kind: BESTIARY}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,8 +35,8 @@ class Stock(Command):
     choice = "library"
 
 
-def _insist_on_room(name: str, built_in: Mapping[str, object], own: Mapping[str, object]) -> None:
-    if name in built_in:
+def _insist_on_room(context: Context, name: str, built_in: Mapping[str, object], own: Mapping[str, object]) -> None:
+    if name in built_in and context.version == 1:
         raise Malformed(say("The rules' own {name} cannot be replaced. Choose another name.", name=name), "name")
     if name not in own and len(own) >= MAX_ENTRIES:
         raise NotNow(
@@ -47,7 +51,7 @@ class DefineWeapon(Stock, Weapon):
     command = "define_weapon"
 
     def decide(self, context: Context) -> None:
-        _insist_on_room(self.name, WEAPONS, additions(context.campaign.library).weapons)
+        _insist_on_room(context, self.name, WEAPONS, additions(context.campaign.library).weapons)
         context.emit(LibraryChanged(entries=Additions(weapons={self.name: Weapon(**vars(self))})))
 
 
@@ -58,7 +62,7 @@ class DefineItem(Stock, Item):
     command = "define_item"
 
     def decide(self, context: Context) -> None:
-        _insist_on_room(self.name, ITEMS, additions(context.campaign.library).items)
+        _insist_on_room(context, self.name, ITEMS, additions(context.campaign.library).items)
         context.emit(LibraryChanged(entries=Additions(items={self.name: Item(**vars(self))})))
 
 
@@ -70,22 +74,31 @@ class DefineEnemy(Stock, Kind):
 
     def decide(self, context: Context) -> None:
         library = additions(context.campaign.library)
-        _insist_on_room(self.name, BESTIARY, library.enemies)
+        _insist_on_room(context, self.name, BESTIARY, library.enemies)
         library.admit(self)
         context.emit(LibraryChanged(entries=Additions(enemies={self.name: Kind(**vars(self))})))
 
 
-def catalogue(library: Additions) -> dict[str, Any]:
+def catalogue(library: Additions, version: int) -> dict[str, Any]:
     return {
-        "weapons": _listed(WEAPONS, library.weapons),
-        "items": _listed(ITEMS, library.items),
-        "enemies": _listed(BESTIARY, library.enemies),
+        "weapons": _listed(WEAPONS, library.weapons, version),
+        "items": _listed(ITEMS, library.items, version),
+        "enemies": _listed(BESTIARY, library.enemies, version),
     }
 
 
-def _listed(built_in: Mapping[str, Any], own: Mapping[str, Any]) -> list[dict[str, Any]]:
-    entries = [*built_in.values(), *(own[name] for name in sorted(own))]
-    return [{**asdict(entry), "custom": entry.name in own} for entry in entries]
+def _listed(built_in: Mapping[str, Any], own: Mapping[str, Any], version: int) -> list[dict[str, Any]]:
+    entries = {**built_in, **{name: own[name] for name in sorted(own)}}
+    return [shown(entry, version) for entry in entries.values()]
+
+
+def shown(entry: Entry, version: int) -> dict[str, Any]:
+    """With the fields that this version has. One of the rules' own that the campaign has changed has its `usual` form."""
+    kind: type = type(entry)
+    later = {field.name for field in fields_of(kind) if field.shape.since > version}
+    stock = _STOCK[kind].get(entry.name)
+    usual = {"usual": asdict(stock)} if stock and stock != entry else {}
+    return {**{name: value for name, value in asdict(entry).items() if name not in later}, "custom": not stock, **usual}
 
 
 COMMANDS = (DefineWeapon, DefineItem, DefineEnemy)

@@ -3,11 +3,10 @@
 from tracker.language.phrases import said
 from tracker.rules.commands import Action
 from tracker.rules.d20.actions import Approach, Attack, Protect, React, Use
-from tracker.rules.d20.blows import hit_number
+from tracker.rules.d20.blows import hit_number, odds_to_hit
 from tracker.rules.d20.board import Field
-from tracker.rules.d20.gear import FISTS, Weapon, damage_of
+from tracker.rules.d20.gear import Weapon, damage_of
 from tracker.rules.d20.moderating import Advance
-from tracker.rules.d20.odds import hit_odds
 
 TACTICS = said(
     "Each character, in roster order, revives an ally who is down if they can, or heals themselves "
@@ -46,10 +45,12 @@ def _attack(board: Field, who: str) -> Attack | None:
     weapons = board.loaded(who)
     if near:
         carried = (board.frozen.weapon(one.name) for one in board.sheets[who].weapons)
-        weapons += (*(weapon for weapon in carried if not weapon.ranged), FISTS)
+        weapons += (*(weapon for weapon in carried if not weapon.ranged), board.fists)
     if not weapons:
         return None
-    weapon = max(weapons, key=lambda one: _worth(board, who, one))
+    weapon = max(
+        weapons, key=lambda one: _worth(board, who, one) * min(one.targets, len(enemies if one.ranged else near))
+    )
     target = min(enemies if weapon.ranged else near, key=lambda one: sheets[one].life)
     return Attack(who=who, target=target, weapon=weapon.name)
 
@@ -57,7 +58,7 @@ def _attack(board: Field, who: str) -> Attack | None:
 def _worth(board: Field, who: str, weapon: Weapon) -> int:
     """In proportion to the damage that an attack does on average."""
     dice, bonus = damage_of(weapon.damage)
-    return hit_odds(hit_number(board, who, weapon))["hit"][0] * (sum(dice) + len(dice) + 2 * bonus)
+    return odds_to_hit(board, hit_number(board, who, weapon))["hit"][0] * (sum(dice) + len(dice) + 2 * bonus)
 
 
 def _close_in(board: Field, who: str) -> Approach | None:

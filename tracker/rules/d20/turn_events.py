@@ -48,6 +48,7 @@ class PartyJoined(BoardEvent[Field]):
 
     def change(self, board: Field) -> None:
         board.party.extend(self.ids)
+        board.departed = {who: sheet for who, sheet in board.departed.items() if who not in self.ids}
         board.stances.update({who: Stance(acted_in=board.turn) for who in self.ids})
 
 
@@ -216,7 +217,7 @@ class NoiseRolled(BoardEvent[Field]):
     shots: int
     face: int
     drawn: int
-    """The face of the d4; 0 if nothing heard."""
+    """The face of the `shamblers_die`; 0 if nothing heard."""
     clause: str = "D17"
 
     def change(self, board: Field) -> None:

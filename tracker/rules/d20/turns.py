@@ -18,9 +18,6 @@ from tracker.rules.d20.turn_events import (
 )
 from tracker.rules.play import Play
 
-NOISE_DIE = 4
-NOISE_DISTANCE = 2
-
 
 def step(play: Play[Field]) -> bool:
     board = play.board
@@ -30,8 +27,10 @@ def step(play: Play[Field]) -> bool:
     if not board.able_enemies:
         play.end("won", "nobody_able", "D20")
     elif not any(map(board.is_able, board.party)):
-        escaped = any(board.status(who) in ("fled", "hidden") for who in board.party)
+        escaped = board.departed or any(board.status(who) in ("fled", "hidden") for who in board.party)
         play.end("escaped" if escaped else "lost", "nobody_able", "D20")
+    elif board.sweep:
+        blows.sweep_on(play, board.sweep)
     elif board.flight:
         flight.carry_on(play, board.flight)
     elif board.attempt:
@@ -69,14 +68,15 @@ def _end_turn(play: Play[Field]) -> None:
 
 
 def _roll_noise(play: Play[Field]) -> None:
-    """D17: at or under the number of shots, 1d4 shamblers join at distance 2."""
-    board = play.board
+    """D17: at or under the number of shots, a die says how many shamblers join."""
+    board, settings = play.board, play.board.settings
     label = board.label("noise")
-    face = play.roll(label, SIDES, "noise")
-    drawn = play.roll(f"{label}/shamblers", NOISE_DIE, "shamblers") if face <= board.shots else 0
+    face = play.roll(label, settings.noise_die, "noise")
+    counts = range(1, settings.shamblers_die + 1)
+    drawn = play.pick(f"{label}/shamblers", counts, "shamblers") if face <= board.shots else 0
     play.emit(NoiseRolled(shots=board.shots, face=face, drawn=drawn))
     if count := min(drawn, MAX_ENEMIES - len(board.enemies)):
-        bring_in(play, (), [Group(kind="shambler", count=count, distance=NOISE_DISTANCE)], "noise")
+        bring_in(play, (), [Group(kind="shambler", count=count, distance=settings.noise_distance)], "noise")
 
 
 def _test_improvisation(play: Play[Field], attempt: Attempt) -> None:
@@ -93,11 +93,17 @@ def _act_by_itself(play: Play[Field], who: str) -> None:
         if enemy.crippled:
             play.emit(EnemyWaited(who=who, cause="crippled"))
         else:
-            play.emit(Approached(who=who, enemy=who, before=enemy.distance, after=enemy.distance - 1, clause="D4"))
+            play.emit(Approached(who=who, enemy=who, before=enemy.distance, after=board.closer(who), clause="D4"))
     elif candidates := targets_of(board, who, weapon):
         target = play.pick(f"{board.label(who)}/target", candidates, "target")
         attack = AttackDeclared(
-            who=who, target=target, weapon=weapon.name, occasion="by_itself", candidates=candidates, clause="D4"
+            who=who,
+            target=target,
+            weapon=weapon.name,
+            occasion="by_itself",
+            candidates=candidates,
+            also=blows.also_struck(board, target, weapon, candidates),
+            clause="D4",
         )
         blows.declare(play, attack)
     else:

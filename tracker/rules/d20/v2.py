@@ -9,19 +9,18 @@ from tracker.rules.board import Library
 from tracker.rules.campaign import unveiling
 from tracker.rules.campaign.context import Context
 from tracker.rules.carrying import Known
-from tracker.rules.d20 import actions, between_fights, reloading, stocking
+from tracker.rules.d20 import actions, between_fights, judging, leaving, luring, reloading, stocking
 from tracker.rules.d20.bestiary import BESTIARY, Kind
-from tracker.rules.d20.between_fights import HOURS_A_NIGHT
+from tracker.rules.d20.blow_events import SweepStopped
 from tracker.rules.d20.board import Field
-from tracker.rules.d20.gear import ITEMS, WEAPONS, Item, Weapon
+from tracker.rules.d20.gear import ITEMS, WEAPONS, Weapon
 from tracker.rules.d20.library import MAX_ENTRIES, Additions, additions
 from tracker.rules.d20.rules import D20
 from tracker.rules.d20.sheets import Block
+from tracker.rules.d20.stocking import Entry
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.things import Thing, folded
 from tracker.rules.values import Length
-
-Entry = Weapon | Item | Kind
 
 
 def _insist_on_endurance(who: Value, has: int, cost: int, clause: str) -> None:
@@ -47,16 +46,17 @@ class Effort(between_fights.Effort):
 
 @dataclass(frozen=True, kw_only=True)
 class Rest(between_fights.Rest):
-    """Rest for some `hours`, or sleep a `night`: 8 hours, or more if `hours` says so. The clock moves on.
+    """Rest for some `hours`, or sleep a `night`: `night_hours`, or more if `hours` says so. The clock moves on.
 
     With no `characters`, everyone rests who is not in a fight: in one `group`, or in all. With `ration`, each eats
     one of that item. Version 1 allows a shorter night.
     """
 
-    def validate(self) -> None:
-        super().validate()
-        if self.night and self.hours and self.hours < HOURS_A_NIGHT:
-            raise Malformed(say("A night takes at least {hours} hours.", hours=HOURS_A_NIGHT), "hours")
+    def decide(self, context: Context) -> None:
+        least = between_fights.house_numbers(context).night_hours
+        if self.night and self.hours and self.hours < least:
+            raise Malformed(say("A night takes at least {hours} hours.", hours=least), "hours")
+        super().decide(context)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,29 +74,38 @@ def _shown_as(entry: Entry) -> bytes:
     return (entry.label or entry.name).encode().replace(b"_", b" ").strip().lower()
 
 
-def _insist_on_own_label(entry: Entry, shelf: Mapping[str, Entry]) -> None:
-    if any(_shown_as(other) == _shown_as(entry) for name, other in shelf.items() if name != entry.name):
+def _insist_on_own_label(entry: Entry, stock: Mapping[str, Entry], own: Mapping[str, Entry]) -> None:
+    if entry.name in stock:
+        if entry.label:
+            raise Malformed(say("The rules' own entries keep their names."), "label")
+    elif any(_shown_as(other) == _shown_as(entry) for name, other in {**stock, **own}.items() if name != entry.name):
         raise Malformed(say("The library has that name already. Choose another."), "label")
 
 
 @dataclass(frozen=True, kw_only=True)
 class DefineWeapon(stocking.DefineWeapon):
+    """Add a weapon, or replace the one of that name, even one of the rules' own. Open fights keep the old one."""
+
     def decide(self, context: Context) -> None:
-        _insist_on_own_label(self, {**WEAPONS, **additions(context.campaign.library).weapons})
+        _insist_on_own_label(self, WEAPONS, additions(context.campaign.library).weapons)
         super().decide(context)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DefineItem(stocking.DefineItem):
+    """Add an item, or replace the one of that name, even one of the rules' own. Open fights keep the old one."""
+
     def decide(self, context: Context) -> None:
-        _insist_on_own_label(self, {**ITEMS, **additions(context.campaign.library).items})
+        _insist_on_own_label(self, ITEMS, additions(context.campaign.library).items)
         super().decide(context)
 
 
 @dataclass(frozen=True, kw_only=True)
 class DefineEnemy(stocking.DefineEnemy):
+    """Add a kind of enemy, or replace the one of that name, even one of the rules' own. Open fights keep the old one."""
+
     def decide(self, context: Context) -> None:
-        _insist_on_own_label(self, {**BESTIARY, **additions(context.campaign.library).enemies})
+        _insist_on_own_label(self, BESTIARY, additions(context.campaign.library).enemies)
         super().decide(context)
 
 
@@ -108,14 +117,14 @@ class Unveil(unveiling.Unveil):
     def decide(self, context: Context) -> None:
         """It replaces no entry, so it can do no more than a set-up, and raises no flag."""
         for kind in self.bestiary:
-            if kind.name in additions(context.campaign.library).enemies:
+            if kind.name in BESTIARY or kind.name in additions(context.campaign.library).enemies:
                 raise Malformed(say("The library has that name already. Choose another."), "name")
             DefineEnemy(**vars(kind)).decide(context)
         super().decide(context)
 
 
 def _rounds(own: Additions) -> list[str]:
-    return sorted(own.ammunition_of(one.name) for one in (*WEAPONS.values(), *own.weapons.values()) if one.ranged)
+    return sorted(own.ammunition_of(one.name) for one in (WEAPONS | own.weapons).values() if one.ranged)
 
 
 class D20V2(D20):
@@ -132,8 +141,10 @@ class D20V2(D20):
         Use,
         UseItem,
         *reloading.COMMANDS,
+        *judging.COMMANDS,
+        *luring.COMMANDS,
     )
-    events = (*D20.events, *reloading.EVENTS)
+    events = (*D20.events, *reloading.EVENTS, *judging.EVENTS, *leaving.EVENTS, *luring.EVENTS, SweepStopped)
 
     def admit(self, sheet: Block, library: Library) -> None:
         additions(library).admit(sheet, any_item=True)
@@ -146,7 +157,7 @@ class D20V2(D20):
 
     def things(self, library: Library) -> Sequence[str]:
         own = additions(library)
-        return [*own.items, *own.weapons, *_rounds(own), *ITEMS, *WEAPONS]
+        return list(dict.fromkeys([*own.items, *own.weapons, *_rounds(own), *ITEMS, *WEAPONS]))
 
 
 RULES = D20V2()

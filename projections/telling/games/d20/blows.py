@@ -14,6 +14,8 @@ def attack_declared(event: events.AttackDeclared, scene: Scene) -> Told:
         text = say("{who} strikes back at {target} {how}.")
     elif event.occasion == "parting":
         text = say("{who} gets in a parting attack on {target} {how}.")
+    elif event.occasion == "sweep":
+        text = say("The same attack by {who} goes on to {target}.")
     elif event.aim:
         text = say("{who} attacks {target} {how}, aiming at the legs.")
     else:
@@ -31,13 +33,18 @@ def attack_declared(event: events.AttackDeclared, scene: Scene) -> Told:
     return Told(then(text, lure), why, mark="house" if event.occasion == "parting" or event.aim else None)
 
 
+@tells(events.SweepStopped)
+def sweep_stopped(event: events.SweepStopped, scene: Scene) -> Told:
+    return Told(say("The attack by {who} goes no further.", who=scene.name(event.who)))
+
+
 @tells(events.HitRolled)
 def hit_rolled(event: events.HitRolled, scene: Scene) -> Told:
     combat = then(scene.term("combat"), event.combat)
     test = rolled_against(event.face, event.number, combat, (say("weapon"), event.modifier), (say("legs"), event.aim))
     special = None
     if event.hit != (event.face <= event.number):
-        special = say("a 1 always hits") if event.hit else say("a 20 always misses")
+        special = (say("a {n} always hits") if event.hit else say("a {n} always misses")).given(n=event.face)
     text = (say("{who} hits.") if event.hit else say("{who} misses.")).given(who=scene.name(event.who))
     return Told(text, working(test, special), tone=tone(event.who, lucky=event.hit), mark="house")
 
@@ -71,10 +78,10 @@ def dodge_rolled(event: events.DodgeRolled, scene: Scene) -> Told:
     endurance = then(scene.term("endurance"), event.endurance)
     test = rolled_against(event.face, event.number, endurance, (say("protection"), event.bonus))
     note, house = None, False
-    if event.face == 1:
-        note, house = say("a 1 avoids all damage"), event.detail == "simple"
-    elif event.face == SIDES <= event.number:
-        note, house = say("a 20 always fails"), True
+    if event.face <= event.dodges_up_to:
+        note, house = say("a {n} avoids all damage", n=event.face), event.detail == "simple" or event.face > 1
+    elif event.fails_from <= event.face <= event.number:
+        note, house = say("a {n} always fails", n=event.face), True
     elif event.result != "failed" and event.detail == "precise":
         note = say("5 or more under: no damage") if event.result == "avoided" else say("0 to 4 under: half damage")
     text, lucky = texts[event.result].given(who=scene.name(event.who)), event.result != "failed"

@@ -16,7 +16,12 @@ _WAYS = {
 @tells(events.FlightDeclared)
 def flight_declared(event: events.FlightDeclared, scene: Scene) -> Told:
     text = say("{who} runs for a hiding place.") if event.then == "hide" else say("{who} tries to flee.")
-    return Told(text.given(who=scene.name(event.who)), _WAYS.get(event.way))
+    way = _WAYS.get(event.way)
+    if not event.judged:
+        return Told(text.given(who=scene.name(event.who)), way)
+    if event.way == "free" and event.cost:
+        way = say("no test: every opponent is crippled")
+    return Told(text.given(who=scene.name(event.who)), working(say("as the moderator judged (D22)"), way))
 
 
 @tells(events.ClimbRolled)

@@ -1,6 +1,6 @@
 """What changes a sheet, in a fight or between fights, and the campaign's own library."""
 
-from projections.telling.games.d20.terms import item_name, tells, tone, weapon_name
+from projections.telling.games.d20.terms import entry_name, item_name, tells, tone, weapon_name
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Value, count, duration, listed, moved, say, then, working
 from projections.telling.steps import Mark
@@ -82,6 +82,6 @@ def library_changed(event: stocking.LibraryChanged, scene: Scene) -> Told:
     stats: list[Value] = []
     for shelf in scene.book.codec.dump(event.entries).values():
         for name, entry in shelf.items():
-            names.append(entry.get("label") or name)
+            names.append(entry_name(name, entry))
             stats.append(scene.fields({key: one for key, one in entry.items() if one and key not in ("name", "label")}))
     return Told(say("The campaign's library now holds {names}.", names=listed(names)), working(*stats))

@@ -15,7 +15,7 @@ from tracker.rules.d20.sheets import Enemy
 from tracker.rules.things import unescaped
 
 # D20 only lists the ways in which a fight ends, and has no mark. A step that applies a house part says so itself.
-_MARKS: dict[str, Mark] = {f"D{n}": "house" if n in (4, 11) else "text" for n in range(1, 22) if n != 20}
+_MARKS: dict[str, Mark] = {f"D{n}": "house" if n in (4, 11, 25, 26) else "text" for n in range(1, 27) if n != 20}
 
 _KINDS = {
     "shambler": say("Shambler"),
@@ -116,6 +116,29 @@ _TERMS = {
     "noise": say("noise"),
     "shamblers": say("shamblers drawn"),
     "test": say("test"),
+    "targets": say("targets of one attack"),
+    "allowed": say("allowed"),
+    "forbidden": say("forbidden"),
+    "by_the_rules": say("by the rules"),
+    "approach_step": say("distance covered by an approach"),
+    "hits_up_to": say("an attack always hits up to"),
+    "misses_from": say("an attack always misses from"),
+    "dodges_up_to": say("a dodge always works up to"),
+    "dodge_fails_from": say("a dodge always fails from"),
+    "stun_turns": say("turns that a stun lasts"),
+    "legs_penalty": say("penalty for aiming at the legs"),
+    "bite_below": say("a wound can bite below (% of life)"),
+    "halved_bites": say("halved damage can bite too"),
+    "life_per_hour": say("life for each further hour after a bite"),
+    "endurance_to_run": say("endurance needed to run"),
+    "climb_cost": say("cost of a climb"),
+    "character_flee_cost": say("cost of fleeing a character"),
+    "noise_die": say("noise die"),
+    "shamblers_die": say("die for the shamblers drawn"),
+    "noise_distance": say("distance of the shamblers drawn"),
+    "rest_endurance": say("endurance for an hour's rest"),
+    "night_life": say("life for a night's sleep"),
+    "night_hours": say("hours in a night"),
 }
 
 
@@ -124,6 +147,12 @@ def own_name(shelf: Literal["weapons", "items", "enemies"], key: str, scene: Sce
     frozen = getattr(scene.board.frozen, shelf).get(key) if scene.fight else None
     entry = frozen or getattr(additions(scene.campaign.library), shelf).get(key)
     return (entry and entry.label) or key.replace("_", " ")
+
+
+def entry_name(key: str, entry: dict[str, Any]) -> Value:
+    """Of an entry as it is dumped, which may replace one of the rules' own."""
+    stock = _TERMS[key] if key in _WIELDED or key in _USED else _KINDS.get(key)
+    return entry.get("label") or stock or key
 
 
 def weapon_name(key: str, scene: Scene) -> Value:
@@ -190,7 +219,11 @@ def _enemy(who: str, scene: Scene) -> Value:
 
 
 def _bite_sum(hours: int, left: int, scene: Scene) -> Value:
-    base = scene.board.settings.infection_base_hours
+    base, each = scene.board.settings.infection_base_hours, scene.board.settings.life_per_hour
+    if not each:
+        return then(scene.term("infection_base_hours"), base)
+    if each != 2:
+        return say("{base} + life {left} ÷ {each}, rounded up = {hours}", base=base, left=left, each=each, hours=hours)
     return say("{base} + half of life {left}, rounded up = {hours}", base=base, left=left, hours=hours)
 
 
@@ -218,6 +251,7 @@ NARRATION = Narration(
         "enemy": say("enemy"),
         "enemies": say("enemies"),
         "first": say("who goes first"),
+        "flight_judged": say("flight judged"),
         "flee_modifier": say("flight modifier"),
         "hits": say("hits"),
         "item": say("item"),

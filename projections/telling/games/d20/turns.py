@@ -1,12 +1,10 @@
 """Who is in a fight, whose turn it is, and the actions that need no blow or flight."""
 
-from projections.telling.games.d20.terms import kind_of, rolled_against, tells, tone, used, weapon_name
+from projections.telling.games.d20.terms import entry_name, kind_of, rolled_against, tells, tone, used, weapon_name
 from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import count, die, joined, listed, moved, say, signed, then, working
 from projections.telling.steps import Mark, Tone
 from tracker.rules.d20 import turn_events as events
-from tracker.rules.d20.odds import SIDES
-from tracker.rules.d20.turns import NOISE_DIE
 
 _NAMED = 4
 """A group larger than this is told by its first and last."""
@@ -20,7 +18,7 @@ def _cited(event: events.PlaceSet | events.PartyJoined | events.EnemiesJoined) -
 @tells(events.LibraryFrozen)
 def library_frozen(event: events.LibraryFrozen, scene: Scene) -> Told:
     shelves = scene.book.codec.dump(event.entries).values()
-    names = listed(entry.get("label") or key for shelf in shelves for key, entry in shelf.items())
+    names = listed(entry_name(key, entry) for shelf in shelves for key, entry in shelf.items())
     return aside(say("The campaign's own entries are fixed for this fight: {names}.", names=names))
 
 
@@ -130,11 +128,12 @@ def improvisation_tested(event: events.ImprovisationTested, scene: Scene) -> Tol
 
 @tells(events.NoiseRolled)
 def noise_rolled(event: events.NoiseRolled, scene: Scene) -> Told:
-    test = count("{die} against {n} shot", "{die} against {n} shots", event.shots, die=die(SIDES, event.face))
+    heard, sides = die(scene.board.settings.noise_die, event.face), scene.board.settings.shamblers_die
+    test = count("{die} against {n} shot", "{die} against {n} shots", event.shots, die=heard)
     if not event.drawn:
         return Told(say("The noise draws nothing."), test, mark="house")
     text = count("The noise draws {n} shambler.", "The noise draws {n} shamblers.", event.drawn)
-    return Told(text, working(test, die(NOISE_DIE, event.drawn)), tone="bad", mark="house")
+    return Told(text, working(test, die(sides, event.drawn) if sides > 1 else None), tone="bad", mark="house")
 
 
 @tells(events.EnemyRuled)
