@@ -40,7 +40,9 @@ def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situati
     characters: Roster[Character] = Roster()
     for who in named:
         one = campaign.characters[who]
-        characters[who] = changed(one, sheet=campaign.sheet(who), fight=None, marks=(), bitten_on_record=one.openly_bitten)
+        characters[who] = changed(
+            one, sheet=campaign.sheet(who), fight=None, marks=(), bitten_on_record=one.openly_bitten
+        )
     scratch = changed(
         book.blank(),
         dice="table",

@@ -74,18 +74,31 @@ def test_a_malformed_damage_expression_is_refused(damage):
 @pytest.mark.parametrize(
     ("command", "args", "field"),
     [
-        ("define_weapon", {"name": "axe", "damage": "1d6"}, "name"),
+        ("define_weapon", {"name": "axe", "damage": "1d6", "label": "Hatchet"}, "label"),
+        ("define_weapon", {"name": "fists", "damage": "1d6", "ranged": True}, "ranged"),
+        ("define_weapon", {"name": "flail", "damage": "1d6", "targets": 11}, "targets"),
         ("define_weapon", {"name": "Säge", "damage": "1d6"}, "name"),
         ("define_weapon", {"name": "gun", "damage": "1d6", "firearm": True}, "ranged"),
-        ("define_item", {"name": "smoke"}, "name"),
+        ("define_item", {"name": "serum", "cures": True, "buys_hours": 1}, "buys_hours"),
         ("define_item", {"name": "potion", "life": 5, "revives": 5}, "revives"),
-        ("define_enemy", {"name": "shambler"}, "name"),
         ("define_enemy", {"name": "ogre", **armed("club")}, "weapons.0.name"),
         ("define_enemy", {"name": "ogre", "items": {"gold": 1}}, "items.gold"),
     ],
 )
 def test_a_bad_entry_is_refused_by_its_field(command, args, field):
     assert Table().refusal(command, **args).field == field
+
+
+@pytest.mark.parametrize(
+    ("command", "args"),
+    [
+        ("define_weapon", {"name": "axe", "damage": "1d6"}),
+        ("define_item", {"name": "smoke"}),
+        ("define_enemy", {"name": "shambler"}),
+    ],
+)
+def test_version_1_lets_nobody_replace_the_rules_own_entries(command, args):
+    assert Table(version=1).refusal(command, **args).field == "name"
 
 
 def test_a_full_library_can_still_be_edited(monkeypatch):

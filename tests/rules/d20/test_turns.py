@@ -202,9 +202,9 @@ def test_a_hidden_character_rejoins_in_a_later_turn_and_is_not_waited_for():
     assert (table["c1"]["status"], table.waits) == ("able", ("action", ["c2"]))
 
 
-@pytest.mark.parametrize(("then", "status"), [("hide", "hidden"), ("leave", "fled")])
-def test_a_runners_own_sheet_says_where_they_are_until_the_fight_ends(then, status):
-    table = Table().start([{}, {}])
+@pytest.mark.parametrize(("version", "then", "status"), [(2, "hide", "hidden"), (1, "leave", "fled")])
+def test_a_runners_own_sheet_says_where_they_are_until_the_fight_ends(version, then, status):
+    table = Table(version=version).start([{}, {}])
     table.do("flee", "c1", 1, then=then)
     assert table.sheet("c1")["status"] == status
     table.do("end", reason="Night falls.")
