@@ -10,6 +10,7 @@ from api.pages import pages
 from api.routes import (
     campaigns,
     characters,
+    dashboard,
     disputes,
     dry_run,
     events,
@@ -48,6 +49,7 @@ def resources() -> list[Routes]:
         command_routes(),
         dry_run.routes,
         characters.routes,
+        dashboard.routes,
         fights.routes,
         disputes.routes,
         events.routes,
@@ -76,7 +78,7 @@ class _App(Flask):
         response.headers.extend(HEADERS)
         response.headers["Access-Control-Allow-Methods"] = response.headers.get("Allow", "")
         response.headers["Access-Control-Allow-Headers"] = (
-            "Authorization, Content-Type, Idempotency-Key, Last-Event-ID, Reckon-Language"
+            "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, Prefer, Reckon-Language"
         )
         return response
 

@@ -1,12 +1,16 @@
 """Larger fights and more campaigns: does time stay in proportion to the events made?"""
 
+import json
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from api.demo.group import Group
+from api.http.command_results import brief_fight
 from benchmarks import enemies
 from benchmarks.figures import Figure, ms, timed, times
 from benchmarks.memory import server_mb, within_limit
@@ -21,27 +25,43 @@ from tracker.application.visibility import Viewer
 from tracker.forecast.odds import forecast
 from tracker.forecast.situations import proposed
 
+REPLIES = {"without replies": 1.2, "with the smaller replies": 1.2, "with whole replies": None}
+"""With the target of each. A whole reply lists every combatant and move."""
 
-def _seconds_an_event(service: Service, rules: str, scale: int) -> tuple[float, float]:
-    """Of one whole fight: to decide and store its commands, and to do that and make their replies."""
+
+def _seconds_an_event(service: Service, rules: str, scale: int) -> list[float]:
+    """CPU time, over one whole fight: to decide and store its commands, and with each kind of reply as JSON."""
     group = new_group(service, rules)
     group.give("import_characters", characters=SHEETS[rules] * scale)
     book, size = group.campaign.book, group.campaign.size
-    playing, replying = timed(partial(group.give, "start_fight", party=group.able(), **foes(rules, scale))), 0.0
-    while (fight := group.campaign.state.fights.get(1)) and fight.board.round < 20:
-        replying += timed(partial(show_fight, book, fight))
-        playing += timed(partial(group.take, book.rules.tactic(fight.board)))
-    events = group.campaign.size - size
-    return playing / events, (playing + replying) / events
+    give = partial(group.give, "start_fight", party=group.able(), **foes(rules, scale))
+    playing = brief = whole = 0.0
+    while True:
+        began = time.process_time()
+        done = give()
+        played = time.process_time()
+        json.dumps(brief_fight(done, Viewer(done.campaign.state)))
+        between = time.process_time()
+        assert done.fight
+        json.dumps(show_fight(book, done.fight))
+        playing, brief, whole = (
+            playing + played - began,
+            brief + between - played,
+            whole + time.process_time() - between,
+        )
+        if done.fight.outcome or done.fight.board.round >= 20:
+            return [(playing + reply) / (group.campaign.size - size) for reply in (0, brief, whole)]
+        give = partial(group.take, book.rules.tactic(done.fight.board))
 
 
 def large_fights(scratch: Path, samples: int) -> Iterator[Figure]:
     with closing(service_in(scratch / "fights")) as service:
         for rules in SHEETS:
             pairs = [[_seconds_an_event(service, rules, scale) for scale in (10, 1)] for _ in range(samples)]
-            for part, counted in enumerate(("without replies", "with replies")):
+            for part, (counted, target) in enumerate(REPLIES.items()):
                 large, usual = ([pair[side][part] for pair in pairs] for side in (0, 1))
-                yield times(f"Time an event, {rules}: a fight ten times the size, {counted}", large, usual, 1.2)
+                figure = times(f"CPU time an event, {rules}: a fight ten times the size, {counted}", large, usual, 1.2)
+                yield replace(figure, at_most=target)
     few, many = enemies.measure((20, 200))
     ratio = many.seconds_an_enemy / few.seconds_an_enemy
     yield Figure("Time an enemy: a turn of 200, against 20", ms(many.seconds), ms(few.seconds), ratio, at_most=1.2)

@@ -1,6 +1,7 @@
 """Builds each command's reply from the log alone, so that a repeated request gets the same reply."""
 
 import json
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple, TypeVar
@@ -27,6 +28,8 @@ from tracker.rules.commands import Reply
 from tracker.rules.events import Event
 
 E = TypeVar("E", bound=Event)
+_MINIMAL = re.compile(r'(^|,)\s*return\s*=\s*"?minimal\b', re.IGNORECASE)
+"""RFC 7240."""
 
 
 def campaign_for(campaign: Campaign, member: str | None) -> Json:
@@ -54,7 +57,20 @@ def _given(done: Done) -> CommandGiven:
 
 def _fight(call: Call, done: Done) -> Json:
     assert done.fight
-    return show_fight(done.campaign.book, done.fight)
+    if not _MINIMAL.search(call.request.environ.get("HTTP_PREFER", "")):
+        return show_fight(done.campaign.book, done.fight)
+    state = done.campaign.state
+    return brief_fight(done, Viewer(state, state.members[call.by]))
+
+
+def brief_fight(done: Done, viewer: Viewer) -> Json:
+    """It grows with what the command did, and not with the fight."""
+    assert done.fight
+    book = done.campaign.book
+    # A repeated request has its campaign loaded from the log, without the command's stored lines.
+    stored = [entry.line for entry in done.campaign.entries] or map(book.line, done.records)
+    lines = (viewer.line((one.n, one.event.kind, line)) for one, line in zip(done.records, stored, strict=True))
+    return {**show_fight(book, done.fight, brief=True), "events": json.loads(b"[%b]" % b",".join(lines))}
 
 
 def _sheets(call: Call, done: Done) -> Json:
@@ -110,10 +126,13 @@ def logged(done: Done) -> Json:
 
 @cache
 def _written(shown: type[Schema]) -> type[Schema]:
-    added = {
+    added: Json = {
         "receipt": reply_schemas.text("Keep it: it fixes the past up to here."),
         "logged": reply_schemas.one(reply_schemas.Event, "The `command_given` event that records this command."),
     }
+    if shown is reply_schemas.Fight:
+        about = "Only with `Prefer: return=minimal`: what the command did."
+        added["events"] = reply_schemas.several(reply_schemas.Event, about, required=False)
     return type(f"{shown.__name__}Written", (shown,), added)
 
 

@@ -61,6 +61,13 @@ _KEY = {
     "description": "Makes it safe to send this write again.",
     "schema": {"type": "string", "pattern": "^[!-~]{1,200}$"},
 }
+_PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "description": "With `return=minimal`, `combatants` and `moves` are empty, the game's own fields are left out, "
+    "and `events` says what the command did.",
+    "schema": {"type": "string", "pattern": "^[!-~]{1,200}$", "examples": ["return=representation"]},
+}
 # With made-up values for these, the docs page's every example would be refused.
 _ENVELOPE = {
     "signed": {"description": "Optional: your key's signature on this command.", "examples": [None]},
@@ -140,6 +147,7 @@ def _operation(plugin: MarshmallowPlugin, route: Route) -> Json:
             *([{"in": "query", "schema": schema_for(route.query)}] if route.query else []),
             *([] if hasattr(route.query, "lang") else [dict(_LANG)]),
             *([dict(_KEY)] if route.method == "POST" and route.who in ("host", "member", "moderator") else []),
+            *([dict(_PREFER)] if route.method == "POST" and _gives_a_fight(route) else []),
         ],
         "responses": {
             str(route.status): {"description": "Done.", **gives},
@@ -149,6 +157,10 @@ def _operation(plugin: MarshmallowPlugin, route: Route) -> Json:
     if route.bodies:
         operation["requestBody"] = {"required": True, **_json(_forms(plugin, route.bodies))}
     return _merged(operation, route.extra or {})
+
+
+def _gives_a_fight(route: Route) -> bool:
+    return isinstance(route.gives, type) and issubclass(route.gives, reply_schemas.Fight)
 
 
 def _merged(base: Json, extra: Json) -> Json:

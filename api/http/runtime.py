@@ -4,6 +4,7 @@ from typing import Protocol
 
 from api.http.metrics import Metrics
 from api.http.rate_limits import Rates
+from api.http.recent import Recent
 from api.http.reply_cache import ReplyCache
 from api.http.streams import Streams
 from api.notices.discord.sender import Sender
@@ -27,6 +28,7 @@ class Runtime:
         # Each live stream holds a thread, so half of them are kept for everything else.
         self.streams = Streams(service, self.projections.redis, room=self.config.threads // 2)
         self.metrics = Metrics(service, self.projections, self.streams, self.rates)
+        self.recent = Recent()
         self.sightings = Sightings(service.store, service.now)
         self._workers: list[Worker] = [self.streams, self.projections.background, self.scheduler, self.discord]
 
@@ -45,6 +47,7 @@ class Runtime:
         self.projections.forget(campaign)
         self.service.campaigns.forget(campaign)
         self.replies.clear()
+        self.recent.clear()
         self.streams.tell(campaign)
 
     def close(self) -> None:

@@ -58,7 +58,7 @@ class WebhookQuery:
 @routes.get("webhook", who="moderator", query=WebhookQuery, gives=Webhook)
 def show_webhook(call: Call) -> Json:
     """Whether posts reach Discord, and if not, why."""
-    return _shown(call, read(call.service.store, call.campaign.id, call.query(WebhookQuery).group))
+    return shown_webhook(call, read(call.service.store, call.campaign.id, call.query(WebhookQuery).group))
 
 
 @routes.post("webhook", who="moderator", bodies=[schema_for(ConnectWebhook)], gives=with_receipt(Webhook))
@@ -89,12 +89,12 @@ def disconnect_webhook(call: Call) -> Json:
 
 def _write(call: Call, once: Once | None, change: Callable[[], Kept | None]) -> Json:
     def write() -> Json:
-        return {**_shown(call, change()), "receipt": call.campaign.receipt}
+        return {**shown_webhook(call, change()), "receipt": call.campaign.receipt}
 
     return call.service.do_once(call.campaign, call.by, once, write)
 
 
-def _shown(call: Call, webhook: Kept | None) -> Json:
+def shown_webhook(call: Call, webhook: Kept | None) -> Json:
     if webhook is None:
         nothing = dict.fromkeys(("host", "delivered_at", "failure"))
         return {"connected": False, "lang": "en", "state": "off", "behind": 0, **nothing}

@@ -30,9 +30,16 @@ _LONGEST_ROLL = MAX_DICE + MAX_ROLLERS + 4
 
 class Story:
     def __init__(
-        self, service: Service, campaign: Campaign, viewer: Viewer, language: str, enemies: Enemies = "numbers"
+        self,
+        service: Service,
+        campaign: Campaign,
+        viewer: Viewer,
+        language: str,
+        enemies: Enemies = "numbers",
+        earlier: Campaign | None = None,
     ) -> None:
-        self.enemies = enemies
+        """With the campaign as it was `earlier`, what came after is told without going through a fight's past."""
+        self.enemies, self._earlier = enemies, earlier
         self.service, self.campaign, self.viewer, self.language = service, campaign, viewer, language
         self.words = self._teller().words
         self._rewound: dict[int, Fight | None] = {}
@@ -117,8 +124,14 @@ class Story:
         return Teller(self.campaign.book, self.language, self.is_undone, self.enemies)
 
     def _caught_up(self, teller: Teller, number: int, through: int) -> Fold:
-        fold = Fold(self.campaign.book.blank(), one_fight=True)
-        for record in map(self._seen, self.service.store.fight_rows(self.campaign.id, number, 0, through)):
+        fight = self._earlier and self._earlier.state.fights.get(number)
+        # At a pause, the next step cites dice that fell before it.
+        if self._earlier and fight and not fight.pause and self._earlier.size <= through:
+            fold = Fold(self._earlier.state.copy(self.campaign.book.codec.clone, number), one_fight=True)
+            after = self._earlier.size
+        else:
+            fold, after = Fold(self.campaign.book.blank(), one_fight=True), 0
+        for record in map(self._seen, self.service.store.fight_rows(self.campaign.id, number, after, through)):
             fold.take(record)
             teller.follow(record)
         return fold

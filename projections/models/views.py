@@ -159,13 +159,16 @@ def show_infections(campaign: CampaignState, viewer: Viewer) -> list[Json]:
     return soonest_first(show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in marked)
 
 
-def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:
-    """The same for every viewer. `midway`: it is shown from inside a command, where it waits for nobody."""
+def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False, brief: bool = False) -> Json:
+    """The same for every viewer. `midway`: it is shown from inside a command, where it waits for nobody.
+
+    `brief` leaves out what grows with the fight: its combatants, its moves and its game's own fields.
+    """
     book = turned(book, fight.version)
     rules, board = book.rules, fight.board
-    playable = not (midway or fight.outcome or fight.pause or used_up(fight))
+    playable = not (brief or midway or fight.outcome or fight.pause or used_up(fight))
     return {
-        **rules.describe(board),
+        **({} if brief else rules.describe(board)),
         "number": fight.number,
         **({"name": fight.name} if fight.name else {}),
         "version": fight.version,
@@ -176,8 +179,8 @@ def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False) -> Json:
         "dice": fight.dice,
         "settings": book.codec.show(fight.settings),
         "wait_seconds": fight.wait_seconds,
-        "waiting": None if midway or fight.outcome else _waiting(book, fight),
-        "combatants": [_combatant(book, fight, one) for one in rules.combatants(board)],
+        "waiting": None if midway or fight.outcome else show_waiting(book, fight),
+        "combatants": [] if brief else [_combatant(book, fight, one) for one in rules.combatants(board)],
         "moves": [_move(book, move) for move in rules.moves(board)] if playable else [],
         "undone": [{"after": span.after, "through": span.through} for span in fight.undone],
         **(_witnesses(fight.panel) if fight.panel else {}),
@@ -189,7 +192,7 @@ def _witnesses(panel: Panel) -> Json:
     return {"witnesses": seats, "abandoned_throws": panel.abandoned}
 
 
-def _waiting(book: Rulebook, fight: Fight) -> Json:
+def show_waiting(book: Rulebook, fight: Fight) -> Json:
     pause = fight.pause
     if pause is None:
         waiting = book.rules.waiting(fight.board)
