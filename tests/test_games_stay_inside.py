@@ -13,7 +13,7 @@ from tracker.rules.shapes import fields_of
 ROOT = Path(__file__).parents[1]
 FREE = ("api/demo/", "api/cli/demo.py", "tracker/rules/registry.py")
 """They are there to name games."""
-ORDINARY = {"detail", "die", "first", "item", "items", "points", "reload", "target", "test", "then"}
+ORDINARY = {"detail", "die", "first", "item", "items", "points", "reload", "saved", "target", "test", "then"}
 """Words that other code uses in another sense."""
 PROTOCOL = {
     "ration",
@@ -43,7 +43,7 @@ ALLOWED = {
     "api/verifier/page/flags.js": {"defence_recovery", "difficulty", "reaction", "rescue"},
     "tracker/audit/wording.py": {
         *("advance", "decline", "enemy", "narrate", "rescue", "defence_recovery", "difficulty", "reaction"),
-        *("define_enemy", "define_item", "define_weapon", "use_item"),
+        *("define_enemy", "define_item", "define_weapon", "use_item", "bite_hours", "judge_rescue"),
     },
 }
 

@@ -78,6 +78,8 @@ _CHOICES = {
     "narrate": say("{by} narrated for {who}"),
     "faces": say("{by} typed in dice for {who}"),
     "rescue": say("{by} had {who} step in"),
+    "judge_rescue": say("{by} decided on the rescue by {who}"),
+    "bite_hours": say("{by} set the hours for a bite on {who}"),
     "decline": say("{by} had {who} stay back"),
     "use_item": say("{by} had {who} use an item"),
 }

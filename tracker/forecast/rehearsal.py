@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from tracker.rules.board import Board, Library
+from tracker.rules.campaign.infection_events import Bitten
 from tracker.rules.campaign.sheet_events import CharacterDied
 from tracker.rules.events import Event
 from tracker.rules.play import Play
@@ -90,6 +91,8 @@ class Rehearsal(Play[Any]):
     def emit(self, event: Event) -> None:
         if change := getattr(event, "change", None):
             change(self.board)
+        elif type(event) is Bitten:
+            self.bitten.add(event.who)
         self._toil()
 
     def roll(self, label: str, sides: int, purpose: str, who: str | None = None) -> int:

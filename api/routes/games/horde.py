@@ -5,4 +5,6 @@ from api.routes.addresses import Address
 ADDRESSES = {
     "rest": Address("rest"),
     "repair": Address("characters/{character}/repair", "sheet"),
+    "use_item": Address("characters/{character}/use", "sheet"),
+    "define_item": Address("library/items", "library", creates=True),
 }

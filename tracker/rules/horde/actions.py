@@ -1,6 +1,7 @@
 """The decisions that a fight waits for: the next round, and who tries a rescue."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from tracker.language.phrases import named, say
 from tracker.rules.campaign.context import Context
@@ -10,7 +11,7 @@ from tracker.rules.horde.chance_events import RescueDeclared, RescueDeclined, Re
 from tracker.rules.horde.round_events import RoundResumed, RoundStarted
 from tracker.rules.play import Play
 from tracker.rules.refusal import NotNow, has_status
-from tracker.rules.values import CharacterId
+from tracker.rules.values import CharacterId, Since, Story
 
 
 def window(board: HordeBoard) -> Chance:
@@ -32,6 +33,8 @@ class Advance(Action[HordeBoard]):
     command = "advance"
 
     def check(self, board: HordeBoard) -> None:
+        if board.chance and board.chance.stage != "asked":
+            raise NotNow(say("The fight is waiting for the moderator's decision on a rescue or a bite."))
         if board.chance:
             raise NotNow(say("The fight is waiting for a rescue: rescue, decline or pass."))
 
@@ -60,9 +63,10 @@ class Answer(CharacterAction):
 
 @dataclass(frozen=True, kw_only=True)
 class Rescue(Answer):
-    """Step in for an ally whose defence has failed."""
+    """Step in for an ally whose defence has failed. From version 2 on, `text` describes the attempt."""
 
     command = "rescue"
+    text: Annotated[Story | None, Since(2)] = None
 
     def check(self, board: HordeBoard) -> None:
         """H12: anyone able on the same side who has not been a target of this chance, whatever their order."""
@@ -76,7 +80,7 @@ class Rescue(Answer):
             raise NotNow(has_status(named(self.who), sheet.status), "who")
 
     def perform(self, play: Play[HordeBoard]) -> None:
-        play.emit(RescueDeclared(who=self.who, target=window(play.board).target, auto=False))
+        play.emit(RescueDeclared(who=self.who, target=window(play.board).target, auto=False, text=self.text))
 
 
 @dataclass(frozen=True, kw_only=True)

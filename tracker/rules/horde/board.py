@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from tracker.rules.board import Board, Settings
-from tracker.rules.horde.sheet import FullStamina, HordeSheet, Stat
-from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Name
+from tracker.rules.horde.library import Gear, Shelf
+from tracker.rules.horde.sheet import MAX_STAT, FullStamina, HordeSheet, Stat
+from tracker.rules.things import folded
+from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Name, Since, Story
 
 MAX_ZOMBIES = 10_000
 MAX_GROUPS = 200
@@ -16,7 +18,9 @@ Side = Literal["party", "opponents", "zombies"]
 People = Literal["party", "opponents"]
 Count = Annotated[int, Between(0, 2**40)]
 Ids = Annotated[list[CharacterId], Length(0, MAX_FIGHTERS)]
-Stage = Literal["defence", "window", "asked", "rescue", "bite"]
+Stage = Annotated[
+    Literal["defence", "window", "asked", "rescue", "bite", "verdict", "hours"], Since(2, ("verdict", "hours"))
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +30,16 @@ class HordeSettings(Settings):
     infection_hours_per_stamina: Annotated[int, Between(0, 1_000)] = 2
     target_fallen: bool = True
     defence_recovery: Literal["after_fight", "after_rest"] = "after_fight"
+    rescue_by: Annotated[Literal["die", "moderator"], Since(2)] = "die"
+    bite_hours_by: Annotated[Literal["formula", "moderator"], Since(2)] = "formula"
+    hold_kills: Annotated[bool, Since(2)] = False
+    stamina_counts: Annotated[bool, Since(2)] = False
+    tie_die: Annotated[int, Between(1, 100), Since(2)] = 2
+    standoff_chances: Annotated[int, Between(1, 100), Since(2)] = 1
+    rescue_wear: Annotated[int, Between(0, 100), Since(2)] = 1
+    night_hours: Annotated[int, Between(1, 1_000), Since(2)] = 8
+    rest_heals: Annotated[int, Between(0, 100), Since(2)] = 25
+    """A percentage of the maximum stamina."""
 
     def new_board(self) -> "HordeBoard":
         return HordeBoard(settings=self)
@@ -46,7 +60,7 @@ class Chance:
     """One attack, from the choice of its target until it is fended off or lands."""
 
     stage: Stage = "defence"
-    """What comes next. Only `asked` waits for a person."""
+    """What comes next. `asked` waits for players, and `verdict` and `hours` for the moderator."""
     attacker: CharacterId | None = None
     attack: Stat
     targets: Ids
@@ -54,10 +68,25 @@ class Chance:
     asked: Ids = field(default_factory=list)
     """Those asked in this window who have not declined."""
     rescuer: CharacterId | None = None
+    attempt: Annotated[Story | None, Since(2)] = None
+    """The rescuer's words, while the moderator has yet to judge them."""
+    hours: Annotated[Count, Since(2)] = 0
+    """What the moderator has set for its bite."""
 
     @property
     def target(self) -> str:
         return self.targets[-1]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arm:
+    """What someone's weapon does in this round."""
+
+    bonus: Stat = 0
+    targets: Count = 1
+
+
+UNARMED = Arm()
 
 
 @dataclass(kw_only=True)
@@ -89,6 +118,10 @@ class HordeBoard(Board[HordeSheet]):
     """The zombies that are left."""
     zombie_defence: Count = 0
     killed: Count = 0
+    wound: Annotated[Count, Since(2)] = 0
+    """H22: the stamina that the first zombie has lost."""
+    gear: Annotated[Shelf, Since(2)] = ()
+    arms: Annotated[dict[CharacterId, Arm], Since(2)] = field(default_factory=dict)
 
     stage: Literal["between", "order", "phases", "halted"] = "between"
     to_come: Annotated[list[Side], Length(0, 2)] = field(default_factory=list)
@@ -126,7 +159,33 @@ class HordeBoard(Board[HordeSheet]):
 
     def total(self, side: Side, stat: Literal["speed", "attack", "guard", "stamina"]) -> int:
         """Totals count able members only."""
+        if stat == "guard" and self.gear:
+            return sum(map(self.guard, self.able(side)))
         return sum(getattr(self.sheets[who], stat) for who in self.able(side))
+
+    def carried(self, who: str) -> list[Gear]:
+        held = set(map(folded, self.sheets[who].holding()))
+        return [entry for entry in self.gear if folded(entry.name) in held] if held else []
+
+    def guard(self, who: str) -> int:
+        """H23: each kind of thing that they carry adds its armour once."""
+        own = self.sheets[who].guard
+        return own + sum(entry.armour for entry in self.carried(who)) if self.gear else own
+
+    def blow(self, who: str) -> int:
+        """H23: their attack, with the weapon that they use in this round."""
+        return min(self.sheets[who].attack + self.arms.get(who, UNARMED).bonus, MAX_STAT)
+
+    def force(self, side: Side) -> int:
+        """H24: a side's attack in its phase. Each blow counts once for every enemy that it reaches."""
+        if not self.arms:
+            return self.total(side, "attack")
+        return sum(self.blow(who) * self.arms.get(who, UNARMED).targets for who in self.able(side))
+
+    def hours_left(self, who: str) -> int:
+        """H15: what the formula leaves them after a bite."""
+        settings = self.settings
+        return settings.infection_base_hours + settings.infection_hours_per_stamina * max(self.sheets[who].stamina, 0)
 
     def has_player(self, side: Side) -> bool:
         return any(not self.sheets[who].npc for who in self.roster(side))

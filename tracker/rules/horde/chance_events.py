@@ -2,13 +2,34 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from tracker.rules.events import BoardEvent, Conduct, Targeting, Trial
 from tracker.rules.horde.board import Chance, HordeBoard, Side, good_faces
 from tracker.rules.shapes import changed
+from tracker.rules.values import Since
 
 Wear = Literal["defence", "armour"]
+
+
+class Worn(NamedTuple):
+    """What a defence or a rescue wears down, if anything, by how much, and what is left."""
+
+    wear: Wear | None
+    worn: int
+    defence: int
+    armour: int
+
+    def settle(self, board: HordeBoard, chance: Chance, who: str, *, held: bool) -> None:
+        """Ends the chance, or else makes them its target."""
+        if self.wear:
+            board.sheets[who] = changed(board.sheets[who], defence=self.defence, armour=self.armour)
+        if held:
+            board.chance = None
+            return
+        if who != chance.target:
+            chance.targets.append(who)
+        chance.stage, chance.rescuer, chance.attempt = "window", None, None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,13 +71,14 @@ class ChanceEvent(BoardEvent[HordeBoard]):
 
 @dataclass(frozen=True, kw_only=True)
 class GuardTested(ChanceEvent):
-    """An H11 roll. `wear` is what lost a point, if anything; `defence` and `armour` are what is left."""
+    """An H11 roll. `wear` is what lost `worn` points, if anything; `defence` and `armour` are what is left."""
 
     who: str
     guard: int
     sides: int
     face: int
     wear: Wear | None = None
+    worn: Annotated[int, Since(2)] = 1
     defence: int
     armour: int
 
@@ -65,14 +87,7 @@ class GuardTested(ChanceEvent):
         return self.face <= good_faces(self.guard, self.sides)
 
     def move(self, board: HordeBoard, chance: Chance) -> None:
-        if self.wear:
-            board.sheets[self.who] = changed(board.sheets[self.who], defence=self.defence, armour=self.armour)
-        if self.held:
-            board.chance = None
-            return
-        if self.who != chance.target:
-            chance.targets.append(self.who)
-        chance.stage, chance.rescuer = "window", None
+        Worn(self.wear, self.worn, self.defence, self.armour).settle(board, chance, self.who, held=self.held)
 
     def trial(self) -> Trial:
         return Trial(self.who, good_faces(self.guard, self.sides), self.sides, self.held)
@@ -116,10 +131,13 @@ class RescueDeclared(ChanceEvent):
     who: str
     target: str
     auto: bool
+    text: Annotated[str | None, Since(2)] = None
     clause: str = "H12"
 
     def move(self, board: HordeBoard, chance: Chance) -> None:
         chance.stage, chance.rescuer, chance.asked = "rescue", self.who, []
+        if board.settings.rescue_by == "moderator":
+            chance.stage, chance.attempt = "verdict", self.text
 
     def conduct(self) -> Conduct:
         return Conduct(helped=() if self.auto else (self.target,))

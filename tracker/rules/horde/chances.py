@@ -12,7 +12,7 @@ from tracker.rules.horde.chance_events import (
     RescueAsked,
     RescueAttempted,
     RescueDeclared,
-    Wear,
+    Worn,
 )
 from tracker.rules.horde.sheet import HordeSheet
 from tracker.rules.horde.sheet_events import StaminaChanged
@@ -58,7 +58,7 @@ def _choose(play: Play[HordeBoard], place: str, among: int, purpose: str) -> int
 def _human(play: Play[HordeBoard], place: str, able: list[str]) -> Attacker:
     face = _choose(play, place, len(able), "attacker")
     who = able[(face or 1) - 1]
-    return Attacker(play.board.sheets[who].attack, face, who=who)
+    return Attacker(play.board.blow(who), face, who=who)
 
 
 def _zombie(play: Play[HordeBoard], place: str) -> Attacker:
@@ -77,26 +77,27 @@ def _zombie(play: Play[HordeBoard], place: str) -> Attacker:
     return Attacker(group.attack, face, group=group.name)
 
 
-def wear(sheet: HordeSheet) -> Wear | None:
-    """H11: defence loses a point, never below 0. Once it is 0, armour that breaks loses the point."""
-    if sheet.defence:
-        return "defence"
-    return "armour" if sheet.armour_breaks and sheet.armour else None
+def wear(sheet: HordeSheet, points: int) -> Worn:
+    """H11: defence loses the points, never below 0. Once it is 0, armour that breaks loses them."""
+    defence, armour = sheet.defence, sheet.armour
+    if lost := min(points, defence):
+        return Worn("defence", lost, defence - lost, armour)
+    if sheet.armour_breaks and (lost := min(points, armour)):
+        return Worn("armour", lost, defence, armour - lost)
+    return Worn(None, 1, defence, armour)
 
 
-def _test_guard(play: Play[HordeBoard], who: str, purpose: str) -> tuple[bool, dict[str, Any]]:
+def _test_guard(play: Play[HordeBoard], who: str, purpose: str, points: int = 1) -> tuple[bool, dict[str, Any]]:
     """H11: a face below the guard holds, and so does a 1. Also gives the working, with the wear."""
     board = play.board
     sheet, sides = board.sheets[who], board.settings.die
-    face, guard, worn = play.roll(f"{board.place()}/{purpose}/{who}", sides, purpose, who), sheet.guard, wear(sheet)
+    face, guard = play.roll(f"{board.place()}/{purpose}/{who}", sides, purpose, who), board.guard(who)
     return face <= good_faces(guard, sides), {
         "who": who,
         "guard": guard,
         "sides": sides,
         "face": face,
-        "wear": worn,
-        "defence": sheet.defence - (worn == "defence"),
-        "armour": sheet.armour - (worn == "armour"),
+        **wear(sheet, points)._asdict(),
     }
 
 
@@ -110,7 +111,9 @@ def open_window(play: Play[HordeBoard], chance: Chance) -> None:
     """Who rescues: the best guard among those on `auto`; otherwise those on `ask` decide; otherwise the hit lands."""
     sheets = play.board.sheets
     allies = [(who, sheets[who]) for who in play.board.rescuers(chance)]
-    if ready := [who for who, ally in allies if ally.rescue == "auto" and ally.guard >= ally.rescue_min_guard]:
+    if ready := [
+        who for who, ally in allies if ally.rescue == "auto" and play.board.guard(who) >= ally.rescue_min_guard
+    ]:
         play.emit(RescueDeclared(who=best_guard(play.board, ready), target=chance.target, auto=True))
     elif asked := tuple(who for who, ally in allies if ally.rescue == "ask"):
         play.emit(RescueAsked(target=chance.target, asked=asked))
@@ -120,13 +123,13 @@ def open_window(play: Play[HordeBoard], chance: Chance) -> None:
 
 def best_guard(board: HordeBoard, allies: list[str]) -> str:
     """On a tie, the first in the roster."""
-    return max(allies, key=lambda who: board.sheets[who].guard)
+    return max(allies, key=board.guard)
 
 
 def attempt_rescue(play: Play[HordeBoard], chance: Chance) -> None:
     """H12: the rescuer's own H11 roll. If it holds nobody is hit; if not, the rescuer is the new target."""
     assert chance.rescuer
-    saved, working = _test_guard(play, chance.rescuer, "rescue")
+    saved, working = _test_guard(play, chance.rescuer, "rescue", play.board.settings.rescue_wear)
     play.emit(RescueAttempted(target=chance.target, saved=saved, **working))
 
 
@@ -148,7 +151,6 @@ def land_hit(play: Play[HordeBoard], chance: Chance) -> None:
 def check_bite(play: Play[HordeBoard], chance: Chance) -> None:
     """H14: a zombie's hit that did not kill may bite. H15: the stamina left sets the time left."""
     board, who = play.board, chance.target
-    left = max(board.sheets[who].stamina, 0)
-    hours = board.settings.infection_base_hours + board.settings.infection_hours_per_stamina * left
+    left, hours = max(board.sheets[who].stamina, 0), chance.hours or board.hours_left(who)
     play.check_bite(f"{board.place()}/bite/{who}", who, hours=hours, left=left, clause="H15", check="H14")
     play.emit(ChanceClosed())

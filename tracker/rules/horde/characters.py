@@ -50,6 +50,7 @@ class GiveOrders(characters.GiveOrders):
 
     rescue: RescueOrder | None = None
     rescue_min_guard: Guard | None = None
+    saves_ammunition: Annotated[bool | None, Since(2)] = None
 
 
 COMMANDS = (AddCharacter, GiveOrders)

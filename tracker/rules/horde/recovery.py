@@ -9,7 +9,7 @@ from tracker.rules.campaign.clock import groups_for, pass_time
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.gear import eat
 from tracker.rules.commands import Command
-from tracker.rules.horde.board import HordeBoard
+from tracker.rules.horde.board import HordeBoard, HordeSettings
 from tracker.rules.horde.rounds import divided_up
 from tracker.rules.horde.sheet import HordeSheet
 from tracker.rules.horde.sheet_events import ArmourRepaired, DefenceRestored, StaminaChanged
@@ -28,9 +28,10 @@ def recover_after_fight(play: Play[HordeBoard], who: str) -> None:
 
 
 def sleep(context: Context, who: str) -> None:
-    """H17: a quarter of the maximum stamina, rounded up, and all worn defence."""
+    """H17: a share of the maximum stamina, rounded up, and all worn defence."""
     sheet = cast(HordeSheet, context.campaign.sheet(who))
-    healed = min(sheet.stamina + divided_up(sheet.max_stamina, 4), sheet.max_stamina)
+    share = cast(HordeSettings, context.campaign.settings).rest_heals
+    healed = min(sheet.stamina + divided_up(sheet.max_stamina * share, 100), sheet.max_stamina)
     if healed > sheet.stamina:
         context.emit(StaminaChanged(who=who, before=sheet.stamina, after=healed, cause="rest", clause="H17"))
     if sheet.defence < sheet.max_defence:

@@ -1,11 +1,12 @@
 """A round's sums: who goes first, how many zombies die, and how many chances each side gets."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.board import HordeBoard, Phase, Side
 from tracker.rules.shapes import changed
+from tracker.rules.values import Since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,6 +16,7 @@ class RoundStarted(BoardEvent[HordeBoard]):
 
     def change(self, board: HordeBoard) -> None:
         board.round, board.stage, board.eventful = self.round, "order", False
+        board.arms = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +42,10 @@ def _begin_phase(board: HordeBoard, chances: int) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class ZombiesKilled(BoardEvent[HordeBoard]):
-    """The party's phase. `stamina` is that of all the zombies before it."""
+    """The party's phase. `stamina` is that of all the zombies before it.
+
+    With H22, `wound` is the stamina that the first of those left has lost by now.
+    """
 
     kind = "zombies_killed"
     attack: int
@@ -49,12 +54,14 @@ class ZombiesKilled(BoardEvent[HordeBoard]):
     stamina: int
     killed: int
     left: int
+    wound: Annotated[int, Since(2)] = 0
     clause: str
 
     def change(self, board: HordeBoard) -> None:
         _begin_phase(board, 0)
         board.killed += self.killed
-        board.eventful |= self.killed > 0
+        board.eventful |= self.killed > 0 or self.wound > board.wound
+        board.wound = self.wound
         dying = self.killed
         while dying:
             group = board.groups.pop(0)
@@ -80,7 +87,10 @@ class PressureCounted(BoardEvent[HordeBoard]):
 
 @dataclass(frozen=True, kw_only=True)
 class MarginCounted(BoardEvent[HordeBoard]):
-    """A phase between humans. `able` counts the attackers; `guard` and `stamina` are the defenders'."""
+    """A phase between humans. `able` counts the attackers; `guard` and `stamina` are the defenders'.
+
+    `blows` is the attack with each blow counted once, if a weapon reaches several enemies.
+    """
 
     kind = "margin_counted"
     side: Side
@@ -89,6 +99,7 @@ class MarginCounted(BoardEvent[HordeBoard]):
     margin: int
     stamina: int
     able: int
+    blows: Annotated[int, Since(2)] = 0
     rounding: Literal["up", "down"]
     chances: int
     clause: str
@@ -99,14 +110,15 @@ class MarginCounted(BoardEvent[HordeBoard]):
 
 @dataclass(frozen=True, kw_only=True)
 class StandoffBroken(BoardEvent[HordeBoard]):
-    """A phase that came to no chance gets one."""
+    """A phase that came to no chance gets some."""
 
     kind = "standoff_broken"
     side: Side
+    chances: Annotated[int, Since(2)] = 1
     clause: str = "H9"
 
     def change(self, board: HordeBoard) -> None:
-        board.phase, board.eventful = Phase(side=self.side, chances=1), True
+        board.phase, board.eventful = Phase(side=self.side, chances=self.chances), True
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """H1 to H9: a round, and the sums of each side's phase."""
 
+from tracker.rules.horde.arming import best_weapons
 from tracker.rules.horde.board import STANDARD_ZOMBIE, HordeBoard, Side
 from tracker.rules.horde.round_events import (
     MarginCounted,
@@ -20,10 +21,16 @@ def order_against_zombies(board: HordeBoard) -> OrderDecided:
 
 def strike_zombies(board: HordeBoard) -> ZombiesKilled:
     """H2: a strike above the horde's whole stamina wins at once. H3: otherwise it kills in fours, rounded up."""
-    attack, zombies = board.total("party", "attack"), board.zombies
+    attack, zombies = board.force("party"), board.zombies
     strike = attack - board.zombie_defence
-    stamina = sum(group.count * group.stamina for group in board.groups)
-    killed = zombies if strike > stamina else min(max(divided_up(strike, STANDARD_ZOMBIE), 0), zombies)
+    stamina = sum(group.count * group.stamina for group in board.groups) - board.wound
+    fours = max(divided_up(strike, STANDARD_ZOMBIE), 0)
+    if strike > stamina:
+        killed, wound, clause = zombies, 0, "H2"
+    elif board.settings.stamina_counts:
+        (killed, wound), clause = _cut_down(board, fours * STANDARD_ZOMBIE), "H22"
+    else:
+        killed, wound, clause = min(fours, zombies), 0, "H3"
     return ZombiesKilled(
         attack=attack,
         zombie_defence=board.zombie_defence,
@@ -31,8 +38,20 @@ def strike_zombies(board: HordeBoard) -> ZombiesKilled:
         stamina=stamina,
         killed=killed,
         left=zombies - killed,
-        clause="H2" if strike > stamina else "H3",
+        wound=wound,
+        clause=clause,
     )
+
+
+def _cut_down(board: HordeBoard, damage: int) -> tuple[int, int]:
+    """H22: each zombie in turn takes as much as it has stamina. Gives the dead, and the wound of the next one."""
+    killed, damage = 0, damage + board.wound
+    for group in board.groups:
+        dead = min(damage // group.stamina, group.count)
+        killed, damage = killed + dead, damage - dead * group.stamina
+        if dead < group.count:
+            return killed, damage
+    return killed, 0
 
 
 def zombie_chances(board: HordeBoard) -> PressureCounted:
@@ -44,26 +63,28 @@ def zombie_chances(board: HordeBoard) -> PressureCounted:
 
 
 def order_between_humans(play: Play[HordeBoard]) -> OrderDecided:
-    """H5: the faster side goes first. On a tie, the only side with a player character; failing that, a d2."""
+    """H5: the faster side goes first. On a tie, the only side with a player character; failing that, a die."""
     board = play.board
     speed, against = board.total("party", "speed"), board.total("opponents", "speed")
     if speed != against:
         return OrderDecided(first=_party_if(speed > against), speed=speed, against=against, clause="H5")
     if (players := board.has_player("party")) != board.has_player("opponents"):
         return OrderDecided(first=_party_if(players), speed=speed, against=against, tie="players", clause="H5")
-    face = play.roll(f"r{board.round}/order", 2, "order")
+    sides = board.settings.tie_die
+    face = play.roll(f"r{board.round}/order", sides, "order") if sides > 1 else 1
     return OrderDecided(first=_party_if(face == 1), speed=speed, against=against, tie="die", face=face, clause="H5")
 
 
 def human_chances(board: HordeBoard, attackers: Side) -> MarginCounted:
     """H6: a margin above the defenders' stamina wins at once. H7: otherwise one chance for each average attack."""
     defenders = board.facing(attackers)
-    attack, able = board.total(attackers, "attack"), len(board.able(attackers))
+    attack, able = board.force(attackers), len(board.able(attackers))
+    blows = sum(map(board.blow, board.able(attackers))) if board.arms else attack
     guard, stamina = board.total(defenders, "guard"), board.total(defenders, "stamina")
     margin, down = attack - guard, rounds_down(board, attackers)
     chances = 0
     if 0 < margin <= stamina:
-        chances = margin * able // attack if down else divided_up(margin * able, attack)
+        chances = margin * able // blows if down else divided_up(margin * able, blows)
     return MarginCounted(
         side=attackers,
         attack=attack,
@@ -71,6 +92,7 @@ def human_chances(board: HordeBoard, attackers: Side) -> MarginCounted:
         margin=margin,
         stamina=stamina,
         able=able,
+        blows=blows if blows != attack else 0,
         rounding="down" if down else "up",
         chances=chances,
         clause="H6" if margin > stamina else "H7",
@@ -90,6 +112,8 @@ def begin_phase(play: Play[HordeBoard]) -> None:
     """Totals are taken afresh, and fix the phase's number of chances."""
     board = play.board
     side = board.to_come[0]
+    for weapon in best_weapons(board, side) if side != "zombies" else ():
+        play.emit(weapon)
     if side == "party" and board.foes == "zombies":
         play.emit(strike := strike_zombies(board))
         if strike.clause == "H2":
@@ -99,8 +123,8 @@ def begin_phase(play: Play[HordeBoard]) -> None:
     if counted.clause == "H6":
         play.end("won" if side == "party" else "lost", "overwhelmed", "H6")
     elif board.standoff and not counted.chances:
-        # H9: right after a standoff, a phase that comes to no chance gets one.
-        play.emit(StandoffBroken(side=side))
+        # H9: right after a standoff, a phase that comes to no chance gets some.
+        play.emit(StandoffBroken(side=side, chances=board.settings.standoff_chances))
 
 
 def end_round(play: Play[HordeBoard]) -> None:

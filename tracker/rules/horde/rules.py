@@ -11,6 +11,7 @@ from tracker.rules.horde import (
     actions,
     chance_events,
     characters,
+    judging,
     recovery,
     round_events,
     sheet_events,
@@ -21,6 +22,7 @@ from tracker.rules.horde import (
 )
 from tracker.rules.horde.board import HordeBoard, HordeSettings, good_faces
 from tracker.rules.horde.chances import best_guard
+from tracker.rules.horde.library import Armoury
 from tracker.rules.horde.sheet import HordeSheet
 from tracker.rules.play import Play
 from tracker.rules.ruleset import RuleSet
@@ -33,6 +35,7 @@ class HordeRules(RuleSet[HordeBoard]):
     settings = HordeSettings
     sheet = HordeSheet
     board = HordeBoard
+    library = Armoury
     commands: ClassVar[tuple[type[Command], ...]] = (
         *characters.COMMANDS,
         *sides.COMMANDS,
@@ -79,13 +82,18 @@ class HordeRules(RuleSet[HordeBoard]):
     def tactic(self, board: HordeBoard) -> Action[HordeBoard]:
         if board.chance is None:
             return actions.Advance()
+        if board.chance.stage == "hours":
+            return judging.SetBiteHours(who=board.chance.target)
+        if board.chance.rescuer:
+            return judging.JudgeRescue(who=board.chance.rescuer)
         who, die = best_guard(board, board.undecided(board.chance)), board.settings.die
-        return actions.Rescue(who=who) if 2 * good_faces(board.sheets[who].guard, die) > die else actions.Pass()
+        return actions.Rescue(who=who) if 2 * good_faces(board.guard(who), die) > die else actions.Pass()
 
     def default(self, board: HordeBoard) -> Action[HordeBoard] | None:
-        return actions.Pass() if board.chance else None
+        return actions.Pass() if board.chance and board.chance.stage == "asked" else None
 
     def wrap_up(self, play: Play[HordeBoard]) -> None:
+        judging.keep_bite(play)
         for who in (*play.board.party, *play.board.opponents):
             recovery.recover_after_fight(play, who)
 

@@ -24,7 +24,7 @@ RescueOrder = Literal["ask", "auto", "never"]
 class HordeSheet(Sheet, Carrier):
     """`defence`, `armour` and `stamina` are the values as they stand, each with its full value beside it."""
 
-    ORDERS = ("rescue", "rescue_min_guard")
+    ORDERS = ("rescue", "rescue_min_guard", "saves_ammunition")
 
     speed: Stat
     attack: Stat
@@ -37,6 +37,7 @@ class HordeSheet(Sheet, Carrier):
     armour_breaks: bool = False
     rescue: RescueOrder = "ask"
     rescue_min_guard: Guard = 0
+    saves_ammunition: Annotated[bool, Since(2)] = False
     items: Annotated[Things, Since(2)] = field(default_factory=dict)
 
     def validate(self) -> None:
@@ -68,7 +69,7 @@ class HordeSheet(Sheet, Carrier):
 
     @property
     def guard(self) -> int:
-        """Defence plus armour; for someone who is down, armour alone."""
+        """Defence plus armour; for someone who is down, armour alone. In a fight, ask `HordeBoard.guard`."""
         return self.defence + self.armour if self.stamina > 0 else self.armour
 
     def amended(self, changes: dict[str, Any]) -> Self:

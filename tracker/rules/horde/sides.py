@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from tracker.language.phrases import fields, named, say
+from tracker.rules.board import Library
 from tracker.rules.campaign import fights
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.actions import CharacterAction, insist_on_present
+from tracker.rules.horde.arming import freeze
 from tracker.rules.horde.board import MAX_GROUPS, MAX_ZOMBIES, Group, HordeBoard, People
+from tracker.rules.horde.library import Armoury, armoury
 from tracker.rules.horde.recovery import recover_after_fight
 from tracker.rules.horde.sheet import MAX_STAT
 from tracker.rules.play import Play
@@ -100,6 +103,11 @@ class StartFight(fights.StartFight[HordeBoard]):
     def rosters(self) -> dict[str, tuple[str, ...]]:
         return {"party": self.party, "opponents": self.opponents}
 
+    def drawn_from(self, library: Library) -> Library | None:
+        """Opponents may carry any of it, so a seal covers all that counts in a fight."""
+        entries = tuple(entry for entry in armoury(library).items if entry.fights)
+        return Armoury(items=entries) if self.opponents and entries else None
+
     def set_up(self, play: Play[HordeBoard]) -> None:
         for side, roster in self.rosters().items():
             if roster and not any(play.board.sheets[who].able for who in roster):
@@ -113,6 +121,7 @@ class StartFight(fights.StartFight[HordeBoard]):
                 zombie_defence=self.zombie_defence,
             )
         )
+        freeze(play, (*self.party, *self.opponents))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,6 +151,7 @@ class Reinforce(fights.Reinforce[HordeBoard]):
 
     def perform(self, play: Play[HordeBoard]) -> None:
         play.emit(SidesReinforced(party=self.party, opponents=self.opponents, zombies=self.zombies))
+        freeze(play, (*self.party, *self.opponents))
 
 
 @dataclass(frozen=True, kw_only=True)

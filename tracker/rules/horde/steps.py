@@ -1,6 +1,6 @@
 """The order in which a fight plays itself, and H16: its end."""
 
-from tracker.rules.horde import chances, rounds
+from tracker.rules.horde import chances, judging, rounds
 from tracker.rules.horde.board import Chance, HordeBoard
 from tracker.rules.horde.round_events import RoundHalted
 from tracker.rules.play import Play
@@ -10,22 +10,24 @@ _UNBROKEN = {
     "defence": chances.defend,
     "window": chances.open_window,
     "rescue": chances.attempt_rescue,
-    "bite": chances.check_bite,
+    "bite": judging.check_bite,
 }
 
 
 def step(play: Play[HordeBoard]) -> bool:
     board = play.board
     chance = board.chance
-    if chance and chance.stage != "asked":
+    if chance and chance.stage in _UNBROKEN:
         # This comes before the end, so the last hit still gets its bite check.
         _UNBROKEN[chance.stage](play, chance)
+    elif chance and chance.stage == "hours":
+        return judging.hear_hours(play, chance)
     elif not board.stands("party"):
         play.end("lost", "nobody_able", "H16")
     elif not board.stands(board.foes):
         play.end("won", "no_zombies" if board.foes == "zombies" else "nobody_able", "H16")
     elif chance:
-        return _hear_answers(play, chance)
+        return _hear_answers(play, chance) if chance.stage == "asked" else judging.hear_verdict(play, chance)
     elif board.stage == "order":
         rounds.decide_order(play)
     elif board.stage == "phases":

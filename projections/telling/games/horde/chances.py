@@ -6,6 +6,7 @@ from projections.telling.phrases import Value, count, die, moved, say, then, wor
 from projections.telling.steps import Mark, Tone
 from tracker.rules.horde import chance_events as events
 from tracker.rules.horde import sheet_events as sheets
+from tracker.rules.horde.judging import RescueJudged
 
 
 def _tone(who: str, scene: Scene, *, lucky: bool) -> Tone:
@@ -39,9 +40,12 @@ def _guard_test(event: events.GuardTested, scene: Scene) -> Value:
         test = say("{die}, which always holds, even at guard {guard}")
     else:
         test = say("{die}, not below guard {guard}")
+    return working(test.given(die=die(event.sides, event.face), guard=event.guard), wear_told(event, scene))
+
+
+def wear_told(event: events.GuardTested | RescueJudged, scene: Scene) -> "Value | None":
     left = event.defence if event.wear == "defence" else event.armour
-    wear = moved(scene.term(event.wear), left + 1, left) if event.wear else None
-    return working(test.given(die=die(event.sides, event.face), guard=event.guard), wear)
+    return moved(scene.term(event.wear), left + event.worn, left) if event.wear else None
 
 
 @tells(events.DefenceRolled)
@@ -62,7 +66,7 @@ def rescue_asked(event: events.RescueAsked, scene: Scene) -> Told:
 def rescue_declared(event: events.RescueDeclared, scene: Scene) -> Told:
     text = say("{who} steps in for {target}, by standing order.") if event.auto else say("{who} steps in for {target}.")
     text = text.given(who=scene.name(event.who), target=scene.name(event.target))
-    return Told(text, mark="house" if event.auto else None)
+    return Told(text, quote=event.text, mark="house" if event.auto else None)
 
 
 @tells(events.RescueDeclined)
@@ -83,12 +87,16 @@ def rescue_passed(event: events.RescuePassed, scene: Scene) -> Told:
 
 @tells(events.RescueAttempted)
 def rescue_attempted(event: events.RescueAttempted, scene: Scene) -> Told:
+    # The text leaves it to the moderator whether a rescue succeeds.
+    return rescue_told(event, _guard_test(event, scene), scene)._replace(mark="house")
+
+
+def rescue_told(event: events.RescueAttempted | RescueJudged, sum: Value, scene: Scene) -> Told:
     text = say("{who} rescues {target}, and nobody is hit.")
     if not event.saved:
         text = say("The rescue fails: {target} is safe, but now {who} is the target.")
     text = text.given(who=scene.name(event.who), target=scene.name(event.target))
-    # The text leaves it to the moderator whether a rescue succeeds.
-    return Told(text, _guard_test(event, scene), tone=_tone(event.who, scene, lucky=event.saved), mark="house")
+    return Told(text, sum, tone=_tone(event.who, scene, lucky=event.saved))
 
 
 @tells(events.HitLanded)

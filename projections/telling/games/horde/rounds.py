@@ -5,6 +5,7 @@ from projections.telling.narration import Scene, Told, aside
 from projections.telling.phrases import Phrase, Value, count, die, quotient, say, then, working
 from tracker.rules.horde import round_events as events
 from tracker.rules.horde.board import STANDARD_ZOMBIE
+from tracker.rules.horde.rounds import divided_up
 
 _FIRST = {
     "party": say("The party goes first."),
@@ -33,7 +34,7 @@ def order_decided(event: events.OrderDecided, scene: Scene) -> Told:
     against = count("{n} zombie", "{n} zombies", event.against) if event.clause == "H1" else event.against
     tie: Value | None = None
     if event.face:
-        tie = say("{die}, and a 1 is the party", die=die(2, event.face))
+        tie = say("{die}, and a 1 is the party", die=die(scene.board.settings.tie_die, event.face))
     elif event.tie:
         tie = say("a tie goes to the side with a player character")
     elif event.speed == event.against:
@@ -52,12 +53,22 @@ def zombies_killed(event: events.ZombiesKilled, scene: Scene) -> Told:
         text = count("The party overruns the last zombie.", "The party overruns all {n} zombies.", event.killed)
         above = say("{sum}, above the horde's stamina of {stamina}", sum=strike, stamina=event.stamina)
         return Told(text, above, tone="good")
-    if not event.killed:
+    if not event.killed and (event.clause == "H3" or event.strike <= 0):
         return Told(say("The party kills no zombie."), strike)
     within = say("{sum}, not above the horde's stamina of {stamina}", sum=strike, stamina=event.stamina)
     killed = count("The party kills {n} zombie.", "The party kills {n} zombies.", event.killed)
     left = count("{n} is left.", "{n} are left.", event.left) if event.left else None
-    return Told(then(killed, left), working(within, _divided(event.strike, STANDARD_ZOMBIE, up=True)), tone="good")
+    fours = _divided(event.strike, STANDARD_ZOMBIE, up=True)
+    if event.clause == "H3":
+        return Told(then(killed, left), working(within, fours), tone="good")
+    blows = divided_up(event.strike, STANDARD_ZOMBIE)
+    dealt = say("{fours} × 4 = {damage} stamina, one zombie after another", fours=blows, damage=blows * STANDARD_ZOMBIE)
+    wounded = None
+    if event.wound:
+        full = scene.board.groups[0].stamina
+        wounded = say("The next one has {left} of {full} stamina.", left=full - event.wound, full=full)
+    outcome = then(killed if event.killed else say("The party kills no zombie."), left, wounded)
+    return Told(outcome, working(within, fours, dealt), tone="good")
 
 
 @tells(events.PressureCounted)
@@ -84,8 +95,8 @@ def margin_counted(event: events.MarginCounted, scene: Scene) -> Told:
     within = say("{sum}, not above the defenders' stamina of {stamina}", sum=margin, stamina=event.stamina)
     product = event.margin * event.able
     shared = count("{margin} × {n} attacker = {product}", "{margin} × {n} attackers = {product}", event.able)
-    divided = _divided(product, event.attack, up=event.rounding == "up")
-    rounding = "(H8)" if product % event.attack else None
+    divided = _divided(product, event.blows or event.attack, up=event.rounding == "up")
+    rounding = "(H8)" if product % (event.blows or event.attack) else None
     sum = working(within, shared.given(margin=event.margin, product=product), then(divided, rounding))
     # The text rounds for the players, and is silent where there are none.
     house = rounding and not any(map(scene.board.has_player, ("party", "opponents")))
@@ -102,6 +113,11 @@ def _chances_between_humans(chances: int, *, party: bool) -> Phrase:
 
 @tells(events.StandoffBroken)
 def standoff_broken(event: events.StandoffBroken, scene: Scene) -> Told:
+    if event.chances > 1:
+        more = say("The standoff is broken.")
+        zombies = count("The zombies get {n} chance.", "The zombies get {n} chances.", event.chances)
+        humans = _chances_between_humans(event.chances, party=event.side == "party")
+        return Told(then(more, zombies if event.side == "zombies" else humans))
     texts = {
         "party": say("After the standoff, the party gets one chance all the same."),
         "opponents": say("After the standoff, the opponents get one chance all the same."),

@@ -7,15 +7,18 @@ from tracker.rules.board import Waiting
 
 # H16 only lists the ways in which a fight ends, and has no mark.
 _MARKS: dict[str, Mark] = {
-    **{f"H{clause}": "text" for clause in (1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15, 19)},
-    **{f"H{clause}": "house" for clause in (9, 17, 18)},
+    **{f"H{clause}": "text" for clause in (1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 12, 13, 14, 15, 19, 20, 21)},
+    **{f"H{clause}": "house" for clause in (9, 17, 18, 22, 23, 24, 25)},
 }
 
 
 def _bite_sum(hours: int, left: int, scene: Scene) -> Value:
     settings = scene.board.settings
     base, each = settings.infection_base_hours, settings.infection_hours_per_stamina
-    return say("{base} + {each} × stamina {left} = {hours}", base=base, each=each, left=left, hours=hours)
+    formula = say("{base} + {each} × stamina {left} = {hours}", base=base, each=each, left=left)
+    if hours == (suggested := base + each * left):
+        return formula.given(hours=hours)
+    return say("decided by the moderator, in place of {sum}", sum=formula.given(hours=suggested))
 
 
 def _wait_for_advance(waiting: Waiting, scene: Scene) -> Value:
@@ -30,6 +33,18 @@ def _wait_for_rescue(waiting: Waiting, scene: Scene) -> Value:
         names=scene.names(waiting.who),
         target=scene.name(waiting.details["target"]),
     )
+
+
+def _wait_for_verdict(waiting: Waiting, scene: Scene) -> Value:
+    who, target = (scene.name(waiting.details[role]) for role in ("rescuer", "target"))
+    return say("The moderator decides whether {who} rescues {target}.", who=who, target=target)
+
+
+def _wait_for_hours(waiting: Waiting, scene: Scene) -> Value:
+    text = say("The moderator decides how long {who} has to live.")
+    if not waiting.details["bitten"]:
+        text = say("Before the secret check, the moderator decides how long a bite would leave {who}.")
+    return text.given(who=scene.name(waiting.details["target"]))
 
 
 NARRATION = Narration(
@@ -54,6 +69,20 @@ NARRATION = Narration(
         "defence_recovery": say("defence returns"),
         "after_fight": say("after the fight"),
         "after_rest": say("after a rest"),
+        "rescue_by": say("who decides a rescue"),
+        "bite_hours_by": say("who sets a bite's hours"),
+        "moderator": say("moderator"),
+        "formula": say("the formula"),
+        "hold_kills": say("posts hold back the kills"),
+        "stamina_counts": say("the zombies' stamina counts"),
+        "tie_die": say("die for a tie in speed"),
+        "standoff_chances": say("chances after a standoff"),
+        "rescue_wear": say("wear of a rescue"),
+        "night_hours": say("hours of a night"),
+        "rest_heals": say("percent of stamina that a night heals"),
+        "saves_ammunition": say("saves ammunition"),
+        "ammunition": say("ammunition"),
+        "targets": say("enemies reached"),
         "opponents": say("the opponents"),
         "order": say("who goes first"),
         "attacker": say("attacker"),
@@ -61,6 +90,10 @@ NARRATION = Narration(
         "bite": say("bite"),
     },
     labels={
+        "saved": say("rescued"),
+        "judged_rescue": say("rescue decided"),
+        "own_hours": say("hours of a bite set"),
+        "suggested_hours": say("suggested hours accepted"),
         "kill": say("kills"),
         "kills": say("kills"),
         "hits": say("hits"),
@@ -71,12 +104,17 @@ NARRATION = Narration(
         "max_defence": say("unworn defence"),
         "max_armour": say("unbroken armour"),
     },
+    values={"rescue_by": lambda by, scene: say("the die") if by == "die" else say("moderator")},
     marks=_MARKS,
     commands={
         "advance": say("{by} moves the fight on."),
         "rescue": say("{by} declares a rescue for {who}."),
         "decline": say("{by} declines for {who}."),
         "pass": say("{by} answers for those who have not."),
+        "judge_rescue": say("{by} decides on a rescue."),
+        "bite_hours": say("{by} sets the hours of a bite."),
+        "define_item": say("{by} defines an item."),
+        "use_item": say("{by} picks an item for {who}."),
         "withdraw": say("{by} takes {who} out of the fight."),
         "release": say("{by} releases enemies."),
         "narrate": say("{by} narrates."),
@@ -89,7 +127,12 @@ NARRATION = Narration(
         ("won", "nobody_able"): say("No enemy is left standing."),
         ("lost", "nobody_able"): say("Nobody in the party is left standing."),
     },
-    waits={"advance": _wait_for_advance, "rescue": _wait_for_rescue},
+    waits={
+        "advance": _wait_for_advance,
+        "rescue": _wait_for_rescue,
+        "judge_rescue": _wait_for_verdict,
+        "bite_hours": _wait_for_hours,
+    },
     gauges=(("defence", "max_defence"), ("armour", "max_armour")),
     bite_sum=_bite_sum,
     wounds=frozenset({"stamina_changed"}),
