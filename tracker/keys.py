@@ -3,13 +3,14 @@
 import hmac
 from base64 import urlsafe_b64encode
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.util import find_spec
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 from tracker.fairness import beacon, dice
-from tracker.fairness.beacon import QUICKNET
+from tracker.fairness.beacon import QUICKNET, BeaconCheck
 from tracker.fairness.hashing import campaign_id, preimage, tagged
 
 _SIGNERS_KEPT = 4096
@@ -71,6 +72,12 @@ def check_ed25519(key: bytes, signature: bytes, message: bytes) -> bool:
     except (InvalidSignature, ValueError):
         return False
     return True
+
+
+@cache
+def installed_beacon_check() -> BeaconCheck | None:
+    """None on a machine without the library. An audit then calls beacon dice unproved."""
+    return check_beacon if find_spec("py_arkworks_bls12381") else None
 
 
 def check_beacon(round: int, signature: bytes, key: bytes = QUICKNET) -> bool:

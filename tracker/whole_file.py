@@ -7,13 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from tracker.owner_only import make_private_file, make_private_folder
+
 
 @contextmanager
 def whole_file(path: Path, *, private: bool = False, replace: bool = True) -> Iterator[BinaryIO]:
     """A `private` file is its owner's alone. Without `replace`, the first of several writers wins."""
-    path.parent.mkdir(mode=0o700 if private else 0o777, parents=True, exist_ok=True)
     draft = path.parent / f".{path.name}-{secrets.token_hex(6)}"
-    draft.touch(mode=0o600 if private else 0o666, exist_ok=False)
+    if private:
+        make_private_folder(path.parent)
+        make_private_file(draft, exist_ok=False)
+    else:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(exist_ok=False)
     try:
         with draft.open("wb") as file:
             yield file

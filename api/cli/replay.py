@@ -19,7 +19,7 @@ from projections.telling.steps import Step
 from tracker.audit import Unreadable, Verdict, audit
 from tracker.audit.fault import UnknownRules
 from tracker.audit.walk import Fault
-from tracker.keys import check_beacon, check_ed25519
+from tracker.keys import check_ed25519, installed_beacon_check
 from tracker.language.catalogue import LANGUAGES
 from tracker.language.phrases import Catalogue, one_line
 
@@ -45,7 +45,7 @@ def replay(file: str, fight: int | None, lang: str, everything: bool) -> None:
             stream = _seekable(file, stack)
             told = _tell(stream, lang, fight, everything)
             stream.seek(0)
-            verdict = audit(stream, check_signature=check_ed25519, check_beacon=check_beacon)
+            verdict = audit(stream, check_signature=check_ed25519, check_beacon=installed_beacon_check())
     except Unreadable as why:
         _give_up(words.words(str(why)))
     except OSError as why:

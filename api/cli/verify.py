@@ -17,7 +17,7 @@ from tracker.audit import Examination, Unreadable, Verdict, examine
 from tracker.audit.panels import trusted_keys
 from tracker.audit.report import report
 from tracker.fairness.receipts import pasted_text
-from tracker.keys import check_beacon, check_ed25519
+from tracker.keys import check_ed25519, installed_beacon_check
 from tracker.language.phrases import Catalogue, said
 
 MAX_THREAD = 32 * 2**20
@@ -117,13 +117,13 @@ def _examine(file: str, receipts: list[str], cores: int | None) -> Examination:
                 lambda: path.open("rb"),
                 receipts,
                 cores=cores or _cores(),
-                check_beacon=check_beacon,
+                check_beacon=installed_beacon_check(),
                 progress=progress,
                 check_signature=check_ed25519,
             )
         with click.open_file(file, "rb") as stream:
             return examine(
-                stream, receipts, check_beacon=check_beacon, progress=progress, check_signature=check_ed25519
+                stream, receipts, check_beacon=installed_beacon_check(), progress=progress, check_signature=check_ed25519
             )
 
 

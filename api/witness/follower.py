@@ -14,7 +14,7 @@ from tracker.fairness.canonical import canonical
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.lineage import Lineage
 from tracker.fairness.receipts import find_receipts
-from tracker.keys import Signer, check_beacon, check_ed25519
+from tracker.keys import Signer, check_ed25519, installed_beacon_check
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.lineage import Closure
 
@@ -81,7 +81,7 @@ class Follower:
             for lines in self._stretches(after, size, heard or {}):
                 after += len(lines)
                 part = note if after >= size else _finished(self.checkpoint(after))
-                turn = _finished(look(self._me, self, lines, part, int(time.time()), check_beacon))
+                turn = _finished(look(self._me, self, lines, part, int(time.time()), installed_beacon_check()))
                 self._store.put(self._owner, turn.store)
                 if turn.alarm:
                     break

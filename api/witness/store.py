@@ -53,7 +53,7 @@ class Store:
         if pages:
             with self._guarded(), self._db:
                 self._db.executemany(
-                    "INSERT INTO pages VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text",
+                    "INSERT INTO pages VALUES (?, ?, ?) ON CONFLICT (owner, name) DO UPDATE SET text = excluded.text",
                     [(owner, *page) for page in pages.items()],
                 )
 

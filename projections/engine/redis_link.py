@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from redis import ConnectionPool, Redis, RedisError
@@ -16,6 +16,8 @@ from redis.retry import Retry
 from tracker.config import ConfigError
 from tracker.store import Unavailable
 
+LOWEST = 6
+"""The first Redis with the protocol that redis-py speaks."""
 TIMEOUT = 0.25
 REST = 2.0
 """Seconds after a failure in which nothing is asked of it."""
@@ -31,6 +33,26 @@ def _options(url: str) -> dict[str, Any]:
     return {**patience, **keepalive, **given, "decode_responses": False}
 
 
+def version_at(url: str) -> str | None:
+    """None if Redis does not answer, or does not say."""
+    # In the older protocol, or a Redis that is too old would only seem to be down.
+    pool = ConnectionPool(**{**_options(url), "protocol": 2})
+    with suppress(RedisError, OSError, LookupError), Redis.from_pool(pool) as client:
+        told: Any = client.info("server")
+        return str(told["redis_version"])
+    return None
+
+
+def _insist_on_version(url: str) -> None:
+    version = version_at(url) or ""
+    major = version.partition(".")[0]
+    if major.isdecimal() and int(major) < LOWEST:
+        raise ConfigError(
+            f"RECKON_REDIS_URL names Redis {version}, and Dead Reckoning needs {LOWEST}.0 or later. "
+            "Upgrade it, or unset the variable: Redis is optional."
+        )
+
+
 class RedisLink:
     def __init__(self, url: str, installation: str) -> None:
         try:
@@ -39,6 +61,7 @@ class RedisLink:
             pool.connection_class(**pool.connection_kwargs)  # It connects to nothing, but checks the URL's options.
         except (ValueError, TypeError):
             raise ConfigError("RECKON_REDIS_URL is malformed, or has an option that Redis doesn't know.") from None
+        _insist_on_version(url)
         self.prefix = f"reckon:{installation}:"
         self.up = True
         """Whether the last call was answered."""

@@ -11,7 +11,7 @@ from tracker.language.phrases import said
 from tracker.rules.campaign.infection_events import InfectionRuledInSecret
 from tracker.rules.campaign.inputs import Commitment, Pepper
 from tracker.rules.events import Record
-from tracker.rules.refusal import Malformed
+from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.roll_terms import Opening, Terms
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import changed
@@ -22,6 +22,12 @@ def fresh_nonce() -> str:
     return secrets.token_hex(16)
 
 
+def no_beacon() -> NotNow:
+    return NotNow(
+        said("This server cannot check the beacon: it lacks the package py-arkworks-bls12381. Choose other dice.")
+    )
+
+
 @dataclass
 class ServerInputs:
     keyring: Keyring
@@ -29,7 +35,7 @@ class ServerInputs:
     nonce: str
     """The campaign's."""
     events_of: Callable[[int], Iterable[Record]]
-    check_beacon: BeaconCheck
+    check_beacon: BeaconCheck | None
     fresh: Callable[[], str] = fresh_nonce
     root: Callable[[int], bytes | None] = field(default=lambda size: None)
     """May be left out where nothing is recorded."""
@@ -53,6 +59,8 @@ class ServerInputs:
         return self.keyring.chain(self._campaign, chain.nonce)[chain.throws + 1]
 
     def vouch(self, n: int, beacon_round: int, signature: bytes) -> None:
+        if not self.check_beacon:
+            raise no_beacon()
         if not self.check_beacon(beacon_round, signature):
             raise Malformed(
                 said("It is not the beacon's signature on round {beacon_round}.", beacon_round=beacon_round),

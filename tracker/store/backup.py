@@ -16,7 +16,7 @@ import json
 import secrets
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import IO, Any
@@ -159,6 +159,11 @@ class Backup:
             transaction.insert("reckon_meta", anew.items())
             self._load(transaction, progress)
 
+    def check(self) -> None:
+        """Reads all of it as a restore would, and keeps nothing."""
+        with _refusing("This backup is damaged or cut short"):
+            self._load(_Nowhere(), lambda *_: None)
+
     def _load(self, transaction: Transaction, progress: Progress) -> None:
         done, expected = 0, dict[str, bytearray]()
         while (record := json.loads(self._next())) != ["end"]:
@@ -203,6 +208,19 @@ class Backup:
         if not line.endswith(b"\n"):
             raise EOFError("it stops in the middle")
         return line[:-1]
+
+
+class _Nowhere:
+    """A transaction that writes nothing."""
+
+    def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        return []
+
+    def execute(self, sql: str, values: Sequence[object] = ()) -> int:
+        return 0
+
+    def insert(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        pass
 
 
 def _insist_on_unchanged(campaign: str, page: list[Row], found: bytearray, expected: bytearray | None) -> None:

@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -17,6 +17,7 @@ from tracker.store import formats
 from tracker.store.database import OWNED, Database, check_format, create_tables
 from tracker.store.errors import Conflict, StoreRefused, Unavailable
 from tracker.store.log import span_keys
+from tracker.store.postgres_text import adapters_for
 from tracker.store.records import Batch, Row
 
 PATIENCE = 5.0
@@ -113,6 +114,8 @@ def _settings(url: str) -> dict[str, Any]:
 def _configure(connection: psycopg.Connection[Any]) -> None:
     # A statement ends on the server before its client gives up, and a reply always means that it is on disk.
     connection.execute(f"SET statement_timeout = {int(PATIENCE * 800)}")
+    # Writers check a size and lock a row. At a stricter level, the loser of a race would fail and not try again.
+    connection.execute("SET default_transaction_isolation = 'read committed'")
     connection.execute(
         "SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'"
     )
@@ -123,7 +126,8 @@ class PostgresDatabase(Database):
         settings = _settings(url)
         try:
             # The pool only ever says "timed out"; a first connection by hand says what is wrong.
-            Connection.connect(**settings).close()
+            with closing(Connection.connect(**settings)) as first:
+                settings["context"] = adapters_for(first)
         except psycopg.Error as error:
             raise Unavailable(f"Cannot reach PostgreSQL: {error}") from error
         self._pool = ConnectionPool(

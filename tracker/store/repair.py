@@ -13,6 +13,7 @@ from tracker.store import digests, log
 from tracker.store.backup import LONGEST_LINE
 from tracker.store.database import EVENTS, Database, Transaction
 from tracker.store.digests import BLOCK
+from tracker.store.encryption import decrypting
 from tracker.store.errors import Damaged
 from tracker.store.records import Row
 
@@ -20,11 +21,11 @@ Copy = Mapping[int, Row]
 """Some of a campaign's events, by their numbers."""
 
 
-def copies_in(path: Path, campaigns: Collection[str]) -> dict[str, dict[int, Row]]:
+def copies_in(path: Path, campaigns: Collection[str], passphrase: str | None = None) -> dict[str, dict[int, Row]]:
     """What a backup, an export or a proof holds of these campaigns. Of a damaged file, what can be read."""
     copies: dict[str, dict[int, Row]] = {campaign: {} for campaign in campaigns}
     copy = None
-    for line in _lines(path):
+    for line in _lines(path, passphrase):
         if row := log.row_of(line):
             if copy is not None:
                 copy[row[0]] = row
@@ -35,8 +36,9 @@ def copies_in(path: Path, campaigns: Collection[str]) -> dict[str, dict[int, Row
     return copies
 
 
-def _lines(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file, suppress(EOFError, gzip.BadGzipFile, zlib.error):
+def _lines(path: Path, passphrase: str | None) -> Iterator[bytes]:
+    with path.open("rb") as stored, suppress(EOFError, ValueError, gzip.BadGzipFile, zlib.error):
+        file = decrypting(stored, passphrase)
         plain = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
         for line in iter(partial(plain.readline, LONGEST_LINE), b""):
             yield line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n")
