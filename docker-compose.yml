@@ -11,6 +11,9 @@ services:
       RECKON_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis
       RECKON_PUBLIC_URL: ${RECKON_PUBLIC_URL:-}
       RECKON_TRUSTED_PROXY: ${RECKON_TRUSTED_PROXY:-}
+      RECKON_CAMPAIGN_MEGABYTES: ${RECKON_CAMPAIGN_MEGABYTES:-}
+      RECKON_MEMBER_MEGABYTES: ${RECKON_MEMBER_MEGABYTES:-}
+      RECKON_DISPUTE_COMMENTS: ${RECKON_DISPUTE_COMMENTS:-}
     ports:
       # Loopback, for an HTTPS proxy on the same machine: tokens must not cross a network in the clear.
       - "${RECKON_LISTEN:-127.0.0.1:8000}:8000"

@@ -12,7 +12,7 @@ from projections.engine.background import BackgroundCatchUp
 from projections.engine.catch_up import CatchUp, Progress, Read
 from projections.engine.documents import LAST, DocumentStore, Selection
 from projections.models import history
-from projections.models.disputes import Disputes, show_dispute
+from projections.models.disputes import MOST_COMMENTS, Disputes, show_dispute
 from projections.models.fights import UNDONE, Fights
 from projections.models.flags import FIGHT_SLATES, Flags
 from projections.models.history import Histories
@@ -97,9 +97,14 @@ class Projections:
             for entry in entries
         ]
 
-    def dispute(self, campaign: Campaign, number: int) -> Json:
-        remarks = self._read(campaign, Disputes.select(0, campaign.size, str(number)))
-        return show_dispute(number, remarks)
+    def dispute(self, campaign: Campaign, number: int, comments: int = MOST_COMMENTS) -> Json:
+        [last] = self._read(campaign, Disputes.select(0, campaign.size, str(number))._replace(limit=1, backwards=True))
+        return show_dispute(number, self.remarks(campaign, number, 0, comments + 2), last, comments)
+
+    def remarks(self, campaign: Campaign, dispute: int, after: int, wanted: int) -> Iterator[Json]:
+        """A dispute's challenge, comments and decision. They are read a few at a time, as they are taken."""
+        selection = Disputes.select(after + 1, campaign.size, str(dispute))
+        return self._entries(campaign, selection._replace(limit=min(wanted, 50)))
 
     def slates(self, campaign: Campaign, fight: int) -> FightSlates:
         """Of a fight that has been started."""

@@ -42,6 +42,10 @@ class Config:
     threads: int = 16
     fetch_verifier: bool = True
     """Whether a start may fetch Pyodide, to build the offline verifier."""
+    campaign_megabytes: int | None = 2_000
+    """Like the next two, a quota, or None for none."""
+    member_megabytes: int | None = 100
+    dispute_comments: int | None = 500
 
 
 def load_config(data: Path | None = None, environ: Mapping[str, str] = os.environ, *, create: bool = True) -> Config:
@@ -104,6 +108,12 @@ def _parse(name: str, text: str) -> object:
         case "threads":
             if not (text.isascii() and text.isdigit() and 2 <= int(text) <= 1000):
                 raise ValueError("must be a whole number from 2 to 1000")
+            return int(text)
+        case "campaign_megabytes" | "member_megabytes" | "dispute_comments":
+            if text.lower() == "off":
+                return None
+            if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
+                raise ValueError("must be a whole number from 1 to 999999999, or off")
             return int(text)
         case "fetch_verifier":
             if text.lower() not in ("on", "off"):

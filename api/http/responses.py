@@ -12,7 +12,7 @@ from api.http.language import translated
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, NotNow, NotYours, Refusal
-from tracker.store import Damaged, Unavailable
+from tracker.store import Damaged, Lost, Unavailable
 
 # Any site may call the API: it takes no cookies, so a stranger's page can do only what its own token allows.
 HEADERS = [
@@ -84,6 +84,10 @@ def _as_api_error(raised: Exception) -> ApiError:
     if isinstance(raised, Damaged):
         log.error("%s", raised)
         return ApiError(409, "damaged", str(raised))  # No 503, which clients would repeat for ever.
+    if isinstance(raised, Lost):
+        log.error("%s", raised)
+        message = said("The server has lost its storage, and records nothing. Tell the host.")
+        return ApiError(503, "storage_lost", message, headers={"Retry-After": "60"})
     if isinstance(raised, Unavailable):
         log.warning("Unavailable: %s", raised)
         message = said(

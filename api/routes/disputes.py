@@ -1,10 +1,14 @@
 """Disputes, each with its verdict, its discussion and its decision."""
 
+import json
+from dataclasses import dataclass
+
 from api.http import reply_schemas
 from api.http.call import Call
 from api.http.listing import Listed
 from api.http.responses import page
-from api.http.routing import Routes
+from api.http.routing import Count, Paging, Routes
+from projections.models.disputes import MOST_BYTES, MOST_COMMENTS, first_comments
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
@@ -32,21 +36,52 @@ class Dispute(Remark):
     fight = reply_schemas.whole()
     event = reply_schemas.whole("The event that is challenged, if it is only one.", allow_none=True)
     verdict = reply_schemas.anything("The four checks of the server's own audit, and the event that it went `through`.")
-    comments = reply_schemas.several(Remark)
+    comments = reply_schemas.several(Remark, "All of them, up to 2 MB or the number that you asked for.")
+    comments_next = reply_schemas.whole("If there are more: the `after` for its `comments`.", allow_none=True)
     decision = reply_schemas.one(Decision, allow_none=True)
 
 
-@routes.get("disputes", query=Listed, gives=reply_schemas.page_of(Dispute))
+@dataclass(frozen=True, kw_only=True)
+class WithComments:
+    comments: Count = MOST_COMMENTS
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedWithComments(Listed, WithComments):
+    pass
+
+
+@routes.get("disputes", query=ListedWithComments, gives=reply_schemas.page_of(Dispute))
 def list_disputes(call: Call) -> Json:
     """The campaign's disputes, or only the open ones. The cursor is a dispute's number."""
-    state = call.campaign.state
-    numbers, following = call.query(Listed).chosen(state.disputes_opened, state.open_disputes, MAX_DISPUTES)
-    return page([call.runtime.projections.dispute(call.campaign, number) for number in numbers], following)
+    state, asked = call.campaign.state, call.query(ListedWithComments)
+    numbers, following = asked.chosen(state.disputes_opened, state.open_disputes, MAX_DISPUTES)
+    shown: list[Json] = []
+    size = 0
+    for number in numbers:
+        if size >= MOST_BYTES:
+            return page(shown, shown[-1]["number"])
+        shown.append(call.runtime.projections.dispute(call.campaign, number, asked.comments))
+        size += len(json.dumps(shown[-1]))
+    return page(shown, following)
 
 
-@routes.get("disputes/{dispute}", gives=Dispute)
+@routes.get("disputes/{dispute}", query=WithComments, gives=Dispute)
 def get_dispute(call: Call, dispute: int) -> Json:
     """One dispute."""
+    _insist_on(call, dispute)
+    return call.runtime.projections.dispute(call.campaign, dispute, call.query(WithComments).comments)
+
+
+@routes.get("disputes/{dispute}/comments", query=Paging, gives=reply_schemas.page_of(Remark))
+def list_comments(call: Call, dispute: int) -> Json:
+    """A dispute's comments, oldest first. The cursor is an event's number."""
+    _insist_on(call, dispute)
+    asked = call.query(Paging)
+    remarks = call.runtime.projections.remarks(call.campaign, dispute, asked.after, asked.size + 2)
+    return page(*first_comments(remarks, asked.size, asked.after))
+
+
+def _insist_on(call: Call, dispute: int) -> None:
     if not 1 <= dispute <= call.campaign.state.disputes_opened:
         raise NoSuch(said("There is no dispute {dispute}.", dispute=dispute))
-    return call.runtime.projections.dispute(call.campaign, dispute)

@@ -1,10 +1,12 @@
 """For "the dice hate me": each character's luck, over the campaign or in one fight."""
 
+from dataclasses import dataclass
+
 from marshmallow import fields
 
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, one, several, text, whole
-from api.http.routing import Routes
+from api.http.routing import Count, PageSize, Routes
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
 from tracker.language.phrases import said
@@ -38,18 +40,32 @@ class Luck(Reply):
     looked_at = whole("The number of figures.")
     summary = text()
     method = text()
+    next = whole("The `after` for more `characters`, if a `limit` has left any out.", allow_none=True)
 
 
-@routes.get("luck", gives=Luck, costly=True)
+@dataclass(frozen=True, kw_only=True)
+class Rows:
+    after: Count = 0
+    limit: PageSize | None = None
+
+
+def _report(call: Call, ledger: Ledger) -> Json:
+    asked, report = call.query(Rows), luck_report(ledger)
+    rows = report["characters"]
+    end = asked.after + (asked.limit or len(rows))
+    return report | {"characters": rows[asked.after : end], "next": end if end < len(rows) else None}
+
+
+@routes.get("luck", query=Rows, gives=Luck, costly=True)
 def get_luck(call: Call) -> Json:
     """Each character's luck over the whole campaign. It is the same for every reader."""
-    return luck_report(call.runtime.projections.luck(call.campaign))
+    return _report(call, call.runtime.projections.luck(call.campaign))
 
 
-@routes.get("fights/{fight}/luck", gives=Luck, costly=True)
+@routes.get("fights/{fight}/luck", query=Rows, gives=Luck, costly=True)
 def get_fight_luck(call: Call, fight: int) -> Json:
     """Each character's luck in one fight."""
     campaign = call.campaign
     if not 1 <= fight <= campaign.state.fights_started:
         raise NoSuch(said("There is no fight {fight}.", fight=fight))
-    return luck_report(Ledger(campaign.book, one_fight=True).read(call.service.campaigns.events_of(campaign, fight)))
+    return _report(call, Ledger(campaign.book, one_fight=True).read(call.service.campaigns.events_of(campaign, fight)))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Annotated
 
 from marshmallow import fields
@@ -27,6 +26,8 @@ routes = Routes("story")
 
 MOST_EPITAPHS = 50
 """On one page: each takes a search of the log."""
+MOST_EVENTS = 5_000
+"""A page ends early once it has told this many. One step may stand for a roll of a thousand dice."""
 
 
 class Die(Reply):
@@ -144,7 +145,7 @@ def tell_campaign(call: Call) -> Json:
         told = story.latest(size + 1 if query.before is None else query.before, 3 * query.size)
     else:
         told = story.between(query.after, size)
-    return _page((step for step in told if query.bookkeeping or not step.bookkeeping), query.size)
+    return _page(told, query.size, bookkeeping=query.bookkeeping)
 
 
 def _found(call: Call, story: Story, query: StoryQuery) -> list[steps.Step]:
@@ -195,6 +196,11 @@ def tell_memorial(call: Call) -> Json:
     return {"items": [one._asdict() for one in shown], "next": end if end < len(dead) else None}
 
 
-def _page(told: Iterator[steps.Step], size: int) -> Json:
-    shown = list(islice(told, size))
-    return {"items": [step.as_json() for step in shown], "next": shown[-1].n if next(told, None) else None}
+def _page(told: Iterator[steps.Step], size: int, *, bookkeeping: bool = True) -> Json:
+    shown: list[Json] = []
+    for looked_at, step in enumerate(told):
+        if bookkeeping or not step.bookkeeping:
+            if len(shown) == size or (shown and looked_at >= MOST_EVENTS):
+                return {"items": shown, "next": shown[-1]["n"]}
+            shown.append(step.as_json())
+    return {"items": shown, "next": None}

@@ -35,6 +35,7 @@ TABLE = {
         for path in (
             *("", "members", "library", "events", "events.csv", "story", "post", "feed", "luck", "infections"),
             *("export", "secrets", "checkpoint", "consistency", "disputes", "disputes/{dispute}", "fights"),
+            "disputes/{dispute}/comments",
             *("characters", "characters.csv", "characters/template.csv", "characters/{character}"),
             *("characters/{character}/history", "characters/{character}/fate", "fights/{fight}", "memorial"),
             *(f"fights/{{fight}}/{part}" for part in ("events", "events.csv", "replay", "story", "post")),

@@ -59,6 +59,7 @@ def readings(twin, reader):
         "after": [check - 1],
         "public": ["true"],
         "fight": [1],
+        "comments": [0],
         "before": [check + 1],
         "through": [size],
         "size": [check],

@@ -219,7 +219,7 @@ FORMS = [
     in_preparation(
         "drafting",
         "Draft an NPC",
-        needs={"Name": "Boss", "Speed": 5, "Attack": 6, "Defence": 4, "Stamina": 20},
+        needs={"Name": "Boss", "Speed": 5, "Attack": 6, "Defence": 4, "Full stamina": 20},
         does=r"^drafts\.p1\.",
     ),
     in_preparation("drafting", "Draft a kind of enemy", rules="d20", needs={"Name": "Rat"}, does=r"^drafts\.p1\."),

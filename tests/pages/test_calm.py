@@ -125,6 +125,7 @@ def test_a_browser_that_is_used_again_has_stored_nothing(stage):
     assert page.evaluate("localStorage.length")
     stage.close_pages()
     again = stage.browser()
+    stage.allowed.append("favicon.ico")  # A bare picture names no icon, so the browser may ask for the usual one.
     again.goto(f"{stage.url}/static/mark.svg")
     assert again.context is page.context
     assert again.evaluate("localStorage.length + sessionStorage.length") == 0

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tracker.application.campaign import Campaign, records
 from tracker.application.inputs import ServerInputs, fresh_nonce
 from tracker.application.locks import CampaignLocks
+from tracker.application.quotas import RESERVE, Quotas
 from tracker.application.repository import Repository
 from tracker.config import Config
 from tracker.fairness.beacon import BeaconCheck, round_time
@@ -76,7 +77,7 @@ class Service:
         self.after_commit: list[Callable[[Done], None]] = []
         """Called in the command's own thread, so they must only take note and return."""
         self.after_conflict: list[Callable[[], None]] = []
-        self._locks = CampaignLocks()
+        self._locks, self._quotas = CampaignLocks(), Quotas(self.store, config)
 
     def close(self) -> None:
         self.store.close()
@@ -120,6 +121,7 @@ class Service:
                 if campaign.state.version != read_under:
                     raise Stale(said("The campaign has just been upgraded. Nothing was done; send it again."))
                 order = Order(command=command, by=by, at=int(self.now()), fight=fight, faces=faces, signed=signed)
+                self._quotas.admit(campaign, order)
                 try:
                     if expect is not None:
                         self._insist_on_size(campaign, order, expect)
@@ -138,8 +140,11 @@ class Service:
             return write()
         key = Key(campaign.id, by, *once)
         if self._first_use(key) is None:
+            self._quotas.admit_write(campaign, by, RESERVE)  # A note can be erased when nothing else can be written.
             with suppress(Conflict):
-                self.store.keep_reply(key, json.dumps(reply := write()))
+                self.store.keep_reply(key, text := json.dumps(reply := write()))
+                size = len(text) + len(once.key) + len(once.digest)
+                self._quotas.count_write(campaign.id, by, size, own=size)
                 return reply
             self._first_use(key)  # Whoever won the race may have asked for something else.
         kept: Json = json.loads(self.store.kept_reply(key) or "{}")
@@ -173,6 +178,8 @@ class Service:
         due = min(filter(None, map(attention_due, state.fights.values())), default=None)
         self.campaigns.save(saved, Batch(result.records[0].fight, saved.nodes, due, state.name, key))
         done = Done(saved, result.records, result.fight)
+        with suppress(Unavailable):  # The command stands, even if its count is lost.
+            self._quotas.count_command(saved.id, order, [entry.line for entry in saved.entries])
         self._tell(self.after_commit, done)
         return done
 

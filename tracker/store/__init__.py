@@ -2,7 +2,7 @@
 
 from tracker.store.database import Database
 from tracker.store.digests import NODE_HEIGHT
-from tracker.store.errors import Altered, Conflict, Damaged, Misfiled, StoreRefused, Unavailable
+from tracker.store.errors import Altered, Conflict, Damaged, Lost, Misfiled, StoreRefused, Unavailable
 from tracker.store.event_store import Store, open_store
 from tracker.store.records import Batch, Entry, Head, Key, Listing, Remembered, Row
 
@@ -17,6 +17,7 @@ __all__ = [
     "Head",
     "Key",
     "Listing",
+    "Lost",
     "Misfiled",
     "Remembered",
     "Row",

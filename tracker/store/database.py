@@ -92,6 +92,9 @@ class Database(ABC):
     def moment(self) -> AbstractContextManager[Reader]:
         """The whole database as it is now, however long the reading takes and whatever is written meanwhile."""
 
+    def insist_on_storage(self) -> None:  # noqa: B027
+        """Raises `Lost`. A database server needs no such check, since it refuses by itself."""
+
     @abstractmethod
     def scrub(self) -> None:
         """Clear away what is left of deleted rows."""

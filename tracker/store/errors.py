@@ -13,6 +13,10 @@ class Unavailable(Exception):
     """The database failed or didn't answer in time. A write is either wholly there or wholly absent."""
 
 
+class Lost(Unavailable):
+    """The database's file was deleted or replaced while it was open. What is written to it now would vanish."""
+
+
 class Damaged(Unavailable):
     """An event from `first` to `last` is missing, or is not what was written. Trying again does not help."""
 

@@ -3,9 +3,11 @@
 import secrets
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from tracker.config import SQLITE_FILE
 from tracker.fairness.merkle import Frontier
 from tracker.store import digests, formats, log, snapshots, tree
 from tracker.store.connecting import connect
@@ -13,6 +15,9 @@ from tracker.store.database import OWNED, Database, meta
 from tracker.store.errors import StoreRefused
 from tracker.store.indexes import Indexes
 from tracker.store.records import Batch, Head, Key, Listing, Remembered, Row
+
+MARKER_FILE = "database-expected"
+"""Beside a SQLite database, so that its loss is not taken for a first start."""
 
 
 class Store:
@@ -32,6 +37,7 @@ class Store:
         self.close()
 
     def ping(self) -> None:
+        self.database.insist_on_storage()
         meta(self.database, "format")
 
     def close(self) -> None:
@@ -225,8 +231,19 @@ def _reply_note(key: Key) -> str:
     return f"reply {key.caller} {key.key}"
 
 
+def _insist_on_database(data: Path) -> None:
+    path = data / SQLITE_FILE
+    if (data / MARKER_FILE).exists() and not (path.exists() and path.stat().st_size):
+        raise StoreRefused(
+            f"The database {path} is missing or empty. Put it back, or restore a backup with `reckon restore`. "
+            f"To begin again with no campaigns, delete {data / MARKER_FILE}."
+        )
+
+
 def open_store(data: Path, database_url: str | None, fingerprint: str) -> Store:
     """Open the store in `data`, or in PostgreSQL. The first secret to open it is the only one that ever can."""
+    if not database_url:
+        _insist_on_database(data)
     database = connect(data, database_url)
     try:
         if meta(database, "fingerprint") is None:
@@ -239,6 +256,9 @@ def open_store(data: Path, database_url: str | None, fingerprint: str) -> Store:
                 "This database was made with another master secret, and its campaigns can be signed only with that "
                 "one. Set RECKON_SECRET to it, or start with an empty database."
             )
+        if not database_url:
+            with suppress(OSError):
+                (data / MARKER_FILE).touch()
         return Store(database, str(meta(database, "installation")), shared=bool(database_url))
     except BaseException:
         database.close()

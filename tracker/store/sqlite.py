@@ -12,7 +12,7 @@ from typing import Any
 
 from tracker.store import formats
 from tracker.store.database import EVENTS, Database, check_format, create_tables
-from tracker.store.errors import Conflict, StoreRefused, Unavailable
+from tracker.store.errors import Conflict, Lost, StoreRefused, Unavailable
 from tracker.store.log import span_keys
 from tracker.store.records import Batch, Row
 
@@ -147,21 +147,57 @@ class Datastore:
                 self._writer = None
 
 
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_dev, found.st_ino
+
+
 class SQLiteDatabase(Datastore, Database):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
+        self._log = path.with_name(f"{path.name}-wal")
+        self._files: dict[Path, tuple[int, int] | None] = {}
         try:
             if not path.exists():
                 # The log holds secret bites and the notes hold webhook addresses.
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
             self._prepare()
+            with self.writer(atomic=False) as session:
+                session.query("SELECT 1 FROM reckon_meta")  # The write-ahead log stays while this connection does.
+            self._files = {one: _identity(one) for one in (path, self._log)}
         except (OSError, Unavailable) as error:
             self.close()
             raise Unavailable(f"Cannot open {path}: {error}") from error
         except StoreRefused:
             self.close()
             raise
+
+    def insist_on_storage(self) -> None:
+        # SQLite goes on writing to a deleted file, and reports success.
+        for path, identity in self._files.items():
+            if _identity(path) != identity:
+                raise Lost(
+                    f"{path} was deleted, moved or replaced while the server ran, so nothing more is recorded. "
+                    "Stop the server, restore the last backup, and start it again."
+                )
+
+    def connect(self) -> sqlite3.Connection:
+        self.insist_on_storage()  # Or it would make a new, empty file.
+        return super().connect()
+
+    @contextmanager
+    def writer(self, *, atomic: bool = True) -> Iterator[Session]:
+        self.insist_on_storage()
+        with super().writer(atomic=atomic) as session:
+            yield session
+
+    def disconnect(self) -> None:
+        self._files.pop(self._log, None)  # The last connection to close deletes it.
+        super().disconnect()
 
     def _prepare(self) -> None:
         ours = "SELECT 1 FROM sqlite_master WHERE name = 'reckon_meta'"

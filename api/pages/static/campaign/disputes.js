@@ -5,7 +5,7 @@ import { h } from "../kit/dom.js";
 import { choice, prose } from "../kit/fields.js";
 import { form } from "../kit/form.js";
 import { realTime, t } from "../kit/language.js";
-import { badge, button, card, empty, failure, named, note, quoted } from "../kit/parts.js";
+import { awaited, badge, button, card, empty, failure, named, note, quoted } from "../kit/parts.js";
 import { amend, recall } from "../kit/storage.js";
 import { standingOf } from "../replay/verdict.js";
 import { eventLink, replayAddress } from "../play/steps.js";
@@ -26,7 +26,7 @@ export const openDispute = (session, fight, event) =>
   );
 
 export const disputes = (session) =>
-  paged(session, "disputes?order=newest&limit=10", "after", (items) =>
+  paged(session, "disputes?order=newest&limit=10&comments=0", "after", (items) =>
     items.length
       ? items.map((one) => dispute(session, one))
       : card(
@@ -45,7 +45,7 @@ function readDisputes(session) {
   const { disputes: count, open_disputes: open, size } = session.campaign;
   const fetch = async (known = []) => {
     const settled = known.length > count ? 0 : (known.find(({ decision }) => !decision)?.number ?? known.length + 1) - 1;
-    return [...known.slice(0, settled), ...(await session.api.all("disputes", settled))];
+    return [...known.slice(0, settled), ...(await session.api.all("disputes?comments=0", settled))];
   };
   return count ? session.read("every dispute", { version: `${count} ${open.length && size}`, fetch }) : {};
 }
@@ -88,6 +88,18 @@ const remark = (session, { by, at, text }, ...more) =>
     quoted(text),
   );
 
+/** The discussion, oldest first, with as many of its pages as the reader has asked for. */
+function comments(session, path, after = 0) {
+  const opened = `${path}&after=${after}`;
+  return awaited(session.read(opened), ({ items, next }) => [
+    items.map((comment) => remark(session, comment)),
+    next &&
+      (session.picked[opened]
+        ? comments(session, path, next)
+        : button(t("Later comments"), () => session.pick(opened, true))),
+  ]);
+}
+
 function dispute(session, one) {
   const path = `disputes/${one.number}`;
   const [, headline, rest] = standingOf(one.verdict, { typed: one.verdict.dice === "unproved" });
@@ -128,7 +140,7 @@ function dispute(session, one) {
     ),
     remark(session, one),
     h("p", h("span.muted", t("The server's audit at the time"), ": "), h("b", headline), " ", rest),
-    one.comments.map((comment) => remark(session, comment)),
+    one.comments_next && comments(session, `${path}/comments?limit=50`),
     one.decision && remark(session, one.decision, standing()),
     session.mayWrite &&
       !one.decision &&

@@ -1,0 +1,57 @@
+"""A database that is gone stops writes and says so, while serving and at the next start."""
+
+import shutil
+
+import pytest
+
+from tests.support.http import Site
+from tracker.application.installation import back_up, restore
+from tracker.config import SQLITE_FILE
+from tracker.store import StoreRefused
+from tracker.store.event_store import MARKER_FILE
+
+
+def replace(data):
+    shutil.copy(data / SQLITE_FILE, data / "copy")
+    (data / "copy").replace(data / SQLITE_FILE)
+
+
+LOSSES = {
+    "directory": shutil.rmtree,
+    "database": lambda data: (data / SQLITE_FILE).unlink(),
+    "log": lambda data: (data / f"{SQLITE_FILE}-wal").unlink(),
+    "replaced": replace,
+}
+
+
+@pytest.mark.parametrize("loss", LOSSES)
+def test_no_command_is_acknowledged_once_the_storage_is_lost(tmp_path, loss, caplog):
+    with Site(tmp_path / "data") as site:
+        moderator, client = site.campaign(), site.app.test_client()
+        assert client.get("/readyz").status_code == 200
+        LOSSES[loss](site.config.data)
+
+        response = moderator.send("POST", "rolls", {"dice": "d6"})
+        assert (response.status_code, response.get_json()["error"]["code"]) == (503, "storage_lost")
+        assert str(tmp_path) not in response.text
+        assert (client.get("/readyz").status_code, client.get("/healthz").status_code) == (503, 200)
+        assert "restore the last backup" in caplog.text
+
+
+@pytest.mark.parametrize("way_out", ["restore", "begin again"])
+def test_a_server_does_not_start_empty_where_it_had_a_database(tmp_path, way_out):
+    data = tmp_path / "data"
+    with Site(data) as site:
+        site.campaign()
+        back_up(site.config, tmp_path / "backup", lambda *_: None)
+    (data / SQLITE_FILE).unlink()
+    with pytest.raises(StoreRefused, match="is missing or empty"):
+        Site(data)
+    assert not (data / SQLITE_FILE).exists()
+
+    if way_out == "restore":
+        restore(tmp_path / "backup", data, {}, lambda *_: None, replace=False)
+    else:
+        (data / MARKER_FILE).unlink()
+    with Site(data) as site:
+        assert len(site.service.store.campaigns()) == (way_out == "restore")

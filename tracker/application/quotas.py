@@ -1,0 +1,117 @@
+"""The server's limits on what a campaign and a member may store. They are no part of the rules, or of any audit."""
+
+import json
+import threading
+from collections import Counter
+from collections.abc import Sequence
+
+from tracker.application.campaign import Campaign
+from tracker.config import Config
+from tracker.language.phrases import say
+from tracker.rules.campaign.batch import Order
+from tracker.rules.campaign.disputes import Decide, Discuss
+from tracker.rules.campaign.members import HandOver, ReissueToken, RevokeToken
+from tracker.rules.campaign.moving import CloseCampaign
+from tracker.rules.campaign.restoring import DeclareRestore, RaiseLoss
+from tracker.rules.commands import Action
+from tracker.rules.refusal import NotNow
+from tracker.store import Store
+
+MEGABYTE = 1_000_000
+RESERVE = 2
+"""What cannot wait is taken up to this many times the limit."""
+URGENT = (Decide, ReissueToken, RevokeToken, HandOver, CloseCampaign, RaiseLoss)
+"""Beside the moves in an open fight: what protects a seat, settles a dispute or takes the campaign elsewhere."""
+
+_USED = "used"
+_ALL = "all"
+_UNSAVED = 64_000
+"""Counts are saved after this many bytes, so that a command seldom pays for a second write."""
+
+
+class OverQuota(NotNow):
+    code = "over_quota"
+
+
+class Quotas:
+    """Counts the bytes that are written through a server. Each server may be a few unsaved bytes behind the others."""
+
+    def __init__(self, store: Store, config: Config) -> None:
+        self._store, self._config = store, config
+        self._saved: dict[str, Counter[str]] = {}
+        self._unsaved: dict[str, Counter[str]] = {}
+        self._lock = threading.Lock()
+
+    def admit(self, campaign: Campaign, order: Order) -> None:
+        """Raises `OverQuota`. Neither the host, a deadline nor a declared restore is ever refused."""
+        command = order.command
+        if order.by not in campaign.state.members or isinstance(command, DeclareRestore):
+            return
+        in_play = order.fight in campaign.state.fights and isinstance(command, Action) and not command.aside
+        urgent = in_play or isinstance(command, URGENT) or campaign.state.members[order.by].role == "witness"
+        self.admit_write(campaign, order.by, RESERVE if urgent else 1)
+        if isinstance(command, Discuss):
+            self._admit_comment(campaign.id, command.dispute, order.by)
+
+    def admit_write(self, campaign: Campaign, by: str, reserve: int = 1) -> None:
+        if (most := self._config.campaign_megabytes) and self._used(campaign.id, _ALL) >= most * reserve:
+            raise OverQuota(
+                say(
+                    "This campaign has used the {most:,} MB that this server gives it. Ask the host for more.",
+                    most=most,
+                )
+            )
+        most = None if campaign.state.members[by].role == "moderator" else self._config.member_megabytes
+        if most and self._used(campaign.id, by) >= most * reserve:
+            raise OverQuota(
+                say("You have used the {most:,} MB that this server gives a member. Ask the host for more.", most=most)
+            )
+
+    def count_command(self, campaign: str, order: Order, lines: Sequence[bytes]) -> None:
+        """A fight plays on after whichever move came last, so only that move's own line counts against its giver."""
+        size = sum(map(len, lines))
+        self.count_write(campaign, order.by, size, own=min(size, 2 * len(lines[0])) if order.fight else size)
+        if isinstance(order.command, Discuss):
+            self._add(campaign, _comments(order.command.dispute), Counter([order.by]))
+
+    def count_write(self, campaign: str, by: str, size: int, *, own: int) -> None:
+        with self._lock:
+            unsaved = self._unsaved.setdefault(campaign, Counter())
+            unsaved[_ALL] += size
+            unsaved[by] += own
+            if unsaved[_ALL] < _UNSAVED:
+                return
+            del self._unsaved[campaign]
+        self._saved[campaign] = self._add(campaign, _USED, unsaved)
+
+    def _used(self, campaign: str, whose: str) -> float:
+        """In megabytes."""
+        if (saved := self._saved.get(campaign)) is None:
+            saved = self._saved[campaign] = _counts(self._store.note(campaign, _USED))
+        unsaved = self._unsaved.get(campaign)
+        return (saved[whose] + (unsaved[whose] if unsaved else 0)) / MEGABYTE
+
+    def _admit_comment(self, campaign: str, dispute: int, by: str) -> None:
+        """Nobody may write more than half, so that nobody can silence the others alone."""
+        if (most := self._config.dispute_comments) is None:
+            return
+        written = _counts(self._store.note(campaign, _comments(dispute)))
+        if written.total() >= most:
+            raise OverQuota(say("This dispute has the {most:,} comments that this server allows.", most=most))
+        if written[by] >= (half := (most + 1) // 2):
+            raise OverQuota(say("You have written the {most:,} comments that one member may write here.", most=half))
+
+    def _add(self, campaign: str, name: str, more: Counter[str]) -> Counter[str]:
+        while True:
+            old = self._store.note(campaign, name)
+            new = _counts(old) + more
+            if self._store.swap_note(campaign, name, old, json.dumps(new)) or not self._store.head(campaign):
+                return new
+
+
+def _comments(dispute: int) -> str:
+    return f"comments {dispute}"
+
+
+def _counts(note: str | None) -> Counter[str]:
+    return Counter(json.loads(note or "{}"))
