@@ -41,15 +41,15 @@ class Lure(Command):
 
     def decide(self, context: Context) -> None:
         shooter = able_at_rest(context, self.character)
-        weapons, named = block_of(shooter).weapons, {"who": shooter.name, "weapon": Term("weapon", self.weapon)}
+        weapons, who, weapon = block_of(shooter).weapons, shooter.name, Term("weapon", self.weapon)
         slots = [slot for slot, one in enumerate(weapons) if one.name == self.weapon]
         if not slots:
-            raise NotNow(say("{who} has no {weapon} (D5).").given(**named), "weapon")
+            raise NotNow(say("{who} has no {weapon} (D5).", who=who, weapon=weapon), "weapon")
         if not additions(context.campaign.library).weapon(self.weapon).firearm:
             raise Malformed(say("Only a firearm is loud enough for a lure (D24)."), "weapon")
         slot = next((slot for slot in slots if weapons[slot].ammo), None)
         if slot is None:
-            raise NotNow(say("{who} has no ammunition for the {weapon} (D5).").given(**named), "weapon")
+            raise NotNow(say("{who} has no ammunition for the {weapon} (D5).", who=who, weapon=weapon), "weapon")
         context.emit(LureFired(who=shooter.id, weapon=self.weapon, text=self.text))
         left = weapons[slot].ammo - 1
         context.emit(AmmoSpent(who=shooter.id, weapon=self.weapon, slot=slot, left=left, clause="D24"))

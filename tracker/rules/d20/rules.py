@@ -117,7 +117,7 @@ class D20(RuleSet[Field]):
 
 
 def _combatant(board: Field, who: str) -> Combatant:
-    enemy = board.enemy_sheets.get(who)
+    enemy, judged = board.enemy_sheets.get(who), board.stances[who].judged
     return Combatant(
         id=who,
         side=side_of(who),
@@ -129,5 +129,6 @@ def _combatant(board: Field, who: str) -> Combatant:
             "protected": board.turn > 0 and board.is_protected(who),
             "crippled": board.is_crippled(who),
             "dodge": dodge_number(board, who) if board.is_able(who) and may_react(board, who) else None,
+            **({"judged": {**vars(judged)}} if judged else {}),
         },
     )

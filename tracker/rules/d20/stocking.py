@@ -93,7 +93,7 @@ def _listed(built_in: Mapping[str, Any], own: Mapping[str, Any], version: int) -
 
 
 def shown(entry: Entry, version: int) -> dict[str, Any]:
-    """With the fields that this version has. One of the rules' own that the campaign has changed has its `usual` form."""
+    """With the fields that this version has. A changed entry of the rules' own also has its `usual` form."""
     kind: type = type(entry)
     later = {field.name for field in fields_of(kind) if field.shape.since > version}
     stock = _STOCK[kind].get(entry.name)

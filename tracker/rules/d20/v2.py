@@ -102,7 +102,7 @@ class DefineItem(stocking.DefineItem):
 
 @dataclass(frozen=True, kw_only=True)
 class DefineEnemy(stocking.DefineEnemy):
-    """Add a kind of enemy, or replace the one of that name, even one of the rules' own. Open fights keep the old one."""
+    """Add an enemy, or replace the one of that name, even one of the rules' own. Open fights keep the old one."""
 
     def decide(self, context: Context) -> None:
         _insist_on_own_label(self, BESTIARY, additions(context.campaign.library).enemies)

@@ -122,6 +122,7 @@ export const choiceName = (kind) =>
     enemy_move: t("Chosen enemy move"),
     turn_skipped: t("Turn cut short"),
     place: t("Place changed"),
+    flight_judged: t("Flight judged"),
     gear: t("Gear moved"),
     own_gear: t("Gear moved"),
     found: t("Gear found"),

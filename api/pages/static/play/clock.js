@@ -83,7 +83,7 @@ function clockOf(session, group) {
         resting.map(({ id, name }) => [id, name]),
         { value: resting.map(({ id }) => id) },
       ),
-      gameOf(session).restFields(),
+      gameOf(session).restFields(session.campaign.settings),
       rationField(session),
     ]);
   const small = { class: "small" };

@@ -24,7 +24,7 @@ function warningsOf(session, events) {
   return [
     dying(true) && t("That reaches the deadline of {names}.", { names: dying(true) }),
     dying(false) && t("{names} would die.", { names: dying(false) }),
-    ...session.game.warnings(all, name),
+    ...session.game.warnings(all, name, session.campaign),
   ].filter(Boolean);
 }
 

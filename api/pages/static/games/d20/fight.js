@@ -7,6 +7,7 @@ import { t } from "../../kit/language.js";
 import { badge, button, fold, named } from "../../kit/parts.js";
 import { picker } from "../../kit/shell.js";
 import { forewarned } from "../../play/warnings.js";
+import { judgingTools } from "./judging.js";
 import { asIn, entryOf, fighterName, nameOf, placeTraits, reactions } from "./words.js";
 import { latest, moveButton } from "../moves.js";
 
@@ -121,6 +122,7 @@ function mover(session, fight, who, moves) {
     const offer = (label, options) => moveButton(session, fight, move, label, options);
     if (move.action === "use") {
       const item = nameOf(frozen, "items", move.body.item);
+      if (helps(move) && !move.targets.includes(ally)) return null;
       if (helps(move)) return offer(item, { body: { target: ally }, mayWaste: true, more: t("{count} left", move) });
       return move.targets.map((target) => offer(`${item} → ${called(session, fight, target)}`, { body: { target } }));
     }
@@ -144,7 +146,8 @@ function mover(session, fight, who, moves) {
 
 function attack(frozen, move, target, offer) {
   const weapon = nameOf(frozen, "weapons", move.body.weapon);
-  const options = { body: { target }, more: move.damage, kind: "strong" };
+  const several = move.most_targets && t("up to {most_targets} targets", move);
+  const options = { body: { target }, more: [move.damage, several].filter(Boolean).join(" · "), kind: "strong" };
   return [
     offer(move.body.aim ? t("{weapon}, at the legs", { weapon }) : weapon, options),
     move.may_lure &&
@@ -161,6 +164,8 @@ function flee(move, offer) {
       low: t("No flight: the whole side is too weak (D12)."),
       crippled: t("No flight: crippled (D12)."),
       exhausted: t("No flight: no endurance left (D12)."),
+      winded: t("No flight: too little endurance (D12)."),
+      forbidden: t("No flight: the moderator has ruled it out (D22)."),
     }[move.cause];
     return h("p.muted.whole-row", why ?? move.refused);
   }
@@ -211,5 +216,6 @@ export function fightTools(session, fight, write) {
     button(t("Ruling on an enemy"), () =>
       ask(t("Ruling on an enemy"), ruling(), { submit: t("Save"), send: write("enemy_ruling") }),
     ),
+    judgingTools(session, fight, write),
   ];
 }

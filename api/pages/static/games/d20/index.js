@@ -2,12 +2,14 @@
 
 import { ask } from "../../kit/dialog.js";
 import { h } from "../../kit/dom.js";
-import { choice, leads, reason, repeated, row, tick, whole } from "../../kit/fields.js";
+import { choice, leads, reason, repeated, row, text, tick, whole } from "../../kit/fields.js";
 import { t } from "../../kit/language.js";
 import { badge, button, facts, fold, named } from "../../kit/parts.js";
 import { forewarned } from "../../play/warnings.js";
 import { placeFields } from "./fight.js";
 import { loadingFields, thingName } from "./gear.js";
+import { houseFields, houseTerms } from "./house.js";
+import { judgedBadges } from "./judging.js";
 import { asIn, entryOf, nameOf, optionsOf, reactions } from "./words.js";
 
 export { decisions, fightTools, foes, oddsWords, openTurn, question, story } from "./fight.js";
@@ -45,6 +47,10 @@ export const terms = () => ({
   test: t("Test"),
   noise: t("Noise"),
   shamblers: t("Shamblers drawn by the noise"),
+  targets: t("Targets of one attack"),
+  cures: t("Cures an infection"),
+  buys_hours: t("Hours more to live"),
+  ...houseTerms(),
 });
 
 export const creationFields = () => [];
@@ -80,6 +86,7 @@ export const settingsFields = (now) => [
     }),
     whole("settings.infection_base_hours", t("Hours left after a bite"), { value: now.infection_base_hours, min: 1 }),
   ),
+  houseFields(now),
 ];
 
 /** What has no library entry is listed too, or a ruling would turn it into something else. */
@@ -173,6 +180,7 @@ export const conditions = (one) =>
     one.stunned && badge(t("Stunned"), "warn"),
     one.crippled && badge(t("Crippled"), "warn"),
     one.protected && badge(t("Protected"), "good"),
+    judgedBadges(one),
   ];
 
 export const ordersFields = (sheet) => row(choice("reaction", t("When hit"), reactions(), { value: sheet.reaction }));
@@ -188,9 +196,9 @@ export function characterTools(session, sheet) {
     );
   const near = session.characters.filter(({ fight, status, group }) => !fight && group === sheet.group && ["able", "down"].includes(status));
   const usable = held(sheet.items).filter((name) => {
-    const { smoke, life, endurance, revives } = entryOf(session, "items", name) ?? {};
+    const { smoke, life, endurance, revives, cures, buys_hours } = entryOf(session, "items", name) ?? {};
     if (revives) return near.some(({ status }) => status === "down");
-    return life || endurance || (!smoke && session.campaign.version === 1);
+    return life || endurance || cures || buys_hours || (!smoke && session.campaign.version === 1);
   });
   const use = () => [
     choice(
@@ -206,23 +214,35 @@ export function characterTools(session, sheet) {
     ),
   ];
   const { load, unload } = loadingFields(session, sheet);
+  const guns = sheet.weapons.filter(({ name, ammo }) => ammo > 0 && entryOf(session, "weapons", name)?.firearm);
+  const lure = () => [
+    h("p.muted", t("One shot draws the zombies to the shooter, so that the others can slip past.")),
+    choice(
+      "weapon",
+      t("Weapon"),
+      [...new Set(guns.map(({ name }) => name))].map((name) => [name, nameOf(session, "weapons", name)]),
+    ),
+    text("text", t("What happens")),
+  ];
   const effort = () => [whole("cost", t("Cost in endurance"), { value: 1, min: 1, required: true }), reason()];
   return [
     usable.length > 0 && offer(t("Use an item"), "use", use, t("Use")),
     load && offer(t("Load a weapon"), "reload", load, t("Save")),
     unload && offer(t("Unload a weapon"), "unload", unload, t("Save")),
+    guns.length > 0 && session.campaign.version > 1 && offer(t("Fire a lure"), "lure", lure, t("Fire")),
     session.moderates && offer(t("Effort"), "effort", effort, t("Save"), { reasoned: true }),
   ];
 }
 
-export const restFields = () => [
+/** The defaults are for version 1, which has no such settings. */
+export const restFields = ({ rest_endurance = 2, night_life = 10, night_hours = 8 }) => [
   whole("hours", t("Hours"), {
-    value: 8,
+    value: night_hours,
     min: 1,
-    hint: t("Each hour gives back 2 endurance."),
-    oninput: leads("night", (hours) => hours >= 8),
+    hint: t("Each hour gives back {n} endurance.", { n: rest_endurance }),
+    oninput: leads("night", (hours) => hours >= night_hours),
   }),
-  tick("night", t("A night's sleep: all endurance, and 10 life"), { value: true }),
+  tick("night", t("A night's sleep: all endurance, and {n} life", { n: night_life }), { value: true }),
 ];
 
 export const campaignTools = () => [];

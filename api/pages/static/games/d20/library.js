@@ -4,22 +4,26 @@ import { ask } from "../../kit/dialog.js";
 import { row, text, tick, whole } from "../../kit/fields.js";
 import { number, t } from "../../kit/language.js";
 import { button, card, grid, named } from "../../kit/parts.js";
+import { fillIn } from "../../kit/values.js";
 import { Refusal } from "../../link/api.js";
-import { isSameName, nameOf } from "./words.js";
+import { entryOf, isSameName, nameOf } from "./words.js";
 import { gear, gearFields, sheetFrom } from "./index.js";
 
-const shelves = () => ({
+/** Version 2 brings the `rare` numbers, which have no column, and a cure. */
+const shelves = ({ campaign }) => ({
   weapons: {
     title: t("Weapons"),
     add: t("Add a weapon"),
     numbers: { to_hit: t("To hit"), stuns: t("Stuns on 1 to") },
     traits: { ranged: t("Ranged"), firearm: t("Firearm"), cripples: t("Can cripple") },
+    rare: campaign.version > 1 && { targets: t("Targets of one attack") },
   },
   items: {
     title: t("Items"),
     add: t("Add an item"),
     numbers: { life: t("Life"), endurance: t("Endurance"), revives: t("Revives with life"), smoke: t("Smoke") },
-    traits: {},
+    traits: campaign.version > 1 ? { cures: t("Cures an infection") } : {},
+    rare: campaign.version > 1 && { buys_hours: t("Hours more to live") },
   },
   enemies: {
     title: t("Enemies"),
@@ -44,7 +48,7 @@ const shelves = () => ({
 export const tabs = () => [["library", t("Library"), library]];
 
 const library = (session) =>
-  Object.entries(shelves()).map(([shelf, { title, add, numbers, traits }]) =>
+  Object.entries(shelves(session)).map(([shelf, { title, add, numbers, traits, rare }]) =>
     card(
       `library ${shelf}`,
       title,
@@ -53,7 +57,7 @@ const library = (session) =>
         title,
         [t("Name"), ...Object.values(numbers), t("Notes")],
         session.library[shelf].map((entry) => [
-          entry.custom && session.moderates
+          (entry.custom || session.campaign.version > 1) && session.moderates
             ? button(named(nameOf(session, shelf, entry.name)), () => define(session, shelf, entry), { class: "link" })
             : named(nameOf(session, shelf, entry.name)),
           ...Object.keys(numbers).map((name) => (entry[name] ? number(entry[name]) : "–")),
@@ -61,6 +65,10 @@ const library = (session) =>
             entry.damage,
             entry.weapons && gear(session, entry),
             ...Object.keys(traits).map((name) => entry[name] && traits[name]),
+            ...Object.entries(rare || {}).map(
+              ([name, label]) => entry[name] > (USUAL[name] ?? 0) && `${label} ${number(entry[name])}`,
+            ),
+            entry.usual && t("House rule"),
           ]
             .filter(Boolean)
             .join(" · "),
@@ -83,8 +91,8 @@ function keyFor(label, taken) {
   return key;
 }
 
-/** What a new kind of enemy starts with: the rules' own defaults. A weapon's or an item's numbers start at 0. */
-const USUAL = { max_life: 100, max_endurance: 10, combat: 12, flee_cost: 3 };
+/** What a new entry starts with: the rules' own defaults. Its other numbers start at 0. */
+const USUAL = { max_life: 100, max_endurance: 10, combat: 12, flee_cost: 3, targets: 1 };
 
 /** The rules take any label, but two buttons of one name could not be told apart. */
 function insistOnOwnName(session, shelf, { name, label }) {
@@ -95,13 +103,13 @@ function insistOnOwnName(session, shelf, { name, label }) {
 }
 
 function entryFields(session, shelf, entry) {
-  const { numbers, traits } = shelves()[shelf];
+  const { numbers, traits, rare } = shelves(session)[shelf];
   const figure = ([name, label]) =>
     whole(name, label, { value: entry[name] ?? USUAL[name], blank: name in USUAL ? undefined : 0, min: null });
   return [
-    text("label", t("Name"), { value: entry.label ?? entry.name, required: true }),
+    entry.custom !== false && text("label", t("Name"), { value: entry.label ?? entry.name, required: true }),
     shelf === "weapons" && text("damage", t("Damage"), { value: entry.damage, required: true, placeholder: "1d20+4" }),
-    row(Object.entries(numbers).map(figure)),
+    row(Object.entries({ ...numbers, ...rare }).map(figure)),
     Object.entries(traits).map(([name, label]) => tick(name, label, { value: entry[name] })),
     shelf === "enemies" && gearFields(session, "", entry),
   ];
@@ -112,17 +120,20 @@ export const kindForm = (session, kind) => ({
   kindFrom: (values) => ({ name: keyFor(values.label, session.library.enemies), ...kind, ...sheetFrom(values) }),
 });
 
-function define(session, shelf, { custom, name: key }) {
-  const { add } = shelves()[shelf];
+function define(session, shelf, { name: key, usual }) {
+  const { add } = shelves(session)[shelf];
   const now = () => {
-    const { custom: _, ...entry } = session.library[shelf].find(({ name }) => name === key) ?? {};
+    const { custom: _, usual: __, ...entry } = entryOf(session, shelf, key) ?? {};
     return entry;
   };
-  const fields = () => entryFields(session, shelf, now());
+  const fields = () => entryFields(session, shelf, entryOf(session, shelf, key) ?? {});
   const write = session.writerOn(now);
-  ask(custom ? nameOf(session, shelf, key) : add, fields, {
+  const restore = ({ target }) => {
+    fillIn(target.form, { ...usual, items: Object.entries(usual.items ?? {}).map(([name, count]) => ({ name, count })) });
+  };
+  ask(key ? nameOf(session, shelf, key) : add, () => [fields(), usual && button(t("Fill in the usual values"), restore, { class: "small" })], {
     submit: t("Save"),
-    edits: custom,
+    edits: !!key,
     // The API replaces a whole entry.
     send: (values) => {
       if (values.label) insistOnOwnName(session, shelf, { name: key, label: values.label });

@@ -3,7 +3,7 @@
 import { t } from "../../kit/language.js";
 import { shortNight } from "../../play/warnings.js";
 
-export function warnings(all, name) {
+export function warnings(all, name, { version }) {
   const effects = (cause) =>
     [...all("life_changed"), ...all("endurance_changed")].filter((change) => change.cause === cause);
   const overspent = ({ who, cost }, cause) => {
@@ -15,10 +15,12 @@ export function warnings(all, name) {
       ({ smoke, target }) =>
         !smoke &&
         !effects("item").length &&
+        !all("infection_treated").length &&
         t("That would use up the item, and change nothing for {name}.", { name: name(target) }),
     ),
     ...all("improvised").map((one) => overspent(one, "improvise")),
     ...all("effort_made").map((one) => overspent(one, "effort")),
-    all("rested").some(({ night }) => night) && shortNight(all),
+    // Later versions refuse a night that is too short.
+    version === 1 && all("rested").some(({ night }) => night) && shortNight(all),
   ];
 }

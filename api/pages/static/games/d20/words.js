@@ -52,10 +52,12 @@ export const isSameName = (one, other) => one.trim().localeCompare(other.trim(),
 export const asIn = ({ library }, fight) => ({
   library: {
     ...library,
-    weapons: [...fight.library.weapons, ...library.weapons],
-    items: [...fight.library.items, ...library.items],
+    weapons: [...fight.library.weapons, ...library.weapons.map(unchanged)],
+    items: [...fight.library.items, ...library.items.map(unchanged)],
   },
 });
+
+const unchanged = (entry) => (entry.usual ? { ...entry.usual, custom: false } : entry);
 
 export const optionsOf = (session, shelf) =>
   session.library[shelf].map(({ name }) => [name, nameOf(session, shelf, name)]);
