@@ -123,7 +123,11 @@ def _examine(file: str, receipts: list[str], cores: int | None) -> Examination:
             )
         with click.open_file(file, "rb") as stream:
             return examine(
-                stream, receipts, check_beacon=installed_beacon_check(), progress=progress, check_signature=check_ed25519
+                stream,
+                receipts,
+                check_beacon=installed_beacon_check(),
+                progress=progress,
+                check_signature=check_ed25519,
             )
 
 

@@ -63,7 +63,8 @@ def flags_acknowledged(event: FlagsAcknowledged, scene: Scene) -> Told:
 
 @tells(table.CampaignConfigured)
 def campaign_configured(event: table.CampaignConfigured, scene: Scene) -> Told:
-    settings = {"dice": event.dice, **scene.book.codec.show(event.settings), "members_only": event.members_only}
+    # Later versions have many settings, and those that stand at their default are left out.
+    settings = {"dice": event.dice, **scene.book.codec.dump(event.settings), "members_only": event.members_only}
     return Told(say("These are now the settings of “{name}”.", name=event.name), scene.fields(settings))
 
 

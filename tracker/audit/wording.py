@@ -43,6 +43,8 @@ _CHOICES = {
     "reinforce": say("{by} brought in reinforcements"),
     "withdraw": say("{by} withdrew {who}"),
     "place": say("{by} changed the place"),
+    "judge_flight": say("{by} judged a flight"),
+    "lure": say("{by} had {who} fire a lure"),
     "end": say("{by} ended the fight"),
     "drop_witness": say("{by} went on without the witness {who}"),
     "rewind": say("{by} took the fight back to event {to}"),
@@ -95,7 +97,18 @@ _NAMELESS = {"m": say("member #{n}"), "c": say("character #{n}"), "e": say("enem
 _SUBJECTS = ("who", "character", "enemy", "member")
 _NAMING = ("party", "opponents", "target", "to", "player", "delegate")
 """The fields whose values are ids."""
-_OUR_WORDS = ("role", "fate", "dice", "difficulty", "detail", "reaction", "rescue", "defence_recovery", "first")
+_OUR_WORDS = (
+    "role",
+    "fate",
+    "dice",
+    "difficulty",
+    "detail",
+    "reaction",
+    "flight",
+    "rescue",
+    "defence_recovery",
+    "first",
+)
 """The fields whose values are the rules' words. Any other text may be a user's, and is never translated."""
 
 
@@ -148,6 +161,8 @@ def choice_sentence(choice: Choice, verdict: Names) -> str:
     args = dict(choice.args)
     subject = next((args.pop(name) for name in _SUBJECTS if name in args), choice.actor)
     template = _CHOICES.get(choice.command, _ANY_MOVE if subject else _ANY_CHOICE)
+    if choice.command == "judge_flight" and subject:
+        template = say("{by} judged a flight for {who}")
     to = str(args.pop("to")) if "{to}" in template.english else ""
     by, who = name_of(choice.by, verdict, choice.role), name_of(str(subject), verdict)
     by = by if choice.by in verdict.names else Capitalised(by)

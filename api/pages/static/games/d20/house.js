@@ -8,7 +8,7 @@ import { fold } from "../../kit/parts.js";
 /** By topic, each setting's label and any hint. */
 const topics = () => [
   [
-    t("Bites"),
+    t("Bite"),
     {
       bite_below: [t("A wound can bite below (% of life)"), t("100: any wound.")],
       life_per_hour: [t("Life for each further hour after a bite"), t("0: no further hours.")],
