@@ -1,8 +1,10 @@
-# The service, PostgreSQL and Redis. docs/hosting.md shows how to make the .env file with the four secrets.
+# The service, PostgreSQL and Redis. `python3 run.py compose` writes the .env file with the four secrets.
 services:
   reckon:
     build: .
     restart: unless-stopped
+    # Every setting in .env reaches the service.
+    env_file: .env
     environment:
       RECKON_SECRET: ${RECKON_SECRET:?set it in .env}
       RECKON_HOST_TOKEN: ${RECKON_HOST_TOKEN:?set it in .env}
@@ -11,9 +13,6 @@ services:
       RECKON_REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis
       RECKON_PUBLIC_URL: ${RECKON_PUBLIC_URL:-}
       RECKON_TRUSTED_PROXY: ${RECKON_TRUSTED_PROXY:-}
-      RECKON_CAMPAIGN_MEGABYTES: ${RECKON_CAMPAIGN_MEGABYTES:-}
-      RECKON_MEMBER_MEGABYTES: ${RECKON_MEMBER_MEGABYTES:-}
-      RECKON_DISPUTE_COMMENTS: ${RECKON_DISPUTE_COMMENTS:-}
     ports:
       # Loopback, for an HTTPS proxy on the same machine: tokens must not cross a network in the clear.
       - "${RECKON_LISTEN:-127.0.0.1:8000}:8000"

@@ -5,6 +5,7 @@ python3 run.py demo [options]        play the sample campaign and serve it
 python3 run.py test [pytest args]    run the tests, on real PostgreSQL, Redis and Chromium
 python3 run.py lint                  ruff, mypy, import-linter, and Biome for the JavaScript
 python3 run.py reckon [command]      any other command of the program
+python3 run.py compose [NAME]        write the .env for Docker Compose; with a domain's NAME, for HTTPS
 
 Python packages go in .venv, and Biome in .tools. Programs that the tests need and the machine lacks
 come from apt or Homebrew, or from conda-forge into .tools.
@@ -14,6 +15,8 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
+import secrets
 import shutil
 import signal
 import subprocess
@@ -44,6 +47,7 @@ NEEDS = [
     Need("redis-server", "redis-server", "redis-server", "redis"),
     Need("chromium", "chromium", None, "google-chrome"),
     Need("docker-compose", "docker-compose", "docker-compose", "docker-compose"),
+    Need("caddy", "caddy", "caddy", "caddy"),
     NPM,
 ]
 OTHER_NAMES = {"chromium": ["chromium-browser", "google-chrome", "chrome", "Google Chrome", "Chromium"]}
@@ -141,6 +145,22 @@ def lint_javascript() -> bool:
     return succeeds(biome, "lint", "--error-on-warnings")
 
 
+def write_compose_settings(domain: str | None = None) -> None:
+    if domain is not None and not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)+", domain.lower()):
+        sys.exit("Give only the name of the domain, such as reckon.example.org.")
+    names = ["RECKON_SECRET", "RECKON_HOST_TOKEN", "POSTGRES_PASSWORD", "REDIS_PASSWORD"]
+    lines = [f"{name}={secrets.token_hex(32)}" for name in names]
+    https = ["COMPOSE_PATH_SEPARATOR=:", "COMPOSE_FILE=docker-compose.yml:docker-compose.https.yml"]
+    https = [f"RECKON_DOMAIN={domain.lower()}", *https] if domain else []
+    try:
+        (ROOT / ".env").touch(mode=0o600, exist_ok=False)
+    except FileExistsError:
+        advice = "".join(f"\n{line}" for line in ["For HTTPS, add these lines to it:", *https]) if https else ""
+        sys.exit(f"There is a .env already. It holds the master secret, so it was left as it is.{advice}")
+    (ROOT / ".env").write_text("".join(f"{line}\n" for line in lines + https), encoding="ascii", newline="\n")
+    print("Wrote .env, which holds the master secret. Now run: docker compose up --detach")
+
+
 def hand_over(*command: str | Path) -> int:
     """Become the command, so that Ctrl-C and a service manager's signals reach it."""
     if os.name != "nt":
@@ -154,6 +174,9 @@ def main(arguments: list[str]) -> int:
     if task in ("demo", "reckon"):
         install_packages(dev=False)
         return hand_over(SCRIPTS / "reckon", *(arguments if task == "demo" else rest))
+    if task == "compose" and len(rest) < 2:
+        write_compose_settings(*rest)
+        return 0
     if task == "test":
         install_packages(dev=True)
         install_programs(NEEDS)

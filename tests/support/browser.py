@@ -19,9 +19,9 @@ _LEAN = ["--disable-gpu", f"--disable-features={_OWN_PAGES},{_PLAYWRIGHTS},Spare
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=_QUIET + _LEAN)
+        browser = playwright.chromium.launch(executable_path=program("chromium"), args=[*_QUIET, *_LEAN, *flags])
         try:
             yield browser
         finally:

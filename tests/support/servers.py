@@ -221,6 +221,7 @@ class Reckon(Server):
         super().__init__()
         self.data = data or self.directory / "data"
         settings = {"secret": self.secret, "host_token": self.host_token, "fetch_verifier": "off", **settings}
+        settings.setdefault("backup_hours", "off")
         self.environ = {name: value for name, value in os.environ.items() if not name.startswith("RECKON_")}
         self.environ |= {f"RECKON_{name.upper()}": value for name, value in settings.items() if value}
         self._options = {"env": self.environ}

@@ -10,14 +10,14 @@ from functools import partial
 from typing import NamedTuple
 
 from tracker.application.campaign import Campaign, records
-from tracker.application.inputs import ServerInputs, fresh_nonce
+from tracker.application.inputs import ServerInputs, fresh_nonce, no_beacon
 from tracker.application.locks import CampaignLocks
 from tracker.application.quotas import RESERVE, Quotas
 from tracker.application.repository import Repository
 from tracker.config import Config
 from tracker.fairness.beacon import BeaconCheck, round_time
 from tracker.fairness.merkle import Frontier
-from tracker.keys import Keyring, check_beacon
+from tracker.keys import Keyring, installed_beacon_check
 from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import TokenIssued
@@ -67,10 +67,11 @@ class Service:
         config: Config,
         *,
         now: Callable[[], float] = time.time,
-        beacon_check: BeaconCheck = check_beacon,
+        beacon_check: BeaconCheck | None = None,
         fresh: Callable[[], str] = fresh_nonce,
     ) -> None:
-        self.config, self.now, self.check_beacon, self._fresh = config, now, beacon_check, fresh
+        self.config, self.now, self._fresh = config, now, fresh
+        self.check_beacon = beacon_check or installed_beacon_check()
         self.keyring = Keyring(config.secret)
         self.store = open_store(config.data, config.database_url, self.keyring.fingerprint())
         self.campaigns = Repository(self.store, self.keyring)
@@ -174,6 +175,8 @@ class Service:
         root = partial(self._root, campaign)
         inputs = ServerInputs(self.keyring, campaign.book, nonce, events_of, self.check_beacon, self._fresh, root)
         result = rulebook_for(campaign.book, campaign.state, order).execute(campaign.state, order, inputs)
+        if not self.check_beacon and any(getattr(one.event, "dice", None) == "beacon" for one in result.records):
+            raise no_beacon()  # Or a fight would wait for ever.
         saved, state = campaign.after(result), result.campaign
         due = min(filter(None, map(attention_due, state.fights.values())), default=None)
         self.campaigns.save(saved, Batch(result.records[0].fight, saved.nodes, due, state.name, key))

@@ -10,16 +10,21 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from tracker.owner_only import make_private_file, make_private_folder
 from tracker.store import formats
 from tracker.store.database import EVENTS, Database, check_format, create_tables
 from tracker.store.errors import Conflict, Lost, StoreRefused, Unavailable
 from tracker.store.log import span_keys
 from tracker.store.records import Batch, Row
+from tracker.store.sqlite_version import has_wal_reset_bug
 
 PATIENCE = 5.0
 """Seconds that a writer waits for its turn."""
 
 ROWS_A_STATEMENT = 64
+
+COMMITS_A_CHECKPOINT, ROWS_A_CHECKPOINT = 128, 10_000
+"""Where SQLite's own checkpoints are not safe. Its own come about as often."""
 
 
 def _translated(error: sqlite3.Error) -> Exception:
@@ -76,6 +81,8 @@ class Datastore:
         self._readers: list[sqlite3.Connection] = []
         self._turn = Lock()
         self._writer: sqlite3.Connection | None = None
+        self._own_checkpoints = has_wal_reset_bug()
+        self._commits = self._rows = 0
 
     def connect(self) -> sqlite3.Connection:
         if self._closed:
@@ -87,6 +94,8 @@ class Datastore:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA fullfsync = ON")  # On macOS a plain fsync stops at the drive's cache.
             connection.execute("PRAGMA journal_size_limit = 16777216")
+            if self._own_checkpoints:
+                connection.execute("PRAGMA wal_autocheckpoint = 0")
         except sqlite3.Error:
             connection.close()
             raise
@@ -111,6 +120,7 @@ class Datastore:
             raise Unavailable("SQLite: another write is taking too long.")
         try:
             connection = self._writer = self._writer or self.connect()
+            changes = connection.total_changes
             try:
                 if atomic:
                     connection.execute("BEGIN IMMEDIATE")
@@ -119,10 +129,25 @@ class Datastore:
             except BaseException:
                 connection.rollback()
                 raise
+            if self._own_checkpoints:
+                self._checkpoint_if_due(connection, connection.total_changes - changes)
         except sqlite3.Error as error:
             raise _translated(error) from error
         finally:
             self._turn.release()
+
+    def _checkpoint_if_due(self, writer: sqlite3.Connection, rows: int) -> None:
+        """The WAL-reset bug needs another process to commit during a checkpoint. So this holds the write lock."""
+        self._commits, self._rows = self._commits + 1, self._rows + rows
+        if self._commits < COMMITS_A_CHECKPOINT and self._rows < ROWS_A_CHECKPOINT:
+            return
+        self._commits = self._rows = 0
+        with suppress(sqlite3.Error, Unavailable):  # The commit stands, and the next checkpoint makes up for this.
+            writer.execute("BEGIN IMMEDIATE")
+            try:
+                self.query("PRAGMA wal_checkpoint(PASSIVE)")
+            finally:
+                writer.rollback()
 
     @contextmanager
     def moment(self) -> Iterator[Session]:
@@ -163,8 +188,8 @@ class SQLiteDatabase(Datastore, Database):
         try:
             if not path.exists():
                 # The log holds secret bites and the notes hold webhook addresses.
-                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                path.touch(mode=0o600)
+                make_private_folder(path.parent)
+                make_private_file(path)
             self._prepare()
             with self.writer(atomic=False) as session:
                 session.query("SELECT 1 FROM reckon_meta")  # The write-ahead log stays while this connection does.
