@@ -105,7 +105,13 @@ def button(within, name):
 
 
 def tab(page, name):
-    page.get_by_role("navigation").get_by_role("link", name=name).click()
+    """A player has some behind one entry."""
+    bars = page.get_by_role("navigation")
+    link, records = bars.get_by_role("link", name=name), bars.locator("[data-key=records]")
+    expect(link.or_(records).first).to_be_visible()
+    if not link.count():
+        records.click()
+    link.click()
 
 
 def submit(page, opener, fields=None, *, stays=False):
@@ -129,17 +135,10 @@ def submit(page, opener, fields=None, *, stays=False):
 
 def play(page, move):
     """Clicks a move, and waits until the page has taken in its result."""
-    posted = []
-
-    def told_afterwards(request):
-        # A story asked for before the move's own request tells of the move before.
-        posted.extend([request] if request.method == "POST" and "/fights/" in request.url else [])
-        return bool(posted) and "/story?" in request.url
-
-    with page.expect_request(told_afterwards) as asked:
+    with page.expect_response(lambda reply: "idempotency-key" in reply.request.headers and reply.ok) as answered:
         move.click()
-    posted[0].response()
-    asked.value.response()
+    shown = "(size) => Number(document.querySelector('.page-head').dataset.size) >= size"
+    page.wait_for_function(shown, arg=answered.value.json()["size"])
 
 
 def clipboard(page):

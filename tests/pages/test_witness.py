@@ -56,10 +56,10 @@ def test_another_past_under_the_same_key_raises_an_alarm_that_outlasts_a_reload(
 
 def test_a_receipt_that_the_campaign_did_not_sign_raises_an_alarm(stage):
     moderator, page = stage.horde(), stage.browser()
-    shown = moderator.get()
-    head, tail = shown["receipt"][:-20], shown["receipt"][-19:]
-    unsigned = head + ("A" if shown["receipt"][-20] != "A" else "B") + tail
-    page.route(f"**/campaigns/{moderator.id}", lambda route: route.fulfill(json={**shown, "receipt": unsigned}))
+    shown = moderator.get("dashboard")
+    receipt = shown["campaign"]["receipt"]
+    shown["campaign"]["receipt"] = receipt[:-20] + ("A" if receipt[-20] != "A" else "B") + receipt[-19:]
+    page.route("**/dashboard", lambda route: route.fulfill(json=shown))
     page.goto(stage.link(moderator))
     expect(page.locator(".alarm")).to_contain_text("A receipt is not valid")
 
@@ -105,6 +105,7 @@ def test_a_server_cannot_hide_such_a_move_by_showing_other_events(stage):
         route.fulfill(body=route.fetch().text().replace('"by":"m2"', '"by":"m1"'))
 
     page.route("**/events?*", blame_the_moderator)
+    page.route("**/changes?*", blame_the_moderator)
     holds_the_latest_receipt(page, player)
     player.post("rolls", {"dice": "1d6"})
     expect(page.locator(".alarm")).to_contain_text("The events do not match the receipt")

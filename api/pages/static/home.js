@@ -1,6 +1,7 @@
 // The front page: what this is, the campaigns that this browser knows, and a new one.
 
 import { arriving } from "./arriving.js";
+import { awaiting, watchSeats } from "./awaiting.js";
 import { diceField } from "./campaign/dice.js";
 import { allGames } from "./games/index.js";
 import { ask } from "./kit/dialog.js";
@@ -26,8 +27,9 @@ export async function open({ host }) {
   }
   [chosen] = Object.keys(games);
   const redraw = () =>
-    showPage({ redraw }, h("div.home", h("div.column", pitch(), known(redraw), arriving(host)), creation(host, redraw)));
+    showPage({ redraw }, h("div.home", h("div.column", awaiting(), pitch(), known(redraw), arriving(host)), creation(host, redraw)));
   redraw();
+  watchSeats(redraw);
 }
 
 const pitch = () =>

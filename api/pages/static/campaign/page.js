@@ -18,6 +18,8 @@ import { receipts } from "./receipts.js";
 import { fights, log, luck } from "./records.js";
 import { settings } from "./settings.js";
 
+const RECORDS = ["fights", "disputes", "log", "luck", "proof"];
+
 export function open({ campaign, token }) {
   let current;
   addEventListener("hashchange", () => {
@@ -44,6 +46,25 @@ function tabsOf(session) {
   ].filter(Boolean);
 }
 
+/** A player is here to play, so all that only records is behind one entry. */
+function navigation(session, tabs, chosen) {
+  const link = ([name, label]) => h("a", { key: name, href: `#${name}`, "aria-current": name === chosen && "page" }, label);
+  const bar = (label, ...links) => h("nav.tabs", { key: label, "aria-label": label }, links);
+  if (session.you?.role !== "player") return bar(t("Campaign"), tabs.map(link));
+  const records = tabs.filter(([name]) => RECORDS.includes(name));
+  const [inside, disputed] = [RECORDS.includes(chosen), session.campaign.open_disputes.length];
+  const entry = h(
+    "a",
+    { key: "records", href: "#log", "aria-current": inside && "true" },
+    t("Records"),
+    disputed > 0 && !inside && badge(disputed, "accent"),
+  );
+  return [
+    bar(t("Campaign"), tabs.filter((tab) => !records.includes(tab)).map(link), entry),
+    inside && bar(t("Records"), records.map(link)),
+  ];
+}
+
 function page(session) {
   watchForNews(session);
   sendHeldOrders(session);
@@ -59,19 +80,14 @@ function page(session) {
     content: [
       h(
         "div.page-head",
+        { "data-size": campaign.size },
         h("h1", named(campaign.name)),
         h(
           "p.muted",
           t("Rules: {rules} · Dice: {dice}", { rules: gameOf(session).title(), dice: diceName(campaign.dice) }),
         ),
       ),
-      h(
-        "nav.tabs",
-        { "aria-label": t("Campaign") },
-        tabs.map(([name, label]) =>
-          h("a", { key: name, href: `#${name}`, "aria-current": name === chosen && "page" }, label),
-        ),
-      ),
+      navigation(session, tabs, chosen),
       h("div.column", { key: chosen }, draw(session)),
       decisions(session),
     ],

@@ -124,11 +124,8 @@ const failed = ({ failure, state }) =>
   );
 
 /** For the dashboard, where a moderator who never opens the settings will see it. */
-export function webhookTrouble(session) {
-  const hook = session.moderates && readWebhook(session).data;
-  const hooks = session.moderates ? [hook, ...ownHooks(session)] : [];
-  return hooks.filter((one) => ["retrying", "stopped"].includes(one?.state)).map(failed);
-}
+export const webhookTrouble = (session) =>
+  session.moderates && session.webhooks.filter(({ state }) => ["retrying", "stopped"].includes(state)).map(failed);
 
 /** The webhooks of the groups that have their own. */
 function ownHooks(session) {
@@ -140,7 +137,10 @@ function ownHooks(session) {
 }
 
 function webhook(session, hook) {
-  const changed = () => session.pick("webhook", Date.now());
+  const changed = () => {
+    session.pick("webhook", Date.now());
+    session.refresh();
+  };
   const disconnect = (query = "") => session.api.request(`webhook${query}`, { method: "DELETE" }).then(changed);
   return [
     h("p", t("Rounds, waits and infection warnings are posted to a channel, each with a receipt.")),

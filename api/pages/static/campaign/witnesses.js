@@ -9,16 +9,10 @@ import { Refusal } from "../link/api.js";
 import { holdsWords, setTrust, trustedKeys } from "../link/trust.js";
 import { invite } from "./members.js";
 
-const READ_AGAIN = 15_000;
 /** Seconds. A witness that is awake calls several times in a minute. */
 const AWAY = 180;
 
-/** A witness calls with no event, so this is read again by the clock. */
-function lastSeen(session, id) {
-  const version = Math.floor(Date.now() / READ_AGAIN);
-  const polled = session.read("sightings", { version, fetch: () => session.api.all("members") }).data ?? [];
-  return Math.max(0, ...[...session.members, ...polled].map((one) => (one.id === id && one.last_seen) || 0));
-}
+const lastSeen = (session, id) => session.members.find((one) => one.id === id)?.last_seen ?? 0;
 
 export function seenWords(session, id) {
   const [time, name] = [lastSeen(session, id), session.memberName(id)];

@@ -66,7 +66,10 @@ export class Api {
     return (await this.request(path, { ...options, headers })).json().catch(unreachable);
   }
 
-  /** Until a write is answered, every try is the very same request under the same key, also after another click. */
+  /**
+   * Until a write is answered, every try is the very same request under the same key, also after another click.
+   * A page learns how a fight stands from its changes, so it asks for the smaller reply.
+   */
   async write(path, body, expect, signed) {
     const same = JSON.stringify([
       path,
@@ -77,7 +80,7 @@ export class Api {
     this.#unanswered.set(same, sent);
     for (let tries = 0; ; tries++) {
       try {
-        const reply = await this.ask(path, sent.body, { "Idempotency-Key": sent.key });
+        const reply = await this.ask(path, sent.body, { "Idempotency-Key": sent.key, Prefer: "return=minimal" });
         this.#unanswered.delete(same);
         return reply;
       } catch (refusal) {

@@ -14,7 +14,8 @@ export async function follow(session) {
   document.addEventListener("visibilitychange", () => (document.hidden ? stream.abort() : session.refresh()));
   const isOver = () => [401, 403, 404].includes(session.trouble?.status);
   setInterval(() => session.live && !isOver() && session.refresh(), DOUBT);
-  const isDue = () => session.awaitsDice || session.witness.behind;
+  const delivers = () => session.webhooks.some(({ state, behind }) => state === "ok" && behind > 0);
+  const isDue = () => session.awaitsDice || session.witness.behind || delivers();
   setInterval(() => session.live && !isOver() && isDue() && session.refresh(), POLL);
   for (;;) {
     while (isOver()) await pause(POLL);

@@ -17,6 +17,9 @@ const nameOf = (campaign, member) => `sent/${campaign}/${member}`;
  * `settled` once the two have been compared. It is `lost` if it belongs to a past that the reader has given up.
  */
 export class Outbox {
+  /** The tree as the last review left it. */
+  #grown = null;
+
   /** A moderator has one only if they have been a player here, since they may be one again. */
   static of(api, { id, you, size }, losses) {
     const wanted = you && (you.role === "player" || recall(nameOf(id, you.id)));
@@ -74,20 +77,25 @@ export class Outbox {
     });
   }
 
-  /** Reads the events that are new to it, and believes them only if they add up to the receipt's root. */
-  async review(receipt, characters) {
-    const { read } = this.kept;
+  /**
+   * Reads the events that are new to it, and believes them only if they add up to the receipt's root.
+   * `offered` are events that came unasked.
+   */
+  async review(receipt, characters, offered) {
+    const { read, losses } = this.kept;
     if (!receipt || receipt.size <= read) return;
-    const [tree, telling] = [await this.#treeAt(read), []];
+    const grown = this.#grown?.tree.size === read && this.#grown.losses === losses && this.#grown.tree;
+    this.#grown = null;
+    const [tree, telling] = [grown || (await this.#treeAt(read)), []];
     for (let more = true; more && tree.size < receipt.size;) {
-      const { items } = await this.api.get(
-        `events?after=${tree.size}&limit=${Math.min(receipt.size - tree.size, 1000)}`,
-      );
+      const path = `events?after=${tree.size}&limit=${Math.min(receipt.size - tree.size, 1000)}`;
+      const items = offered?.[0]?.n === tree.size + 1 ? offered : (await this.api.get(path)).items;
       for (const event of items) await tree.add(event);
       telling.push(...items.filter(({ kind }) => TELLING.includes(kind)));
       more = items.length > 0;
     }
     const genuine = hex(await tree.root()) === hex(receipt.root);
+    if (genuine) this.#grown = { tree, losses };
     this.#amend((kept) => {
       if (!genuine) kept.findings.push({ what: "other_log", n: receipt.size });
       else for (const event of telling.filter(({ n }) => n > kept.read)) this.#judge(kept, event, characters);

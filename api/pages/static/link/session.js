@@ -3,6 +3,7 @@
 import { loadGame } from "../games/index.js";
 import { language } from "../kit/language.js";
 import { Api, pause, Refusal } from "./api.js";
+import { catchUp, listsOf } from "./dashboard.js";
 import { Outbox } from "./outbox.js";
 import { isSameQuestion } from "./question.js";
 import { readReceipt } from "./receipts.js";
@@ -13,6 +14,7 @@ import { Witness } from "./witness.js";
 // One failed check is a bad line. This many, while all else is answered, is a server that will not prove its past.
 const FAILED_CHECKS = 3;
 const RESENDS = 8;
+const READ_AGAIN = 30_000;
 const [LOOKS_FOR_A_CUT, BETWEEN_LOOKS] = [10, 400];
 
 export class Session {
@@ -24,10 +26,17 @@ export class Session {
   infections = [];
   /** The open ones or, with none, the last. */
   fights = [];
+  /** The last steps of the story, newest first. */
+  latest = [];
+  /** A moderator's, with the state of their deliveries. */
+  webhooks = [];
   /** Why the last refresh failed. */
   trouble = null;
   /** What the reader has picked on the page, such as a target. */
   picked = {};
+  #dashboard = null;
+  /** The events and the proof that came with the last changes. */
+  #news = {};
   #readings = new Map();
   #refreshed = Promise.resolve();
   #queued = null;
@@ -39,7 +48,13 @@ export class Session {
   #remembered;
 
   constructor(id, token, draw) {
-    Object.assign(this, { id, token, draw, api: new Api(`campaigns/${id}`, token) });
+    Object.assign(this, { id, token, api: new Api(`campaigns/${id}`, token) });
+    let spoken = language;
+    this.draw = () => {
+      draw();
+      if (spoken !== language) this.refresh();
+      spoken = language;
+    };
     this.witness = new Witness(this.api, id);
     this.signer = new Signer(this);
   }
@@ -80,6 +95,11 @@ export class Session {
     return this.fights.some(({ waiting }) => waiting?.for === "beacon" || (waiting?.for === "cut" && this.outbox));
   }
 
+  /** A `version` for what others can change with no event. It moves on with the clock, and with the tab. */
+  get fromTimeToTime() {
+    return `${Math.floor(Date.now() / READ_AGAIN)} ${location.hash}`;
+  }
+
   actsFor(who) {
     return this.moderates || (this.mayWrite && this.mine.includes(who));
   }
@@ -118,19 +138,12 @@ export class Session {
 
   async #load() {
     const { api } = this;
-    const campaign = await api.get("");
-    if (campaign.receipt === this.campaign?.receipt && !this.awaitsDice) return;
-    const loading = loadGame(campaign);
-    const [game, characters, members, infections, fights, library] = await Promise.all([
-      loading,
-      api.all("characters"),
-      api.all("members"),
-      api.all("infections"),
-      campaign.open_fights.length ? api.all("fights?status=open") : [],
-      loading.then(({ hasLibrary }) => (hasLibrary ? api.get("library") : null)),
-    ]);
-    if (!fights.length && campaign.fights) fights.push(await api.get(`fights/${campaign.fights}`));
-    Object.assign(this, { campaign, game, characters, members, infections, fights, library });
+    const { dashboard, ...news } = await catchUp(api, this.#dashboard);
+    if (dashboard === this.#dashboard) return;
+    const [game, lists] = await Promise.all([loadGame(dashboard.campaign), listsOf(api, dashboard)]);
+    const [{ campaign }, { infections, library, latest, webhooks }] = [lists, dashboard];
+    Object.assign(this, lists, { game, infections, library: game.hasLibrary ? library : null, latest, webhooks });
+    [this.#dashboard, this.#news] = [dashboard, news];
     remember(campaign, this.token, this.#remembered !== this.token);
     this.#remembered = this.token;
     this.#outbox ??= Outbox.of(api, campaign, this.witness.kept.losses);
@@ -139,12 +152,13 @@ export class Session {
   /** What the page does unasked: it checks the past and, for a player, the moves in their name, and cuts. */
   async #watch() {
     const { campaign, outbox, fights } = this;
-    await this.witness.see(campaign.receipt);
+    const { events, consistency } = this.#news;
+    await this.witness.see(campaign.receipt, consistency);
     this.#failedChecks = this.witness.behind ? this.#failedChecks + 1 : 0;
     try {
       if (outbox && this.cuts && !this.witness.behind) {
         outbox.goOnFrom(this.witness.kept.losses);
-        await outbox.review(readReceipt(campaign.receipt), this.mine);
+        await outbox.review(readReceipt(campaign.receipt), this.mine, events);
         for (const fight of fights)
           if (fight.waiting?.for === "cut" && fight.size <= campaign.size) await this.#cut(outbox, fight);
       }

@@ -27,12 +27,15 @@ export class Witness {
     return this.kept.receipts.slice(-1);
   }
 
-  /** One check at a time. A receipt that could not be checked is tried again with the next. */
-  see(receipt) {
+  /**
+   * One check at a time. A receipt that could not be checked is tried again with the next.
+   * `offered` is a proof that came unasked. It is checked like any other.
+   */
+  see(receipt, offered) {
     return (this.#queue = this.#queue.then(async () => {
       for (const text of this.#unchecked.add(receipt)) {
         try {
-          await this.#check(text);
+          await this.#check(text, offered);
           this.#unchecked.delete(text);
         } catch {
           break;
@@ -42,16 +45,14 @@ export class Witness {
     }));
   }
 
-  async #check(text) {
+  async #check(text, offered) {
     const { receipts, alarm } = this.kept;
     // An earlier receipt that is shown again is checked again: the server may have gone back to it.
     if (alarm || receipts.at(-1) === text) return;
     const [shown, held] = [readReceipt(text), readReceipt(receipts.at(-1))];
     if (!shown) return this.#raise("unsigned", [text]);
     const [older, newer] = [held ?? shown, shown].sort((a, b) => a.size - b.size);
-    const answer = await this.api.get(`consistency?old=${older.size}&new=${newer.size}`).catch((refusal) => {
-      if (refusal.status !== 422) throw refusal;
-    });
+    const answer = offered?.old === older.size && offered.size === newer.size ? offered : await this.#proof(older, newer);
     if (!answer) return this.#raise("shorter", [held?.text, text]);
     this.signed = await isSigned(shown, this.campaign, fromHex(answer.key));
     if (this.signed === false) return this.#raise("unsigned", [text]);
@@ -59,6 +60,13 @@ export class Witness {
     amend(this.name, blank(), (kept) => {
       const bySize = (a, b) => a.split(".")[2] - b.split(".")[2];
       kept.receipts = [...new Set([...kept.receipts, text])].sort(bySize).slice(-KEPT);
+    });
+  }
+
+  /** Nothing, if the server has fewer events. */
+  #proof(older, newer) {
+    return this.api.get(`consistency?old=${older.size}&new=${newer.size}`).catch((refusal) => {
+      if (refusal.status !== 422) throw refusal;
     });
   }
 

@@ -13,6 +13,8 @@ export const isMyMove = ({ mine, game }, { waiting, moves }) =>
       waiting?.who.includes(who) || moves.some((move) => move.who === who && game.UNASKED_MOVES.includes(move.action)),
   );
 
+export const isInIt = ({ mine }, { combatants }) => combatants.some(({ id }) => mine.includes(id));
+
 /** Says so if a revoked link keeps the fight waiting. */
 export function revokedWords(session, { waiting }) {
   const players = session.members.filter(({ role, has_token }) => role === "player" && has_token);

@@ -4,8 +4,8 @@ import { openDispute } from "../campaign/disputes.js";
 import { gameOf } from "../games/index.js";
 import { fightTitle, isLeftBehind, outcomeBadge, spaced, statusBadge } from "../games/words.js";
 import { h } from "../kit/dom.js";
-import { language, t } from "../kit/language.js";
-import { awaited, badge, button, card, fold, named } from "../kit/parts.js";
+import { t } from "../kit/language.js";
+import { badge, button, card, fold, named } from "../kit/parts.js";
 import { moderatorsTools } from "./moderating.js";
 import { biteBadge, poolBar, poolFigure } from "./party.js";
 import { postButton } from "./posts.js";
@@ -16,32 +16,54 @@ import { witnessWait } from "./witnessing.js";
 const [FEWEST_STEPS, MOST_STEPS] = [6, 16];
 const CROWD = 12;
 
-export function fightCard(session, fight) {
-  const game = gameOf(session);
-  const open = fight.status === "open";
+export const fightCard = (session, fight) =>
+  headed(
+    session,
+    fight,
+    prompt(session, fight),
+    h("div.halves", sides(session, fight), latest(session, fight)),
+    gameOf(session).story(session, fight),
+    tools(session, fight),
+  );
+
+/** The first half of a fight's card, for a page that puts something else before the rest. */
+export const moveCard = (session, fight) => headed(session, fight, prompt(session, fight), latest(session, fight));
+
+export const sidesCard = (session, fight) =>
+  card(
+    `sides ${fight.number}`,
+    t("How fight {number} stands", fight),
+    null,
+    sides(session, fight),
+    gameOf(session).story(session, fight),
+    tools(session, fight),
+  );
+
+function headed(session, fight, ...content) {
+  const replay = replayAddress(session, fight.number);
   return card(
     `fight ${fight.number}`,
     [
       named(fightTitle(fight)),
-      open && fight.round > 0 && h("span.muted", " · ", t("Round {round}", fight)),
+      fight.status === "open" && fight.round > 0 && h("span.muted", " · ", t("Round {round}", fight)),
       " ",
       outcomeBadge(fight.status),
     ],
-    [
-      postButton(session, fight, "small"),
-      h("a.button.small", { href: replayAddress(session, fight.number) }, t("Replay")),
-    ],
-    open && (fight.waiting.for === "witness" ? witnessWait : waiting)(session, fight),
-    h("div.halves", sides(session, fight), latest(session, fight)),
-    game.story(session, fight),
-    h(
-      "div.actions.tools",
-      session.moderates
-        ? moderatorsTools(session, fight)
-        : session.mayWrite && button(t("Dispute this fight"), () => openDispute(session, fight.number)),
-    ),
+    !location.pathname.startsWith(replay) && [postButton(session, fight, "small"), h("a.button.small", { href: replay }, t("Replay"))],
+    content,
   );
 }
+
+const prompt = (session, fight) =>
+  fight.status === "open" && (fight.waiting.for === "witness" ? witnessWait : waiting)(session, fight);
+
+const tools = (session, fight) =>
+  h(
+    "div.actions.tools",
+    session.moderates
+      ? moderatorsTools(session, fight)
+      : session.mayWrite && button(t("Dispute this fight"), () => openDispute(session, fight.number)),
+  );
 
 function sides(session, fight) {
   const game = gameOf(session);
@@ -86,19 +108,15 @@ function sides(session, fight) {
   );
 }
 
-/** Read from the end of the log, so that it costs the same however long the campaign is. */
 function latest(session, fight) {
-  const draw = ({ items }) => {
-    const own = items.filter((step) => step.fight === fight.number && !step.undone);
-    const told = own.filter(({ bookkeeping }) => !bookkeeping);
-    const command = own.find((step) => step.command)?.n ?? 0;
-    const ofLastCommand = told.filter(({ n }) => n >= command).length;
-    const steps = told.slice(0, Math.min(Math.max(ofLastCommand, FEWEST_STEPS), MOST_STEPS)).reverse();
-    return steps.length ? stepList(session, steps) : h("p.muted", t("The replay tells it all."));
-  };
+  const own = session.latest.filter((step) => step.fight === fight.number && !step.undone);
+  const told = own.filter(({ bookkeeping }) => !bookkeeping);
+  const command = own.find((step) => step.command)?.n ?? 0;
+  const ofLastCommand = told.filter(({ n }) => n >= command).length;
+  const steps = told.slice(0, Math.min(Math.max(ofLastCommand, FEWEST_STEPS), MOST_STEPS)).reverse();
   return h(
     "div.latest",
     h("h3", t("What just happened")),
-    awaited(session.read(`story?lang=${language}&limit=60&bookkeeping=true`), draw),
+    steps.length ? stepList(session, steps) : h("p.muted", t("The replay tells it all.")),
   );
 }

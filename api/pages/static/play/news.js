@@ -52,6 +52,7 @@ async function ending(session, number) {
 /** The session's fights, and after them those that have ended on this page since a fight last began. */
 export function fightsOnTable(session) {
   const missing = (known.get(session)?.ended ?? []).filter((n) => !session.fights.some(({ number }) => number === n));
-  const ended = missing.map((number) => session.read(`fights/${number}`).data);
+  const versionOf = (number) => session.latest.find(({ fight }) => fight === number)?.n ?? 0;
+  const ended = missing.map((number) => session.read(`fights/${number}`, { version: versionOf(number) }).data);
   return [...session.fights, ...ended.filter((fight) => fight && fight.status !== "open")];
 }

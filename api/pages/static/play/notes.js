@@ -44,7 +44,7 @@ async function edit(session, path, reading) {
 export function notesOn(session, { id }) {
   if (session.campaign.version < 2 || !(session.moderates || session.you?.characters.includes(id))) return {};
   const path = `characters/${id}/notes`;
-  const reading = session.read(path);
+  const reading = session.read(path, { version: `${session.fromTimeToTime} ${session.you.role}` });
   const written = Object.entries(reading.data ?? {}).filter(([, note]) => note?.text);
   return {
     texts: written.map(([note, { text }]) => h("div", { key: `note ${note}` }, h("h3", titles()[note]), quoted(text))),

@@ -13,7 +13,17 @@ import { freeCharacters } from "./set-up.js";
 
 const SMALL = { class: "small" };
 const prepares = (session) => session.moderates && session.campaign.version > 1;
-const readDrafts = (session) => session.read("prepared", { fetch: () => session.api.all("prepared") });
+
+/** A sheet that is in a fight changes with every blow, so it counts again when the fight is over. */
+const atRest = (sheet) => (sheet.fight ? sheet.id : sheet);
+
+function readDrafts(session) {
+  const { campaign, characters, library } = session;
+  // Playing or unveiling a draft changes it, and a change to an NPC or the library can break its seal.
+  const grounds = [campaign.seals, campaign.fights, library, characters.filter(({ npc }) => npc).map(atRest)];
+  const version = `${session.fromTimeToTime} ${JSON.stringify(grounds)}`;
+  return session.read("prepared", { version, fetch: () => session.api.all("prepared") });
+}
 
 /** There is no tab until there is something in it. */
 export const preparationTab = (session) =>
@@ -60,8 +70,12 @@ function start(session, drafts, { id, name, fight, any_party }) {
   ask(name, several("party", t("Party"), free, { value: fight.party }), { submit: t("Start the fight"), send });
 }
 
-function odds(session, { id, revision }) {
-  const { data, error } = session.read(`prepared/${id}/odds`, { version: `${revision} ${session.campaign.size}` });
+/** A forecast is heavy work, so it is asked for again only when something that goes into it has changed. */
+function odds(session, drafts, { id, revision, fight }) {
+  const sheets = [...(fight.party ?? []), ...(fight.opponents ?? [])].flatMap((who) => session.sheet(who) ?? []).map(atRest);
+  const parts = drafts.filter((one) => !one.fight).map((one) => [one.id, one.revision]);
+  const version = JSON.stringify([revision, parts, sheets, session.campaign.settings, session.library]);
+  const { data, error } = session.read(`prepared/${id}/odds`, { version });
   if (error) return note("warn", h("p", error.message));
   return data && h("p", h("b", percent(data.win.share)), " ", t("to win"));
 }
@@ -103,7 +117,7 @@ function tile(session, drafts, draft, saved) {
     played && h("p.muted", t("Played as fight {n}.", { n: played })),
     seal?.intact === false && note("bad", h("p", t("An NPC or the library has changed, so this seal cannot be opened."))),
     fight && cast(session, drafts, fight),
-    fight && odds(session, draft),
+    fight && odds(session, drafts, draft),
     h(
       "div.actions",
       fight

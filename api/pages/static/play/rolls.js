@@ -89,7 +89,10 @@ function showRoll(session, roll) {
 }
 
 function secretRolls(session) {
-  const listed = session.read("rolls/secret");
+  const { secret_rolls: count } = session.campaign;
+  if (!count) return null;
+  const revealed = session.latest.find(({ command }) => command === "reveal_roll")?.n;
+  const listed = session.read("rolls/secret", { version: `${count} ${revealed} ${session.you.role}` });
   if (!listed.error && !listed.data?.items.length) return null;
   const reveal = async ({ n }) => showRoll(session, await session.write(`rolls/${n}/reveal`));
   const line = (roll) =>

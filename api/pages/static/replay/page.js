@@ -9,10 +9,12 @@ import { h } from "../kit/dom.js";
 import { language, t } from "../kit/language.js";
 import { awaited, button, empty, named } from "../kit/parts.js";
 import { Witness } from "../link/witness.js";
+import { isMyMove } from "../play/awaited.js";
 import { postButton } from "../play/posts.js";
 import { choices } from "./choices.js";
 import { fateButton } from "./fate.js";
 import { nameableTitle } from "./naming.js";
+import { ownMove } from "./own-move.js";
 import { Stepper } from "./stepper.js";
 import { readAudit, verdict } from "./verdict.js";
 
@@ -55,8 +57,13 @@ export function open({ campaign, fight: number, token }) {
         luck(session, `fights/${number}/luck`, fight.size),
       ),
     ];
-    const reading = session.read(`fights/${number}`);
-    return { title: `${fightTitle(reading.data ?? { number })} · ${session.campaign.name}`, content: awaited(reading, draw) };
+    const shown = session.fights.find((fight) => fight.number === number);
+    const reading = shown ? { data: shown } : session.read(`fights/${number}`);
+    const heading = `${fightTitle(reading.data ?? { number })} · ${session.campaign.name}`;
+    return {
+      title: shown && isMyMove(session, shown) ? `● ${t("Your move")} · ${heading}` : heading,
+      content: [ownMove(session, number), awaited(reading, draw)],
+    };
   });
 }
 
