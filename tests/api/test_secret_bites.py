@@ -14,7 +14,7 @@ from tests.support.http import filled
 from tests.support.skirmish import GAMES, SET_UPS, SeededSite, audited, logged, push_on, skirmish
 
 WHY = {"reason": "For the story."}
-_HASHES = re.compile(r"RECKON1\.\w+\.\d+\.\w+|\b[0-9a-f]{64}\b|[A-Za-z0-9+/]{43,}=")
+_HASHES = re.compile(r"RECKON1\.\w+\.\d+\.\w+|\b[0-9a-f]{64}\b|(?<=\d-)[0-9a-f]{16}(?=-)|[A-Za-z0-9+/]{43,}=")
 
 
 class Twin:
@@ -31,6 +31,8 @@ class Twin:
         self.bitten = {check["who"] for check in checks if check["bitten"]}
         self.owner, self.other = moderator.invite("Olga", self.victim), moderator.invite("Quentin")
         self.stranger = moderator.with_token(None)
+        readers = (self.owner, self.other, self.stranger)
+        self.tags = {reader.token: reader.get("dashboard")["tag"] for reader in readers}
         self.owner.post(f"characters/{self.victim}/delegate", {"to": self.other.get()["you"]["id"]})
 
     def pending(self, reader):
@@ -85,6 +87,7 @@ def readings(twin, reader):
         "kind": ["bite_checked", "withheld"],
         "enemies": ["words"],
         "gear": ["true"],
+        "since": [twin.tags[reader.token]],
     }
     set_up = {**SET_UPS[twin.rules], "runs": 5}
     bodies = {"forecast": set_up, "forecast/size": set_up, "fights/{fight}/audit": {}}

@@ -137,8 +137,9 @@ def play(page, move):
     """Clicks a move, and waits until the page has taken in its result."""
     with page.expect_response(lambda reply: "idempotency-key" in reply.request.headers and reply.ok) as answered:
         move.click()
-    shown = "(size) => Number(document.querySelector('.page-head').dataset.size) >= size"
-    page.wait_for_function(shown, arg=answered.value.json()["size"])
+    size = answered.value.json()["size"]
+    while (shown := int(page.locator(".page-head").get_attribute("data-size"))) < size:
+        expect(page.locator(".page-head")).not_to_have_attribute("data-size", str(shown))
 
 
 def clipboard(page):

@@ -43,7 +43,7 @@ def test_nothing_that_comes_by_itself_moves_the_page(stage):
     page.unroute("**/consistency?*")
     expect(page.locator(".alarms")).to_be_hidden()
 
-    page.route(f"**/campaigns/{player.id}", lambda route: route.abort())
+    page.route("**/changes?*", lambda route: route.abort())
     page.evaluate("session.refresh()")
     expect(page.locator(".connection")).to_contain_text("Offline")
     page.evaluate("session.witness.see('no receipt').then(session.draw)")
