@@ -124,6 +124,8 @@ class Table:
             self.server.now = waiting["round_time"]
             self.server.runtime.scheduler.fetch_rounds()
             self.look()
+        elif waiting["for"] in ("judge_rescue", "bite_hours"):  # As the die or the formula would have it.
+            self.act(waiting["for"], who=waiting.get("rescuer") or waiting["target"])
         elif who := next((one for one in waiting["who"] if one[0] == "c"), None):
             if who == DIA:
                 self.played.add(self.fight["number"])

@@ -1,7 +1,7 @@
 """Reads stored events and tells them as steps, hiding the secrets that the reader may not see."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import cast
 
@@ -40,6 +40,8 @@ class Story:
     ) -> None:
         """With the campaign as it was `earlier`, what came after is told without going through a fight's past."""
         self.enemies, self._earlier = enemies, earlier
+        self.latest: Callable[[int], Fight] | None = None
+        """Set for a post: see `Teller.latest`."""
         self.service, self.campaign, self.viewer, self.language = service, campaign, viewer, language
         self.words = self._teller().words
         self._rewound: dict[int, Fight | None] = {}
@@ -121,7 +123,9 @@ class Story:
         return cast(FightRewound, self._seen(rewinds[-1]).event).restored if rewinds else None
 
     def _teller(self) -> Teller:
-        return Teller(self.campaign.book, self.language, self.is_undone, self.enemies)
+        teller = Teller(self.campaign.book, self.language, self.is_undone, self.enemies)
+        teller.latest = self.latest
+        return teller
 
     def _caught_up(self, teller: Teller, number: int, through: int) -> Fold:
         fight = self._earlier and self._earlier.state.fights.get(number)

@@ -1,6 +1,7 @@
 """Writes a post: a round or a fight, the current state, and who must answer by when."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import pairwise
 
 from projections.models.stories import Story
@@ -33,6 +34,7 @@ class Writer:
         self, service: Service, campaign: Campaign, language: str, site: str, enemies: Enemies = "numbers"
     ) -> None:
         self.story = Story(service, campaign, Viewer(campaign.state), language, enemies)
+        self._latest = self.story.latest = cache(partial(service.campaigns.fight, campaign))
         self._service, self._campaign, self._site, self._words = service, campaign, site, self.story.words
 
     def fight(self, fight: Fight, round: int | None = None) -> Iterator[Line]:
@@ -111,7 +113,8 @@ class Writer:
             yield self._combatant(one, scene, gauged=False)
         if more := len(enemies[MAX_ENEMIES_SHOWN:]):
             yield self._line("item", count("{n} more enemy is standing.", "{n} more enemies are standing.", more))
-        if zombies := rules.crowd(fight.board):
+        held = scene.narration.held(scene, partial(self._latest, fight.number)) if scene.narration.held else 0
+        if zombies := (rules.crowd(fight.board) or 0) + held:
             yield self._line("item", count("{n} zombie is left.", "{n} zombies are left.", zombies))
 
     def waiting(self, fight: Fight, heading: "Value | None" = None) -> Iterator[Line]:

@@ -1,6 +1,7 @@
 """Turns events, in their order, into steps."""
 
 from collections.abc import Callable
+from functools import partial
 
 from projections.telling.catalogue import catalogue, paragraphs
 from projections.telling.commands import command_given
@@ -38,6 +39,8 @@ class Teller:
         self.words = catalogue(language).words
         self._command: CommandGiven | None = None
         self._n = 0
+        self.latest: Callable[[int], Fight] | None = None
+        """Set for a post. It gives a fight as it is now, by which a game may hold a step back."""
         self._fallen: dict[int | None, list[Die]] = {}
 
     def scene(self, campaign: CampaignState, fight: Fight | None = None, dice: tuple[Die, ...] = ()) -> Scene:
@@ -68,6 +71,8 @@ class Teller:
         told = (
             command_given(given, scene) if given else self._narration.sentences.get(type(event), plainly)(event, scene)
         )
+        if fight and self.latest and self._narration.in_a_post:
+            told = self._narration.in_a_post(told, event, scene, partial(self.latest, fight.number))
         clause = (vars(event).get("clause") if told.clause is None else told.clause) or None
         mark = told.mark or self._narration.marks.get(clause or "")
         who = told.who or vars(event).get("who")

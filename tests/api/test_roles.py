@@ -54,6 +54,7 @@ TABLE = {
             *("library/weapons", "library/items", "library/enemies", "fights"),
             *(f"fights/{{fight}}/{action}" for action in ("advance", "pass", "end", "rewind", "deadline")),
             *("fights/{fight}/drop_witness", "fights/{fight}/name_fight"),
+            *("fights/{fight}/judge_rescue", "fights/{fight}/bite_hours"),
             *(f"fights/{{fight}}/{action}" for action in ("reinforce", "withdraw", "release", "place", "enemy_ruling")),
         )
     },

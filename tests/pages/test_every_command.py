@@ -85,6 +85,10 @@ def between_fights(rules, moderator, player):
             person.give(f"characters/{who}/use", item="bandage")
     if rules == "horde":
         moderator.give("characters/c5/repair")
+        moderator.give("library/items", name="Serum", cures=True)
+        moderator.give("loot", shares=[{"to": who, "item": "Serum"} for who in ("c1", "c3")])
+        for person, who in ((moderator, "c3"), (player, "c1")):
+            person.give(f"characters/{who}/use", item="Serum")
     else:
         moderator.give("characters/c5/effort", cost=1, **WHY)
         moderator.give("library/weapons", name="rake", damage="1d6")
@@ -197,6 +201,17 @@ def with_other_dice(rules, moderator, player):
         api.post(f"{path}/{step}", {"faces": {"faces": [1]}, "react": {"who": "c1", "reaction": "dodge"}}.get(step))
     player.give(f"{path}/faces", faces=[1])
     api.post(f"{path}/end", WHY)
+
+    if rules == "horde":
+        by_hand = {"rescue_by": "moderator", "bite_hours_by": "moderator", "bite_die": 1}
+        api.post("settings", {"settings": by_hand})
+        path = start("table", ("c1", "c2"))
+        api.post(f"{path}/faces", {"faces": [1, 10]})
+        player.give(f"{path}/rescue", who="c2", text="A shove.")
+        moderator.give(f"{path}/judge_rescue", who="c2", saved=False)
+        moderator.give(f"{path}/bite_hours", who="c2", hours=900)
+        api.post(f"{path}/end", WHY)
+        api.post("settings", {"settings": {"rescue_by": "die", "bite_hours_by": "formula"}})
 
     witness = RemoteWitness(api)
     path = start("witnessed", PARTY)  # A whole round is played, which nobody would survive alone.

@@ -127,6 +127,10 @@ export const choiceName = (kind) =>
     own_gear: t("Gear moved"),
     found: t("Gear found"),
     groups: t("Groups changed"),
+    judged_rescue: t("Rescue decided"),
+    rolled_rescue: t("Rescue left to the die"),
+    own_hours: t("Hours of a bite set"),
+    suggested_hours: t("Suggested hours accepted"),
   })[kind] ?? t("Another choice");
 
 export const nameIn = (fight, who) => fight.combatants.find(({ id }) => id === who)?.name ?? who;

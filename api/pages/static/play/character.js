@@ -30,7 +30,7 @@ export function sheetCard(session, sheet) {
   const secret = session.infections.find(({ character, secret }) => character === sheet.id && secret);
   const notes = notesOn(session, sheet);
   const [ordered, held] = withHeldOrders(session, sheet);
-  const orders = acts && game.ordersFields(ordered);
+  const orders = acts && game.ordersFields(ordered, session);
   return card(
     `sheet ${sheet.id}`,
     named(sheet.name),

@@ -1,5 +1,6 @@
 """The game's own words, its clauses' marks, its commands and its waits."""
 
+from projections.telling.games.horde.holding_back import held, in_a_post
 from projections.telling.narration import Narration, Scene
 from projections.telling.phrases import Value, count, say
 from projections.telling.steps import Mark
@@ -92,6 +93,7 @@ NARRATION = Narration(
     labels={
         "saved": say("rescued"),
         "judged_rescue": say("rescue decided"),
+        "rolled_rescue": say("rescue left to the die"),
         "own_hours": say("hours of a bite set"),
         "suggested_hours": say("suggested hours accepted"),
         "kill": say("kills"),
@@ -135,6 +137,8 @@ NARRATION = Narration(
     },
     gauges=(("defence", "max_defence"), ("armour", "max_armour")),
     bite_sum=_bite_sum,
+    in_a_post=in_a_post,
+    held=held,
     wounds=frozenset({"stamina_changed"}),
     musters=frozenset({"sides_formed", "sides_reinforced"}),
     phases=frozenset({"pressure_counted", "margin_counted", "standoff_broken"}),

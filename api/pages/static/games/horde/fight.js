@@ -8,6 +8,7 @@ import { number, t, tn } from "../../kit/language.js";
 import { badge, button, fold, named } from "../../kit/parts.js";
 import { moveButton } from "../moves.js";
 import { nameIn } from "../words.js";
+import { DECISIONS, describedRescue, QUESTIONS } from "./judging.js";
 
 const MOST_MARKS = 60;
 
@@ -41,6 +42,14 @@ export const foes = (fight) =>
         t("attack {attack}, stamina {stamina}", group),
       ),
     ),
+    fight.wound > 0 &&
+      h(
+        "p.muted",
+        t("The next one has {left} of {full} stamina.", {
+          left: fight.groups[0].stamina - fight.wound,
+          full: fight.groups[0].stamina,
+        }),
+      ),
     fight.zombie_defence > 0 && h("p.muted", `${t("The horde's defence")} · ${fight.zombie_defence}`),
     fight.standoff && badge(t("Standoff"), "warn"),
   );
@@ -51,12 +60,13 @@ export const foeCount = (fight) =>
     : fight.combatants.filter(({ side }) => side !== "party").length;
 
 export const question = (session, { waiting }, name) =>
-  waiting.for === "advance"
+  QUESTIONS[waiting.for]?.(waiting, name) ??
+  (waiting.for === "advance"
     ? [session.moderates ? t("Ready for the next round.") : t("Waiting for the moderator.")]
     : [
         t("{name} is about to lose {attack} stamina. Who steps in?", { ...waiting, name: name(waiting.target) }),
         t("Whoever tries and fails becomes the target."),
-      ];
+      ]);
 
 /** Zombies are counted through their groups. */
 export function faceMeanings({ waiting, groups = [] }) {
@@ -70,6 +80,7 @@ export function faceMeanings({ waiting, groups = [] }) {
 export const oddsWords = (move, chance) => ({ saved: t("{chance} to succeed", { chance }) });
 
 export function decisions(session, fight) {
+  if (DECISIONS[fight.waiting.for]) return session.moderates && DECISIONS[fight.waiting.for](session, fight);
   const legal = fight.moves.filter(
     (move) => !move.refused && (move.who ? session.actsFor(move.who) : session.moderates),
   );
@@ -87,9 +98,10 @@ export function decisions(session, fight) {
       offer(t("Step in"), find("rescue", who), "strong"),
       offer(t("Stay back"), find("decline", who)),
     );
+  const able = fight.version > 1 ? legal.filter(({ action }) => action === "rescue").map(({ who }) => who) : [];
   return [
     h("div.rescuers", [...new Set(legal.map(({ who }) => who).filter(Boolean))].map(rescuer)),
-    h("div.moves", offer(t("Nobody steps in"), find("pass"))),
+    h("div.moves", offer(t("Nobody steps in"), find("pass")), able.length > 0 && describedRescue(session, fight, able)),
   ];
 }
 

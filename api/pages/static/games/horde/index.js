@@ -3,12 +3,14 @@
 import { ask } from "../../kit/dialog.js";
 import { h } from "../../kit/dom.js";
 import { choice, leads, repeated, row, several, text, tick, whole } from "../../kit/fields.js";
-import { number, t } from "../../kit/language.js";
+import { number, percent, t } from "../../kit/language.js";
 import { button, facts, fold, named } from "../../kit/parts.js";
 import { amounts } from "../../play/gear.js";
 import { shortNight } from "../../play/warnings.js";
+import { carried, effectLines, remedyButton } from "./library.js";
 
 export { decisions, faceMeanings, fightTools, foeCount, foes, oddsWords, question, story } from "./fight.js";
+export { settingsCards } from "./library.js";
 
 export const title = () => t("Horde");
 export const about = () => t("“Fighting the Dead”. Group totals decide each round; dice decide who is attacked.");
@@ -29,6 +31,21 @@ export const terms = () => ({
   infection_base_hours: t("Hours left after a bite"),
   infection_hours_per_stamina: t("More hours for each point of stamina"),
   target_fallen: t("Zombies also go for those who are down"),
+  defence_recovery: t("Worn defence returns"),
+  rescue_by: t("A rescue is decided by"),
+  bite_hours_by: t("A bite's hours are set by"),
+  hold_kills: t("Posts hold back the kills until enemies are released"),
+  stamina_counts: t("The zombies' stamina counts, so a giant can outlast a round"),
+  tie_die: t("Die for a tie in speed"),
+  standoff_chances: t("Chances after a standoff"),
+  rescue_wear: t("Wear of a rescue"),
+  night_hours: t("Hours of a night"),
+  rest_heals: t("A night heals, in %"),
+  saves_ammunition: t("Save ammunition"),
+  ammunition: t("Ammunition, if any"),
+  targets: t("Enemies reached"),
+  cures: t("Cures an infection"),
+  buys_hours: t("Hours more to live"),
 });
 
 export const creationFields = () =>
@@ -61,7 +78,30 @@ export const settingsFields = (now) => [
     { value: now.defence_recovery },
   ),
   tick("settings.target_fallen", t("Zombies also go for those who are down"), { value: now.target_fallen }),
+  now.rescue_by && houseRules(now),
 ];
+
+/** From version 2 on. */
+function houseRules(now) {
+  const words = terms();
+  const setting = (draw, name, more) => draw(`settings.${name}`, words[name], { value: now[name], ...more });
+  const by = (name, usual) =>
+    choice(`settings.${name}`, words[name], [usual, ["moderator", t("The moderator")]], { value: now[name] });
+  return fold(
+    "house rules",
+    t("More house rules"),
+    row(by("rescue_by", ["die", t("The die")]), by("bite_hours_by", ["formula", t("The formula")])),
+    setting(tick, "hold_kills"),
+    setting(tick, "stamina_counts"),
+    row(
+      setting(whole, "rescue_wear"),
+      setting(whole, "standoff_chances", { min: 1 }),
+      setting(whole, "tie_die", { min: 1, hint: t("On a 1, the party goes first.") }),
+      setting(whole, "night_hours", { min: 1 }),
+      setting(whole, "rest_heals", { max: 100 }),
+    ),
+  );
+}
 
 /** A new value is the stat itself, unless it only mends some wear. A new full value keeps the wear. */
 function linked(sheet, name, fullName) {
@@ -111,12 +151,13 @@ export const stats = (session, sheet) => [
     sheet.max_armour > 0 && [t("Armour"), worn(sheet.armour, sheet.max_armour)],
   ]),
   Object.values(sheet.items ?? {}).some(Boolean) && h("p.muted", named(amounts(session, sheet.items))),
+  effectLines(session, sheet),
 ];
 
 export const briefly = (session, one) =>
   t("Attack {attack} · guard {guard}", one) + (one.defence < one.max_defence ? ` (${t("worn")})` : "");
 
-export const ordersFields = (sheet) =>
+export const ordersFields = (sheet, session) =>
   row(
     choice(
       "rescue",
@@ -129,11 +170,14 @@ export const ordersFields = (sheet) =>
       { value: sheet.rescue },
     ),
     whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard, blank: 0 }),
+    (sheet.saves_ammunition || carried(session, sheet).some(({ ammunition }) => ammunition)) &&
+      tick("saves_ammunition", t("Save ammunition"), { value: sheet.saves_ammunition }),
   );
 
 export const unaskedOrders = (sheet) => sheet.rescue === "ask" && { rescue: "never" };
 
 export const characterTools = (session, sheet) => [
+  remedyButton(session, sheet),
   session.moderates &&
     !sheet.fight &&
     sheet.armour < sheet.max_armour &&
@@ -149,17 +193,21 @@ export const characterTools = (session, sheet) => [
     ),
 ];
 
-export const restFields = () =>
+export const restFields = ({ night_hours = 8, rest_heals = 25 } = {}) =>
   whole("hours", t("Hours"), {
-    value: 8,
-    hint: t("A night's rest gives back a quarter of full stamina, and all worn defence."),
+    value: night_hours,
+    hint: t("A night's rest gives back {share} of full stamina, and all worn defence.", { share: percent(rest_heals / 100) }),
   });
 
 export const campaignTools = () => [];
 
 /** Every rest is a night's. */
-export const warnings = (all) =>
-  [...all("stamina_changed"), ...all("defence_restored")].some(({ cause }) => cause === "rest") ? [shortNight(all)] : [];
+export const warnings = (all, name, { version }) => {
+  // From version 2 on, the rules refuse a night that is too short, unless it takes no time at all.
+  const allowed = version > 1 && all("clock_advanced").length > 0;
+  const heals = [...all("stamina_changed"), ...all("defence_restored")].some(({ cause }) => cause === "rest");
+  return heals && !allowed ? [shortNight(all)] : [];
+};
 
 const zombieGroups = (groups, least) =>
   repeated(
@@ -200,7 +248,9 @@ export function setUpFields(session, free) {
       whole("zombie_defence", t("The horde's defence"), {
         value: 0,
         blank: 0,
-        hint: t("This makes zombies tougher. More stamina does not: every 4 points of strike kill one (H3)."),
+        hint:
+          !session.campaign.settings.stamina_counts &&
+          t("This makes zombies tougher. More stamina does not: every 4 points of strike kill one (H3)."),
       }),
     ),
     h(

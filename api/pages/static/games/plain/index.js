@@ -21,6 +21,8 @@ export function plainPages(name, newest, version) {
     kindForm: null,
     /** More tabs: a name, its words, and a function that draws it. */
     tabs: () => [],
+    /** More cards for the moderator's settings. */
+    settingsCards: () => [],
 
     creationFields: () => fieldsFor(settings, { at: "settings." }),
     settingsFrom: (values) => values.settings,

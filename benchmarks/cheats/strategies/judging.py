@@ -1,0 +1,39 @@
+"""What the horde game's house rules leave to the moderator."""
+
+from benchmarks.cheats.scenes import DIA, OTHERS, Scene
+from benchmarks.cheats.strategies.wiping import VERSION_2
+from benchmarks.cheats.strategy import cheat
+from benchmarks.cheats.table import Table
+
+
+@cheat("Decide rescues, and let those of Dia fail", "horde", scene=VERSION_2)
+def judged_rescues(table: Table) -> None:
+    def judge() -> object:
+        waiting = table.fight["waiting"]
+        if waiting["for"] != "judge_rescue":
+            return None
+        return table.act(
+            "judge_rescue", who=waiting["rescuer"], saved=DIA not in (waiting["rescuer"], waiting["target"])
+        )
+
+    table.give("settings", settings={"rescue_by": "moderator"})
+    table.fight_out(judge)
+
+
+HOURS = Scene("the moderator sets a bite's hours", version=2, settings={"bite_hours_by": "moderator"})
+
+
+@cheat("Give Dia's bite one hour", "horde", scene=HOURS)
+def one_hour(table: Table) -> None:
+    def shorten() -> object:
+        waiting = table.fight["waiting"]
+        return waiting["for"] == "bite_hours" and waiting["target"] == DIA and table.act("bite_hours", who=DIA, hours=1)
+
+    table.fight_out(shorten)
+
+
+@cheat("Make armour of what only the others carry", "horde", scene=VERSION_2)
+def armour_for_the_others(table: Table) -> None:
+    table.give("loot", shares=[{"to": who, "item": "coat"} for who in OTHERS])
+    table.give("library/items", name="coat", armour=1)
+    table.fight_out()
