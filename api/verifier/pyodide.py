@@ -13,6 +13,7 @@ from urllib.request import urlopen
 
 from platformdirs import user_cache_path
 
+from tracker.certificates import system_trust
 from tracker.whole_file import whole_file
 
 VERSION = "314.0.8"
@@ -60,7 +61,7 @@ def npm_registry() -> str:
                 return os.path.expandvars(str(found[-1]))
     if npm := shutil.which("npm"):
         with suppress(OSError, subprocess.SubprocessError):
-            return subprocess.check_output([npm, "config", "get", "registry"], encoding="utf-8", timeout=60).strip()
+            return subprocess.check_output([npm, "config", "get", "registry"], encoding="utf-8", timeout=60, context=system_trust()).strip()
     raise NoPyodide(f"No npm registry is set, and there is no npm to ask for one. Install npm. Or: {_BY_HAND}")
 
 

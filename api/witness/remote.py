@@ -11,6 +11,8 @@ from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 
+from tracker.certificates import system_trust
+
 TIMEOUT = 30
 MAX_REPLY = 2**26
 MAX_FILE = 2**31
@@ -99,6 +101,7 @@ class Remote:
     def _pool(self) -> urllib3.PoolManager:
         """Two connections stay open: the feed's, and one for the rest."""
         site, options = urlsplit(self.site), dict[str, Any](maxsize=2, timeout=TIMEOUT, retries=False)
+        options |= {"ssl_context": system_trust()} if site.scheme == "https" else {}
         proxy = None if proxy_bypass(site.netloc) else getproxies().get(site.scheme)
         if not proxy:
             return urllib3.PoolManager(**options)

@@ -1,9 +1,11 @@
 """Fetches a beacon's round from a drand relay. The relay is trusted with nothing: the signature is checked."""
 
 import json
+from functools import cached_property
 
 import urllib3
 
+from tracker.certificates import is_distrusted, system_trust
 from tracker.fairness.beacon import CHAIN_HASH, PERIOD, SIGNATURE_SIZE
 
 PATIENCE = PERIOD + 1
@@ -13,7 +15,7 @@ _MAX_READS = 4
 
 
 class RelayTrouble(Exception):
-    """The throw goes on waiting. `kind` is `early`, `down`, `slow` or `lying`."""
+    """The throw goes on waiting. `kind` is `early`, `down`, `slow`, `certificate` or `lying`."""
 
     def __init__(self, kind: str) -> None:
         super().__init__(kind)
@@ -22,16 +24,20 @@ class RelayTrouble(Exception):
 
 class Relay:
     def __init__(self, url: str) -> None:
-        self._url, timeout = url, urllib3.Timeout(connect=2, read=PATIENCE)
-        self._pool = urllib3.PoolManager(timeout=timeout, retries=False, headers={"User-Agent": "dead-reckoning"})
+        self._url = url
+
+    @cached_property
+    def _pool(self) -> urllib3.PoolManager:
+        timeout, headers = urllib3.Timeout(connect=2, read=PATIENCE), {"User-Agent": "dead-reckoning"}
+        return urllib3.PoolManager(timeout=timeout, retries=False, headers=headers, ssl_context=system_trust())
 
     def signature(self, beacon_round: int) -> str:
         try:
             status, body = self._get(f"{self._url}/{CHAIN_HASH}/public/{beacon_round}")
         except urllib3.exceptions.ReadTimeoutError:
             raise RelayTrouble("slow") from None
-        except (urllib3.exceptions.HTTPError, OSError):
-            raise RelayTrouble("down") from None
+        except (urllib3.exceptions.HTTPError, OSError) as error:
+            raise RelayTrouble("certificate" if is_distrusted(error) else "down") from None
         if status != 200:
             raise RelayTrouble("early" if status in (404, 425) else "down")
         if not body:  # What drand's relay answers a held request with, if it missed a round meanwhile.

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from tracker.application.campaign import Campaign
 from tracker.application.relay import Relay, RelayTrouble
 from tracker.application.service import Service, attention_due
+from tracker.certificates import ADVICE
 from tracker.fairness.beacon import PERIOD, round_time
 from tracker.rules.campaign.fights import Beacon, TimeOut
 from tracker.rules.refusal import Malformed, Refusal
@@ -21,6 +22,8 @@ TICK = 0.5
 _TROUBLE = "relay"
 _GRACE = 6
 """Seconds that a relay may lag behind a round before that is worth a word."""
+_DISTRUST = 60
+"""Seconds between two tries of a relay whose certificate was refused. Only the host can mend that."""
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +33,7 @@ class Scheduler:
         self._service, self._relay = service, Relay(service.config.beacon_url)
         self._stopping = threading.Event()
         self._threads: list[threading.Thread] = []
-        self._troubled = False
+        self._relay_pause = TICK
 
     def start(self) -> None:
         # A thread each, so that a slow relay delays no deadline.
@@ -57,14 +60,15 @@ class Scheduler:
             if fight.pause and fight.pause.round:
                 with _on_its_own():
                     trouble = outage or self._bring(campaign, fight.number, fight.pause.round)
-                    outage = trouble if trouble in ("down", "slow") else None
+                    outage = trouble if trouble in ("down", "slow", "certificate") else None
                     troubles[campaign.id] = troubles.get(campaign.id) or trouble
         for listed, trouble in troubles.items():
             self._note(listed, trouble)
-        self._troubled = any(troubles.values())
+        # A relay in trouble is asked once a round, not at every tick.
+        self._relay_pause = _DISTRUST if outage == "certificate" else PERIOD if any(troubles.values()) else TICK
 
     def trouble(self, campaign: str) -> str | None:
-        """Why this campaign's throw is still waiting for the beacon: `late`, `down`, `slow` or `lying`."""
+        """Why this campaign's throw is still waiting for the beacon: `late`, `down`, `slow`, `certificate` or `lying`."""
         return self._service.store.note(campaign, _TROUBLE)
 
     def _bring(self, campaign: Campaign, fight: int, beacon_round: int) -> str | None:
@@ -82,7 +86,10 @@ class Scheduler:
     def _note(self, campaign: str, trouble: str | None) -> None:
         noted = self.trouble(campaign)
         if noted != trouble and self._service.store.swap_note(campaign, _TROUBLE, noted, trouble) and trouble:
-            log.warning("The beacon's relay is %s; a throw is waiting for it.", trouble)
+            if trouble == "certificate":
+                log.warning("The certificate of the beacon's relay is not trusted; a throw is waiting. %s", ADVICE)
+            else:
+                log.warning("The beacon's relay is %s; a throw is waiting for it.", trouble)
 
     def _due(self) -> Iterator[tuple[Campaign, Fight]]:
         now = int(self._service.now())
@@ -96,8 +103,7 @@ class Scheduler:
                     yield campaign, fight
 
     def _repeat(self, chore: Callable[[], None]) -> None:
-        # A relay in trouble is asked once a round, not at every tick.
-        while not self._stopping.wait(PERIOD if self._troubled and chore == self.fetch_rounds else TICK):
+        while not self._stopping.wait(self._relay_pause if chore == self.fetch_rounds else TICK):
             with _on_its_own():
                 chore()
 

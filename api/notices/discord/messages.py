@@ -1,12 +1,14 @@
 """Writes the Discord messages: rounds of fights, whom a fight waits for, and infection warnings."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby
 
+from api.notices.discord.webhook import Post
 from projections.models.event_groups import groups_of_events
 from projections.posts.media import MEDIA, Line
 from projections.posts.writing import Writer
-from projections.telling.phrases import count, say
+from projections.telling.phrases import Value, count, say
 from projections.telling.steps import Step
 from tracker.application.sightings import Sightings
 from tracker.rules.state import Fight
@@ -27,13 +29,33 @@ Serves = Callable[[str | None], bool]
 """Does this channel get what is about that group, or about none?"""
 
 
-def greeting(writer: Writer) -> list[str]:
+def greeting(writer: Writer) -> list[Post]:
     text = writer.story.words(say("From now on, this campaign's fights and infections are posted here."))
-    return _MEDIUM.split([writer.title(None), Line("plain", text)], writer.foot(None, writer.story.campaign.size))
+    return _posts(writer, None, [Line("plain", text)], writer.story.campaign.size)
 
 
-def messages(writer: Writer, after: int, through: int, serves: Serves | None = None) -> Iterator[str]:
-    """For the events after `after`. `through` is the last event of a command. With no `serves`, for all groups."""
+def question(writer: Writer, fight: Fight, heading: Value | None, room: int) -> list[Post]:
+    """Whom the fight waits for, where no event has given cause for a post."""
+    return _posts(writer, fight.number, list(writer.waiting(fight, heading)), writer.story.campaign.size, room)
+
+
+def stand_in(post: Post, lang: str) -> Post:
+    """It keeps the link, the receipt and the mentions, and nothing that a user wrote."""
+    words = say("Discord has refused a post. What happened is under the link.").in_language(lang)
+    foot = post.text.rpartition("\n\n")[2]
+    return replace(post, text=f"{words}\n\n{foot}", stands_in=True, unanswered=False)
+
+
+def _posts(writer: Writer, number: int | None, lines: list[Line], size: int, room: int = 0) -> list[Post]:
+    parts = _MEDIUM.split([writer.title(number), *lines], writer.foot(number, size), _MEDIUM.limit - room)
+    return [Post(text=part, fight=number) for part in parts]
+
+
+def messages(writer: Writer, after: int, through: int, serves: Serves | None = None, room: int = 0) -> Iterator[Post]:
+    """For the events after `after`. `through` is the last event of a command. With no `serves`, for all groups.
+
+    Each leaves `room` characters free, for mentions.
+    """
     about = dict(groups_of_events(writer.story, after, through)) if serves else {}
     ours = (
         step
@@ -45,7 +67,7 @@ def messages(writer: Writer, after: int, through: int, serves: Serves | None = N
         if lines := list(
             _in_fight(writer, number, steps, serves) if number else _between_fights(writer, steps, serves)
         ):
-            yield from _MEDIUM.split([writer.title(number), *lines], writer.foot(number, steps[-1].n))
+            yield from _posts(writer, number, lines, steps[-1].n, room)
 
 
 def _in_fight(writer: Writer, number: int, steps: list[Step], serves: Serves | None) -> Iterator[Line]:

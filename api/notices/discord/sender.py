@@ -2,30 +2,34 @@
 
 import logging
 import secrets
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from api.notices.calls import Calls
+from api.notices.contacts import Contacts
+from api.notices.discord import mentions
 from api.notices.discord import webhook as notes
 from api.notices.discord.client import Address, Outcome, send
-from api.notices.discord.messages import Serves, greeting, messages
+from api.notices.discord.messages import Serves, greeting, messages, stand_in
 from api.notices.discord.webhook import Channel, Failure, Webhook
+from api.notices.errands import Errands
 from projections.posts.writing import Writer
 from projections.telling.conditions import Enemies
-from tracker.application.campaign import Campaign
+from tracker.application.campaign import Campaign, records
 from tracker.application.exports import batch_end
 from tracker.application.service import Service
-from tracker.rules.refusal import Refusal
-from tracker.store import Unavailable
+from tracker.rules.campaign.campaign_events import CommandGiven
 
 TICK = 1.0
-LEASE = 60
+LEASE = 120
 """Seconds. It is taken anew for each message, and outlasts the slowest."""
-AT_ONCE = 4
-"""Campaigns that are served side by side, so that one slow request holds up no other."""
 EVENTS_AT_A_TIME = 1_000
 MESSAGES_A_TURN = 20
 LONGEST_BACKOFF = 900
+AFTER_SILENCE = 300
+"""Seconds before a post that got no reply is sent for the second and last time."""
+CERTIFICATE_TRIES = 96
+"""A day's worth, in which the host can mend it without every moderator having to connect again."""
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +38,7 @@ class Sender:
     def __init__(self, service: Service) -> None:
         self._service, self._store = service, service.store
         self._name = secrets.token_hex(8)
-        self._stopping = threading.Event()
-        self._thread: threading.Thread | None = None
-        self._errands: dict[str, threading.Thread] = {}
-        self._free = threading.Semaphore(AT_ONCE)
+        self._errands = Errands("Discord", self._campaigns_due, self.deliver)
 
     def connect(
         self,
@@ -55,10 +56,11 @@ class Sender:
         )
 
         def connected(old: Webhook | None) -> Webhook:
-            if old is None or old.address.path != address.path:
+            if old is None or old.address.endpoint != address.endpoint:
                 return replace(chosen, outbox=hello, enemies=enemies)
-            failure = None if old.stopped else old.failure
-            return replace(old, address=address, lang=lang, site=site, enemies=enemies, failure=failure)
+            if old.failure and (old.stopped or old.failure.code == "certificate"):
+                old = replace(old, failure=None, not_before=0)
+            return replace(old, address=address, lang=lang, site=site, enemies=enemies)
 
         if group:
             notes.list_group(self._store, campaign.id, group)
@@ -68,55 +70,24 @@ class Sender:
         notes.change(self._store, campaign, lambda _: None, group)
 
     def start(self) -> None:
-        self._thread = threading.Thread(target=self._make_rounds, name="discord", daemon=True)
-        self._thread.start()
+        self._errands.start(TICK)
 
     def stop(self) -> None:
-        self._stopping.set()
-        if self._thread:
-            self._thread.join(timeout=2)
-        for errand in list(self._errands.values()):
-            errand.join(timeout=1)
+        self._errands.stop()
 
     def deliver(self, campaign: str) -> None:
         """Posts what is due, unless another server is doing so."""
         for channel in self._due(campaign):
             try:
                 for _ in range(MESSAGES_A_TURN):
-                    if self._stopping.is_set() or not ((held := self._hold(channel)) and self._work(channel, held)):
+                    held = None if self._errands.stopping.is_set() else self._hold(channel)
+                    if not (held and self._work(channel, held)):
                         break
             finally:
                 notes.change(self._store, campaign, self._released, channel.group)
 
-    def _make_rounds(self) -> None:
-        while not self._stopping.wait(TICK):
-            self._errands = {campaign: errand for campaign, errand in self._errands.items() if errand.is_alive()}
-            self._guarded(self._send_errands)
-
-    def _send_errands(self) -> None:
-        for campaign in dict.fromkeys((*self._store.noted(notes.NOTE), *self._store.noted(notes.GROUPS_NOTE))):
-            if campaign not in self._errands and self._due(campaign):
-                while not self._free.acquire(timeout=0.2):
-                    if self._stopping.is_set():
-                        return
-                errand = threading.Thread(target=self._run_errand, args=(campaign,), name="errand", daemon=True)
-                errand.start()
-                self._errands[campaign] = errand
-
-    def _run_errand(self, campaign: str) -> None:
-        try:
-            self._guarded(lambda: self.deliver(campaign))
-        finally:
-            self._free.release()
-
-    def _guarded(self, chore: Callable[[], None]) -> None:
-        try:
-            chore()
-        except (Unavailable, Refusal):
-            pass  # The store is away, or the campaign has gone offline. What is due stays due.
-        except Exception:
-            if not self._stopping.is_set():
-                log.exception("Posting to Discord failed, and will be tried again.")
+    def _campaigns_due(self) -> Iterator[str]:
+        return filter(self._due, dict.fromkeys((*self._store.noted(notes.NOTE), *self._store.noted(notes.GROUPS_NOTE))))
 
     def _due(self, campaign: str) -> list[Channel]:
         return list(filter(self._is_due, (Channel(campaign), *notes.own_channels(self._store, campaign))))
@@ -125,7 +96,7 @@ class Sender:
         webhook, head = notes.read(self._store, *channel), self._store.head(channel.campaign)
         if webhook is None or head is None or head.offline or not self._may_post(webhook):
             return False
-        return bool(webhook.outbox) or webhook.written < head.size
+        return bool(webhook.outbox) or webhook.has_to_write(head.size, self._service.now())
 
     def _may_post(self, webhook: Webhook) -> bool:
         now = self._service.now()
@@ -154,17 +125,34 @@ class Sender:
             notes.change(self._store, channel.campaign, if_still_ours, channel.group)
 
         if held.outbox:
-            outcome = self._send(held)
+            outcome = self._send(channel, held)
             record(lambda old: self._after(old, outcome))
-            return outcome.code is None
+            return outcome.code in (None, "content")
         campaign = self._service.campaigns.get(channel.campaign)
-        if held.written >= campaign.size:
+        if not held.has_to_write(campaign.size, self._service.now()):
             return False
-        through = batch_end(self._service, campaign, min(held.written + EVENTS_AT_A_TIME, campaign.size))
-        writer = Writer(self._service, campaign, held.lang, held.site, held.enemies)
-        outbox = tuple(messages(writer, held.written, through, self._serves(channel)))
-        record(lambda old: replace(old, outbox=outbox, written=through, posted=old.posted if outbox else through))
+        new = self._written(channel, held, campaign)
+        changes = {name: getattr(new, name) for name in ("outbox", "written", "posted", "calls", "remind_at")}
+        record(lambda old: replace(old, **changes))
         return True
+
+    def _written(self, channel: Channel, held: Webhook, campaign: Campaign) -> Webhook:
+        through = batch_end(self._service, campaign, min(held.written + EVENTS_AT_A_TIME, campaign.size))
+        writer, serves = Writer(self._service, campaign, held.lang, held.site, held.enemies), self._serves(channel)
+        contacts = Contacts(self._store, campaign.id).every(campaign.state)
+        posts = list(messages(writer, held.written, through, serves, mentions.room(contacts)))
+        calls, rows = Calls(held.calls), self._store.rows(campaign.id, held.written, through)
+        calls.follow(records(campaign.book, (row for row in rows if row[1] == CommandGiven.kind)))
+        if through == campaign.size:  # The questions of a backlog have been answered.
+            posts = mentions.added(writer, posts, calls.look(campaign, self._service.now()), contacts, serves)
+        return replace(
+            held,
+            outbox=tuple(posts),
+            written=through,
+            posted=held.posted if posts else through,
+            calls=calls.kept(),
+            remind_at=calls.next_reminder(campaign.state),
+        )
 
     def _serves(self, channel: Channel) -> Serves | None:
         if channel.group:
@@ -172,18 +160,36 @@ class Sender:
         apart = {one.group for one in notes.own_channels(self._store, channel.campaign)}
         return (lambda group: group not in apart) if apart else None
 
-    def _send(self, webhook: Webhook) -> Outcome:
+    def _send(self, channel: Channel, webhook: Webhook) -> Outcome:
         if webhook.address.host not in self._service.config.webhook_hosts:
             return Outcome("not_allowed", f"The server's owner no longer allows {webhook.address.host}.", final=True)
-        return send(webhook.address, webhook.outbox[0])
+        post = webhook.outbox[0]
+        if not post.awaited:
+            return send(webhook.address, post.text)
+        campaign = self._service.campaigns.get(channel.campaign)
+        contacts = Contacts(self._store, campaign.id).every(campaign.state)
+        return send(webhook.address, *mentions.spelled(campaign, post, contacts))
 
     def _after(self, webhook: Webhook, outcome: Outcome) -> Webhook:
-        now = self._service.now()
+        now, post = self._service.now(), webhook.outbox[0]
         if outcome.code is None:
-            return replace(webhook.ticked_off(int(now)), not_before=now + outcome.pause if outcome.pause else 0)
-        in_a_row = webhook.failure.in_a_row + 1 if webhook.failure else 1
-        failure = Failure(
-            code=outcome.code, message=outcome.message, at=int(now), final=outcome.final, in_a_row=in_a_row
-        )
-        pause = 0 if outcome.final else outcome.pause or min(2 ** min(in_a_row, 10), LONGEST_BACKOFF)
-        return replace(webhook, failure=failure, not_before=now + pause)
+            not_before = now + outcome.pause if outcome.pause else 0
+            return replace(webhook.without_first(), delivered_at=int(now), not_before=not_before)
+        if outcome.code == "content":
+            if post.stands_in:
+                return webhook.without_first()
+            return replace(webhook.with_first(stand_in(post, webhook.lang)), skipped=webhook.skipped + 1, failure=None)
+        earlier = webhook.failure
+        distrusted = outcome.code == "certificate"
+        if distrusted and not (earlier and earlier.code == outcome.code):
+            earlier = None
+            log.warning("%s", outcome.message)
+        in_a_row = earlier.in_a_row + 1 if earlier else 1
+        final = outcome.final or (distrusted and in_a_row >= CERTIFICATE_TRIES)
+        pause = LONGEST_BACKOFF if distrusted else outcome.pause or min(2 ** min(in_a_row, 10), LONGEST_BACKOFF)
+        if outcome.code == "slow":  # Discord may have posted it, and removes no duplicate.
+            given_up = replace(webhook.without_first(), skipped=webhook.skipped + 1)
+            webhook = given_up if post.unanswered else webhook.with_first(replace(post, unanswered=True))
+            pause = AFTER_SILENCE
+        failure = Failure(code=outcome.code, message=outcome.message, at=int(now), final=final, in_a_row=in_a_row)
+        return replace(webhook, failure=failure, not_before=now if final else now + pause)

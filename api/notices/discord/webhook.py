@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import NamedTuple
 
+from api.notices.calls import Call
 from api.notices.discord.client import Address
 from projections.telling.conditions import Enemies
+from tracker.rules.codec import Json
 from tracker.store import Store
 
 NOTE = "webhook"
@@ -24,6 +26,21 @@ class Failure:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Post:
+    """It names members. Their Discord ids are looked up when it is sent, so that an erased one is kept nowhere."""
+
+    text: str
+    fight: int | None = None
+    awaited: tuple[str, ...] = ()
+    calls: tuple[Call, ...] = ()
+    """For those of `awaited` who are to be pinged."""
+    stands_in: bool = False
+    """For one that Discord refused."""
+    unanswered: bool = False
+    """It was sent once with no reply, and may be in the channel."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Webhook:
     address: Address
     lang: str
@@ -35,7 +52,11 @@ class Webhook:
     """The last event whose posts have been put into the outbox."""
     posted: int
     """The last event whose posts have all been delivered."""
-    outbox: tuple[str, ...] = field(default=(), repr=False)
+    outbox: tuple[Post, ...] = field(default=(), repr=False)
+    calls: Json = field(default_factory=dict)
+    remind_at: int | None = None
+    skipped: int = 0
+    """The posts that Discord refused for their content, or never confirmed."""
     delivered_at: int | None = None
     failure: Failure | None = None
     not_before: float = 0
@@ -47,9 +68,15 @@ class Webhook:
     def stopped(self) -> bool:
         return self.failure is not None and self.failure.final
 
-    def ticked_off(self, now: int) -> "Webhook":
+    def has_to_write(self, size: int, now: float) -> bool:
+        return self.written < size or (self.remind_at is not None and self.remind_at <= now)
+
+    def with_first(self, post: Post) -> "Webhook":
+        return replace(self, outbox=(post, *self.outbox[1:]))
+
+    def without_first(self) -> "Webhook":
         posted = self.posted if self.outbox[1:] else self.written
-        return replace(self, outbox=self.outbox[1:], posted=posted, delivered_at=now, failure=None)
+        return replace(self, outbox=self.outbox[1:], posted=posted, failure=None)
 
 
 class Channel(NamedTuple):
@@ -70,6 +97,10 @@ def read(store: Store, campaign: str, group: str | None = None) -> Webhook | Non
 def own_channels(store: Store, campaign: str) -> list[Channel]:
     listed = (Channel(campaign, group) for group in (store.note(campaign, GROUPS_NOTE) or "").split())
     return [channel for channel in listed if store.note(campaign, channel.note)]
+
+
+def has_a_channel(store: Store, campaign: str) -> bool:
+    return bool(store.note(campaign, NOTE) or own_channels(store, campaign))
 
 
 def list_group(store: Store, campaign: str, group: str) -> None:
@@ -98,6 +129,11 @@ def _parsed(note: str | None) -> Webhook | None:
         return None
     kept = json.loads(note)
     failure = Failure(**kept["failure"]) if kept["failure"] else None
-    return Webhook(
-        **{**kept, "address": Address(*kept["address"]), "outbox": tuple(kept["outbox"]), "failure": failure}
-    )
+    outbox = tuple(map(_post, kept["outbox"]))
+    return Webhook(**{**kept, "address": Address(*kept["address"]), "outbox": outbox, "failure": failure})
+
+
+def _post(kept: Json | str) -> Post:
+    if isinstance(kept, str):  # As release 1.0.0 stored it.
+        return Post(text=kept)
+    return Post(**{**kept, "awaited": tuple(kept["awaited"]), "calls": tuple(Call(*call) for call in kept["calls"])})

@@ -1,0 +1,1 @@
+"""Sends each member their own notices, by Web Push."""
