@@ -46,6 +46,13 @@ class Config:
     """Like the next two, a quota, or None for none."""
     member_megabytes: int | None = 100
     dispute_comments: int | None = 500
+    push_hosts: tuple[str, ...] = (
+        "fcm.googleapis.com",
+        "updates.push.services.mozilla.com",
+        "*.push.apple.com",
+        "*.notify.windows.com",
+    )
+    """The push services of Chrome, Firefox, Safari and Edge."""
 
 
 def load_config(data: Path | None = None, environ: Mapping[str, str] = os.environ, *, create: bool = True) -> Config:
@@ -103,7 +110,9 @@ def _parse(name: str, text: str) -> object:
             return _url(text, "redis", "rediss", "unix")
         case "beacon_url" | "public_url":
             return _url(text, "https", "http").rstrip("/")
-        case "webhook_hosts":
+        case "push_hosts" if text.lower() == "off":
+            return ()
+        case "webhook_hosts" | "push_hosts":
             return tuple(text.lower().replace(",", " ").split())
         case "threads":
             if not (text.isascii() and text.isdigit() and 2 <= int(text) <= 1000):

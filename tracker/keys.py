@@ -51,6 +51,10 @@ class Keyring:
         """URL-safe, and never starting with a dash, which a command line would take for an option."""
         return "rk_" + urlsafe_b64encode(self._derive("token", campaign, nonce)[:24]).decode()
 
+    def push_seed(self) -> bytes:
+        """Of the key by which push services know this installation."""
+        return self._derive("push")
+
     def _signer(self, nonce: str) -> Signer:
         return Signer(self._derive("signer", nonce))
 

@@ -221,7 +221,11 @@ class Waiting(Reply):
     candidates = several(fields.String, "If that die picks a combatant: whom each face means.", required=False)
     throw = whole("The throw that waits. Left out while a witness's anchor is missing.", required=False)
     round = whole("The beacon's round.", required=False)
-    trouble = text("The beacon's relay is `late`, `down`, `slow` or `lying`.", required=False, allow_none=True)
+    trouble = text(
+        "The beacon's relay is `late`, `down`, `slow` or `lying`, or has a bad `certificate`.",
+        required=False,
+        allow_none=True,
+    )
 
 
 class Combatant(Reply):

@@ -174,7 +174,9 @@ def _shown(call: Call, member: str) -> Json:
     return {
         "discord_id": contact.discord_id,
         "notices": list(contact.notices),
-        "devices": [{"id": one.id, "service": urlsplit(one.endpoint).netloc, "failure": one.failure} for one in devices],
+        "devices": [
+            {"id": one.id, "service": urlsplit(one.endpoint).netloc, "failure": one.failure} for one in devices
+        ],
         "has_channel": has_a_channel(call.service.store, call.campaign.id),
         "push_key": public_key(call.service.keyring) if call.runtime.config.push_hosts else None,
     }

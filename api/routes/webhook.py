@@ -24,7 +24,10 @@ routes = Routes("webhook")
 
 
 class WebhookFailure(Reply):
-    code = text("`gone`, `refused`, `redirected`, `not_allowed`, `rate_limited`, `unavailable`, `unreachable`, `slow`.")
+    code = text(
+        "`gone`, `refused`, `redirected`, `not_allowed`, `rate_limited`, `unavailable`, `unreachable`, `slow` or "
+        "`certificate`."
+    )
     message = text()
     at = whole("In UTC seconds.")
     retry_at = whole("Null if it will not be tried again until the webhook is connected anew.", allow_none=True)
@@ -37,6 +40,7 @@ class Webhook(Reply):
     enemies = text("`words`, if they are not told in numbers.", required=False)
     state = text("`off`, `ok`, `retrying` or `stopped`.")
     behind = whole("The events whose posts have not all been delivered.")
+    skipped = whole("The posts that Discord refused for their content, or never confirmed.", required=False)
     delivered_at = whole("When the last post went out, in UTC seconds.", allow_none=True)
     failure = one(WebhookFailure, "Why the next post has not gone out.", allow_none=True)
 
@@ -106,6 +110,7 @@ def shown_webhook(call: Call, webhook: Kept | None) -> Json:
         **({"enemies": "words"} if webhook.enemies == "words" else {}),
         "state": "stopped" if webhook.stopped else "retrying" if failure else "ok",
         "behind": max(call.campaign.size - webhook.posted, 0),
+        **({"skipped": webhook.skipped} if webhook.skipped else {}),
         "delivered_at": webhook.delivered_at,
         "failure": failure
         and {"code": failure.code, "message": failure.message, "at": failure.at, "retry_at": retry_at},

@@ -61,7 +61,9 @@ def npm_registry() -> str:
                 return os.path.expandvars(str(found[-1]))
     if npm := shutil.which("npm"):
         with suppress(OSError, subprocess.SubprocessError):
-            return subprocess.check_output([npm, "config", "get", "registry"], encoding="utf-8", timeout=60, context=system_trust()).strip()
+            return subprocess.check_output(
+                [npm, "config", "get", "registry"], encoding="utf-8", timeout=60, context=system_trust()
+            ).strip()
     raise NoPyodide(f"No npm registry is set, and there is no npm to ask for one. Install npm. Or: {_BY_HAND}")
 
 
@@ -78,7 +80,7 @@ def _download(registry: str) -> bytes:
         raise NoPyodide(f"The registry's address must start with https://, and hold no password. {_BY_HAND}")
     url = f"{registry.rstrip('/')}/pyodide/-/{NAME}"
     try:
-        with urlopen(url, timeout=60) as reply:
+        with urlopen(url, timeout=60, context=system_trust()) as reply:
             return checked(reply.read(SIZE + 1), url)
     except (OSError, HTTPException, ValueError) as why:
         raise NoPyodide(f"Cannot fetch {url}: {getattr(why, 'reason', why)}. {_BY_HAND}") from None

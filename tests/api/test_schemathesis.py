@@ -41,8 +41,13 @@ def mid_fight(site, rules):
 @pytest.mark.parametrize("rules", PLAYERS)
 def test_every_reply_is_in_the_document(tmp_path, monkeypatch, rules):
     monkeypatch.setattr(feed, "LIFETIME", 0.01)
-    # No generated address may be called: no webhook's host is allowed, and the beacon is a closed local port.
-    isolated = {"webhook_hosts": (), "beacon_url": f"http://127.0.0.1:{free_port()}", "rate_costly": "off"}
+    # No generated address may be called: no host is allowed, and the beacon is a closed local port.
+    isolated = {
+        "webhook_hosts": (),
+        "push_hosts": (),
+        "beacon_url": f"http://127.0.0.1:{free_port()}",
+        "rate_costly": "off",
+    }
     # The test client never closes a stream, so each keeps its place.
     with Site(tmp_path, threads=1000, **isolated) as site:
         document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", site.app)

@@ -221,6 +221,14 @@ class Store:
             changed = self.database.execute(f"UPDATE reckon_notes SET value = ? {where}", (new, name, campaign, old))
         return changed == 1
 
+    def notes_and_sizes(self, name: str) -> list[tuple[str, str, int]]:
+        """Each campaign that is online and has a note of this name, with the note and the campaign's size."""
+        return self.database.query(
+            "SELECT id, value, size FROM reckon_notes JOIN reckon_campaigns ON id = campaign"
+            " WHERE reckon_notes.name = ? AND offline = 0 ORDER BY id",
+            (name,),
+        )
+
     def noted(self, name: str) -> list[str]:
         """The campaigns that have a note of this name."""
         found = self.database.query("SELECT campaign FROM reckon_notes WHERE name = ? ORDER BY campaign", (name,))

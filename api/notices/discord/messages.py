@@ -11,6 +11,7 @@ from projections.posts.writing import Writer
 from projections.telling.phrases import Value, count, say
 from projections.telling.steps import Step
 from tracker.application.sightings import Sightings
+from tracker.language.catalogue import catalogue
 from tracker.rules.state import Fight
 
 MAX_STEPS = 120
@@ -34,14 +35,14 @@ def greeting(writer: Writer) -> list[Post]:
     return _posts(writer, None, [Line("plain", text)], writer.story.campaign.size)
 
 
-def question(writer: Writer, fight: Fight, heading: Value | None, room: int) -> list[Post]:
+def question(writer: Writer, fight: Fight, heading: "Value | None", room: int) -> list[Post]:
     """Whom the fight waits for, where no event has given cause for a post."""
     return _posts(writer, fight.number, list(writer.waiting(fight, heading)), writer.story.campaign.size, room)
 
 
 def stand_in(post: Post, lang: str) -> Post:
     """It keeps the link, the receipt and the mentions, and nothing that a user wrote."""
-    words = say("Discord has refused a post. What happened is under the link.").in_language(lang)
+    words = catalogue(lang).words(say("Discord has refused a post. What happened is under the link."))
     foot = post.text.rpartition("\n\n")[2]
     return replace(post, text=f"{words}\n\n{foot}", stands_in=True, unanswered=False)
 

@@ -53,7 +53,7 @@ def test_a_round_its_wait_and_the_infection_are_posted_as_discord_wants_them(sit
     assert "Dia stirbt an der Infektion." in discord.posts[-1]
     export = moderator.download("export")
     for path, headers, body in discord.requests:
-        assert path == f"/api/webhooks/123/{TOKEN}?wait=true&thread_id=77"
+        assert path == f"/api/v10/webhooks/123/{TOKEN}?wait=true&thread_id=77"
         assert headers["User-Agent"].startswith("DiscordBot (")
         assert body["allowed_mentions"] == {"parse": []}
         assert audit(io.BytesIO(export), [body["content"]], check_signature=check_ed25519).witnessed
