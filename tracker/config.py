@@ -53,6 +53,11 @@ class Config:
         "*.notify.windows.com",
     )
     """The push services of Chrome, Firefox, Safari and Edge."""
+    backup_hours: int = 3
+    """Between the backups that the server takes by itself. With 0 it takes none."""
+    backup_days: int = 14
+    backup_dir: Path | None = None
+    backup_passphrase: str | None = field(default=None, repr=False)
 
 
 def load_config(data: Path | None = None, environ: Mapping[str, str] = os.environ, *, create: bool = True) -> Config:
@@ -124,6 +129,16 @@ def _parse(name: str, text: str) -> object:
             if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text)):
                 raise ValueError("must be a whole number from 1 to 999999999, or off")
             return int(text)
+        case "backup_hours" if text.lower() == "off":
+            return 0
+        case "backup_hours" | "backup_days":
+            if not (text.isascii() and text.isdigit() and len(text) < 5 and int(text)):
+                raise ValueError(f"must be a whole number from 1 to 9999{', or off' if name == 'backup_hours' else ''}")
+            return int(text)
+        case "backup_dir":
+            return Path(os.path.expanduser(text))  # noqa: PTH111
+        case "backup_passphrase" if len(text) < 12:
+            raise ValueError("must have 12 characters or more")
         case "fetch_verifier":
             if text.lower() not in ("on", "off"):
                 raise ValueError("must be on or off")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from api.cli.backup import passphrase_for
 from api.cli.jobs import data_option, plain_errors, progress_bar
 from tracker.application.damage_check import MOST_FINDINGS, DamageCheck, Health
 from tracker.application.service import Service
@@ -42,7 +43,7 @@ def check(file: Path | None, data: Path, repair: bool) -> None:
                     unwell[one.id] = health
                 progress(done := done + one.size, total)
         if repair:
-            copies = copies_in(file, unwell) if file and unwell else {}
+            copies = copies_in(file, unwell, passphrase_for(file)) if file and unwell else {}
             for campaign in list(unwell):
                 unwell[campaign] = checker.repair(campaign, copies.get(campaign, {}))
                 if unwell[campaign].is_sound:

@@ -8,16 +8,22 @@ from pathlib import Path
 
 from tracker.application.repository import Repository
 from tracker.config import HOST_TOKEN_FILE, SECRET_FILE, SQLITE_FILE, Config, keep, read_kept, read_settings
-from tracker.keys import Keyring
+from tracker.keys import Keyring, token_digest
 from tracker.rules.registry import NewerRules
 from tracker.store import Damaged, Store, StoreRefused, open_store
 from tracker.store.backup import Backup, Contents, Progress, write_backup
 from tracker.store.connecting import connect
+from tracker.store.encryption import decrypting, encrypting, is_encrypted
 from tracker.whole_file import whole_file
 
 
 def store_of(config: Config) -> Store:
     return open_store(config.data, config.database_url, Keyring(config.secret).fingerprint())
+
+
+def public_name(store: Store) -> str:
+    """Tells one installation from another, and gives nothing away."""
+    return token_digest(store.installation)[:16]
 
 
 class Incomplete(StoreRefused):
@@ -40,7 +46,11 @@ def back_up(config: Config, path: Path, progress: Progress) -> Contents:
         raise StoreRefused(f"There is no directory {path.parent}.")
     now, draft = int(time.time()), path.with_name(f".{path.name}-{secrets.token_hex(6)}")
     try:
-        with store_of(config) as store, whole_file(draft, private=True) as file:
+        with (
+            store_of(config) as store,
+            whole_file(draft, private=True) as stored,
+            encrypting(stored, config.backup_passphrase) as file,
+        ):
             damaged = _damaged_tails(store, Repository(store, Keyring(config.secret)))
             contents = write_backup(store.database, file, config.secret, config.host_token, now, progress, damaged)
         if damaged and path.exists():
@@ -51,6 +61,12 @@ def back_up(config: Config, path: Path, progress: Progress) -> Contents:
     if damaged:
         raise Incomplete(path, contents, damaged.values())
     return contents
+
+
+def check_backup(path: Path, passphrase: str | None) -> None:
+    """Raises `StoreRefused` if a restore would refuse the file."""
+    with path.open("rb") as file:
+        Backup(decrypting(file, passphrase)).check()
 
 
 def _damaged_tails(store: Store, campaigns: Repository) -> dict[str, Damaged]:
@@ -68,6 +84,8 @@ def _damaged_tails(store: Store, campaigns: Repository) -> dict[str, Damaged]:
 def _replaceable(path: Path) -> bool:
     if not path.is_file():
         return False
+    if is_encrypted(path):
+        return True
     with path.open("rb") as file:
         try:
             Backup(file)
@@ -81,7 +99,7 @@ def restore(path: Path, data: Path, environ: Mapping[str, str], progress: Progre
     settings = read_settings(environ)
     database_url = settings.get("database_url")
     with path.open("rb") as file:
-        backup = Backup(file)
+        backup = Backup(decrypting(file, settings.get("backup_passphrase")))
         secret = backup.contents.secret
         if settings.get("secret", secret) != secret:
             raise StoreRefused(
