@@ -18,8 +18,8 @@ const CROWD = 12;
 
 export const fightCard = (session, fight) =>
   headed(
-    session,
     fight,
+    links(session, fight),
     prompt(session, fight),
     h("div.halves", sides(session, fight), latest(session, fight)),
     gameOf(session).story(session, fight),
@@ -27,21 +27,20 @@ export const fightCard = (session, fight) =>
   );
 
 /** The first half of a fight's card, for a page that puts something else before the rest. */
-export const moveCard = (session, fight) => headed(session, fight, prompt(session, fight), latest(session, fight));
+export const moveCard = (session, fight) => headed(fight, null, prompt(session, fight), latest(session, fight));
 
 export const sidesCard = (session, fight) =>
   card(
     `sides ${fight.number}`,
     t("How fight {number} stands", fight),
-    null,
+    links(session, fight),
     sides(session, fight),
     gameOf(session).story(session, fight),
     tools(session, fight),
   );
 
-function headed(session, fight, ...content) {
-  const replay = replayAddress(session, fight.number);
-  return card(
+const headed = (fight, actions, ...content) =>
+  card(
     `fight ${fight.number}`,
     [
       named(fightTitle(fight)),
@@ -49,10 +48,14 @@ function headed(session, fight, ...content) {
       " ",
       outcomeBadge(fight.status),
     ],
-    !location.pathname.startsWith(replay) && [postButton(session, fight, "small"), h("a.button.small", { href: replay }, t("Replay"))],
+    actions,
     content,
   );
-}
+
+const links = (session, fight) => [
+  postButton(session, fight, "small"),
+  h("a.button.small", { href: replayAddress(session, fight.number) }, t("Replay")),
+];
 
 const prompt = (session, fight) =>
   fight.status === "open" && (fight.waiting.for === "witness" ? witnessWait : waiting)(session, fight);

@@ -7,9 +7,10 @@ import { witnesses } from "../campaign/witnesses.js";
 import { h } from "../kit/dom.js";
 import { t, tn } from "../kit/language.js";
 import { button, card, empty, note } from "../kit/parts.js";
+import { isInIt } from "./awaited.js";
 import { sheetCard } from "./character.js";
 import { clock, infections } from "./clock.js";
-import { fightCard } from "./fight.js";
+import { fightCard, moveCard, sidesCard } from "./fight.js";
 import { stashes } from "./gear.js";
 import { fightsOnTable } from "./news.js";
 import { isLiving, party } from "./party.js";
@@ -76,16 +77,15 @@ const firstSteps = (session) =>
   );
 
 export function ownPage(session) {
-  const own = fightsOnTable(session).filter((fight) => fight.combatants.some(({ id }) => session.mine.includes(id)));
+  const own = fightsOnTable(session).filter((fight) => isInIt(session, fight));
   const mine = session.mine.map((who) => session.sheet(who));
   const sheets = mine.sort((one, other) => isLiving(other) - isLiving(one)).map((sheet) => sheetCard(session, sheet));
   const submit = submitButton(session, "primary");
-  const fights = (open) =>
-    own.filter(({ status }) => (status === "open") === open).map((fight) => fightCard(session, fight));
+  const [open, over] = [true, false].map((wanted) => own.filter(({ status }) => (status === "open") === wanted));
   return h(
     "div.column.narrow",
     askedOfMe(session),
-    fights(true),
+    open.map((fight) => moveCard(session, fight)),
     reminderToSave(session),
     sheets.length
       ? sheets
@@ -95,8 +95,10 @@ export function ownPage(session) {
           null,
           empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table."), submit),
         ),
+    stashes(session),
+    open.map((fight) => sidesCard(session, fight)),
     submissions(session),
-    fights(false),
+    over.map((fight) => fightCard(session, fight)),
     witnesses(session),
     rolls(session),
     h(

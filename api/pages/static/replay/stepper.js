@@ -21,6 +21,7 @@ export class Stepper {
   #index = 0;
   #playing = null;
   #arrived = false;
+  #opened = false;
 
   constructor(session) {
     this.session = session;
@@ -151,7 +152,9 @@ export class Stepper {
     if (this.settled !== line)
       line.parentNode.scrollTop = line.offsetTop - (line.parentNode.clientHeight - line.clientHeight) / 2;
     this.settled = line;
-    if (this.#arrived) document.querySelector(".stage").scrollIntoView({ block: "start" });
-    this.#arrived = false;
+    // A link to an event still opens at the reader's own move, if they have one.
+    if (this.#arrived && (this.#opened || !document.querySelector(".prompt.mine")))
+      document.querySelector(".stage").scrollIntoView({ block: "start" });
+    [this.#arrived, this.#opened] = [false, true];
   }
 }
