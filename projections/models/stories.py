@@ -40,8 +40,8 @@ class Story:
     ) -> None:
         """With the campaign as it was `earlier`, what came after is told without going through a fight's past."""
         self.enemies, self._earlier = enemies, earlier
-        self.latest: Callable[[int], Fight] | None = None
-        """Set for a post: see `Teller.latest`."""
+        self.fight_now: Callable[[int], Fight] | None = None
+        """Set for a post: see `Teller.fight_now`."""
         self.service, self.campaign, self.viewer, self.language = service, campaign, viewer, language
         self.words = self._teller().words
         self._rewound: dict[int, Fight | None] = {}
@@ -124,7 +124,7 @@ class Story:
 
     def _teller(self) -> Teller:
         teller = Teller(self.campaign.book, self.language, self.is_undone, self.enemies)
-        teller.latest = self.latest
+        teller.fight_now = self.fight_now
         return teller
 
     def _caught_up(self, teller: Teller, number: int, through: int) -> Fold:

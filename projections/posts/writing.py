@@ -34,7 +34,7 @@ class Writer:
         self, service: Service, campaign: Campaign, language: str, site: str, enemies: Enemies = "numbers"
     ) -> None:
         self.story = Story(service, campaign, Viewer(campaign.state), language, enemies)
-        self._latest = self.story.latest = cache(partial(service.campaigns.fight, campaign))
+        self._fight_now = self.story.fight_now = cache(partial(service.campaigns.fight, campaign))
         self._service, self._campaign, self._site, self._words = service, campaign, site, self.story.words
 
     def fight(self, fight: Fight, round: int | None = None) -> Iterator[Line]:
@@ -113,7 +113,7 @@ class Writer:
             yield self._combatant(one, scene, gauged=False)
         if more := len(enemies[MAX_ENEMIES_SHOWN:]):
             yield self._line("item", count("{n} more enemy is standing.", "{n} more enemies are standing.", more))
-        held = scene.narration.held(scene, partial(self._latest, fight.number)) if scene.narration.held else 0
+        held = scene.narration.held(scene, partial(self._fight_now, fight.number)) if scene.narration.held else 0
         if zombies := (rules.crowd(fight.board) or 0) + held:
             yield self._line("item", count("{n} zombie is left.", "{n} zombies are left.", zombies))
 

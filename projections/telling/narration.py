@@ -67,7 +67,7 @@ class Narration:
     """The move that a character in a fight has given ahead, as the API shows it."""
 
     in_a_post: Callable[[Told, Event, "Scene", Callable[[], Fight]], Told] | None = None
-    """How a post tells a step of a fight, if it may hold something back. The last argument gives the fight as it is now."""
+    """How a post tells a step, if it may hold something back. The last argument gives the fight as it is now."""
     held: Callable[["Scene", Callable[[], Fight]], int] | None = None
     """How many of the crowd a post still counts as standing, though the rules have killed them."""
 

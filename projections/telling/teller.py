@@ -39,7 +39,7 @@ class Teller:
         self.words = catalogue(language).words
         self._command: CommandGiven | None = None
         self._n = 0
-        self.latest: Callable[[int], Fight] | None = None
+        self.fight_now: Callable[[int], Fight] | None = None
         """Set for a post. It gives a fight as it is now, by which a game may hold a step back."""
         self._fallen: dict[int | None, list[Die]] = {}
 
@@ -71,8 +71,8 @@ class Teller:
         told = (
             command_given(given, scene) if given else self._narration.sentences.get(type(event), plainly)(event, scene)
         )
-        if fight and self.latest and self._narration.in_a_post:
-            told = self._narration.in_a_post(told, event, scene, partial(self.latest, fight.number))
+        if fight and self.fight_now and self._narration.in_a_post:
+            told = self._narration.in_a_post(told, event, scene, partial(self.fight_now, fight.number))
         clause = (vars(event).get("clause") if told.clause is None else told.clause) or None
         mark = told.mark or self._narration.marks.get(clause or "")
         who = told.who or vars(event).get("who")
