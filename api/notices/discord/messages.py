@@ -22,6 +22,7 @@ AWAY = 90
 _TIMERS = {"bitten", "bite_checked", "infection_ruled", "infection_treated", "secrets_revealed", "clock_advanced"}
 _BETWEEN_FIGHTS = {"character_died", "character_returned", "infection_ruled", "infection_treated", "secrets_revealed"}
 _BETWEEN_FIGHTS |= {"gear_moved", "ammunition_chosen", "went_hungry", "group_formed", "group_changed", "groups_met"}
+_BETWEEN_FIGHTS |= {"lure_fired"}
 _ROLLS = {"roll_made", "roll_judged", "roll_asked", "ask_closed", "secret_roll_made", "roll_revealed"}
 """Posted from version 2 of the rules on."""
 _MEDIUM = MEDIA["markdown"]
