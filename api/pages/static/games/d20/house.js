@@ -60,6 +60,6 @@ export const houseTerms = () =>
 export function houseFields(now) {
   const field = ([name, [label, hint]]) =>
     (typeof now[name] === "boolean" ? tick : whole)(`settings.${name}`, label, { value: now[name], hint });
-  const topic = ([title, named]) => h("fieldset.whole-row", h("legend.label", h("b", title)), row(Object.entries(named).map(field)));
+  const topic = ([title, named]) => h("fieldset.whole-row", h("legend", h("h3", title)), row(Object.entries(named).map(field)));
   return "bite_below" in now && fold("house", t("House numbers"), topics().map(topic));
 }

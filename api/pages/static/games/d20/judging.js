@@ -1,7 +1,7 @@
 // What a moderator decides about leaving a d20 fight: judging a flight (D22), and withdrawing someone (D23).
 
 import { ask } from "../../kit/dialog.js";
-import { choice, reason, row, whole } from "../../kit/fields.js";
+import { choice, reason, whole } from "../../kit/fields.js";
 import { t } from "../../kit/language.js";
 import { badge, button } from "../../kit/parts.js";
 import { fighterName } from "./words.js";
@@ -22,14 +22,12 @@ export function judgingTools(session, fight, write) {
   );
   const judgement = () => [
     choice("who", t("Who"), [["", t("The whole party")], ...options(runners)]),
-    row(
-      choice("flight", t("Flight"), [
-        ["allowed", t("Allowed, whatever D12 says")],
-        ["forbidden", t("Forbidden")],
-        ["by_the_rules", t("By the rules")],
-      ]),
-      whole("cost", t("Cost in endurance"), { placeholder: t("as usual") }),
-    ),
+    choice("flight", t("Flight"), [
+      ["allowed", t("Allowed, whatever D12 says")],
+      ["forbidden", t("Forbidden")],
+      ["by_the_rules", t("By the rules")],
+    ]),
+    whole("cost", t("Cost in endurance"), { placeholder: t("as usual") }),
     reason(),
   ];
   const spared = party.filter((one) => party.some((other) => other !== one && other.status === "able"));
