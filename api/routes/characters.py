@@ -13,6 +13,7 @@ from api.http.responses import page, reply
 from api.http.routing import MAX_PAGE, Count, Handler, PageSize, Routes
 from projections.models.sheets import key_of
 from projections.models.views import show_infections, show_sheet
+from projections.telling.orders import read_back
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
@@ -67,6 +68,19 @@ class HistoryEntry(reply_schemas.Reply):
     secret = reply_schemas.flag("Only the moderators and this character's player see it.")
 
 
+class MoveAhead(reply_schemas.Reply):
+    move = reply_schemas.anything("As `plan` took it.")
+    fallback = reply_schemas.anything(allow_none=True)
+    text = reply_schemas.text("Both, in the character's own words.")
+
+
+class StandingOrders(reply_schemas.Reply):
+    character = reply_schemas.text()
+    orders = reply_schemas.anything("The fields of their sheet that are standing orders.")
+    text = reply_schemas.text("The same in the character's own words, in the language of `lang`.")
+    ahead = reply_schemas.one(MoveAhead, "The move that they have given ahead, if any.", allow_none=True)
+
+
 def _cached(handler: Callable[..., Json]) -> Handler:
     """For a reply that changes only when the campaign's size does."""
 
@@ -117,6 +131,13 @@ def get_character(call: Call, character: str) -> Json:
     state = _state(call, call.query(AsOf).at)
     _insist_on(character, state)
     return _sheets(call, state, [character])[0]
+
+
+@routes.get("characters/{character}/orders", gives=StandingOrders)
+def get_orders(call: Call, character: str) -> Json:
+    """Their standing orders and their move given ahead, as fields and as sentences."""
+    _insist_on(character, call.campaign.state)
+    return read_back(call.campaign.book, call.campaign.state, character)
 
 
 @routes.get("characters/{character}/history", query=Ordered, gives=reply_schemas.page_of(HistoryEntry))

@@ -22,6 +22,7 @@ class Limit(Enum):
     SET_UP = "Limit: who is sent against what"
     SEALS = "The verdict: how many others were sealed, and who chose the party"
     DROPPED = "Limit: a dropped command"
+    STALLING = "Limit: stalling"
     ONE_PERSON = "Limit: two members are one person"
     UNSIGNED = "The verdict: the host could have made her moves"
     OTHER_WORDS = "The verdict: her words are not those that her player posted"

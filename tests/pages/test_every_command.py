@@ -169,6 +169,9 @@ def in_a_fight(rules, moderator, player):
         moderator.give("fights/1/enemy_ruling", enemy="e3", set={"distance": 9}, **WHY)
         player.give("fights/1/improvise", who="c2", text="A shove.")
         moderator.give("fights/1/improvise", who="c4", text="A shout.")
+        for person, who in ((player, "c2"), (moderator, "c4")):
+            person.give("fights/1/plan", who=who, move={"action": "protect"})
+            person.give("fights/1/plan", who=who)
     player.devices[0].slow_down(300)
     tap_every_move(rules, moderator, player)
     player.devices[0].slow_down(60)
@@ -193,6 +196,12 @@ def with_other_dice(rules, moderator, player):
         while fight["waiting"]["for"] not in ("faces", "cut", "witness"):
             fight = api.post(f"{path}/advance")
         return path
+
+    moderator.give("settings", settings={"runs_by_itself": True})
+    path = f"fights/{api.post('fights', {'party': ['c1'], **FOES[rules]})['number']}"
+    moderator.give(f"{path}/hold")
+    api.post(f"{path}/end", WHY)
+    api.post("settings", {"settings": {"runs_by_itself": False}})
 
     path = start("table")
     moderator.give(f"{path}/faces", faces=[1])

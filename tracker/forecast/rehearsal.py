@@ -27,6 +27,7 @@ class Situation:
     bite_die: int
     names: dict[str, str]
     outcome: Outcome | None = None
+    secret_bites: bool = False
 
     @classmethod
     def of(cls, book: Rulebook, library: Library, fight: Fight) -> "Situation":
@@ -37,6 +38,7 @@ class Situation:
             bite_die=fight.settings.bite_die,
             names={one.id: fight.names[one.id] for one in book.rules.combatants(fight.board) if one.id in fight.names},
             outcome=fight.outcome,
+            secret_bites=fight.settings.secret_bites,
         )
 
 
@@ -53,7 +55,7 @@ class Rehearsal(Play[Any]):
         self.down: set[str] = set()
         self.bitten: set[str] = set()
         self.dead: set[str] = set()
-        self.rolled = False
+        self.rolled, self._secret_bites = False, situation.secret_bites
         self._rules, self._bite_die, self._allowed = situation.book.rules, situation.bite_die, allowed
         # Of a generator's methods, only `random` is promised to stay the same in every version of Python.
         self._random = Random(seed).random
@@ -92,7 +94,7 @@ class Rehearsal(Play[Any]):
         if change := getattr(event, "change", None):
             change(self.board)
         elif type(event) is Bitten:
-            self.bitten.add(event.who)
+            self._bite(event.who)
         self._toil()
 
     def roll(self, label: str, sides: int, purpose: str, who: str | None = None) -> int:
@@ -102,7 +104,12 @@ class Rehearsal(Play[Any]):
     def check_bite(self, label: str, who: str, *, hours: int, left: int, clause: str, check: str = "") -> None:
         sides = self._bite_die
         if sides == 1 or (sides and self.roll(label, sides, "bite") == 1):
-            self.bitten.add(who)
+            self._bite(who)
+
+    def _bite(self, who: str) -> None:
+        self.bitten.add(who)
+        if not self._secret_bites:
+            self.board.take_note(who, "bite")
 
     def kill(self, who: str, cause: str, clause: str) -> None:
         self.emit(CharacterDied(who=who, cause=cause, clause=clause))

@@ -54,7 +54,7 @@ def proposed(book: Rulebook, campaign: CampaignState, start: Command) -> Situati
     # With real dice and no faces, the fight stops at its first die and asks for no other input.
     started = book.execute_in_place(scratch, Order(command=start, by="m1", at=0), cast(Inputs, _Scratch()))
     assert started.fight
-    return Situation.of(book, campaign.library, started.fight)
+    return changed(Situation.of(book, campaign.library, started.fight), secret_bites=campaign.settings.secret_bites)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -47,6 +47,10 @@ class Sheet(ABC):
         """False if their standing orders settle whether they help another, so that a choice to help is flagged."""
         return True
 
+    def leaves_out(self, others: list[str]) -> list[str]:
+        """Those of these whom their standing orders would treat worse than the rest, or leave behind. It is flagged."""
+        return []
+
     def amended(self, changes: dict[str, Any]) -> Self:
         """The sheet after a ruling has set these fields."""
         return changed(self, **changes)
@@ -84,10 +88,6 @@ class Board(Generic[S]):
 
     def take_note(self, who: str, news: News) -> None:
         """From version 2 on, the campaign's events call it as they are applied. It never learns a secret."""
-
-    def left_out_by(self, who: str) -> list[str]:
-        """The allies whom this character's standing orders would leave in danger, for the audit's flags."""
-        return []
 
 
 B = TypeVar("B", bound=Board[Any])

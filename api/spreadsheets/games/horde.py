@@ -20,6 +20,7 @@ _FIELDS = {
 }
 _VALUES = {
     "ask": Words("ask", "fragen, nachfragen", "demander"),
+    "ask_first": Words("ask first, ask_first", "zuerst fragen", "demander d’abord"),
     "auto": Words("auto, automatic, always", "automatisch, immer", "automatique, toujours"),
     "never": Words("never", "nie, niemals", "jamais"),
 }

@@ -6,10 +6,12 @@ Joinings record its counts, so a change to what it counts is a change to the rul
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tracker.rules.board import Sheet
 from tracker.rules.campaign import slights
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.given import BY_HAND, Book, Given, by_hand
 from tracker.rules.events import Record
+from tracker.rules.roster import in_order
 from tracker.rules.shapes import changed
 from tracker.rules.slates import BLANK, FightNotes, FlagNotes, Kind, Slate, Tally
 from tracker.rules.state import CampaignState
@@ -129,6 +131,16 @@ class Flags:
             self._note_fight(number, came=came)
             for fighter in joined["sheets"]:
                 self._show(fighter.id, number)
+            self._partial_orders(given, {fighter.id: fighter.sheet for fighter in joined["sheets"]})
+
+    def _partial_orders(self, given: Given, newcomers: dict[str, Sheet]) -> None:
+        """The moderator's own characters can bring orders along that pick among the players, or desert them."""
+        fight = given.campaign.fights.get(given.fight or 0)
+        sheets = (fight.board.sheets if fight else {}) | newcomers
+        players = self._others_players(given, in_order(sheets))
+        theirs = [who for who in in_order(sheets) if who not in players]
+        left_out = [one for who in theirs for one in sheets[who].leaves_out(players) if newcomers.keys() & {who, one}]
+        self._raise("steered", left_out, Cause(given), given.fight)
 
     def _fight_ends(self, given: Given, number: int) -> None:
         """A player who has moved in a fight that was played out has seen what their character brought to it."""
@@ -250,7 +262,11 @@ class Flags:
         elif given.of.benefit == "escape":
             fight = campaign.fights.get(given.fight)
             slighted = [one for one in fight.board.sheets if fight.board.status(one) == "able"] if fight else []
-        elif not is_action or (helped and not campaign.sheet(who).helps_when_asked):
+        elif (
+            not is_action
+            or any(one.partial for one in conduct)
+            or (helped and not campaign.sheet(who).helps_when_asked)
+        ):
             # New orders, or a rescue against them, would get round `_favours`.
             slighted = [one for one in self.at_hand(given) if one not in helped]
         else:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from tracker.language.phrases import fields, said, say
-from tracker.rules.board import Board, Settings
+from tracker.rules.campaign.running import PacedBoard, PacedSettings, Stop
 from tracker.rules.d20.bestiary import MAX_ENEMIES
 from tracker.rules.d20.gear import FISTS, MAX_TARGETS, Endurance, Life, Modifier, Slug, Weapon
+from tracker.rules.d20.intents import Ahead
+from tracker.rules.d20.intents import Id as Id
 from tracker.rules.d20.library import Additions
 from tracker.rules.d20.sheets import Block, Distance, Enemy
 from tracker.rules.refusal import Malformed
@@ -18,7 +20,6 @@ Occasion = Annotated[Literal["action", "by_itself", "counter", "parting", "sweep
 Stage = Literal["to_hit", "reaction", "asked", "dodge", "counter", "damage", "bite"]
 Departure = Literal["leave", "hide"]
 Leave = Literal["by_the_rules", "allowed", "forbidden"]
-Id = Annotated[str, Matches("[ce][1-9][0-9]{0,5}", said("a combatant's id, such as c1 or e1"))]
 EnemyId = Annotated[str, Matches("e[1-9][0-9]{0,5}", said("an enemy's id, such as e1"))]
 Tally = Annotated[int, Between(0, 10_000_000)]
 
@@ -32,7 +33,7 @@ def other(side: Side) -> Side:
 
 
 @dataclass(frozen=True, kw_only=True)
-class D20Settings(Settings):
+class D20Settings(PacedSettings):
     difficulty: Literal["normal", "easy"] = "normal"
     detail: Literal["precise", "simple"] = "precise"
     reach: Annotated[int, Between(0, MAX_ENEMIES)] = 2
@@ -150,7 +151,7 @@ class Attempt:
 
 
 @dataclass(kw_only=True)
-class Field(Board[Block]):
+class Field(PacedBoard[Block]):
     settings: D20Settings
     place: Place = field(default_factory=Place)
     frozen: Additions = field(default_factory=Additions)
@@ -162,6 +163,9 @@ class Field(Board[Block]):
     """D23: those who have fled, as they left. They are in neither `party` nor `sheets`."""
     smoke: dict[Side, Tally] = field(default_factory=lambda: {"party": 0, "enemies": 0})
     lure: CharacterId | None = None
+    ahead: Annotated[dict[CharacterId, Ahead], Length(0, MAX_FIGHTERS), Since(2)] = field(default_factory=dict)
+    called_in: Annotated[Tally, Since(2)] = 0
+    """P4: the last turn in which missing players were left to their orders."""
 
     # The turn under way.
     turn: Tally = 0
@@ -192,7 +196,15 @@ class Field(Board[Block]):
             self.enemy_sheets[who] = sheet
             self.able_enemies += self.is_able(who)
         else:
+            if self.sheets[who].life and not sheet.life:
+                self.interrupt("fall")
             self.sheets[who] = sheet
+
+    def interrupt(self, cause: Stop) -> None:
+        """P6: a turn that the moderator has advanced is played to its end."""
+        super().interrupt(cause)
+        if self.run.in_a_row:
+            self.advancing = False
 
     @property
     def fists(self) -> Weapon:

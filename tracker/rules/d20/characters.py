@@ -1,10 +1,13 @@
 """Entering a character, and their standing order."""
 
 from dataclasses import dataclass, field
+from typing import Annotated
 
 from tracker.rules.campaign import characters
 from tracker.rules.d20.gear import Endurance, Life
+from tracker.rules.d20.intents import IfAway
 from tracker.rules.d20.sheets import Block, Items, MaxEndurance, MaxLife, Skill, StandingOrder, Weapons
+from tracker.rules.values import Since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +46,7 @@ class GiveOrders(characters.GiveOrders):
     """Say how a character reacts to a hit: dodge, counter, take, or ask each time."""
 
     reaction: StandingOrder | None = None
+    if_away: Annotated[IfAway | None, Since(2)] = None
 
 
 COMMANDS = (AddCharacter, GiveOrders)

@@ -16,6 +16,7 @@ from tracker.rules.d20.board import EnemyId, Field, Place, Side
 from tracker.rules.d20.flight_events import Escaped
 from tracker.rules.d20.gear import FISTS
 from tracker.rules.d20.library import Additions, additions
+from tracker.rules.d20.order_events import OrdersCalled
 from tracker.rules.d20.sheet_events import EnemyChanged, pool_changes
 from tracker.rules.d20.sheets import Enemy
 from tracker.rules.d20.turn_events import EnemyRuled, PlaceSet, TurnAdvanced
@@ -71,7 +72,7 @@ class Reinforce(fights.Reinforce[Field]):
 
 @dataclass(frozen=True, kw_only=True)
 class Advance(Action[Field]):
-    """Finish this turn: characters who have not acted do nothing, and enemies act by themselves."""
+    """Finish this turn: characters who have not acted follow their orders or do nothing, and enemies act by themselves."""
 
     command = "advance"
 
@@ -83,7 +84,12 @@ class Advance(Action[Field]):
 
     def perform(self, play: Play[Field]) -> None:
         board = play.board
-        play.emit(TurnAdvanced(side=board.side, skipped=tuple(board.yet_to_act()) if board.side == "party" else ()))
+        missing = tuple(board.yet_to_act()) if board.side == "party" else ()
+        ordered = tuple(who for who in missing if (orders := board.sheets[who].if_away) and orders.does_something)
+        if ordered:
+            play.emit(OrdersCalled(ids=ordered))
+        if ordered != missing or not ordered:
+            play.emit(TurnAdvanced(side=board.side, skipped=tuple(who for who in missing if who not in ordered)))
 
 
 def players_to_act(board: Field) -> bool:

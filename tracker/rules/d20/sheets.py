@@ -7,10 +7,11 @@ from tracker.language.phrases import fields, say
 from tracker.rules.board import Pool, Sheet
 from tracker.rules.carrying import Carrier
 from tracker.rules.d20.gear import Endurance, Life, Slug
+from tracker.rules.d20.intents import IfAway
 from tracker.rules.refusal import Malformed
 from tracker.rules.shapes import changed
 from tracker.rules.things import ByThing
-from tracker.rules.values import Between, Internal, Length, Name
+from tracker.rules.values import Between, Internal, Length, Name, Since
 
 Reaction = Literal["dodge", "counter", "take"]
 StandingOrder = Literal["dodge", "counter", "take", "ask"]
@@ -37,7 +38,7 @@ EnemyItems = Annotated[dict[Slug, Count], Length(0, 10)]
 
 @dataclass(frozen=True, kw_only=True)
 class Block(Sheet, Carrier):
-    ORDERS = ("reaction",)
+    ORDERS = ("reaction", "if_away")
 
     max_life: MaxLife = 100
     life: Life
@@ -49,6 +50,7 @@ class Block(Sheet, Carrier):
     weapons: Weapons = ()
     items: Items = field(default_factory=dict)
     reaction: StandingOrder = "dodge"
+    if_away: Annotated[IfAway | None, Since(2)] = None
 
     def validate(self) -> None:
         if self.life > self.max_life:
@@ -63,6 +65,9 @@ class Block(Sheet, Carrier):
     @property
     def pool(self) -> Pool:
         return Pool("life", self.life, self.max_life)
+
+    def leaves_out(self, others: list[str]) -> list[str]:
+        return others if self.if_away and self.if_away.flee_under else []
 
     def amended(self, changes: dict[str, Any]) -> Self:
         """Lowering a maximum takes the current value down with it, unless the ruling sets that too."""
@@ -103,6 +108,7 @@ class Enemy(Block):
     npc: Annotated[bool, Internal] = True
     weapons: EnemyWeapons = ()
     items: EnemyItems = field(default_factory=dict)
+    if_away: Annotated[IfAway | None, Since(2), Internal] = None
     intelligent: bool = False
     agile: bool = False
     bites: bool = False

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tracker.rules.campaign.running import FRESH_RUN
 from tracker.rules.d20.board import Attempt, Field, Place, Side, Stance, side_of
 from tracker.rules.d20.library import Additions, additions
 from tracker.rules.d20.odds import SIDES, faces_at_or_under
@@ -104,6 +105,8 @@ class TurnAdvanced(BoardEvent[Field]):
 
     def change(self, board: Field) -> None:
         board.advancing = self.side == "enemies"
+        if board.advancing:
+            board.run = FRESH_RUN
         for who in self.skipped:
             board.spend_action(who)
 

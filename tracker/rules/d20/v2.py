@@ -2,14 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
-from tracker.language.phrases import Value, named, say
+from tracker.language.phrases import Value, in_english, named, say, then
 from tracker.rules.board import Library
-from tracker.rules.campaign import unveiling
+from tracker.rules.campaign import running, unveiling
 from tracker.rules.campaign.context import Context
 from tracker.rules.carrying import Known
-from tracker.rules.d20 import actions, between_fights, judging, leaving, luring, reloading, stocking
+from tracker.rules.d20 import (
+    actions,
+    between_fights,
+    judging,
+    leaving,
+    luring,
+    order_events,
+    orders,
+    reloading,
+    stocking,
+)
 from tracker.rules.d20.bestiary import BESTIARY, Kind
 from tracker.rules.d20.blow_events import SweepStopped
 from tracker.rules.d20.board import Field
@@ -18,6 +28,7 @@ from tracker.rules.d20.library import MAX_ENTRIES, Additions, additions
 from tracker.rules.d20.rules import D20
 from tracker.rules.d20.sheets import Block
 from tracker.rules.d20.stocking import Entry
+from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.things import Thing, folded
 from tracker.rules.values import Length
@@ -143,8 +154,29 @@ class D20V2(D20):
         *reloading.COMMANDS,
         *judging.COMMANDS,
         *luring.COMMANDS,
+        *orders.COMMANDS,
+        *running.COMMANDS,
     )
-    events = (*D20.events, *reloading.EVENTS, *judging.EVENTS, *leaving.EVENTS, *luring.EVENTS, SweepStopped)
+    events = (
+        *D20.events,
+        *reloading.EVENTS,
+        *order_events.EVENTS,
+        *running.EVENTS,
+        *judging.EVENTS,
+        *leaving.EVENTS,
+        *luring.EVENTS,
+        SweepStopped,
+    )
+
+    tactics = in_english(
+        then(D20.tactics, say("Moves given ahead are made, and orders that hold at once are followed."))
+    )
+
+    def step(self, play: Play[Field]) -> bool:
+        return super().step(play) or orders.step(play, self.commands)
+
+    def describe(self, board: Field) -> dict[str, Any]:
+        return super().describe(board) | running.shown(board) | orders.shown(board)
 
     def admit(self, sheet: Block, library: Library) -> None:
         additions(library).admit(sheet, any_item=True)

@@ -8,6 +8,8 @@ from tracker.rules.campaign.context import Context
 from tracker.rules.commands import Action
 from tracker.rules.horde.board import Chance, HordeBoard
 from tracker.rules.horde.chance_events import RescueDeclared, RescueDeclined, RescuePassed
+from tracker.rules.horde.chances import best_guard
+from tracker.rules.horde.orders import RescueLeftToOrders, steps_in
 from tracker.rules.horde.round_events import RoundResumed, RoundStarted
 from tracker.rules.play import Play
 from tracker.rules.refusal import NotNow, has_status
@@ -99,7 +101,7 @@ class Decline(Answer):
 
 @dataclass(frozen=True, kw_only=True)
 class Pass(Action[HordeBoard]):
-    """Decline this rescue for all who have not answered."""
+    """Decline this rescue for all who have not answered. From version 2 on, their orders may still step in."""
 
     command = "pass"
     choice = "pass"
@@ -108,8 +110,13 @@ class Pass(Action[HordeBoard]):
         window(board)
 
     def perform(self, play: Play[HordeBoard]) -> None:
-        chance = window(play.board)
-        play.emit(RescuePassed(asked=tuple(play.board.undecided(chance)), target=chance.target))
+        board, chance = play.board, window(play.board)
+        asked, target = tuple(board.undecided(chance)), chance.target
+        if play.version > 1 and (ready := [who for who in asked if steps_in(board, who, target)]):
+            play.emit(RescueLeftToOrders(asked=asked, target=target))
+            play.emit(RescueDeclared(who=best_guard(board, ready), target=target, auto=True))
+        else:
+            play.emit(RescuePassed(asked=asked, target=target))
 
 
 COMMANDS = (Advance, Rescue, Decline, Pass)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from tracker.rules.board import Board, Settings
+from tracker.rules.board import News
+from tracker.rules.campaign.running import PacedBoard, PacedSettings
 from tracker.rules.horde.library import Gear, Shelf
-from tracker.rules.horde.sheet import MAX_STAT, FullStamina, HordeSheet, Stat
+from tracker.rules.horde.sheet import MAX_STAT, Friends, FullStamina, HordeSheet, Stat
 from tracker.rules.things import folded
 from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Name, Since, Story
 
@@ -24,7 +25,7 @@ Stage = Annotated[
 
 
 @dataclass(frozen=True, kw_only=True)
-class HordeSettings(Settings):
+class HordeSettings(PacedSettings):
     die: Annotated[int, Between(2, 100)] = 10
     infection_base_hours: Annotated[int, Between(1, 100_000)] = 6
     infection_hours_per_stamina: Annotated[int, Between(0, 1_000)] = 2
@@ -109,7 +110,7 @@ class Tale:
 
 
 @dataclass(kw_only=True)
-class HordeBoard(Board[HordeSheet]):
+class HordeBoard(PacedBoard[HordeSheet]):
     settings: HordeSettings
     foes: Literal["opponents", "zombies"] = "zombies"
     party: Ids = field(default_factory=list)
@@ -132,6 +133,11 @@ class HordeBoard(Board[HordeSheet]):
     """This round has had a kill or a chance."""
     standoff: bool = False
     """The round before had neither."""
+    rescues: Annotated[dict[CharacterId, Count], Since(2)] = field(default_factory=dict)
+    """P1: those tried in this round, by those whose orders limit them."""
+    asked_once: Annotated[Friends, Since(2)] = ()
+    """Those on `ask_first` who have been asked in this round."""
+    openly_bitten: Annotated[Friends, Since(2)] = ()
 
     tellers: dict[CharacterId, People] = field(default_factory=dict)
     """The side of everyone who has taken part, withdrawn or not."""
@@ -204,6 +210,12 @@ class HordeBoard(Board[HordeSheet]):
     def undecided(self, chance: Chance) -> list[str]:
         """Those whom the fight waits for. A ruling may have felled some since they were asked."""
         return [who for who in chance.asked if self.sheets[who].able]
+
+    def take_note(self, who: str, news: News) -> None:
+        super().take_note(who, news)
+        if news in ("bite", "infected", "cured"):
+            others = tuple(one for one in self.openly_bitten if one != who)
+            self.openly_bitten = others if news == "cured" else (*others, who)
 
     def place(self, number: int | None = None) -> str:
         """Where a chance stands in the fight, by default the present one: the stem of its dice's labels."""

@@ -121,6 +121,7 @@ class RescueAsked(ChanceEvent):
 
     def move(self, board: HordeBoard, chance: Chance) -> None:
         chance.stage, chance.asked = "asked", list(self.asked)
+        board.asked_once += tuple(who for who in self.asked if board.sheets[who].rescue == "ask_first")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,6 +137,8 @@ class RescueDeclared(ChanceEvent):
 
     def move(self, board: HordeBoard, chance: Chance) -> None:
         chance.stage, chance.rescuer, chance.asked = "rescue", self.who, []
+        if board.sheets[self.who].rescue_per_round:
+            board.rescues[self.who] = board.rescues.get(self.who, 0) + 1
         if board.settings.rescue_by == "moderator":
             chance.stage, chance.attempt = "verdict", self.text
 

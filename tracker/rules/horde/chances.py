@@ -14,6 +14,7 @@ from tracker.rules.horde.chance_events import (
     RescueDeclared,
     Worn,
 )
+from tracker.rules.horde.orders import is_asked, steps_in
 from tracker.rules.horde.sheet import HordeSheet
 from tracker.rules.horde.sheet_events import StaminaChanged
 from tracker.rules.play import Play
@@ -109,13 +110,10 @@ def defend(play: Play[HordeBoard], chance: Chance) -> None:
 
 def open_window(play: Play[HordeBoard], chance: Chance) -> None:
     """Who rescues: the best guard among those on `auto`; otherwise those on `ask` decide; otherwise the hit lands."""
-    sheets = play.board.sheets
-    allies = [(who, sheets[who]) for who in play.board.rescuers(chance)]
-    if ready := [
-        who for who, ally in allies if ally.rescue == "auto" and play.board.guard(who) >= ally.rescue_min_guard
-    ]:
+    allies = play.board.rescuers(chance)
+    if ready := [who for who in allies if steps_in(play.board, who, chance.target)]:
         play.emit(RescueDeclared(who=best_guard(play.board, ready), target=chance.target, auto=True))
-    elif asked := tuple(who for who, ally in allies if ally.rescue == "ask"):
+    elif asked := tuple(who for who in allies if is_asked(play.board, who, chance.target)):
         play.emit(RescueAsked(target=chance.target, asked=asked))
     else:
         land_hit(play, chance)

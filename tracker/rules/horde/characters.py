@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from tracker.rules.campaign import characters
+from tracker.rules.campaign.context import Context
 from tracker.rules.carrying import Things
-from tracker.rules.horde.sheet import FullStamina, Guard, HordeSheet, RescueOrder, Stamina, Stat
+from tracker.rules.horde.sheet import Friends, FullStamina, Guard, HordeSheet, OnceBitten, RescueOrder, Stamina, Stat
 from tracker.rules.values import Since
 
 
@@ -46,11 +47,24 @@ class AddCharacter(characters.AddCharacter):
 
 @dataclass(frozen=True, kw_only=True)
 class GiveOrders(characters.GiveOrders):
-    """Say whether a character rescues: `ask` each time, `never`, or `auto` with a guard of `rescue_min_guard`."""
+    """Say whether a character rescues: `ask` each time, `never`, or `auto` with a guard of `rescue_min_guard`.
+
+    From version 2 on, `ask_first` asks once a round and is `auto` after that. An empty `rescue_whom` means anyone,
+    and a `rescue_per_round` of 0 no limit. `rescue_bitten` holds once everyone knows of their bite.
+    """
 
     rescue: RescueOrder | None = None
     rescue_min_guard: Guard | None = None
+    rescue_whom: Annotated[Friends | None, Since(2)] = None
+    rescue_per_round: Annotated[Stat | None, Since(2)] = None
+    rescue_bitten: Annotated[OnceBitten | None, Since(2)] = None
     saves_ammunition: Annotated[bool | None, Since(2)] = None
+
+    def decide(self, context: Context) -> None:
+        # A fight's proof knows only those who took part, so there an id is taken as it is.
+        for who in () if context.fight else self.rescue_whom or ():
+            context.character(who, "rescue_whom")
+        super().decide(context)
 
 
 COMMANDS = (AddCharacter, GiveOrders)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from tracker.rules.campaign.running import FRESH_RUN
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.board import HordeBoard, Phase, Side
 from tracker.rules.shapes import changed
@@ -16,7 +17,7 @@ class RoundStarted(BoardEvent[HordeBoard]):
 
     def change(self, board: HordeBoard) -> None:
         board.round, board.stage, board.eventful = self.round, "order", False
-        board.arms = {}
+        board.arms, board.rescues, board.asked_once, board.run = {}, {}, (), FRESH_RUN
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,9 +6,10 @@ from typing import Any, cast
 
 from tracker.language.phrases import say
 from tracker.rules.board import Library
+from tracker.rules.campaign import running
 from tracker.rules.campaign.context import Context
 from tracker.rules.carrying import Known
-from tracker.rules.horde import arming, judging, recovery, stocking, treating
+from tracker.rules.horde import actions, arming, judging, orders, recovery, stocking, treating
 from tracker.rules.horde.board import HordeBoard, HordeSettings
 from tracker.rules.horde.library import armoury
 from tracker.rules.horde.rules import HordeRules
@@ -28,8 +29,28 @@ class Rest(recovery.Rest):
 
 class HordeRulesV2(HordeRules):
     version = 2
-    commands = (*HordeRules.commands, Rest, *judging.COMMANDS, stocking.DefineItem, treating.UseItem)
-    events = (*HordeRules.events, *judging.EVENTS, *arming.EVENTS, stocking.ItemDefined, treating.RemedyUsed)
+    commands = (*HordeRules.commands, Rest, *judging.COMMANDS, stocking.DefineItem, treating.UseItem, *running.COMMANDS)
+    events = (
+        *HordeRules.events,
+        *judging.EVENTS,
+        *arming.EVENTS,
+        stocking.ItemDefined,
+        treating.RemedyUsed,
+        *orders.EVENTS,
+        *running.EVENTS,
+    )
+
+    def step(self, play: Play[HordeBoard]) -> bool:
+        """P5: the moderator starts the first round, so that players can set their orders before it."""
+        if super().step(play):
+            return True
+        board = play.board
+        if runs := board.may_run and board.round > 0 and board.stage == "between":
+            running.run_on(play, actions.Advance())
+        return runs
+
+    def describe(self, board: HordeBoard) -> dict[str, Any]:
+        return super().describe(board) | running.shown(board)
 
     def catalogue(self, library: Library) -> dict[str, Any]:
         return stocking.catalogue(armoury(library))

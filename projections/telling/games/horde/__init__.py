@@ -1,6 +1,6 @@
 """The horde rules, told."""
 
-from projections.telling.games.horde import chances, gear, judging, rounds, sides
+from projections.telling.games.horde import chances, gear, judging, orders, rounds, sides
 from projections.telling.games.horde.terms import NARRATION
 
-__all__ = ["NARRATION", "chances", "gear", "judging", "rounds", "sides"]
+__all__ = ["NARRATION", "chances", "gear", "judging", "orders", "rounds", "sides"]
