@@ -1,13 +1,18 @@
 import http.client
 import json
+import re
 import socket
+import subprocess
+import sys
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
-from api.http.server import HttpServer
+from api.http.server import HttpServer, crowd, running
+from api.http.server.proxies import TrustedProxies
 from tests.support.servers import wait_for
+from tracker.config import ConfigError
 
 
 @contextmanager
@@ -63,13 +68,19 @@ def test_broken_http_gets_a_json_error_too(headers, error):
     assert (status, json.loads(text)["error"]["code"]) == error
 
 
-@pytest.mark.parametrize(("proxy", "seen"), [(None, b"http 127.0.0.1"), ("127.0.0.1", b"https 127.0.0.9")])
+@pytest.mark.parametrize(
+    ("proxy", "seen"),
+    [
+        *((proxy, b"http 127.0.0.1") for proxy in (None, "127.0.0.2", "127.1.0.0/16, ::1")),
+        *((proxy, b"https 127.0.0.9") for proxy in ("127.0.0.1", "*", "localhost", "::1, 127.0.0.0/8")),
+    ],
+)
 def test_only_a_trusted_proxy_is_believed(proxy, seen):
     def caller(environ):
         return [f"{environ['wsgi.url_scheme']} {environ['REMOTE_ADDR']}".encode()]
 
     with serving(caller, trusted_proxy=proxy) as server:
-        headers = {"X-Forwarded-For": "127.0.0.8, 127.0.0.9", "X-Forwarded-Proto": "https"}
+        headers = {"X-Forwarded-For": "127.0.0.8, 127.0.0.9", "X-Forwarded-Proto": "https", "X_Forwarded_For": "x"}
         assert reply(send(server, headers=headers)) == (200, seen)
 
 
@@ -95,18 +106,177 @@ def test_a_request_under_way_is_answered_before_the_server_stops():
         assert reply(connection) == (200, bytes(5_000_000))
 
 
-def test_a_download_that_nobody_reads_gives_its_thread_back():
-    freed = threading.Event()
-
-    def endlessly(environ):
+def endless(freed):
+    def answer(environ):
+        if environ["REQUEST_METHOD"] == "GET":
+            yield b"served"
+            return
         try:
             while True:
                 yield bytes(1 << 20)
         finally:
-            freed.set()
+            freed.release()
 
-    with serving(endlessly) as server:
-        server._server.adj.channel_timeout = 0.3
-        stalled = send(server)
-        assert freed.wait(30)
-        stalled.close()
+    return answer
+
+
+def raw(server, data):
+    client = socket.create_connection(("127.0.0.1", server.port), timeout=30)
+    client.sendall(data)
+    return client
+
+
+def all_of(client):
+    with client, client.makefile("rb") as file:
+        return file.read()
+
+
+GET = b"GET / HTTP/1.1\r\nConnection: close\r\n\r\n"
+
+
+def test_slow_readers_slow_senders_and_idle_connections_hold_no_thread():
+    freed = threading.Semaphore(0)
+    starts = [b"POST / HTTP/1.1\r\n\r\n", b"POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\nhalf", b"GET / HT", b""]
+    with serving(endless(freed)) as server:
+        stalled = [raw(server, start) for start in starts * 5]
+        assert all(reader.recv(1) for reader in stalled[::4])
+        assert b"served" in all_of(raw(server, GET))
+        for client in stalled:
+            client.close()
+        assert all(freed.acquire(timeout=30) for _ in range(5))
+
+
+def test_a_client_that_stalls_is_dropped_in_the_end(monkeypatch):
+    monkeypatch.setattr(crowd, "STALL", 0.2)
+    monkeypatch.setattr(running, "SWEEP", 0.02)
+    freed = threading.Semaphore(0)
+    with serving(endless(freed)) as server, closing(send(server)):
+        assert all_of(raw(server, b"GET / HT")) == b""
+        assert freed.acquire(timeout=30)
+
+
+def test_unread_replies_are_bounded_together(monkeypatch):
+    monkeypatch.setattr(crowd, "MAX_HELD", 30 << 20)
+    with serving(lambda environ: [bytes(25 << 20)]) as server:
+        first = raw(server, GET)
+        assert first.recv(1)
+        second = raw(server, GET)
+        assert len(all_of(second)) > 25 << 20 > len(all_of(first))
+
+
+def test_a_full_server_drops_its_longest_idle_connection_and_with_none_says_that_it_is_full(monkeypatch):
+    monkeypatch.setattr(running, "room_for_connections", lambda: 2)
+    with serving(endless(threading.Semaphore(0))) as server:
+        with raw(server, b"") as idle, closing(send(server)) as first:
+            assert first.sock.recv(1)
+            with closing(send(server)) as second:
+                assert second.sock.recv(1) and idle.recv(1) == b""
+                assert all_of(raw(server, b"")).startswith(b"HTTP/1.1 503")
+
+
+def test_an_instant_path_is_answered_while_every_thread_is_taken():
+    begun, go_on = threading.Semaphore(0), threading.Event()
+
+    def answer(environ):
+        if environ["PATH_INFO"] != "/healthz":
+            begun.release()
+            go_on.wait(60)
+        return [b"alive"]
+
+    with serving(answer, instant=["/healthz"]) as server:
+        busy = [send(server) for _ in range(3)]
+        assert begun.acquire(timeout=30) and begun.acquire(timeout=30)
+        assert b"alive" in all_of(raw(server, GET.replace(b"/ ", b"/healthz ", 1)))
+        assert not begun.acquire(blocking=False)
+        go_on.set()
+        assert [reply(one) for one in busy] == [(200, b"alive")] * 3
+
+
+def test_slow_reads_leave_a_thread_for_writes():
+    begun, go_on = threading.Event(), threading.Event()
+
+    def answer(environ):
+        if environ["REQUEST_METHOD"] == "GET":
+            begun.set()
+            go_on.wait(60)
+        return [b"done"]
+
+    with serving(answer) as server:
+        reads = [raw(server, GET) for _ in range(4)]
+        assert begun.wait(30)
+        assert reply(send(server)) == (200, b"done")
+        go_on.set()
+        assert all(b"done" in all_of(one) for one in reads)
+
+
+def echo(environ):
+    return [f"<{environ['PATH_INFO']} {environ['QUERY_STRING']} {environ['wsgi.input'].read().decode()}>".encode()]
+
+
+def test_requests_as_real_clients_send_them():
+    requests = {
+        b"POST /a%20b?c=%20 HTTP/1.1\r\nContent-Length: 2\r\n\r\nhi": b"</a b c=%20 hi>",
+        b"POST //chunks HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\nh\r\n1\r\no\r\n0\r\nA: b\r\n\r\n": (
+            b"</chunks  ho>"
+        ),
+        b"POST /java HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 2\r\n\r\nh2": b"</java  h2>",
+        b"HEAD /head HTTP/1.1\r\n\r\n": None,
+        b"GET http://127.0.0.1/whole?url HTTP/1.1\r\n\r\n": b"</whole url >",
+        b"GET /old HTTP/1.0\r\n\r\n": b"</old  >",
+    }
+    with serving(echo) as server:
+        together, singly = raw(server, b"".join(requests)), raw(server, b"")
+        together.shutdown(socket.SHUT_WR)
+        for byte in b"".join(requests):
+            singly.sendall(bytes([byte]))
+        for replies in map(all_of, (together, singly)):
+            assert re.findall(rb"<.*>", replies) == list(filter(None, requests.values()))
+            assert replies.count(b"HTTP/1.1 200") == len(requests) and replies.endswith(b"\r\n\r\n</old  >")
+        asking = raw(server, b"POST / HTTP/1.1\r\nExpect: 100-continue\r\nConnection: close\r\nContent-Length: 2\r\n\r\n")
+        assert asking.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        asking.sendall(b"go")
+        assert b"</  go>" in all_of(asking)
+
+
+def test_a_reply_that_fails_is_never_taken_for_whole():
+    def failing(environ):
+        if environ["wsgi.input"].read():
+            yield b"half"
+        raise OSError("The disk has gone.")
+
+    with serving(failing) as server:
+        assert reply(send(server))[0] == 500
+        with pytest.raises(http.client.IncompleteRead):
+            reply(send(server, b"begin"))
+
+
+def test_a_port_in_use_is_an_error():
+    with serving(echo) as server, pytest.raises(OSError, match="in use"):
+        HttpServer(echo, "localhost", server.port, threads=2, max_body=1)
+
+
+@pytest.mark.parametrize("proxy", ["http://localhost", "127.0.0.1:80", "127.0.0.300", "10.0.0.0/33", "nowhere"])
+def test_a_proxy_that_cannot_be_meant_stops_the_start(proxy, monkeypatch):
+    def unknown(*_, **__):
+        raise socket.gaierror("Name or service not known")
+
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    with pytest.raises(ConfigError, match=f"RECKON_TRUSTED_PROXY has .*'{proxy}'"):
+        TrustedProxies(proxy)
+
+
+def test_a_proxys_name_is_followed_to_its_new_address(monkeypatch):
+    addresses = ["127.0.0.5", "127.0.0.6"]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: [(0, 0, 0, "", (addresses.pop(0), 0))])
+    proxies = TrustedProxies("caddy")
+    assert (proxies.trusts("127.0.0.5"), proxies.trusts("127.0.0.6")) == (True, False)
+    proxies.look_up_again()
+    assert (proxies.trusts("127.0.0.5"), proxies.trusts("127.0.0.6")) == (False, True)
+
+
+def test_the_limit_on_open_files_is_raised_as_far_as_is_allowed():
+    code = (
+        "import resource; from api.http.server.sockets import room_for_connections as room;"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000)); print(room(), resource.getrlimit(resource.RLIMIT_NOFILE))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "800 (1000, 1000)\n"

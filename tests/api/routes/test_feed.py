@@ -1,14 +1,16 @@
 import json
+import threading
 from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
 
-from api.http import streams
+from api.http.waiting import ThreadWaiter
 from api.routes import feed
 from tests.support.http import HOST_TOKEN, SECRET, Site
 from tests.support.party import seated
 from tests.support.servers import Reckon, wait_for
+from tracker.store import Store, Unavailable
 
 ROLL = {"dice": "1d6", "reason": "Luck."}
 
@@ -81,7 +83,7 @@ def test_a_stream_is_closed_as_its_reader_loses_access(moderator, how):
     assert json.loads(data.removeprefix("data: "))["error"]["code"] == ("offline" if how == "offline" else "no_token")
 
 
-def test_streams_take_half_of_the_threads_at_most(moderator):
+def test_under_another_server_streams_take_half_of_the_threads_at_most(moderator):
     moderator.send("HEAD", "feed").close()
     first, _ = Stream(moderator), Stream(moderator)
     refusal = moderator.send("GET", "feed")
@@ -92,11 +94,10 @@ def test_streams_take_half_of_the_threads_at_most(moderator):
 
 
 def test_a_quiet_stream_beats_and_at_its_end_says_where_to_resume(moderator, monkeypatch):
-    for module, name, seconds in ((feed, "BEAT", 0), (streams, "POLL", 0.01)):
-        monkeypatch.setattr(module, name, seconds)
+    monkeypatch.setattr(feed, "BEAT", 0.01)
+    monkeypatch.setattr(feed, "LIFETIME", 1)
     stream = Stream(moderator)
     assert [next(stream.blocks) for _ in range(2)] == [": open", ": beat"]
-    monkeypatch.setattr(feed, "LIFETIME", 0)
     assert stream.rest() == [f"id: {moderator.get()['size']}"]
 
 
@@ -107,35 +108,47 @@ def test_without_redis_a_stream_finds_another_servers_events_by_itself(tmp_path,
         assert stream.through(moderator.post("rolls", ROLL)["n"])[-1]["kind"] == "roll_made"
 
 
-def test_redis_carries_news_between_servers_and_again_after_it_was_killed(tmp_path, redis_server):
+def test_redis_carries_news_between_servers_and_again_after_it_was_killed(tmp_path, redis_server, monkeypatch):
+    def unavailable(*_):
+        raise Unavailable("Away.")
+
+    heads = Store.heads
+    monkeypatch.setattr(Store, "heads", unavailable)  # So that only Redis can bring the news.
     with Site(tmp_path, redis_url=redis_server.url) as one, Site(tmp_path, redis_url=redis_server.url) as other:
         one.runtime.start(), other.runtime.start()
         moderator = one.campaign()
-        stream, listener = Stream(moderator.through(other)), other.runtime.streams.join(moderator.id)
+        stream, listener, woken = Stream(moderator.through(other)), ThreadWaiter(), threading.Event()
+        listener.wake = woken.set
+        other.runtime.streams.join(moderator.id, listener)
         for _ in range(2):
             wait_for(lambda: one.runtime.streams.relayed and other.runtime.streams.relayed, "the subscriptions")
-            listener.woken.clear()
+            woken.clear()
             moderator.post("rolls", ROLL)
-            assert listener.woken.wait(30)
+            assert woken.wait(30)
             redis_server.kill()
             wait_for(
                 lambda: not (one.runtime.streams.relayed or other.runtime.streams.relayed), "the loss to be noticed"
             )
-            assert stream.through(moderator.post("rolls", ROLL)["n"])
+            with monkeypatch.context() as polling:
+                polling.setattr(Store, "heads", heads)
+                assert stream.through(moderator.post("rolls", ROLL)["n"])
             redis_server.start()
 
 
-def test_a_real_server_frees_the_place_of_a_reader_who_left_and_ends_streams_as_it_stops(moderator, tmp_path):
-    def follow():
+def test_a_real_server_has_more_streams_than_threads_frees_their_places_and_ends_them_as_it_stops(moderator, tmp_path):
+    def get(path):
         connection = HTTPConnection("127.0.0.1", server.port, timeout=30)
-        connection.request("GET", f"{moderator.base}/feed")
+        connection.request("GET", path, headers={"Connection": "close"})
         return connection.getresponse()
 
     with Reckon(tmp_path, secret=SECRET, host_token=HOST_TOKEN, threads="2") as server:
-        with closing(follow()) as first:
-            size = moderator.post("rolls", ROLL)["n"]
-            assert b"id: %d\n" % size in iter(first.readline, b"")
-            assert follow().status == 503
-        second = wait_for(lambda: (response := follow()).status == 200 and response, "a place")
+        last, *others = (get(f"{moderator.base}/feed") for _ in range(50))
+        size = moderator.post("rolls", ROLL)["n"]
+        for stream in others:
+            with closing(stream):
+                assert b"id: %d\n" % size in iter(stream.readline, b"")
+        wait_for(lambda: b"reckon_feed_streams 1.0" in get("/metrics").read(), "the places to be free")
+        late = get(f"{moderator.base}/feed")
         server.stop()
-        assert second.read().endswith(b"id: %d\n\n" % size)
+        assert b"id: %d\n" % size in last.read()
+        assert late.read().endswith(b"id: %d\n\n" % size)
