@@ -3,6 +3,7 @@
 import gc
 import logging
 import signal
+import sys
 from collections.abc import Callable
 from contextlib import closing
 
@@ -28,15 +29,24 @@ def serve(config: Config, host: str, port: int, ready: Callable[[str], None] | N
     with closing(runtime_of(app)) as runtime:
         try:
             server = HttpServer(
-                app, host, port, threads=config.threads, max_body=MAX_BODY, trusted_proxy=config.trusted_proxy
+                app,
+                host,
+                port,
+                threads=config.threads,
+                max_body=MAX_BODY,
+                trusted_proxy=config.trusted_proxy,
+                at_once=8 if config.database_url else 2,  # A thread that waits for PostgreSQL leaves room for others.
+                instant=["/healthz"],
             )
         except (OSError, ValueError) as error:
             raise ConfigError(f"Cannot listen on {host}, port {port}: {error}") from error
+        runtime.streams.room = min(runtime.streams.room, server.room * 3 // 4)
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: server.stop())
         # What start-up has made stays for good, so the collector need not walk it at each pass.
         gc.freeze()
         gc.set_threshold(10_000)
+        sys.setswitchinterval(0.001)  # A command waits this long for a busy thread, after each call to the database.
         runtime.start()
         address = f"http://[{host}]:{server.port}" if ":" in host else f"http://{host}:{server.port}"
         storage = "PostgreSQL" if config.database_url else f"SQLite in {config.data}"

@@ -45,6 +45,12 @@ class Call:
             self.campaign = self.service.campaigns.get(campaign)
             self._admit(who)
 
+    def readmit(self, campaign: Campaign, who: Who) -> None:
+        """For a reply that goes on: the same caller, in the campaign as it has become."""
+        self.campaign, self.member = campaign, None
+        vars(self).pop("viewer", None)
+        self._admit(who)
+
     def _is_host(self) -> bool:
         return hmac.compare_digest(token_digest(self._token), token_digest(self.runtime.config.host_token))
 

@@ -25,8 +25,7 @@ class Runtime:
         self.service, self.config = service, service.config
         self.scheduler, self.discord = Scheduler(service), Sender(service)
         self.rates, self.replies, self.projections = Rates(self.config), ReplyCache(), Projections(service)
-        # Each live stream holds a thread, so half of them are kept for everything else.
-        self.streams = Streams(service, self.projections.redis, room=self.config.threads // 2)
+        self.streams = Streams(service, self.projections.redis)
         self.metrics = Metrics(service, self.projections, self.streams, self.rates)
         self.recent = Recent()
         self.sightings = Sightings(service.store, service.now)

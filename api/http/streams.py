@@ -11,6 +11,7 @@ from api.http.waiting import ThreadWaiter, Waiter
 from tracker.application.campaign import Campaign
 from tracker.application.service import Done, Service
 from tracker.store import Head, Row, Unavailable
+from tracker.store.heads import heads_of
 
 if TYPE_CHECKING:
     from projections.engine.redis_link import RedisLink
@@ -55,8 +56,8 @@ class Audience:
 
 
 class Streams:
-    def __init__(self, service: Service, redis: RedisLink | None, room: int) -> None:
-        self._service, self._redis, self.room = service, redis, room
+    def __init__(self, service: Service, redis: RedisLink | None) -> None:
+        self._service, self._redis, self.room = service, redis, MAX_STREAMS
         self._audiences: dict[str, Audience] = {}
         self.listening = 0
         self._untold: set[str] = set()
@@ -128,7 +129,7 @@ class Streams:
             with self._lock:
                 seen = {campaign: one.news.known for campaign, one in self._audiences.items()}
             with suppress(Unavailable):
-                heads = self._service.store.heads(list(seen))
+                heads = heads_of(self._service.store.database, list(seen))
                 for campaign, known in seen.items():
                     if known and heads.get(campaign) != Head(known.size, False):
                         self.wake(campaign)

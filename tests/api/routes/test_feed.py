@@ -5,12 +5,13 @@ from http.client import HTTPConnection
 
 import pytest
 
+from api.http import streams
 from api.http.waiting import ThreadWaiter
 from api.routes import feed
 from tests.support.http import HOST_TOKEN, SECRET, Site
 from tests.support.party import seated
 from tests.support.servers import Reckon, wait_for
-from tracker.store import Store, Unavailable
+from tracker.store import Unavailable
 
 ROLL = {"dice": "1d6", "reason": "Luck."}
 
@@ -112,8 +113,8 @@ def test_redis_carries_news_between_servers_and_again_after_it_was_killed(tmp_pa
     def unavailable(*_):
         raise Unavailable("Away.")
 
-    heads = Store.heads
-    monkeypatch.setattr(Store, "heads", unavailable)  # So that only Redis can bring the news.
+    heads = streams.heads_of
+    monkeypatch.setattr(streams, "heads_of", unavailable)  # So that only Redis can bring the news.
     with Site(tmp_path, redis_url=redis_server.url) as one, Site(tmp_path, redis_url=redis_server.url) as other:
         one.runtime.start(), other.runtime.start()
         moderator = one.campaign()
@@ -130,7 +131,7 @@ def test_redis_carries_news_between_servers_and_again_after_it_was_killed(tmp_pa
                 lambda: not (one.runtime.streams.relayed or other.runtime.streams.relayed), "the loss to be noticed"
             )
             with monkeypatch.context() as polling:
-                polling.setattr(Store, "heads", heads)
+                polling.setattr(streams, "heads_of", heads)
                 assert stream.through(moderator.post("rolls", ROLL)["n"])
             redis_server.start()
 
