@@ -41,7 +41,7 @@ class Connection(asyncio.Protocol):
         self._exchange: Exchange | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._stepping = self._blocked = self._last = self._hung_up = self._lost = self._lingering = False
-        self._progress, self._unsent = monotonic(), 0
+        self._progress, self._unsent, self._body = monotonic(), 0, 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -163,10 +163,12 @@ class Connection(asyncio.Protocol):
             else:
                 for header in _FORWARDED:
                     environ.pop(header, None)
+        self._body = int(environ.get("CONTENT_LENGTH", 0))
         self._exchange = exchange = Exchange(self._shared.app, request, self._wake)
         if environ["PATH_INFO"] in self._shared.instant:
             self._stepping = True
-            exchange.step()
+            while not exchange.done:
+                exchange.step()
             self._shared.loop.call_soon(self._stepped)
             return None
         return self._step(exchange, write=environ["REQUEST_METHOD"] not in ("GET", "HEAD", "OPTIONS"))
@@ -193,9 +195,10 @@ class Connection(asyncio.Protocol):
             if not self._transport.get_write_buffer_size():
                 self._progress = monotonic()
             self._transport.write(output)
-            self._note_held()
         if exchange.done:
-            self._exchange, self._last = None, self._last or not exchange.keep_alive
+            self._exchange, self._body, self._last = None, 0, self._last or not exchange.keep_alive
+        if not self._lost:
+            self._note_held()
         self._go_on()
 
     def _wake(self) -> None:
@@ -208,4 +211,4 @@ class Connection(asyncio.Protocol):
 
     def _note_held(self) -> None:
         self._unsent = self._transport.get_write_buffer_size()
-        self._crowd.holds(self, self._unsent + self._reader.unfinished)
+        self._crowd.holds(self, self._unsent + self._body + self._reader.unfinished)

@@ -6,7 +6,8 @@ from typing import Protocol
 STALL = 130.0
 """Seconds for which a client may send or read nothing. Proxies keep an idle connection for two minutes at most."""
 MAX_HELD = 64 << 20
-"""Bytes of all unfinished requests and unread replies together."""
+"""Bytes of all unanswered requests and unread replies together."""
+_NEGLIGIBLE = 4096
 
 
 class Client(Protocol):
@@ -46,8 +47,9 @@ class Crowd:
         self._silent.pop(client, None)
 
     def holds(self, client: Client, size: int) -> None:
-        self._total += size - self._held.pop(client, 0)
-        if size:
+        self._total -= self._held.pop(client, 0)
+        if size > _NEGLIGIBLE:
+            self._total += size
             self._held[client] = size
             while self._total > MAX_HELD and len(self._held) > 1:
                 self._drop(next(iter(self._held)))
