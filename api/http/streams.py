@@ -86,7 +86,7 @@ class Streams:
         return self._subscribed and self._redis is not None and self._redis.up
 
     def join(self, campaign: str, waiter: Waiter) -> Audience | None:
-        """None if there is no room. Each waiter must `leave`. It misses nothing if it reads the news after each wait."""
+        """None if there is no room. Each waiter must `leave`, and read the news after each wait."""
         # Under another WSGI server each stream holds a thread, so half of them are kept for everything else.
         room = min(self.room, self._service.config.threads // 2) if isinstance(waiter, ThreadWaiter) else self.room
         news = News(self._service, campaign)

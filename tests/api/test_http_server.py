@@ -232,7 +232,9 @@ def test_requests_as_real_clients_send_them():
         for replies in map(all_of, (together, singly)):
             assert re.findall(rb"<.*>", replies) == list(filter(None, requests.values()))
             assert replies.count(b"HTTP/1.1 200") == len(requests) and replies.endswith(b"\r\n\r\n</old  >")
-        asking = raw(server, b"POST / HTTP/1.1\r\nExpect: 100-continue\r\nConnection: close\r\nContent-Length: 2\r\n\r\n")
+        asking = raw(
+            server, b"POST / HTTP/1.1\r\nExpect: 100-continue\r\nConnection: close\r\nContent-Length: 2\r\n\r\n"
+        )
         assert asking.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
         asking.sendall(b"go")
         assert b"</  go>" in all_of(asking)
@@ -277,6 +279,7 @@ def test_a_proxys_name_is_followed_to_its_new_address(monkeypatch):
 def test_the_limit_on_open_files_is_raised_as_far_as_is_allowed():
     code = (
         "import resource; from api.http.server.sockets import room_for_connections as room;"
-        "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000)); print(room(), resource.getrlimit(resource.RLIMIT_NOFILE))"
+        "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 1000));"
+        "print(room(), resource.getrlimit(resource.RLIMIT_NOFILE))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "800 (1000, 1000)\n"

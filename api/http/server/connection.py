@@ -136,8 +136,8 @@ class Connection(asyncio.Protocol):
         elif not self._blocked:
             if exchange.pause is not None:
                 self._stop_waiting()
-                exchange.woken = False
-            self._step(exchange, write=False)
+                exchange.woken = exchange.is_write = False
+            self._step(exchange)
 
     def _next_request(self) -> None:
         reader = self._reader
@@ -171,7 +171,7 @@ class Connection(asyncio.Protocol):
                 exchange.step()
             self._shared.loop.call_soon(self._stepped)
             return None
-        return self._step(exchange, write=environ["REQUEST_METHOD"] not in ("GET", "HEAD", "OPTIONS"))
+        return self._step(exchange)
 
     def _refuse(self, refusal: Refused) -> None:
         """Closing on unread bytes resets the connection, and a client that is still sending would never see this."""
@@ -183,9 +183,9 @@ class Connection(asyncio.Protocol):
         except OSError:
             self.drop()
 
-    def _step(self, exchange: Exchange, *, write: bool) -> None:
+    def _step(self, exchange: Exchange) -> None:
         self._stepping = True
-        self._shared.threads.run(exchange.step, self._stepped, write=write)
+        self._shared.threads.run(exchange.step, self._stepped, write=exchange.is_write)
 
     def _stepped(self) -> None:
         exchange, self._stepping = self._exchange, False

@@ -22,6 +22,7 @@ class Exchange:
     def __init__(self, app: WSGIApplication, request: Request, wake: Callable[[], None]) -> None:
         self._app, self._environ, self._wake = app, request.environ, wake
         self.keep_alive = request.keep_alive
+        self.is_write = self._environ["REQUEST_METHOD"] not in ("GET", "HEAD", "OPTIONS")
         self.output = b""
         self.done = False
         self.pause: float | None = None

@@ -78,7 +78,13 @@ class RequestReader:
                 if method == b"CONNECT":
                     raise _bad("this server is no proxy") from None
                 lines = [b"%b: %b\r\n" % header for header in self._headers if header[0].lower() != b"upgrade"]
-                data = b"%b %b HTTP/%b\r\n%b\r\n%b" % (method, self._url, version, b"".join(lines), data[upgrade.args[0] :])
+                data = b"%b %b HTTP/%b\r\n%b\r\n%b" % (
+                    method,
+                    self._url,
+                    version,
+                    b"".join(lines),
+                    data[upgrade.args[0] :],
+                )
                 self._parser, self._url, self._headers = httptools.HttpRequestParser(self), b"", []
 
     def close(self) -> None:
