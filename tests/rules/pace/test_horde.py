@@ -43,9 +43,9 @@ def test_the_manuals_example():
     assert read_back(table.book, table.state, "c1")["text"] == "I step in for Dia, if my guard is at least 5."
     assert read_back(table.book, table.state, "c3")["text"] == "I step in for anyone, at most once a round."
     events = table.meet(15).advance(4, 9, 3, 4, 9, 2)
-    assert stepped_in(events)[:2] == [("c3", "c4"), ("c1", "c4")]
-    assert [event.round for event in every("round_started", events)] == [1, 2]
-    assert only("ran_on", events).in_a_row == 1
+    assert stepped_in(events) == [("c3", "c4"), ("c1", "c4")]
+    assert [event.round for event in every("round_started", events)] == [1, 2, 3]
+    assert [event.in_a_row for event in every("ran_on", events)] == [1, 2]
     assert table.shown()["status"] == "won"
 
 
