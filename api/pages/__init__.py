@@ -11,7 +11,7 @@ STATIC = Path(__file__).parent / "static"
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    "manifest-src 'self'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
@@ -22,6 +22,7 @@ _HEADERS = {
 }
 # Windows takes these from its registry, which often calls a script plain text; a browser then refuses to run it.
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_TYPES |= {".png": "image/png", ".webmanifest": "application/manifest+json"}
 
 
 def pages() -> Blueprint:
@@ -37,6 +38,11 @@ def pages() -> Blueprint:
     @blueprint.get("/static/<path:name>")
     def asset(name: str) -> Response:
         return send_from_directory(STATIC, name, mimetype=_TYPES.get(Path(name).suffix) or abort(404))
+
+    @blueprint.get("/service-worker.js")
+    def service_worker() -> Response:
+        """A worker serves only the pages below its own address."""
+        return asset("app/service-worker.js")
 
     @blueprint.get("/catalogues/<language>.json")
     def catalogue(language: str) -> Response:

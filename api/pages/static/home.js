@@ -1,5 +1,6 @@
 // The front page: what this is, the campaigns that this browser knows, and a new one.
 
+import { pasteLink } from "./app/home-screen.js";
 import { arriving } from "./arriving.js";
 import { awaiting, watchSeats } from "./awaiting.js";
 import { diceField } from "./campaign/dice.js";
@@ -12,6 +13,7 @@ import { t } from "./kit/language.js";
 import { button, card, failure, named } from "./kit/parts.js";
 import { showPage } from "./kit/shell.js";
 import { Api } from "./link/api.js";
+import { leave } from "./link/push.js";
 import { forgetCampaign, knownCampaigns, remember, useToken } from "./link/seats.js";
 
 const api = new Api("campaigns");
@@ -71,7 +73,7 @@ function known(redraw) {
       {
         submit: t("Forget"),
         danger: true,
-        send: () => forgetCampaign(id),
+        send: () => leave(id).then(() => forgetCampaign(id)),
         done: redraw,
       },
     );

@@ -67,6 +67,8 @@ export function waiting(session, fight) {
 }
 
 function beaconTrouble({ trouble, round_time }) {
+  if (trouble === "certificate")
+    return t("The server does not trust the certificate of the beacon's relay. Tell the host. The throw keeps waiting.");
   if (trouble === "lying") return t("The beacon's relay gave a false signature. The throw keeps waiting.");
   return trouble
     ? t("The beacon's relay does not answer in time. The throw keeps waiting.")
