@@ -8,6 +8,7 @@ from api.http.recent import Recent
 from api.http.reply_cache import ReplyCache
 from api.http.streams import Streams
 from api.notices.discord.sender import Sender
+from api.notices.push.sender import Pusher
 from projections.reading import Projections
 from tracker.application.scheduler import Scheduler
 from tracker.application.service import Service
@@ -23,13 +24,13 @@ class Worker(Protocol):
 class Runtime:
     def __init__(self, service: Service) -> None:
         self.service, self.config = service, service.config
-        self.scheduler, self.discord = Scheduler(service), Sender(service)
+        self.scheduler, self.discord, self.push = Scheduler(service), Sender(service), Pusher(service)
         self.rates, self.replies, self.projections = Rates(self.config), ReplyCache(), Projections(service)
         self.streams = Streams(service, self.projections.redis)
         self.metrics = Metrics(service, self.projections, self.streams, self.rates)
         self.recent = Recent()
         self.sightings = Sightings(service.store, service.now)
-        self._workers: list[Worker] = [self.streams, self.projections.background, self.scheduler, self.discord]
+        self._workers: list[Worker] = [self.streams, self.projections.background, self.scheduler, self.discord, self.push]
 
     def start(self) -> None:
         """Starts the work that no request asks for."""
