@@ -30,7 +30,13 @@ class Runtime:
         self.metrics = Metrics(service, self.projections, self.streams, self.rates)
         self.recent = Recent()
         self.sightings = Sightings(service.store, service.now)
-        self._workers: list[Worker] = [self.streams, self.projections.background, self.scheduler, self.discord, self.push]
+        self._workers: list[Worker] = [
+            self.streams,
+            self.projections.background,
+            self.scheduler,
+            self.discord,
+            self.push,
+        ]
 
     def start(self) -> None:
         """Starts the work that no request asks for."""

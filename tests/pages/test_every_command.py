@@ -110,6 +110,8 @@ def between_fights(rules, moderator, player):
         if rules == "d20":
             person.give(f"characters/{who}/reload", weapon="pistol")
             person.give(f"characters/{who}/unload", weapon="pistol")
+            person.give(f"characters/{who}/reload", weapon="pistol")
+            person.give(f"characters/{who}/lure", weapon="pistol", text="By the gate.")
         person.give("transfers", **{"from": who, "to": "stash", "item": "pistol"})
         person.give("transfers", to=who, item="Th\u00e9")
     boss = moderator.caller.post("prepared", {"name": "Boss", "npc": SHEETS[rules]})["id"]
@@ -162,9 +164,9 @@ def in_a_fight(rules, moderator, player):
     moderator.give("fights/1/name_fight", name="The mill")
     moderator.give("fights/1/rewind", to=start, **WHY)
     moderator.give("fights/1/reinforce", party=["c5"], **WHY)
-    if rules == "horde":
-        moderator.give("fights/1/withdraw", who="c5", **WHY)
-    else:
+    moderator.give("fights/1/withdraw", who="c5", **WHY)
+    if rules == "d20":
+        moderator.give("fights/1/judge_flight", flight="allowed", **WHY)
         moderator.give("fights/1/place", place={"description": "A barn."}, **WHY)
         moderator.give("fights/1/enemy_ruling", enemy="e3", set={"distance": 9}, **WHY)
         player.give("fights/1/improvise", who="c2", text="A shove.")

@@ -91,8 +91,13 @@ def test_typed_faces_one_at_a_time_equal_all_at_once(seed):
     for command, args in commands:
         quick.give(command, **args)
     pauses = ("command_given", "dice_awaited", "faces_typed")
-    one, other = ([r.event for r in game.records if r.event.kind not in pauses] for game in (slow, quick))
+    one, other = ([unnumbered(r.event) for r in game.records if r.event.kind not in pauses] for game in (slow, quick))
     assert one == other
+
+
+def unnumbered(event):
+    """Someone who comes back brings flags, which cite events by their numbers."""
+    return [(one.id, one.sheet) for one in event.sheets] if event.kind == "fighters_joined" else event
 
 
 @every_setting
