@@ -15,6 +15,7 @@ COMMANDS = {
     "restore": "api.cli.backup:restore",
     "serve": "api.cli.serve:serve",
     "demo": "api.cli.demo:demo",
+    "doctor": "api.cli.doctor:doctor",
     "rebuild": "api.cli.rebuild:rebuild",
     "restore-access": "api.cli.access:restore_access",
     "luck": "api.cli.luck:luck",
@@ -23,6 +24,7 @@ COMMANDS = {
     "verifier": "api.cli.verifier:verifier",
     "verify": "api.cli.verify:verify",
     "watch": "api.cli.watch:watch",
+    "welcome": "api.cli.welcome:welcome",
     "witness": "api.cli.witness:witness",
 }
 

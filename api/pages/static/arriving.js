@@ -1,12 +1,14 @@
 // The front page's card for a campaign that comes from another server.
 
 import { leftBehind, readLink } from "./campaign/moving.js";
+import { reachAdvice } from "./campaign/sharing.js";
 import { copyable } from "./kit/clipboard.js";
 import { ask, openDialog } from "./kit/dialog.js";
 import { h } from "./kit/dom.js";
 import { text } from "./kit/fields.js";
 import { t } from "./kit/language.js";
 import { button, card, named } from "./kit/parts.js";
+import { site } from "./link/address.js";
 import { Api } from "./link/api.js";
 import { remember, useToken } from "./link/seats.js";
 
@@ -29,7 +31,8 @@ const prepare = (host) =>
     done: ({ id }) =>
       openDialog(t("Prepare a move"), () => [
         h("p", t("On the old server, open Settings, choose “Move to another server”, and paste this link.")),
-        copyable(t("The campaign's new link"), `${location.origin}/c/${id}`, 2),
+        copyable(t("The campaign's new link"), `${site()}/c/${id}`, 2),
+        reachAdvice(),
       ]),
   });
 
@@ -42,7 +45,7 @@ async function arrived(made) {
   openDialog(t("The campaign is here"), () => [
     names.length > 0 && h("p", named(leftBehind(names))),
     h("p", t("Players with a key take their seats with their old links. Give the others a new link, under Members.")),
-    copyable(t("Personal link"), location.origin + href),
+    copyable(t("Personal link"), site() + href),
     h("div.actions", h("a.button.primary", { href }, t("Open the campaign"))),
   ]);
 }

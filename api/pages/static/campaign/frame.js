@@ -10,13 +10,14 @@ import { Session } from "../link/session.js";
 import { showAlarms } from "./alarms.js";
 import { claimButton, movingNews } from "./moving.js";
 import { askAboutKey, linkWith } from "./own-link.js";
+import { withoutHttps } from "./sharing.js";
 import { witnessSeat } from "./witness-seat.js";
 
 /** `page(session)` gives the title and the content, each time that anything may have changed. */
 export async function openCampaign(id, token, page) {
   const redraw = () => {
     const { title, content } = shut(session) ?? page(session);
-    showPage({ title, redraw, beside: beside(session) }, movingNews(session), unseated(session), content);
+    showPage({ title, redraw, beside: beside(session) }, movingNews(session), unseated(session), content, withoutHttps(session));
     showAlarms(session);
   };
   const session = new Session(id, token ?? tokenInUse(id), redraw);

@@ -6,9 +6,11 @@ import { h } from "../kit/dom.js";
 import { choice, row, several, text } from "../kit/fields.js";
 import { listed, t } from "../kit/language.js";
 import { badge, button, card, fold, named } from "../kit/parts.js";
+import { site } from "../link/address.js";
 import { isLiving } from "../play/party.js";
 import { linkWith, showOwnLink } from "./own-link.js";
 import { isRemoved, remove } from "./removing.js";
+import { codeToScan, reachAdvice } from "./sharing.js";
 import { witnessInvitation } from "./witness-seat.js";
 
 const invitation = (link) => [
@@ -17,12 +19,14 @@ const invitation = (link) => [
     t("Send it privately. Whoever has it plays as this member, and it cannot be shown again; you can only replace it."),
   ),
   copyable(t("Personal link"), link),
+  codeToScan(link),
 ];
 
 const showLink = (session, { label: name, token, role }) =>
-  openDialog(t("The link for {name}", { name }), () =>
+  openDialog(t("The link for {name}", { name }), () => [
+    reachAdvice(),
     (role === "witness" ? witnessInvitation : invitation)(linkWith(session, token)),
-  );
+  ]);
 
 function memberFields(session, member, role = member?.role) {
   if (role === "witness")
@@ -161,6 +165,7 @@ export const members = (session) => [
       "public",
       t("For onlookers"),
       null,
-      copyable(t("Anyone with this link can watch, but not act"), `${location.origin}/c/${session.id}`, 2),
+      copyable(t("Anyone with this link can watch, but not act"), `${site()}/c/${session.id}`, 2),
+      reachAdvice(),
     ),
 ];

@@ -7,9 +7,9 @@ import { t } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
 import { button, card, deed, note } from "../kit/parts.js";
 import { qrCode } from "../kit/qr.js";
+import { site } from "../link/address.js";
 
-// Made here, since a server behind a proxy may not know the address that it is reached at.
-export const linkWith = (session, token) => `${location.origin}/c/${session.id}#token=${token}`;
+export const linkWith = (session, token) => `${site()}/c/${session.id}#token=${token}`;
 
 const words = (session) => copyable(t("Your words"), session.you.fingerprint, 2);
 const wordsAdvice = () =>
@@ -83,8 +83,13 @@ const replaceKey = (session, title, consequence) =>
     submit: title,
     send: () => session.replaceKey(),
     done: (reply) =>
-      reply ? showOwnLink(session) : notify(t("This browser cannot sign moves here. Try another one."), "bad"),
+      reply ? showOwnLink(session) : notify(cannotSign(), "bad"),
   });
+
+const cannotSign = () =>
+  isSecureContext
+    ? t("This browser cannot sign moves here. Try another one.")
+    : t("No browser can sign moves on a page without HTTPS.");
 
 /** Whoever made the link can sign with its key too, so only one that the reader saved is safe. */
 export async function askAboutKey(session, secret) {

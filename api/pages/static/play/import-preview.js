@@ -2,6 +2,7 @@
 
 import { kindOf } from "../campaign/fields.js";
 import { linkWith } from "../campaign/own-link.js";
+import { reachAdvice } from "../campaign/sharing.js";
 import { gameOf } from "../games/index.js";
 import { poolName, termFor } from "../games/words.js";
 import { copyable } from "../kit/clipboard.js";
@@ -121,6 +122,7 @@ export function imported(session, { added, updated = [], players = [], changes_n
   notify(told.filter(Boolean).join(" ") || t("Done."), "good");
   if (players.length)
     openDialog(t("The players' links"), () => [
+      reachAdvice(),
       note("warn", t("Send each player their own link, in private. They are shown only this once.")),
       players.map(({ name, token }) => copyable(named(name), linkWith(session, token), 2)),
     ]);

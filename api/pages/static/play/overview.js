@@ -8,6 +8,7 @@ import { h } from "../kit/dom.js";
 import { t, tn } from "../kit/language.js";
 import { button, card, empty, note } from "../kit/parts.js";
 import { isInIt } from "./awaited.js";
+import { lastBackup } from "./backup.js";
 import { sheetCard } from "./character.js";
 import { clock, infections } from "./clock.js";
 import { fightCard, moveCard, sidesCard } from "./fight.js";
@@ -50,6 +51,7 @@ export function overview(session) {
       stashes(session),
       session.mayWrite && rolls(session),
       session.moderates && session.members.length === 1 && firstSteps(session),
+      lastBackup(session),
     ),
   );
 }

@@ -1,5 +1,6 @@
 // Finished posts for the forum: a round, a fight, or the party's state.
 
+import { reachAdvice } from "../campaign/sharing.js";
 import { copy, copyable } from "../kit/clipboard.js";
 import { openDialog } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
@@ -99,7 +100,7 @@ function choosePost(session, fight, round) {
     !fight && isSplit(session) && picker(t("Group"), groups, groupIn(session), wish("group")),
     !fight && hasGear(session) && picker(t("Gear"), { "": t("Left out"), listed: t("Listed") }, wishesOf(session).gear ?? "", wish("gear")),
   ];
-  openDialog(t("A post for the forum"), () => [h("div.actions", choices), limit, parts], { wide: true });
+  openDialog(t("A post for the forum"), () => [h("div.actions", choices), limit, parts, reachAdvice()], { wide: true });
   draw();
 }
 

@@ -5,6 +5,7 @@ import { copyButton } from "../kit/clipboard.js";
 import { h } from "../kit/dom.js";
 import { number, t } from "../kit/language.js";
 import { button, card, note } from "../kit/parts.js";
+import { site } from "../link/address.js";
 import { rewindButton } from "../play/rewinding.js";
 import { replayAddress, stepBody, stepLine } from "../play/steps.js";
 import { chart } from "./chart.js";
@@ -109,7 +110,7 @@ export class Stepper {
               "div.actions",
               copyButton(
                 t("Copy the link to event {n}", step),
-                location.origin + replayAddress(session, fight.number, step.n),
+                site() + replayAddress(session, fight.number, step.n),
                 small,
               ),
               session.mayWrite && button(t("Dispute this event"), () => openDispute(session, fight.number, step.n), small),

@@ -1,0 +1,1 @@
+"""The checks of `reckon doctor`. None of them changes anything."""
