@@ -220,7 +220,8 @@ class GiveOrders(characters.GiveOrders):
     def decide(self, context: Context) -> None:
         sheet = context.campaign.sheet(context.living(self.character).id)
         assert isinstance(sheet, Block)
-        if self.if_away and (weapon := self.if_away.weapon) and not _carries(sheet, weapon):
+        weapon, before = self.if_away and self.if_away.weapon, sheet.if_away and sheet.if_away.weapon
+        if weapon and weapon != before and not _carries(sheet, weapon):
             why = say("{who} has no {weapon} (D5).", who=named(self.character), weapon=Term("weapon", weapon))
             raise NotNow(why, "if_away.weapon")
         super().decide(context)

@@ -19,6 +19,7 @@ const changes = () => [
   [2, t("d20: whoever has fled is free at once. You can judge a flight or withdraw someone, and a shot can be a lure between fights.")],
   [2, t("d20: every house number and stock entry can be changed. Weapons can hit several, and items can cure or buy time.")],
   [2, t("Sheets have private notes, and encounters can be drafted and sealed.")],
+  [2, t("Standing orders have conditions, and hold when a deadline passes. A fight can run by itself.")],
   [2, t("Standing orders are taken while a real die is awaited.")],
   [2, t("A night's rest takes at least 8 hours, and nobody can spend endurance that they don't have.")],
 ];

@@ -6,7 +6,7 @@ import { latest } from "../games/moves.js";
 import { ask } from "../kit/dialog.js";
 import { reason, several } from "../kit/fields.js";
 import { t } from "../kit/language.js";
-import { button } from "../kit/parts.js";
+import { button, deed } from "../kit/parts.js";
 import { rewindButton } from "./rewinding.js";
 import { freeCharacters } from "./set-up.js";
 import { dropFields, serving, verdictWarning } from "./witnessing.js";
@@ -59,6 +59,8 @@ export function moderatorsTools(session, fight) {
       game.mayReinforce(fight) && offer(t("Reinforce"), "reinforce", newcomers, { bodyOf: arrivals, warn }),
       game.fightTools(session, fight, write),
       offer(t("Time limit"), "deadline", limit, { edits: true }),
+      fight.run &&
+        deed(t("Have the fight wait for me"), () => session.act(fight, "hold"), { disabled: Boolean(fight.run.stop) }),
     ],
     rewindButton(session, fight),
     fight.status === "open" && [

@@ -1,6 +1,7 @@
-// Sends standing orders. Where the rules take none while a die is awaited, the page holds them until it falls.
+// Sends standing orders and reads them back. Where the rules take none while a die is awaited, the page holds them until it falls.
 
 import { h } from "../kit/dom.js";
+import { tick } from "../kit/fields.js";
 import { t } from "../kit/language.js";
 import { explain, notify } from "../kit/notices.js";
 import { named, note } from "../kit/parts.js";
@@ -19,9 +20,18 @@ const holdsOrders = (session, who) =>
   awaitsDie(session, who) &&
   !session.fights.some((one) => one.number === session.sheet(who).fight && one.version > 1 && one.dice === "table");
 
-export async function giveOrders(session, who, orders) {
+/** The API replaces an order that has parts whole, so the parts that were not changed are sent with it. */
+function completed(changes, sheet) {
+  const whole = (name, parts) => Object.entries({ ...sheet[name], ...parts }).filter(([, part]) => part !== null);
+  return Object.fromEntries(
+    Object.entries(changes).map(([name, one]) => [name, one?.constructor === Object ? Object.fromEntries(whole(name, one)) : one]),
+  );
+}
+
+export async function giveOrders(session, who, changes) {
   const held = heldBy(session);
-  orders = { ...held.get(who)?.orders, ...orders };
+  const earlier = held.get(who)?.orders;
+  const orders = { ...earlier, ...completed(changes, { ...session.sheet(who), ...earlier }) };
   held.delete(who);
   try {
     if (!holdsOrders(session, who)) {
@@ -72,3 +82,18 @@ export function withHeldOrders(session, sheet) {
   const held = heldBy(session).get(sheet.id);
   return [{ ...sheet, ...held?.orders }, held && note("warn", h("p", named(heldWords(sheet))))];
 }
+
+/** The server's sentences for a character's orders. They are read again when `about` changes. */
+export const readBack = (session, { id }, what, about) =>
+  session.read(`${what} ${id}`, {
+    version: JSON.stringify(about),
+    fetch: () => session.api.get(`characters/${id}/orders`),
+  }).data;
+
+export const ordersInWords = (session, sheet) =>
+  h("p.read-back", { role: "status" }, named(readBack(session, sheet, "orders", session.sheet(sheet.id))?.text));
+
+/** The setting by which fights run by themselves, where the rules have it. */
+export const runsField = (settings, hint) =>
+  "runs_by_itself" in settings &&
+  tick("settings.runs_by_itself", t("Fights run by themselves"), { value: settings.runs_by_itself, hint });

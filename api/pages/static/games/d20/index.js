@@ -5,16 +5,19 @@ import { h } from "../../kit/dom.js";
 import { choice, leads, reason, repeated, row, text, tick, whole } from "../../kit/fields.js";
 import { t } from "../../kit/language.js";
 import { badge, button, facts, fold, named } from "../../kit/parts.js";
+import { runsField } from "../../play/orders.js";
 import { forewarned } from "../../play/warnings.js";
 import { placeFields } from "./fight.js";
 import { loadingFields, thingName } from "./gear.js";
 import { houseFields, houseTerms } from "./house.js";
 import { judgedBadges } from "./judging.js";
-import { asIn, entryOf, nameOf, optionsOf, reactions } from "./words.js";
+import { moveAhead } from "./orders.js";
+import { asIn, entryOf, nameOf, optionsOf } from "./words.js";
 
 export { decisions, fightTools, foes, oddsWords, openTurn, question, story } from "./fight.js";
 export { holding, isEdible, thingName, things } from "./gear.js";
 export { kindForm, tabs } from "./library.js";
+export { ordersFields, unaskedOrders } from "./orders.js";
 export { warnings } from "./warnings.js";
 export { fighterName } from "./words.js";
 
@@ -36,6 +39,7 @@ export const terms = () => ({
   weapons: t("Weapons"),
   items: t("Items"),
   distance: t("Distance"),
+  runs_by_itself: t("Fights run by themselves"),
   reach: t("Melee attacks on one character a turn"),
   difficulty: t("Difficulty"),
   infection_base_hours: t("Hours left after a bite"),
@@ -85,6 +89,10 @@ export const settingsFields = (now) => [
       hint: t("A grave wound bites on a 1. 0: no bites."),
     }),
     whole("settings.infection_base_hours", t("Hours left after a bite"), { value: now.infection_base_hours, min: 1 }),
+  ),
+  runsField(
+    now,
+    t("Once everyone has acted, the enemies act without you. They wait for you after a bite, or when somebody goes down."),
   ),
   houseFields(now),
 ];
@@ -183,12 +191,9 @@ export const conditions = (one) =>
     judgedBadges(one),
   ];
 
-export const ordersFields = (sheet) => row(choice("reaction", t("When hit"), reactions(), { value: sheet.reaction }));
-
-export const unaskedOrders = (sheet) => sheet.reaction === "ask" && { reaction: "dodge" };
-
 export function characterTools(session, sheet) {
-  if (sheet.fight || sheet.status !== "able") return [];
+  if (sheet.fight) return moveAhead(session, sheet);
+  if (sheet.status !== "able") return [];
   const write = (path, body) => session.write(path, body);
   const offer = (title, what, fields, submit, options) =>
     button(title, () =>

@@ -90,6 +90,8 @@ export function decisions(session, fight) {
     const round = fight.round + (fight.waiting.resumes ? 0 : 1);
     return h("div.moves", offer(t("Play round {round}", { round }), find("advance"), "primary"));
   }
+  const ordered = fight.combatants.some(({ id, rescue }) => rescue === "ask_first" && fight.waiting.who.includes(id));
+  const passing = ordered ? t("Stop waiting") : t("Nobody steps in");
   const rescuer = (who) =>
     h(
       "div.rescuer",
@@ -101,7 +103,7 @@ export function decisions(session, fight) {
   const able = fight.version > 1 ? legal.filter(({ action }) => action === "rescue").map(({ who }) => who) : [];
   return [
     h("div.rescuers", [...new Set(legal.map(({ who }) => who).filter(Boolean))].map(rescuer)),
-    h("div.moves", offer(t("Nobody steps in"), find("pass")), able.length > 0 && describedRescue(session, fight, able)),
+    h("div.moves", offer(passing, find("pass")), able.length > 0 && describedRescue(session, fight, able)),
   ];
 }
 

@@ -6,11 +6,13 @@ import { choice, leads, repeated, row, several, text, tick, whole } from "../../
 import { number, percent, t } from "../../kit/language.js";
 import { button, facts, fold, named } from "../../kit/parts.js";
 import { amounts } from "../../play/gear.js";
+import { runsField } from "../../play/orders.js";
 import { shortNight } from "../../play/warnings.js";
-import { carried, effectLines, remedyButton } from "./library.js";
+import { effectLines, remedyButton } from "./library.js";
 
 export { decisions, faceMeanings, fightTools, foeCount, foes, oddsWords, question, story } from "./fight.js";
 export { settingsCards } from "./library.js";
+export { ordersFields, unaskedOrders } from "./orders.js";
 
 export const title = () => t("Horde");
 export const about = () => t("“Fighting the Dead”. Group totals decide each round; dice decide who is attacked.");
@@ -26,6 +28,7 @@ export const terms = () => ({
   max_armour: t("Unbroken armour"),
   armour_breaks: t("Armour breaks"),
   rescue: t("Rescue"),
+  runs_by_itself: t("Fights run by themselves"),
   items: t("Items"),
   die: t("Sides of the defence die"),
   infection_base_hours: t("Hours left after a bite"),
@@ -78,6 +81,10 @@ export const settingsFields = (now) => [
     { value: now.defence_recovery },
   ),
   tick("settings.target_fallen", t("Zombies also go for those who are down"), { value: now.target_fallen }),
+  runsField(
+    now,
+    t("Once everyone has answered, the next round is played without you. It waits for you after a bite or a death."),
+  ),
   now.rescue_by && houseRules(now),
 ];
 
@@ -156,25 +163,6 @@ export const stats = (session, sheet) => [
 
 export const briefly = (session, one) =>
   t("Attack {attack} · guard {guard}", one) + (one.defence < one.max_defence ? ` (${t("worn")})` : "");
-
-export const ordersFields = (sheet, session) =>
-  row(
-    choice(
-      "rescue",
-      t("When an ally needs rescuing"),
-      [
-        ["ask", t("Ask me")],
-        ["auto", t("Step in at once")],
-        ["never", t("Never ask me")],
-      ],
-      { value: sheet.rescue },
-    ),
-    whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard, blank: 0 }),
-    (sheet.saves_ammunition || carried(session, sheet).some(({ ammunition }) => ammunition)) &&
-      tick("saves_ammunition", t("Save ammunition"), { value: sheet.saves_ammunition }),
-  );
-
-export const unaskedOrders = (sheet) => sheet.rescue === "ask" && { rescue: "never" };
 
 export const characterTools = (session, sheet) => [
   remedyButton(session, sheet),
