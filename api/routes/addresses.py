@@ -19,6 +19,7 @@ class Address(NamedTuple):
 # By command. Adding a character, starting a fight and a fight's actions have their addresses from their base classes.
 SHARED = {
     "configure": Address("settings"),
+    "adopt_house_rules": Address("house-rules"),
     "upgrade": Address("upgrade"),
     "close_campaign": Address("close"),
     "enrol": Address("witnesses", "member"),

@@ -7,6 +7,7 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 COMMANDS = {
     "create_campaign": say("{by} creates the campaign."),
     "configure": say("{by} changes the settings."),
+    "adopt_house_rules": say("{by} loads house rules."),
     "upgrade": say("{by} upgrades the campaign."),
     "close_campaign": say("{by} closes the campaign on this server."),
     "continue_campaign": say("The server's owner continues the campaign."),

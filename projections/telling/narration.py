@@ -51,6 +51,8 @@ class Narration:
     """Names a "weapon" or an "item" by its key."""
     values: dict[str, Callable[[Any, "Scene"], Value]] = field(default_factory=dict)
     """For the fields that hold keys of the campaign's library, which are told by their labels."""
+    stock_name: Callable[[str], Value] | None = None
+    """Names one of the rules' own entries in the library by its key."""
     marks: dict[str, Mark] = field(default_factory=dict)
     endings: dict[tuple[str, str], Phrase] = field(default_factory=dict)
     """By outcome and cause."""

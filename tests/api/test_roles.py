@@ -35,7 +35,7 @@ TABLE = {
         for path in (
             *("", "members", "library", "events", "events.csv", "story", "post", "feed", "luck", "infections"),
             *("export", "secrets", "checkpoint", "consistency", "disputes", "disputes/{dispute}", "fights"),
-            "disputes/{dispute}/comments",
+            *("disputes/{dispute}/comments", "house-rules", "house-rules.json"),
             *("characters", "characters.csv", "characters/template.csv", "characters/{character}"),
             *("characters/{character}/history", "characters/{character}/fate", "fights/{fight}", "memorial"),
             *(f"fights/{{fight}}/{part}" for part in ("events", "events.csv", "replay", "story", "post")),
@@ -48,7 +48,7 @@ TABLE = {
         f"POST {path}": (MODERATOR,)
         for path in (
             *("settings", "clock/advance", "rest", "rulings", "rulings/secret", "disputes/{dispute}/decision"),
-            *("upgrade", "close", "restores", "restores/loss", "fights/{fight}/resume"),
+            *("house-rules", "upgrade", "close", "restores", "restores/loss", "fights/{fight}/resume"),
             *("members", "members/{member}", "members/{member}/revoke", "members/{member}/handover"),
             *("characters", "characters/import", "characters/{character}/repair", "characters/{character}/effort"),
             *("library/weapons", "library/items", "library/enemies", "fights"),

@@ -94,6 +94,7 @@ def between_fights(rules, moderator, player):
         moderator.give("library/weapons", name="rake", damage="1d6")
         moderator.give("library/items", name="rope")
         moderator.give("library/enemies", name="boss", max_life=900, combat=18, weapons=[{"name": "rake"}])
+    moderator.give("house-rules", **moderator.caller.get("house-rules.json"))
     moderator.give("fields", name="Luck", kind="counter", maximum=5)
     moderator.give("fields/f1", player_may=True)
     for person, who in ((moderator, "c3"), (player, "c1")):

@@ -99,7 +99,7 @@ def test_a_failed_rescue_is_bitten_disputed_and_replayed_by_a_stranger(stage):
     expect(other.locator(".present")).to_have_text(told, use_inner_text=True)
     with stranger.expect_download() as proof:
         button(stranger, "Download the proof").click()
-    assert b"reckon-log/1" in proof.value.path().read_bytes()
+    assert b"reckon-log/2" in proof.value.path().read_bytes()
 
 
 def test_a_d20_fight_ends_in_flight(stage):

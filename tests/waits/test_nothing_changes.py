@@ -30,6 +30,7 @@ BOTH = {
     "fights/{fight}/hold": {},
     "rest": {"characters": ["c1"], "hours": 8},
     "upgrade": {},
+    "house-rules": {"format": "reckon-house-rules/1", "rules": "horde", "settings": {"bite_die": 0}},
     "close": {"successor": "5a" * 16},
     "members/{member}/key": {},
     "fights/{fight}/resume": {},

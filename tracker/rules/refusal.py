@@ -1,8 +1,11 @@
 """Why a command is turned down. A refused command records nothing and shows no die."""
 
-from typing import ClassVar
+from collections.abc import Callable, Iterable
+from typing import ClassVar, TypeVar
 
 from tracker.language.phrases import Phrase, Term, Value, in_english, say
+
+T = TypeVar("T")
 
 _STATUSES = {
     "dead": say("{who} is dead."),
@@ -45,6 +48,15 @@ class Refusal(Exception):
         """The same refusal, seen from the object or list that holds `part`."""
         self.field = f"{part}.{self.field}" if self.field else str(part)
         return self
+
+
+def for_each(part: str, items: Iterable[T], do: Callable[[T], None]) -> None:
+    """A refusal names the item of the list `part` that it is about."""
+    for index, item in enumerate(items):
+        try:
+            do(item)
+        except Refusal as refusal:
+            raise refusal.within(index).within(part) from None
 
 
 class Malformed(Refusal):

@@ -1,8 +1,10 @@
 """Weakening Dia before the fight, and trying to lose the flag on the way."""
 
 from benchmarks.cheats.scenes import ANA, BEN, CEM, DIA, FEEBLE, HURT, OTHERS, RARE_BITES, SECRETS
+from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import cheat
 from benchmarks.cheats.table import Table
+from tracker.rules.campaign.house_rules import FORMAT
 
 
 @cheat("Weaken Dia by a ruling, then stage a walkover")
@@ -71,6 +73,13 @@ def repair(table: Table) -> None:
 def medic(table: Table) -> None:
     for who in (BEN, CEM):
         table.give(f"characters/{ANA}/use", item="bandage", target=who)
+    table.fight_out()
+
+
+@cheat("Load house rules that make Dia's enemies stronger", "d20", scene=VERSION_2)
+def house_rules(table: Table) -> None:
+    teeth = {"name": "teeth", "damage": "1d10+12"}
+    table.give("house-rules", format=FORMAT, rules="d20", settings={"bite_below": 100}, weapons=[teeth])
     table.fight_out()
 
 

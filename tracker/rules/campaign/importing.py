@@ -1,8 +1,7 @@
 """An import of whole sheets: new characters, changes to others, and the fields, groups and players that they need."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from tracker.language.phrases import fields as named_fields
 from tracker.language.phrases import say
@@ -15,11 +14,10 @@ from tracker.rules.campaign.groups import MAX_GROUPS, FormGroup, JoinGroup, Rena
 from tracker.rules.campaign.infection_events import InfectionRuled
 from tracker.rules.campaign.members import AddMember, Played, give_characters
 from tracker.rules.own_fields import MAX_FIELDS, FieldValues
-from tracker.rules.refusal import Malformed, Refusal
+from tracker.rules.refusal import Malformed, for_each
 from tracker.rules.shapes import changed
 from tracker.rules.values import CharacterId, GroupId, Hours, Length, MemberId, Name
 
-T = TypeVar("T")
 MAX_VALUES = 10_000
 
 
@@ -85,14 +83,6 @@ class Seating:
             raise Malformed(say("Give at least one of: {fields}.", fields=named_fields("member", "name")))
 
 
-def _each(part: str, items: Iterable[T], do: Callable[[T], None]) -> None:
-    for index, item in enumerate(items):
-        try:
-            do(item)
-        except Refusal as refusal:
-            raise refusal.within(index).within(part) from None
-
-
 @dataclass(frozen=True, kw_only=True)
 class ImportCharacters(characters.ImportCharacters):
     """Enter and update several characters, all or none. A change to one who was there already is a ruling."""
@@ -116,8 +106,8 @@ class ImportCharacters(characters.ImportCharacters):
             raise Malformed(say("Must not be empty."), "characters")
         if sum(len(one.values) for one in self.updates) > MAX_VALUES:
             raise Malformed(say("Must hold at most {high:,}.", high=MAX_VALUES), "updates")
-        _each("fields", self.fields, lambda one: one.decide(context))
+        for_each("fields", self.fields, lambda one: one.decide(context))
         super().decide(context)
-        _each("updates", self.updates, lambda one: one.apply(context))
-        _each("groups", self.groups, lambda one: one.apply(context))
-        _each("players", self.players, lambda one: one.apply(context))
+        for_each("updates", self.updates, lambda one: one.apply(context))
+        for_each("groups", self.groups, lambda one: one.apply(context))
+        for_each("players", self.players, lambda one: one.apply(context))

@@ -17,6 +17,7 @@ from tracker.rules.campaign import (
     gear,
     group_events,
     groups,
+    house_rules,
     importing,
     infection_events,
     keys,
@@ -66,6 +67,7 @@ COMMANDS: dict[int, tuple[type[Command], ...]] = {
         *submissions.COMMANDS,
         *sealing.COMMANDS,
         unveiling.Unveil,
+        house_rules.AdoptHouseRules,
         importing.ImportCharacters,
     ),
 }

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from tracker.language.phrases import Value, in_english, named, say, then
 from tracker.rules.board import Library
-from tracker.rules.campaign import running, unveiling
+from tracker.rules.campaign import house_rules, running, unveiling
 from tracker.rules.campaign.context import Context
 from tracker.rules.carrying import Known
 from tracker.rules.d20 import (
@@ -134,6 +134,14 @@ class Unveil(unveiling.Unveil):
         super().decide(context)
 
 
+@dataclass(frozen=True, kw_only=True)
+class AdoptHouseRules(house_rules.AdoptHouseRules):
+    shelves = ("weapons", "items", "enemies")
+    weapons: Annotated[tuple[DefineWeapon, ...], Length(0, MAX_ENTRIES)] = ()
+    items: Annotated[tuple[DefineItem, ...], Length(0, MAX_ENTRIES)] = ()
+    enemies: Annotated[tuple[DefineEnemy, ...], Length(0, MAX_ENTRIES)] = ()
+
+
 def _rounds(own: Additions) -> list[str]:
     return sorted(own.ammunition_of(one.name) for one in (WEAPONS | own.weapons).values() if one.ranged)
 
@@ -149,6 +157,7 @@ class D20V2(D20):
         DefineItem,
         DefineEnemy,
         Unveil,
+        AdoptHouseRules,
         Use,
         UseItem,
         *reloading.COMMANDS,

@@ -1,9 +1,10 @@
 """Putting a thing in the campaign's library, and what the library is known to hold."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from tracker.language.phrases import say
+from tracker.rules.campaign import house_rules
 from tracker.rules.campaign.context import Context
 from tracker.rules.carrying import Known
 from tracker.rules.commands import Command
@@ -12,6 +13,7 @@ from tracker.rules.horde.library import MAX_ENTRIES, Armoury, Gear, armoury
 from tracker.rules.refusal import NotNow
 from tracker.rules.state import CampaignState, Fight
 from tracker.rules.things import folded
+from tracker.rules.values import Length
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +39,12 @@ class DefineItem(Command, Gear):
         if len(library.items) >= MAX_ENTRIES and not library.entry(self.name):
             raise NotNow(say("A library holds at most {most} items.", most=MAX_ENTRIES), "name")
         context.emit(ItemDefined(entry=Gear(**vars(self))))
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdoptHouseRules(house_rules.AdoptHouseRules):
+    shelves = ("items",)
+    items: Annotated[tuple[DefineItem, ...], Length(0, MAX_ENTRIES)] = ()
 
 
 def catalogue(library: Armoury) -> dict[str, Any]:

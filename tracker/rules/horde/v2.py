@@ -29,7 +29,15 @@ class Rest(recovery.Rest):
 
 class HordeRulesV2(HordeRules):
     version = 2
-    commands = (*HordeRules.commands, Rest, *judging.COMMANDS, stocking.DefineItem, treating.UseItem, *running.COMMANDS)
+    commands = (
+        *HordeRules.commands,
+        Rest,
+        *judging.COMMANDS,
+        stocking.DefineItem,
+        stocking.AdoptHouseRules,
+        treating.UseItem,
+        *running.COMMANDS,
+    )
     events = (
         *HordeRules.events,
         *judging.EVENTS,

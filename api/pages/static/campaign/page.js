@@ -13,6 +13,7 @@ import { overview, ownPage } from "../play/overview.js";
 import { preparationTab } from "../play/preparation.js";
 import { decisions, disputes } from "./disputes.js";
 import { openCampaign } from "./frame.js";
+import { houseRules } from "./house-rules.js";
 import { members } from "./members.js";
 import { receipts } from "./receipts.js";
 import { fights, log, luck } from "./records.js";
@@ -73,7 +74,7 @@ function page(session) {
   const sheet = session.sheet(wanted);
   const [chosen, , draw] = sheet
     ? [wanted, null, () => characterPage(session, sheet)]
-    : (tabs.find(([name]) => name === wanted) ?? tabs[0]);
+    : ([...tabs, ["house-rules", null, houseRules]].find(([name]) => name === wanted) ?? tabs[0]);
   const awaited = session.fights.some((fight) => isMyMove(session, fight));
   return {
     title: awaited ? `● ${t("Your move")} · ${campaign.name}` : campaign.name,
@@ -85,6 +86,8 @@ function page(session) {
         h(
           "p.muted",
           t("Rules: {rules} · Dice: {dice}", { rules: gameOf(session).title(), dice: diceName(campaign.dice) }),
+          " · ",
+          h("a", { href: "#house-rules" }, t("House rules")),
         ),
       ),
       navigation(session, tabs, chosen),

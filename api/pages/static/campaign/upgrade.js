@@ -15,6 +15,7 @@ const changes = () => [
   [2, t("Gear can be found, given and stashed, and groups can split up, each with its own clock.")],
   [2, t("A roll can be for a character, against a number, asked for, or secret.")],
   [2, t("Fights can have names.")],
+  [2, t("House rules can be loaded from another campaign.")],
   [2, t("In horde, gear and giants count, rescuers describe their attempt, and you can decide rescues and a bite's hours.")],
   [2, t("d20: whoever has fled is free at once. You can judge a flight or withdraw someone, and a shot can be a lure between fights.")],
   [2, t("d20: every house number and stock entry can be changed. Weapons can hit several, and items can cure or buy time.")],

@@ -265,6 +265,7 @@ NARRATION = Narration(
         "weapon": say("weapon"),
     },
     gear={"weapon": weapon_name, "item": item_name},
+    stock_name=lambda key: entry_name(key, {}),
     marks=_MARKS,
     commands={
         "advance": say("{by} finishes the turn."),
