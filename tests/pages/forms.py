@@ -14,6 +14,7 @@ CSV = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,Speed,Attac
 HOST = {"Host's token": HOST_TOKEN}
 ELSEWHERE = f"http://127.0.0.1/c/{'5a' * 16}"
 ANA, PATS, FIGHTERS, ALL = ("c1",), ("c1", "c3"), ("c1", "c2"), ("c1", "c2", "c3")
+ANA_FAILS = ("fights/1/faces", {"faces": [1, 10]})
 PATS_KEY = "Pat's key"
 BOSS = {"name": "Boss", "npc": {"speed": 5, "attack": 6, "defence": 4, "max_stamina": 20}}
 AMBUSH = {"name": "Ambush", "fight": {"party": ["c1", "c2"], "zombies": [{"count": 3}]}, "any_party": True}
@@ -41,6 +42,8 @@ class Form:
     version: int | str = "latest"
     before: tuple = ()
     """Paths and bodies that are posted first, for a form that a plain campaign does not offer."""
+    then: tuple = ()
+    """The same, once the fight has begun."""
     by: str = "moderator"
     """Or a `player` with no character, or a `visitor` to a campaign that has moved here."""
     leaves: bool = False
@@ -301,6 +304,38 @@ FORMS = [
         needs=REASON,
         does=FIGHT + r"|c1\.(defence|guard)$",
         flags={"steered": FIGHTERS},
+    ),
+    in_fight(
+        "games/horde/judging.js",
+        "Describe a rescue",
+        dice="table",
+        then=(ANA_FAILS,),
+        needs={"What happens": "A shove."},
+        does=FIGHT,
+    ),
+    in_fight(
+        "games/horde/judging.js",
+        "Set the hours",
+        dice="table",
+        before=(("settings", {"settings": {"bite_hours_by": "moderator"}}),),
+        then=(ANA_FAILS, ("fights/1/decline", {"who": "c2"})),
+        does=FIGHT + r"|^infections|^characters\.c1\.(bitten|deadline)",
+    ),
+    Form(
+        "games/horde/library.js",
+        "Add an item",
+        at="#settings",
+        needs={"Name": "Axe"},
+        within=".library",
+        does=r"^library\.Axe",
+        flags={"steered": ALL},
+    ),
+    of_ana(
+        "games/horde/library.js",
+        "Use an item",
+        before=(("library/items", {"name": "Serum", "cures": True}), ("transfers", {"to": "c1", "item": "Serum"})),
+        does=r"^characters\.c1\.items",
+        flags={"played_by_another": ANA},
     ),
     in_fight("games/horde/fight.js", "Release enemies"),
     in_fight("games/horde/fight.js", "Narrate", needs={"What happens": "Rain."}),

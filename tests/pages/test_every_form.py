@@ -78,6 +78,8 @@ def campaign_for(stage, form):
         moderator.post("disputes", {"fight": 1, "text": "Why?"})
     if form.dice == "table":
         moderator.post("fights/1/advance")
+    for path, body in form.then:
+        moderator.post(path, body)
     return moderator
 
 
@@ -128,7 +130,7 @@ def state_of(moderator):
     if campaign["you"]["role"] != "moderator":
         return state_of(moderator.heir)
     sheets, private = moderator.items("characters"), moderator.get("private")
-    library = moderator.get("library") if campaign["rules"] == "d20" else {}
+    library = moderator.get("library")
     entries = [one for shelf in ("weapons", "items", "enemies") for one in library.get(shelf, [])]
     parts = {
         "campaign": campaign,

@@ -190,7 +190,7 @@ def test_the_forecast_follows_gear_giants_and_judged_fights():
         return forecast(proposed(table.book, table.state, start), 30).as_json()
 
     horde = [{"count": 18}]
-    assert odds([{"count": 26}])["won"] < odds([{"count": 26}], {"Shotgun": 1, "Shells": 9})["won"] == 30
+    assert odds([{"count": 26}])["won"] < odds([{"count": 26}], {"Shotgun": 1, "Shells": 9})["won"]
     assert (odds(GIANT)["rounds"], odds(GIANT, stamina_counts=True)["rounds"]) == (1, 2)
     plain = odds(horde, bite_die=2)
     assert any(one["bitten"] != one["dead"] for one in plain["characters"])

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from tracker.rules.board import Library
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.board import Arm, HordeBoard, Side
 from tracker.rules.horde.library import Gear, Shelf, armoury
-from tracker.rules.horde.sheet import MAX_STAT
+from tracker.rules.horde.sheet import MAX_STAT, HordeSheet
 from tracker.rules.play import Play
 from tracker.rules.state import CampaignState
 from tracker.rules.things import folded
@@ -47,12 +48,17 @@ class WeaponUsed(BoardEvent[HordeBoard]):
             board.sheets[self.who] = board.sheets[self.who].without(self.ammunition, 1)
 
 
+def entries_for(library: Library, sheets: Iterable[HordeSheet]) -> tuple[Gear, ...]:
+    """Those that count in a fight."""
+    shelf = armoury(library).items
+    carried = {folded(name) for sheet in sheets for name in sheet.holding()} if shelf else set()
+    return tuple(entry for entry in shelf if entry.fights and folded(entry.name) in carried)
+
+
 def freeze(play: Play[HordeBoard], newcomers: Iterable[str]) -> None:
-    if not (shelf := armoury(play.library).items):
-        return
-    carried = {folded(name) for who in newcomers for name in play.board.sheets[who].holding()}
-    new = carried - {folded(entry.name) for entry in play.board.gear}
-    if entries := tuple(entry for entry in shelf if entry.fights and folded(entry.name) in new):
+    frozen = {folded(entry.name) for entry in play.board.gear}
+    carried = entries_for(play.library, (play.board.sheets[who] for who in newcomers))
+    if entries := tuple(entry for entry in carried if folded(entry.name) not in frozen):
         play.emit(GearFrozen(entries=entries))
 
 

@@ -1,21 +1,22 @@
 """Who stands on which side: a fight's set-up, and H18's comings and goings."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from tracker.language.phrases import fields, named, say
-from tracker.rules.board import Library
 from tracker.rules.campaign import fights
+from tracker.rules.codec import Codec, Json
 from tracker.rules.events import BoardEvent
 from tracker.rules.horde.actions import CharacterAction, insist_on_present
-from tracker.rules.horde.arming import freeze
+from tracker.rules.horde.arming import entries_for, freeze
 from tracker.rules.horde.board import MAX_GROUPS, MAX_ZOMBIES, Group, HordeBoard, People
-from tracker.rules.horde.library import Armoury, armoury
+from tracker.rules.horde.library import Armoury
 from tracker.rules.horde.recovery import recover_after_fight
-from tracker.rules.horde.sheet import MAX_STAT
+from tracker.rules.horde.sheet import MAX_STAT, HordeSheet
 from tracker.rules.play import Play
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.shapes import changed
+from tracker.rules.state import CampaignState
 from tracker.rules.values import MAX_FIGHTERS, Between, Length, Reason
 
 Groups = Annotated[tuple[Group, ...], Length(0, MAX_GROUPS)]
@@ -103,10 +104,14 @@ class StartFight(fights.StartFight[HordeBoard]):
     def rosters(self) -> dict[str, tuple[str, ...]]:
         return {"party": self.party, "opponents": self.opponents}
 
-    def drawn_from(self, library: Library) -> Library | None:
-        """Opponents may carry any of it, so a seal covers all that counts in a fight."""
-        entries = tuple(entry for entry in armoury(library).items if entry.fights)
-        return Armoury(items=entries) if self.opponents and entries else None
+    def encounter(self, codec: Codec, campaign: CampaignState, *, any_party: bool) -> Json:
+        """With the entries for what its sealed sheets carry. The fight freezes those, so its proof has them too."""
+        known = campaign.characters
+        allies = [] if any_party else [who for who in self.party if who in known and known[who].sheet.npc]
+        sheets = [known[who].sheet for who in (*allies, *self.opponents) if who in known]
+        entries = entries_for(campaign.library, cast(list[HordeSheet], sheets))
+        sealed = super().encounter(codec, campaign, any_party=any_party)
+        return sealed | {"library": codec.dump(Armoury(items=entries))}
 
     def set_up(self, play: Play[HordeBoard]) -> None:
         for side, roster in self.rosters().items():

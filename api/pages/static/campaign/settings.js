@@ -84,6 +84,7 @@ export function settings(session) {
       ),
     ),
     fieldsCard(session),
+    gameOf(session).settingsCards(session),
     card(
       "webhook",
       "Discord",
