@@ -41,7 +41,7 @@ def house_rules_told(scene: Scene, words: Callable[[Value], str]) -> Json:
     now, usual = book.codec.show(scene.campaign.settings), book.codec.show(book.rules.settings())
 
     def label(name: str) -> str:
-        return words(known.get(name) or scene.term(name))
+        return words(say("time for each decision") if name == "wait_seconds" else known.get(name) or scene.term(name))
 
     def value(name: str, value: Any) -> str:
         if name == "wait_seconds":

@@ -11,6 +11,11 @@ REASON = {"Reason": "So it is."}
 FIGHT = r"^fight\.|^characters\.c[12]\.fight|^campaign\.(fights|open_fights)"
 TIME = r"^campaign\.(clock|date)|^infections\.0\.minutes_left"
 CSV = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,Speed,Attack,Defence,Stamina\nEva,5,5,5,20\n"}
+HOUSE_RULES = {
+    "name": "house-rules.json",
+    "mimeType": "application/json",
+    "buffer": '{"format": "reckon-house-rules/1", "rules": "horde",\r\n"settings": {"die": 12}}'.encode("utf-16"),
+}
 HOST = {"Host's token": HOST_TOKEN}
 ELSEWHERE = f"http://127.0.0.1/c/{'5a' * 16}"
 ANA, PATS, FIGHTERS, ALL = ("c1",), ("c1", "c3"), ("c1", "c2"), ("c1", "c2", "c3")
@@ -232,6 +237,14 @@ FORMS = [
     in_preparation("preparation", "Start the fight", AMBUSH, does=FIGHT + r"|^drafts\.p1\.played$"),
     in_preparation("preparation", "Delete", BOSS, AMBUSH, within=".tile[data-key=p1]", does=r"^drafts\.p1\."),
     in_preparation("preparation", "Load drafts and notes", needs={"[type=file]": private_file}, does=r"^drafts\.p1\."),
+    Form(
+        "campaign/house-rules.js",
+        "Load house rules",
+        at="#house-rules",
+        needs={"[type=file]": HOUSE_RULES},
+        does=r"^campaign\.settings\.die$",
+        flags={"steered": ALL, "ruling": ALL},
+    ),
     of_ana("play/notes.js", "Notes", edit=("Notes", "Afraid of dogs.", "notes.c1.player")),
     of_ana("play/rulings.js", "Ruling", needs=REASON, edit=("Speed", 9, "characters.c1.speed"), flags={"ruling": ANA}),
     of_ana(
