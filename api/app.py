@@ -31,6 +31,7 @@ from api.routes import (
     spreadsheets,
     story,
     submissions,
+    ties,
     webhook,
 )
 from api.routes.commands import command_routes
@@ -69,6 +70,7 @@ def resources() -> list[Routes]:
         story.routes,
         posts.routes,
         rolls.routes,
+        ties.routes,
         webhook.routes,
         spreadsheets.routes,
         submissions.routes,

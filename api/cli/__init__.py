@@ -9,6 +9,7 @@ import click
 
 COMMANDS = {
     "backup": "api.cli.backup:backup",
+    "bot": "api.cli.bot:bot",
     "campaigns": "api.cli.campaigns:campaigns",
     "check": "api.cli.check:check",
     "continue": "api.cli.continuing:continue_campaign",

@@ -64,7 +64,7 @@ class _Shelf(UserDict[K, V]):
 
 
 class Flags(Projection):
-    name, version = "flags", 2
+    name, version = "flags", 3
     handles = (CommandGiven,)
 
     def __init__(self, book: Rulebook, campaign: CampaignState, source: Source) -> None:

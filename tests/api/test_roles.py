@@ -59,6 +59,12 @@ TABLE = {
         )
     },
     "POST dry-run": ({*MEMBERS, "witness"}, {"path": "rolls", "body": {"dice": "d6"}}),
+    "POST bots": (MODERATOR,),
+    "GET ties": ({*MEMBERS, "witness"},),
+    "POST tie-codes": (MEMBERS, {"bot": "m3"}),
+    "DELETE ties/{member}": ({"player"},),
+    # Only a bot may, and tests/bot/test_ties.py has one.
+    **dict.fromkeys(("POST ties", "GET ties/{member}/infections", "POST ties/{member}/moves"), (set(),)),
     "POST rolls": (MEMBERS, {"dice": "d6"}),
     "GET rolls/secret": ({*MEMBERS, "witness"},),
     "GET rolls/{roll}/post": (READERS,),

@@ -66,13 +66,19 @@ class ToldFlags(Flags):
 
     def _show(self, who: str, fight: int | None) -> None:
         if fight and who in self._fight(fight).came:
-            self.fights[fight].came.setdefault(who, self.slate(who))
+            if who not in self.fights[fight].came:
+                self.fights[fight].came[who] = self.slate(who)
+                self._name_delegates(fight, who, sorted(self.slate(who).prepared_by))
             self.fights[fight].went[who] = self.slate(who)
 
     def _moved_by_delegate(self, given: Given, who: str) -> None:
         if given.fight:
-            delegates = self.fights[given.fight].delegates
-            delegates[who] = tuple(dict.fromkeys((*delegates.get(who, ()), given.command.by)))
+            self._name_delegates(given.fight, who, [given.command.by])
+
+    def _name_delegates(self, fight: int, who: str, members: Sequence[str]) -> None:
+        if members:
+            delegates = self.fights[fight].delegates
+            delegates[who] = tuple(dict.fromkeys((*delegates.get(who, ()), *members)))
 
     def _fight_goes_on(self, given: Given, number: int) -> None:
         for started in given.each("fight_started"):

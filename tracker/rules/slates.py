@@ -21,6 +21,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 """In the order in which a joining records them."""
 
 Counts = dict[Kind, int]
+MOST_PREPARERS = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +50,7 @@ class Brought:
     player: MemberId | None = None
     delegate: MemberId | None = None
     key: Hash | None = None
+    prepared_by: Annotated[tuple[MemberId, ...], Length(1, MOST_PREPARERS)] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +71,8 @@ class Slate:
     """Only one whom the player chose."""
     key: str | None = None
     """The player's."""
+    prepared_by: dict[str, int] = field(default_factory=dict)
+    """The delegates who have changed their orders or gear, each with how many fights they had joined by then."""
 
     def counts(self) -> Counts:
         return {kind: tally.times for kind, tally in self.tallies.items()}
@@ -85,7 +89,12 @@ class Slate:
 
     def brought(self) -> Brought:
         return Brought(
-            flags=self.standing(), was_seated=self.was_seated, player=self.player, delegate=self.delegate, key=self.key
+            flags=self.standing(),
+            was_seated=self.was_seated,
+            player=self.player,
+            delegate=self.delegate,
+            key=self.key,
+            prepared_by=tuple(sorted(self.prepared_by)) or None,
         )
 
     @classmethod
@@ -98,6 +107,7 @@ class Slate:
             was_seated=brought.was_seated,
             delegate=brought.delegate,
             key=brought.key,
+            prepared_by=dict.fromkeys(brought.prepared_by or (), 0),
         )
 
 

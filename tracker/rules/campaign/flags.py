@@ -13,7 +13,7 @@ from tracker.rules.campaign.given import BY_HAND, Book, Given, by_hand
 from tracker.rules.events import Record
 from tracker.rules.roster import in_order
 from tracker.rules.shapes import changed
-from tracker.rules.slates import BLANK, FightNotes, FlagNotes, Kind, Slate, Tally
+from tracker.rules.slates import BLANK, MOST_PREPARERS, FightNotes, FlagNotes, Kind, Slate, Tally
 from tracker.rules.state import CampaignState
 
 STAND_INS = (None, "move_for_player", "delegated_move")
@@ -151,6 +151,8 @@ class Flags:
                 brought = {kind: times for kind, times in fight.came.get(who, {}).items() if times > seen.get(kind, 0)}
                 if brought:
                     self._put(who, seen=seen | brought)
+                if (slate := self.slate(who)).prepared_by:
+                    self._put(who, prepared_by={one: at for one, at in slate.prepared_by.items() if at == slate.fights})
         self._note_fight(number, ended_at=given.n)
         ends = sorted(one.ended_at for one in self.notes.fights.values() if one.ended_at)
         forgotten = ends[:-ENDED_FIGHTS_NOTED]
@@ -241,6 +243,10 @@ class Flags:
                 self._moderators_own(given, who, is_action=is_action)
         elif by == slate.delegate:
             self._moved_by_delegate(given, who)
+            if not is_action:  # It outlasts the delegation, so later verdicts must name them too.
+                others = sorted((fights, one) for one, fights in slate.prepared_by.items() if one != by)
+                latest = {one: fights for fights, one in others[1 - MOST_PREPARERS :]}
+                self._put(who, prepared_by={**latest, by: slate.fights})
         elif slate.player:
             self._raise("played_by_another", [who], Cause(given), given.fight)
         else:

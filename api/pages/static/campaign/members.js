@@ -8,6 +8,7 @@ import { listed, t } from "../kit/language.js";
 import { badge, button, card, fold, named } from "../kit/parts.js";
 import { site } from "../link/address.js";
 import { isLiving } from "../play/party.js";
+import { discordBotFold } from "./discord-bot.js";
 import { linkWith, showOwnLink } from "./own-link.js";
 import { isRemoved, remove } from "./removing.js";
 import { codeToScan, reachAdvice } from "./sharing.js";
@@ -159,6 +160,7 @@ export const members = (session) => [
     list(session, false),
     session.members.some((member) => isRemoved(session, member)) &&
       fold("former", t("Former members"), list(session, true)),
+    discordBotFold(session),
   ),
   !session.campaign.members_only &&
     card(

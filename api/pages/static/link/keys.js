@@ -36,6 +36,7 @@ async function signed({ secret }, tag, ...parts) {
 
 export const signEnrolment = (held, campaign, member) => signed(held, "enrol", campaign, member);
 export const signClaim = (held, campaign) => signed(held, "claim", campaign, held.key);
+export const signTie = (held, campaign, member, bot) => signed(held, "tie", campaign, member, bot);
 export const signStatement = (held, statement) => signed(held, "statement", canonical(statement));
 
 /** Every key that the seat has had here, since a new one is kept before the log is known to have it. */

@@ -1,5 +1,6 @@
 // One character: their sheet, secret, standing orders and history.
 
+import { discordButton } from "../campaign/discord-bot.js";
 import { paged } from "../campaign/records.js";
 import { gameOf } from "../games/index.js";
 import { ownOutcomeBadge, poolName, statusBadge } from "../games/words.js";
@@ -71,6 +72,7 @@ export function sheetCard(session, sheet) {
         (owns || sheet.delegate) &&
         session.members.length > 1 &&
         button(t("Delegate"), () => delegate(session, sheet, owns)),
+      owns && !session.moderates && discordButton(session),
       owns &&
         (secret || session.moderates || session.campaign.settings.secret_bites) &&
         button(t("Reveal secrets"), () => reveal(session, sheet)),
