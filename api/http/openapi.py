@@ -11,8 +11,10 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
 from api.http import reply_schemas
+from api.http.game_schemas import Shown
 from api.http.request_schemas import schema_for
 from api.http.routing import NUMBERED, Route, Routes
+from api.per_game import of_game
 from tracker.rules.codec import Json
 from tracker.rules.registry import games, rulebook, versions
 from tracker.rules.shapes import fields_of
@@ -28,7 +30,7 @@ may read its public side, unless it is for members only.
 
 **Receipts.** Every write answers with one. Keep them: they prove that the past has not been rewritten.
 
-**Rule sets.** Where a body, a sheet or the settings have several forms, yours is titled with the campaign's `rules`.
+**Rule sets.** Where a body, a sheet, a fight, the library or the settings have several forms, yours is titled with the campaign's `rules`.
 """
 _WHO = {
     "anyone": "Anyone may call it.",
@@ -87,6 +89,7 @@ def document(resources: Iterable[Routes]) -> Json:
             spec.path(route.address, operations={route.method.lower(): _operation(plugin, route)})
     described = spec.to_dict()
     _show_rule_sets(plugin, described["components"]["schemas"])
+    _show_own_fields(plugin, described["components"]["schemas"])
     return described
 
 
@@ -102,10 +105,22 @@ def _show_rule_sets(plugin: MarshmallowPlugin, components: Json) -> None:
             schema = schema_for(cls, book.codec, without=later)
             components[name] = {**_as_shown(_described(plugin, schema)), "title": title}
             forms.append({"$ref": f"#/components/schemas/{name}"})
-    for name in components.keys() & _family(reply_schemas.Sheet, reply_schemas.Combatant):
+    for name in components.keys() & _family(reply_schemas.Sheet, reply_schemas.Combatant, reply_schemas.Submission):
         components[name]["anyOf"] = sheets
     for name in components.keys() & _family(reply_schemas.Campaign, reply_schemas.Fight):
         components[name]["properties"]["settings"]["anyOf"] = settings
+
+
+def _show_own_fields(plugin: MarshmallowPlugin, components: Json) -> None:
+    """What each game adds to a fight, to its parts and to the library."""
+    for part in Shown._fields:
+        noun, forms = part.capitalize(), []
+        for game in games():
+            schema = getattr(of_game("api.routes.games", game, "SHOWN", Shown()), part)
+            components[f"{game.capitalize()}{noun}"] = {**_described(plugin, schema()), "title": game}
+            forms.append({"$ref": f"#/components/schemas/{game.capitalize()}{noun}"})
+        for name in components.keys() & _family(getattr(reply_schemas, noun)):
+            components[name] |= {"allOf": [{"anyOf": forms}]} if "anyOf" in components[name] else {"anyOf": forms}
 
 
 def _family(*classes: type) -> set[str]:

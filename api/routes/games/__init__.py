@@ -1,1 +1,1 @@
-"""One module for each game, under the game's name, with the `ADDRESSES` of its commands. A game needs none."""
+"""One module for each game, under the game's name, with its commands' `ADDRESSES` and its `SHOWN` fields. It needs none."""
