@@ -95,12 +95,19 @@ class OwnField(Reply):
 _VALUES = "By the id of a campaign's own field: its `number` or `text`, and a counter's `maximum` if it is their own."
 
 
+class Pool(Reply):
+    name = text("`stamina` or `life`.")
+    value = whole()
+    full = whole()
+
+
 class Submission(Reply):
     """Also holds the rule set's fields."""
 
     id = text()
     member = text("The player who submitted it.")
     name = text()
+    pool = one(Pool)
     infection_hours = whole(allow_none=True)
     values = anything(_VALUES, data_key="fields")
 
@@ -180,12 +187,6 @@ class NewCampaign(Campaign):
     link = text("Opens the campaign's page with that token.")
 
 
-class Pool(Reply):
-    name = text("`stamina` or `life`.")
-    value = whole()
-    full = whole()
-
-
 class StandingFlag(Reply):
     kind = text("As in a verdict's flags.")
     count = whole()
@@ -218,9 +219,11 @@ class Waiting(Reply):
     due = whole("When the default happens, in UTC seconds.", allow_none=True)
     sides = whole("Of the die whose face is wanted.", required=False)
     purpose = text("What that die is for.", required=False)
+    label = text("That die's place in the fight.", required=False)
     candidates = several(fields.String, "If that die picks a combatant: whom each face means.", required=False)
     throw = whole("The throw that waits. Left out while a witness's anchor is missing.", required=False)
     round = whole("The beacon's round.", required=False)
+    round_time = whole("When that round is due, in UTC seconds.", required=False)
     trouble = text(
         "The beacon's relay is `late`, `down`, `slow` or `lying`, or has a bad `certificate`.",
         required=False,
@@ -258,6 +261,12 @@ class Witness(Reply):
     dropped = flag("The fight went on without them.")
 
 
+class Run(Reply):
+    in_a_row = whole("The rounds or turns since the moderator last moved it on.")
+    stop = text("The first reason to wait for the moderator, such as `death`.", allow_none=True)
+    stopped = flag()
+
+
 class Fight(Reply):
     number = whole()
     name = text("Left out if it has none.", required=False)
@@ -273,6 +282,7 @@ class Fight(Reply):
     combatants = several(Combatant)
     moves = several(Move)
     undone = several(Span, "The events that rewinds have taken back.")
+    run = one(Run, "If it runs by itself.", required=False)
     witnesses = several(Witness, "With witnessed dice.", required=False)
     abandoned_throws = whole("Throws asked of witnesses and never opened. With any, it is not `blind`.", required=False)
     zombies = whole("How many are left, in a fight against a horde.", required=False)

@@ -129,8 +129,8 @@ class Story:
 
     def _caught_up(self, teller: Teller, number: int, through: int) -> Fold:
         fight = self._earlier and self._earlier.state.fights.get(number)
-        # At a pause, the next step cites dice that fell before it.
-        if self._earlier and fight and not fight.pause and self._earlier.size <= through:
+        # A step that was interrupted cites dice that fell before the pause.
+        if self._earlier and fight and not (fight.pause and fight.pause.rolled) and self._earlier.size <= through:
             fold = Fold(self._earlier.state.copy(self.campaign.book.codec.clone, number), one_fight=True)
             after = self._earlier.size
         else:

@@ -52,7 +52,9 @@ class Reader:
             for item in value:
                 self._check(item, [part["items"] for part in parts if "items" in part], f"{where}[]")
         elif isinstance(value, dict):
-            self.faults |= {f"{where}.{n} is missing" for one in parts for n in one.get("required", ()) if n not in value}
+            self.faults |= {
+                f"{where}.{n} is missing" for one in parts for n in one.get("required", ()) if n not in value
+            }
             closed = [part["properties"] for part in parts if "properties" in part]
             others = [one for part in parts if isinstance(one := part.get("additionalProperties"), dict)]
             for name, inner in value.items():
@@ -99,6 +101,9 @@ def test_a_dashboard_a_submission_and_a_smaller_reply(components, tmp_path, game
     with SeededSite(tmp_path) as site:
         moderator, player = skirmish(site, game, version="latest")
         moderator.post("library/items", {"name": "serum", "cures": True})
+        if game == "d20":
+            player.post("fights/1/protect", {"who": "c1"})
+            player.post("fights/1/plan", {"who": "c1", "move": {"action": "attack", "weapon": "axe"}})
         tag = (dashboard := moderator.get("dashboard"))["tag"]
         reader.read(dashboard, "Dashboard")
         reader.read(player.post("submissions", {"character": SHEETS[game][0]}), "SubmissionWritten")

@@ -57,12 +57,12 @@ class Screen:
         yield from self._fights_since(then, {*fought, *state.fights} if renamed else fought)
         if (before.library, before.version) != (state.library, state.version):
             yield from patch(then._library(), self._library(), "/library")
-        if renamed or len(rows) >= STEPS or any(kind in _RETELLING for _, kind, _ in rows):
+        if renamed or any(kind in _RETELLING for _, kind, _ in rows):
             yield replace("/latest", self._latest())
         else:
-            steps = self._story(then._campaign).between(before.size, state.size)
+            steps = list(self._story(then._campaign).between(max(before.size, state.size - STEPS), state.size))
             yield from (add("/latest/0", step.as_json()) for step in steps)
-            yield from [remove(f"/latest/{STEPS}")] * (min(before.size, STEPS) + len(rows) - STEPS)
+            yield from [remove(f"/latest/{STEPS}")] * (min(before.size, STEPS) + len(steps) - STEPS)
 
     def _head(self) -> Json:
         campaign, state = self._campaign, self._state

@@ -8,6 +8,7 @@ from api.routes.addresses import Address
 from tracker.rules.d20.bestiary import Kind
 from tracker.rules.d20.board import Judgement, Place
 from tracker.rules.d20.gear import Item, Weapon
+from tracker.rules.d20.intents import Intent
 from tracker.rules.d20.sheets import Enemy
 
 ADDRESSES = {
@@ -37,11 +38,17 @@ class Library(Kept):
     enemies = several(_entries(Kind))
 
 
+class Ahead(Part):
+    move = one(like(Intent), allow_none=True)
+    fallback = one(like(Intent), allow_none=True)
+
+
 class Fight(Part):
     turn = text("`party` or `enemies`.", required=False)
     place = one(like(Place), required=False)
     smoke = by_name("By side, the smoke that covers it.", fields.Integer)
     lure = text("The character who draws the enemies.", required=False, allow_none=True)
+    ahead = by_name("By character, the move that is given ahead. Left out if there is none.", Ahead)
     library = one(Kept, "The campaign's own weapons and items, as this fight keeps them.", required=False)
 
 
@@ -70,10 +77,10 @@ class Move(Part):
     may_lure = flag(required=False)
     becomes = text("`dodge`, for a counter-attack that is not possible.", required=False)
     count = whole("How many of the item they have.", required=False)
-    way = text("How a flight is decided.", required=False)
+    way = text("How a flight is decided: `free`, `climb`, `all_stunned`, `lured` or `test`.", required=False)
     cost = whole("A flight's, in endurance.", required=False)
     clause = text("The one that decides or refuses a flight.", required=False)
-    cause = text("Why a flight is refused, for a program.", required=False)
+    cause = text("Why a flight is refused, such as `sealed` or `exhausted`.", required=False)
     may_hide = flag(required=False)
     parting_attack = flag("Somebody can strike at them as they leave.", required=False)
     judged = flag("The moderator has decided about this flight.", required=False)

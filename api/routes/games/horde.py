@@ -74,7 +74,9 @@ class Waiting(Part):
     rescuer = text("For `judge_rescue`: who steps in.", required=False)
     attempt = text("For `judge_rescue`: what they try.", required=False, allow_none=True, data_key="text")
     suggested = whole("For `bite_hours`: what the formula gives.", required=False)
-    bitten = flag("For `bite_hours`: false with secret bites, where it is asked whatever the check gave.", required=False)
+    bitten = flag(
+        "For `bite_hours`: false with secret bites, where it is asked whatever the check gave.", required=False
+    )
 
 
 SHOWN = Shown(fight=Fight, combatant=Combatant, waiting=Waiting, library=Library)

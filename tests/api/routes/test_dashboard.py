@@ -133,6 +133,15 @@ def test_steps_cite_the_dice_that_were_typed_before_the_last_change(site):
         else:
             push_on(moderator)
         follower.catch_up()
+        assert follower.held["latest"] == moderator.get("story", limit=60, bookkeeping="true")["items"]
+
+
+def test_a_change_of_more_events_than_the_latest_steps_hold(site):
+    moderator, _ = skirmish(site, "d20")
+    follower = Follower(moderator)
+    while moderator.get()["size"] < follower.held["campaign"]["size"] + 80:
+        push_on(moderator)
+    assert follower.catch_up()["patch"][0]["path"]
     follower.agrees_with_the_other_routes()
 
 
