@@ -166,12 +166,11 @@ def test_unread_replies_are_bounded_together(monkeypatch):
 
 def test_a_full_server_drops_its_longest_idle_connection_and_with_none_says_that_it_is_full(monkeypatch):
     monkeypatch.setattr(running, "room_for_connections", lambda: 2)
-    with serving(endless(threading.Semaphore(0))) as server:
-        with raw(server, b"") as idle, closing(send(server)) as first:
-            assert first.sock.recv(1)
-            with closing(send(server)) as second:
-                assert second.sock.recv(1) and idle.recv(1) == b""
-                assert all_of(raw(server, b"")).startswith(b"HTTP/1.1 503")
+    with serving(endless(threading.Semaphore(0))) as server, raw(server, b"") as idle, closing(send(server)) as first:
+        assert first.sock.recv(1)
+        with closing(send(server)) as second:
+            assert second.sock.recv(1) and idle.recv(1) == b""
+            assert all_of(raw(server, b"")).startswith(b"HTTP/1.1 503")
 
 
 def test_an_instant_path_is_answered_while_every_thread_is_taken():

@@ -1,0 +1,54 @@
+"""Starts one worker process, and talks to it."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+
+from api.http.apart.wire import Asked, Begun, receive, send
+from tracker.config import Config
+
+# Ctrl-C is for the server, which then ends its workers.
+if sys.platform == "win32":
+    _FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+else:
+    _FLAGS = 0
+
+
+class WorkerProcess:
+    """One thread uses it; any may `kill` it. Once it has gone, `ask` raises `EOFError` or `OSError`."""
+
+    def __init__(self, config: Config) -> None:
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "api.costly_worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,
+            creationflags=_FLAGS,
+        )
+        assert process.stdin and process.stdout
+        self._to, self._from = process.stdin, process.stdout
+        self._untold: Config | None = config
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, asked: Asked) -> tuple[Begun, Iterator[bytes]]:
+        if self._untold:
+            send(self._to, self._untold)  # Not among its arguments, which other users can see.
+            self._untold = None
+        send(self._to, asked)
+        return receive(self._from), iter(lambda: receive(self._from), None)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
+        self._process.wait()
+        self._from.close()
+        with suppress(OSError):
+            self._to.close()
