@@ -47,6 +47,7 @@ def serve(config: Config, host: str, port: int, ready: Callable[[str], None] | N
         gc.freeze()
         gc.set_threshold(10_000)
         sys.setswitchinterval(0.001)  # A command waits this long for a busy thread, after each call to the database.
+        runtime.pool.enable()
         runtime.start()
         address = f"http://[{host}]:{server.port}" if ":" in host else f"http://{host}:{server.port}"
         storage = "PostgreSQL" if config.database_url else f"SQLite in {config.data}"

@@ -6,6 +6,7 @@ from prometheus_client import CollectorRegistry, Counter, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from api.http.apart.pool import Pool
 from api.http.rate_limits import Rates
 from api.http.streams import Streams
 from projections.reading import Projections
@@ -14,8 +15,9 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 
 
 class Metrics(Collector):
-    def __init__(self, service: Service, projections: Projections, streams: Streams, rates: Rates) -> None:
+    def __init__(self, service: Service, projections: Projections, streams: Streams, rates: Rates, pool: Pool) -> None:
         self._projections, self._news, self._rates = projections, streams, rates
+        self._pool = pool
         self.registry = registry = CollectorRegistry()
         self._commands = Counter("reckon_commands", "Commands recorded.", ["command"], registry=registry)
         self._events = Counter("reckon_events", "Events recorded.", registry=registry)
@@ -32,6 +34,8 @@ class Metrics(Collector):
         yield CounterMetricFamily("reckon_projection_bypasses", "Reads made from the aggregate.", projections.bypassed)
         yield GaugeMetricFamily("reckon_feed_streams", "Live streams open.", streams.listening)
         yield GaugeMetricFamily("reckon_feed_streams_max", "Live streams allowed.", streams.room)
+        yield GaugeMetricFamily("reckon_costly_waiting", "Costly reads queued or in a worker.", self._pool.waiting)
+        yield CounterMetricFamily("reckon_costly_answered", "Costly reads that a worker made.", self._pool.answered)
         refused = CounterMetricFamily("reckon_rate_limited", "Requests refused with a 429.", labels=["limit"])
         for kind, count in self._rates.refused.items():
             refused.add_metric([kind], count)

@@ -6,6 +6,7 @@ from ipaddress import IPv6Address, IPv6Network
 
 from flask import Flask, Request, request
 
+from api.http.apart.asking import CALLER
 from api.http.routing import View
 from api.http.runtime import Runtime
 
@@ -18,7 +19,7 @@ def throttle(app: Flask, runtime: Runtime) -> None:
         asked: Request = request._get_current_object()  # type: ignore[attr-defined]
         view = views.get(asked.endpoint or "")
         if isinstance(view, View) and asked.method != "OPTIONS":
-            caller = _member(runtime, asked) or _network(asked.remote_addr or "")
+            asked.environ[CALLER] = caller = _member(runtime, asked) or _network(asked.remote_addr or "")
             charge("reads" if view.route.method == "GET" else "writes", caller)
             if view.route.costly:
                 charge("costly", caller)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from flask import Blueprint, Response, g, request
 from marshmallow import Schema
 
+from api.http.apart.asking import Apart, answered
 from api.http.call import Call, Who
 from api.http.responses import reply
 from api.http.runtime import Runtime
@@ -60,6 +62,7 @@ class Route:
     """Merged into its OpenAPI operation, for a body that is no JSON."""
     costly: bool = False
     """It counts against the stricter rate limit."""
+    apart: Apart | None = None
 
     @property
     def address(self) -> str:
@@ -124,5 +127,11 @@ class View:
         call = Call(self.runtime, request._get_current_object(), route.who, campaign)  # type: ignore[attr-defined]
         parts = numbered(parts)
         g.campaign, g.fight = campaign and call.campaign, parts.get("fight")
+        if route.apart:
+            return answered(call, route.apart, partial(self._answer, call, parts), charged=route.costly)
+        return self._answer(call, parts)
+
+    def _answer(self, call: Call, parts: dict[str, Any]) -> Response:
+        route = self.route
         result = route.handler(call, **parts)
         return result if isinstance(result, Response) else reply(result, route.status)

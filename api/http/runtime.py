@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from api.http.apart.pool import Pool
 from api.http.metrics import Metrics
 from api.http.rate_limits import Rates
 from api.http.recent import Recent
@@ -27,7 +28,10 @@ class Runtime:
         self.scheduler, self.discord, self.push = Scheduler(service), Sender(service), Pusher(service)
         self.rates, self.replies, self.projections = Rates(self.config), ReplyCache(), Projections(service)
         self.streams = Streams(service, self.projections.redis)
-        self.metrics = Metrics(service, self.projections, self.streams, self.rates)
+        self.pool = Pool(self.config)
+        self.long_reads: dict[tuple[str, bool], float] = {}
+        """Until when each kind of read goes straight to the pool."""
+        self.metrics = Metrics(service, self.projections, self.streams, self.rates, self.pool)
         self.recent = Recent()
         self.sightings = Sightings(service.store, service.now)
         self._workers: list[Worker] = [
@@ -53,10 +57,12 @@ class Runtime:
         self.projections.forget(campaign)
         self.service.campaigns.forget(campaign)
         self.replies.clear()
+        self.pool.forget()
         self.recent.clear()
         self.streams.tell(campaign)
 
     def close(self) -> None:
         self.stop()
+        self.pool.close()
         self.projections.close()
         self.service.close()

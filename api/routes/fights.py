@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from api.http import reply_schemas
+from api.http.apart.asking import IF_LONG
 from api.http.call import Call
 from api.http.listing import Listed
 from api.http.responses import page
@@ -69,7 +70,7 @@ def get_fight(call: Call, fight: int) -> Json:
     return _shown(call, [fight])[0]
 
 
-@routes.get("fights/{fight}/reach", gives=Reach)
+@routes.get("fights/{fight}/reach", gives=Reach, apart=IF_LONG)
 def get_reach(call: Call, fight: int) -> Json:
     """How far back you can rewind a fight now. Anyone but a moderator is told only that they cannot."""
     if not 1 <= fight <= call.campaign.state.fights_started:
@@ -77,7 +78,7 @@ def get_reach(call: Call, fight: int) -> Json:
     return rewind_limit(call.service, call.campaign, fight, call.member.id if call.member else "")._asdict()
 
 
-@routes.get("fights/{fight}/replay", query=Moment, gives=ReplayedFight)
+@routes.get("fights/{fight}/replay", query=Moment, gives=ReplayedFight, apart=IF_LONG)
 def replay_fight(call: Call, fight: int) -> Json:
     """A fight as it stood after event `at`. In the middle of a command it waits for nobody.
 

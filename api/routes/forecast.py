@@ -8,6 +8,7 @@ from typing import Annotated
 
 from marshmallow import Schema, fields
 
+from api.http.apart.asking import Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, one, page_of, several, text, whole
 from api.http.request_schemas import schema_for, validated
@@ -99,6 +100,13 @@ def _bodies(also: type) -> list[Schema]:
     return [_schema(rulebook(game), also) for game in games()]
 
 
+def _drafts(call: Call) -> object:
+    return DraftStore(call.service.store, call.campaign.id).read() if call.viewer.moderates else None
+
+
+WITH_DRAFTS = Apart(depends_on=_drafts)
+
+
 def _staged(call: Call) -> Staging:
     """A moderator's set-up may use their drafts."""
     campaign = call.campaign
@@ -107,7 +115,7 @@ def _staged(call: Call) -> Staging:
     return staged(campaign, DraftStore(call.service.store, campaign.id).read(), call.json)
 
 
-@routes.post("forecast", who="reader", gives=Forecast, bodies=_bodies(Runs), costly=True)
+@routes.post("forecast", who="reader", gives=Forecast, bodies=_bodies(Runs), costly=True, apart=WITH_DRAFTS)
 def make_forecast(call: Call) -> Json:
     """The odds of a fight that has not been started. It records nothing."""
     book, staging = call.campaign.book, _staged(call)
@@ -117,7 +125,7 @@ def make_forecast(call: Call) -> Json:
     return {**forecast(proposed(book, staging.state, start), runs).as_json(), "receipt": call.campaign.receipt}
 
 
-@routes.post("forecast/size", who="reader", gives=Sizing, bodies=_bodies(Wanted), costly=True)
+@routes.post("forecast/size", who="reader", gives=Sizing, bodies=_bodies(Wanted), costly=True, apart=WITH_DRAFTS)
 def size_a_fight(call: Call) -> Json:
     """The most enemies that the party beats `chance` percent of the time. It records nothing.
 
@@ -130,7 +138,7 @@ def size_a_fight(call: Call) -> Json:
     return {**search.answer(), "receipt": call.campaign.receipt}
 
 
-@routes.get("fights/{fight}/odds", query=Paging, gives=page_of(Odds), costly=True)
+@routes.get("fights/{fight}/odds", query=Paging, gives=page_of(Odds), costly=True, apart=Apart(for_all=True))
 def get_odds(call: Call, fight: int) -> Json:
     """The odds at the fight's set-up and at each reinforcement, as `reckon odds` gives them from its proof."""
     paging, campaign, campaigns = call.query(Paging), call.campaign, call.service.campaigns

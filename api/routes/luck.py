@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from marshmallow import fields
 
+from api.http.apart.asking import Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, one, several, text, whole
 from api.http.routing import Count, PageSize, Routes
@@ -56,13 +57,13 @@ def _report(call: Call, ledger: Ledger) -> Json:
     return report | {"characters": rows[asked.after : end], "next": end if end < len(rows) else None}
 
 
-@routes.get("luck", query=Rows, gives=Luck, costly=True)
+@routes.get("luck", query=Rows, gives=Luck, costly=True, apart=Apart(for_all=True))
 def get_luck(call: Call) -> Json:
     """Each character's luck over the whole campaign. It is the same for every reader."""
     return _report(call, call.runtime.projections.luck(call.campaign))
 
 
-@routes.get("fights/{fight}/luck", query=Rows, gives=Luck, costly=True)
+@routes.get("fights/{fight}/luck", query=Rows, gives=Luck, costly=True, apart=Apart(if_long=True, for_all=True))
 def get_fight_luck(call: Call, fight: int) -> Json:
     """Each character's luck in one fight."""
     campaign = call.campaign

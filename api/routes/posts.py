@@ -6,6 +6,7 @@ from typing import Annotated
 
 from marshmallow import fields
 
+from api.http.apart.asking import Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, several
 from api.http.routing import Count, Routes
@@ -44,7 +45,9 @@ class PartyPostQuery(PostQuery):
     gear: bool = False
 
 
-@routes.get("fights/{fight}/post", query=FightPostQuery, gives=Posts, costly=True)
+@routes.get(
+    "fights/{fight}/post", query=FightPostQuery, gives=Posts, costly=True, apart=Apart(if_long=True, for_all=True)
+)
 def post_fight(call: Call, fight: int) -> Json:
     """A fight, or one round of it, with the working and who must answer by when. It holds no secret, whoever asks.
 

@@ -11,7 +11,7 @@ from api.http.request_schemas import schema_for
 from api.http.responses import page
 from api.http.routing import Count, Paging, Routes
 from api.routes.draft_bodies import DraftBody, DraftChange, DraftId, draft_from
-from api.routes.forecast import Forecast, Runs
+from api.routes.forecast import WITH_DRAFTS, Forecast, Runs
 from tracker.application.campaign import Campaign
 from tracker.application.drafts import Draft, Drafts, staged, start_of
 from tracker.application.preparing import Preparation
@@ -111,7 +111,7 @@ def delete_draft(call: Call, prepared: str) -> Json:
     return call.service.do_once(call.campaign, call.by, call.once({"delete": True}), write)
 
 
-@routes.get("prepared/{prepared}/odds", who="moderator", query=Runs, gives=Forecast, costly=True)
+@routes.get("prepared/{prepared}/odds", who="moderator", query=Runs, gives=Forecast, costly=True, apart=WITH_DRAFTS)
 def get_draft_odds(call: Call, prepared: str) -> Json:
     """The odds of a drafted encounter, with the sheets as they stand."""
     campaign, drafts = call.campaign, _preparation(call).store.read()

@@ -9,6 +9,7 @@ from typing import Annotated
 from flask import Response
 
 from api.http import audit_schemas, reply_schemas
+from api.http.apart.asking import ALWAYS, IF_LONG
 from api.http.call import Call
 from api.http.language import language_asked
 from api.http.request_schemas import schema_for
@@ -95,7 +96,7 @@ class Sizes:
     new: Number | None = None
 
 
-@routes.get("fights/{fight}/audit", query=AuditQuery, gives=audit_schemas.Audit, costly=True)
+@routes.get("fights/{fight}/audit", query=AuditQuery, gives=audit_schemas.Audit, costly=True, apart=ALWAYS)
 def audit_fight(call: Call, fight: int) -> Json:
     """Audit a fight, with any receipts that you kept. This is the server's word: `reckon verify` needs no trust."""
     return _audit(call, fight, call.query(Receipts).receipt)
@@ -108,6 +109,7 @@ def audit_fight(call: Call, fight: int) -> Json:
     bodies=[schema_for(Receipts)],
     gives=audit_schemas.Audit,
     costly=True,
+    apart=ALWAYS,
 )
 def audit_fight_with_thread(call: Call, fight: int) -> Json:
     """Audit a fight with the receipts in a whole thread. It records nothing.
@@ -150,7 +152,7 @@ def _audit(call: Call, fight: int, receipts: Sequence[str], trust: Sequence[str]
     return worded(verdict) if language_asked() else verdict.as_json()
 
 
-@routes.get("fights/{fight}/proof", query=Download, gives=_FILE, costly=True)
+@routes.get("fights/{fight}/proof", query=Download, gives=_FILE, costly=True, apart=IF_LONG)
 def download_proof(call: Call, fight: int) -> Response:
     """A fight's proof, for `reckon verify`. `through` goes on to that event, to reach a later receipt.
 
@@ -164,7 +166,7 @@ def download_proof(call: Call, fight: int) -> Response:
     return _download(lines, f"reckon-{call.campaign.id[:8]}-fight-{fight}.jsonl", wanted)
 
 
-@routes.get("export", query=Download, gives=_FILE, costly=True)
+@routes.get("export", query=Download, gives=_FILE, costly=True, apart=IF_LONG)
 def download_export(call: Call) -> Response:
     """The whole campaign, for `reckon verify`. `through` stops after the command that made that event.
 
@@ -184,7 +186,7 @@ class Secrets(reply_schemas.Reply):
     size = reply_schemas.whole("The last event that was looked at.")
 
 
-@routes.get("secrets", query=Stretch, gives=Secrets)
+@routes.get("secrets", query=Stretch, gives=Secrets, apart=IF_LONG)
 def find_secrets(call: Call) -> Json:
     """Whether your files differ from the `public` ones, in the events past `after` or in one fight's proof."""
     wanted, campaign = call.query(Stretch), call.campaign

@@ -10,6 +10,7 @@ from flask import Response
 from marshmallow import fields
 
 from api.http import reply_schemas
+from api.http.apart.asking import IF_LONG
 from api.http.call import Call
 from api.http.command_results import invitations, logged
 from api.http.request_schemas import from_query
@@ -218,7 +219,7 @@ def download_template(call: Call) -> Response:
     return _download(call, template_rows(call.campaign.book, language), "template", "," if language == "en" else ";")
 
 
-@routes.get("events.csv", query=Separated, gives=_CSV, costly=True)
+@routes.get("events.csv", query=Separated, gives=_CSV, costly=True, apart=IF_LONG)
 def download_events(call: Call) -> Response:
     """Every event of the campaign, one a row. It is for reading; `export` is the file that proves.
 
@@ -229,7 +230,7 @@ def download_events(call: Call) -> Response:
     return _download(call, event_rows(rows, _viewer(call)), "events")
 
 
-@routes.get("fights/{fight}/events.csv", query=Separated, gives=_CSV, costly=True)
+@routes.get("fights/{fight}/events.csv", query=Separated, gives=_CSV, costly=True, apart=IF_LONG)
 def download_fight_events(call: Call, fight: int) -> Response:
     """The events of one fight, one a row."""
     campaign = call.campaign

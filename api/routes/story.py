@@ -6,6 +6,7 @@ from typing import Annotated
 
 from marshmallow import fields
 
+from api.http.apart.asking import IF_LONG, Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, page_of, several, text, whole
 from api.http.responses import ApiError
@@ -116,18 +117,24 @@ class StoryQuery(FightStoryQuery):
     )
 
 
+def _searches(call: Call) -> bool:
+    """A search has its own bound, and its index belongs to the serving process."""
+    query = call.query(StoryQuery)
+    return bool(query.q.strip() or query.character or query.group or query.kind)
+
+
 def _story(call: Call, language: str) -> Story:
     return Story(call.service, call.campaign, call.viewer, language)
 
 
-@routes.get("fights/{fight}/story", query=FightStoryQuery, gives=page_of(FightStep))
+@routes.get("fights/{fight}/story", query=FightStoryQuery, gives=page_of(FightStep), apart=IF_LONG)
 def tell_fight(call: Call, fight: int) -> Json:
     """A fight step by step, one for each event, with its sum, clause and dice, and what it changed."""
     query = call.query(FightStoryQuery)
     return _page(_story(call, query.lang).of_fight(fight, query.after, chart=True), query.size)
 
 
-@routes.get("story", query=StoryQuery, gives=page_of(Step))
+@routes.get("story", query=StoryQuery, gives=page_of(Step), apart=Apart(if_long=True, unless=_searches))
 def tell_campaign(call: Call) -> Json:
     """What has happened in the campaign, in sentences.
 
@@ -139,7 +146,7 @@ def tell_campaign(call: Call) -> Json:
     story = _story(call, query.lang)
     if query.after is not None and query.before is not None:
         raise Malformed(said("Give either after or before, not both."), "before")
-    if query.q.strip() or query.character or query.group or query.kind:
+    if _searches(call):
         told = iter(_found(call, story, query))
     elif query.after is None:
         told = story.latest(size + 1 if query.before is None else query.before, 3 * query.size)
@@ -172,7 +179,7 @@ def _found(call: Call, story: Story, query: StoryQuery) -> list[steps.Step]:
         raise ApiError(503, "indexing", message, headers={"Retry-After": "1"}) from None
 
 
-@routes.get("characters/{character}/fate", query=InLanguage, gives=Fate, costly=True)
+@routes.get("characters/{character}/fate", query=InLanguage, gives=Fate, costly=True, apart=IF_LONG)
 def tell_fate(call: Call, character: str) -> Json:
     """Why a character died, fell or is infected: the short chain of events that led there."""
     fate = fate_of(_story(call, call.query(InLanguage).lang), character)
@@ -187,7 +194,7 @@ def tell_fate(call: Call, character: str) -> Json:
     }
 
 
-@routes.get("memorial", query=FightStoryQuery, gives=page_of(Epitaph), costly=True)
+@routes.get("memorial", query=FightStoryQuery, gives=page_of(Epitaph), costly=True, apart=IF_LONG)
 def tell_memorial(call: Call) -> Json:
     """The dead, the latest first, each with how they died."""
     query, dead = call.query(FightStoryQuery), the_dead(call.campaign.state)

@@ -47,13 +47,18 @@ def test_a_worker_gives_every_reader_what_the_server_itself_would(moderator, mon
     bodies = {"forecast": {**SET_UP, "runs": 3}, "forecast/size": {**SET_UP, "runs": 1}, "fights/1/audit": {}}
     queries = {"prepared/p1/odds": "?runs=3", "fights/1/replay": "?lang=de", "export": "?gzip=true"}
     routes = [route for resource in resources() for route in resource.routes if route.apart]
-    asked = [(route.method, filled(route.path)) for route in routes] + [("POST", "forecast?runs"), ("GET", "fights/9/odds")]
+    asked = [(route.method, filled(route.path)) for route in routes] + [
+        ("POST", "forecast?runs"),
+        ("GET", "fights/9/odds"),
+    ]
 
     def replies():
         for reader in (moderator, own, other, own.with_token(None)):
             for method, path in asked:
                 body = bodies.get(path, {}) if method == "POST" else None
-                reply = reader.send(method, path + queries.get(path, ""), body, headers={"Reckon-Language": "fr"}, buffered=True)
+                reply = reader.send(
+                    method, path + queries.get(path, ""), body, headers={"Reckon-Language": "fr"}, buffered=True
+                )
                 yield path, reply.status_code, reply.content_type, reply.headers.get("Content-Disposition"), reply.data
 
     workers, before = moderator.site.runtime.pool, moderator.site.runtime.pool.answered

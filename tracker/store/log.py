@@ -9,7 +9,7 @@ from typing import Any
 
 from tracker.fairness.logfile import parse_line
 from tracker.fairness.merkle import Frontier, leaf_hash
-from tracker.store import digests, nodes
+from tracker.store import allowance, digests, nodes
 from tracker.store.database import Reader
 from tracker.store.digests import BLOCK, NODE_HEIGHT
 from tracker.store.errors import Altered, Damaged, Misfiled
@@ -44,6 +44,7 @@ def pages(reader: Reader, campaign: str, after: int = 0, through: int | None = N
     while after < through:
         page = unchecked(reader, campaign, after, through, PAGE)
         if page:
+            allowance.spend(page)
             if not _is_sound(reader, campaign, after, page):
                 _check(reader, campaign, after, page)
             yield page

@@ -73,7 +73,9 @@ def answered(call: Call, apart: Apart, here: Callable[[], Response], *, charged:
     asked.environ["HTTP_AUTHORIZATION"] = environ.get("HTTP_AUTHORIZATION", "")
     refusal = reply({"error": fault_of(busy())}, 503)
     refusal.headers.update(RETRY)
-    found = runtime.pool.ask(key, asked, caller, waiter, lambda: None if charged else runtime.rates.charge("costly", caller))
+    found = runtime.pool.ask(
+        key, asked, caller, waiter, lambda: None if charged else runtime.rates.charge("costly", caller)
+    )
     return _reply(found) if isinstance(found, Answer) else _Awaited(runtime.pool, found, waiter, refusal)
 
 

@@ -69,7 +69,9 @@ class Pool:
         """The questions that are queued, or being worked on."""
         return len(self._open)
 
-    def ask(self, key: bytes, asked: Asked, caller: str, waiter: Waiter, charge: Callable[[], None]) -> Answer | Question:
+    def ask(
+        self, key: bytes, asked: Asked, caller: str, waiter: Waiter, charge: Callable[[], None]
+    ) -> Answer | Question:
         """A `Question` wakes the waiter when it is settled, and must be left. `charge` is called if it is new work."""
         with self._changed:
             if answer := self._answers.recall(key):
