@@ -6,9 +6,9 @@ from prometheus_client import CollectorRegistry, Counter, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from api.http.apart.pool import Pool
 from api.http.rate_limits import Rates
 from api.http.streams import Streams
+from api.http.workers.pool import Pool
 from projections.reading import Projections
 from tracker.application.service import Done, Service
 from tracker.rules.campaign.campaign_events import CommandGiven

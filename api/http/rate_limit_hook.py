@@ -6,7 +6,7 @@ from ipaddress import IPv6Address, IPv6Network
 
 from flask import Flask, Request, request
 
-from api.http.apart.asking import CALLER
+from api.http.apart import CALLER
 from api.http.routing import View
 from api.http.runtime import Runtime
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from flask import Blueprint, Response, g, request
 from marshmallow import Schema
 
-from api.http.apart.asking import Apart, answered
+from api.http.apart import Apart, answered
 from api.http.call import Call, Who
 from api.http.responses import reply
 from api.http.runtime import Runtime

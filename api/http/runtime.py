@@ -2,12 +2,12 @@
 
 from typing import Protocol
 
-from api.http.apart.pool import Pool
 from api.http.metrics import Metrics
 from api.http.rate_limits import Rates
 from api.http.recent import Recent
 from api.http.reply_cache import ReplyCache
 from api.http.streams import Streams
+from api.http.workers.pool import Pool
 from api.notices.discord.sender import Sender
 from api.notices.push.sender import Pusher
 from projections.reading import Projections

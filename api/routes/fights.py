@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from api.http import reply_schemas
-from api.http.apart.asking import IF_LONG
+from api.http.apart import IF_LONG
 from api.http.call import Call
 from api.http.listing import Listed
 from api.http.responses import page

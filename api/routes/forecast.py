@@ -8,7 +8,7 @@ from typing import Annotated
 
 from marshmallow import Schema, fields
 
-from api.http.apart.asking import Apart
+from api.http.apart import Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, one, page_of, several, text, whole
 from api.http.request_schemas import schema_for, validated

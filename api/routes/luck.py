@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from marshmallow import fields
 
-from api.http.apart.asking import Apart
+from api.http.apart import Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, one, several, text, whole
 from api.http.routing import Count, PageSize, Routes

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from marshmallow import fields
 
-from api.http.apart.asking import Apart
+from api.http.apart import Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, several
 from api.http.routing import Count, Routes

@@ -9,7 +9,7 @@ from typing import Annotated
 from flask import Response
 
 from api.http import audit_schemas, reply_schemas
-from api.http.apart.asking import ALWAYS, IF_LONG
+from api.http.apart import ALWAYS, IF_LONG
 from api.http.call import Call
 from api.http.language import language_asked
 from api.http.request_schemas import schema_for

@@ -10,7 +10,7 @@ from flask import Response
 from marshmallow import fields
 
 from api.http import reply_schemas
-from api.http.apart.asking import IF_LONG
+from api.http.apart import IF_LONG
 from api.http.call import Call
 from api.http.command_results import invitations, logged
 from api.http.request_schemas import from_query

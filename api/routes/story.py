@@ -6,7 +6,7 @@ from typing import Annotated
 
 from marshmallow import fields
 
-from api.http.apart.asking import IF_LONG, Apart
+from api.http.apart import IF_LONG, Apart
 from api.http.call import Call
 from api.http.reply_schemas import Reply, flag, page_of, several, text, whole
 from api.http.responses import ApiError

@@ -7,10 +7,11 @@ from http.client import HTTPConnection
 import pytest
 
 from api.app import resources
-from api.http.apart import answers, asking, pool
-from api.http.apart.process import WorkerProcess
-from api.http.apart.wire import Begun
+from api.http import apart
 from api.http.server import HttpServer
+from api.http.workers import answers, pool
+from api.http.workers.process import WorkerProcess
+from api.http.workers.wire import Begun
 from tests.support.http import Site, filled
 from tests.support.party import SET_UP, seated
 from tests.support.servers import wait_for
@@ -36,7 +37,7 @@ def shared(tmp_path_factory):
 
 @pytest.fixture
 def moderator(shared, monkeypatch):
-    monkeypatch.setattr(asking, "LONG", 0)
+    monkeypatch.setattr(apart, "LONG", 0)
     return fought(shared)
 
 
@@ -62,13 +63,13 @@ def test_a_worker_gives_every_reader_what_the_server_itself_would(moderator, mon
                 yield path, reply.status_code, reply.content_type, reply.headers.get("Content-Disposition"), reply.data
 
     workers, before = moderator.site.runtime.pool, moderator.site.runtime.pool.answered
-    apart = list(replies())
+    from_workers = list(replies())
     assert workers.answered - before > 2 * len(routes)
     with monkeypatch.context() as patch:
         patch.setattr(workers, "size", 0)
-        assert apart == list(replies())
-    assert {status for _, status, *_ in apart[: len(routes)]} == {200}
-    assert len({data for path, *_, data in apart if path == "export"}) == 2
+        assert from_workers == list(replies())
+    assert {status for _, status, *_ in from_workers[: len(routes)]} == {200}
+    assert len({data for path, *_, data in from_workers if path == "export"}) == 2
 
 
 def test_an_answer_is_remembered_until_the_log_or_the_drafts_change(moderator):
@@ -91,7 +92,7 @@ def test_an_answer_is_remembered_until_the_log_or_the_drafts_change(moderator):
 
 
 def test_only_a_long_read_leaves_the_server_and_counts_as_costly(shared, monkeypatch):
-    monkeypatch.setattr(asking, "LONG", 500)
+    monkeypatch.setattr(apart, "LONG", 500)
     moderator, workers, charged = fought(shared), shared.runtime.pool, []
     monkeypatch.setattr(shared.runtime.rates, "charge", lambda kind, _: charged.append(kind))
     before = workers.answered
@@ -195,7 +196,7 @@ def test_a_request_whose_turn_does_not_come_is_told_so(served, monkeypatch):
     _, get, held = served
     first = get("luck?a")
     wait_for(lambda: held.asked, "the worker")
-    monkeypatch.setattr(asking, "PATIENCE", 0.05)
+    monkeypatch.setattr(apart, "PATIENCE", 0.05)
     assert status(get("luck?b")) == (503, "busy")
     held.go_on.set()
     assert status(first) == 200

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from api.http.apart.wire import Asked, Begun, receive, send
+from api.http.workers.wire import Asked, Begun, receive, send
 from tracker.config import Config
 
 # Ctrl-C is for the server, which then ends its workers.

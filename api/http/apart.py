@@ -10,12 +10,12 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 from flask import Response
 from werkzeug.wsgi import ClosingIterator
 
-from api.http.apart.answers import Answer
-from api.http.apart.pool import RETRY, Pool, Question, busy
-from api.http.apart.wire import Asked
 from api.http.call import Call
 from api.http.responses import fault_of, reply
 from api.http.waiting import Waiter, waiter_of
+from api.http.workers.answers import Answer
+from api.http.workers.pool import RETRY, Pool, Question, busy
+from api.http.workers.wire import Asked
 from tracker.store.allowance import Exceeded, allowance
 
 CALLER = "reckon.caller"

@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from api.http.apart.answers import Answer, Answers
-from api.http.apart.process import WorkerProcess
-from api.http.apart.wire import Asked
 from api.http.responses import ApiError
 from api.http.waiting import Waiter
+from api.http.workers.answers import Answer, Answers
+from api.http.workers.process import WorkerProcess
+from api.http.workers.wire import Asked
 from tracker.config import Config
 from tracker.language.phrases import said
 

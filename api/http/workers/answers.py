@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
 
-from api.http.apart.wire import Begun
+from api.http.workers.wire import Begun
 
 CHUNK = 1 << 16
 IN_MEMORY = 1 << 17
