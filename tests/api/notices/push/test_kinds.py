@@ -63,7 +63,7 @@ def test_a_secret_infection_is_told_to_its_own_player_alone(site, service):
     table.dia.post("characters/c4/delegate", {"to": "m2"})
     other = table.moderator.invite("Another moderator", role="moderator")
     other.post("rulings/secret", {"character": "c4", "infection_hours": 5, "reason": "A scratch."})
-    assert table.told() == {"dia": "Dia is infected, and has 5 hours to live."}
+    assert table.told() == {"dia": "Secret ruling: Dia is infected, and has 5 hours to live."}
 
 
 def test_secret_bites_change_nothing_in_anybody_elses_notices(site, service):
