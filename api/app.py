@@ -10,6 +10,7 @@ from api.pages import pages
 from api.routes import (
     campaigns,
     characters,
+    contacts,
     dashboard,
     disputes,
     dry_run,
@@ -72,6 +73,7 @@ def resources() -> list[Routes]:
         rolls.routes,
         ties.routes,
         webhook.routes,
+        contacts.routes,
         spreadsheets.routes,
         submissions.routes,
     ]

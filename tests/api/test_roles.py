@@ -73,6 +73,8 @@ TABLE = {
     "POST disputes": (MEMBERS, {"fight": 1, "text": "Why?"}),
     "POST disputes/{dispute}/comments": (MEMBERS, {"text": "Why?"}),
     "POST members/{member}/reissue": (OWNERS,),
+    **{f"{method} members/{{member}}/contact": (OWNERS,) for method in ("GET", "POST", "DELETE")},
+    **{f"{method} members/{{member}}/devices": ({"player"},) for method in ("POST", "DELETE")},
     "POST members/{member}/key": (OWNERS,),
     "POST characters/{character}/delegate": (OWNERS, {"to": "m4"}),
     "POST characters/{character}/acknowledge": ({"player"}, {"through": 1}),

@@ -157,6 +157,7 @@ FORMS = [
         flags={"restored": ALL},
     ),
     Form("campaign/own-link.js", "Get new words", at="#proof", by="player", does=r"^members\.m4\.(key|fingerprint)$"),
+    Form("campaign/notices.js", "Notices", at="#members"),
     Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
     of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),
     of_pat("New link", flags={"seat_changed": PATS}),

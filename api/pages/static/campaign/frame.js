@@ -9,6 +9,7 @@ import { forgetSeat, seatsOf, secretInLink, tokenInUse, useToken } from "../link
 import { Session } from "../link/session.js";
 import { showAlarms } from "./alarms.js";
 import { claimButton, movingNews } from "./moving.js";
+import { keepNoticesComing } from "./notices.js";
 import { askAboutKey, linkWith } from "./own-link.js";
 import { withoutHttps } from "./sharing.js";
 import { witnessSeat } from "./witness-seat.js";
@@ -19,6 +20,7 @@ export async function openCampaign(id, token, page) {
     const { title, content } = shut(session) ?? page(session);
     showPage({ title, redraw, beside: beside(session) }, movingNews(session), unseated(session), content, withoutHttps(session));
     showAlarms(session);
+    keepNoticesComing(session);
   };
   const session = new Session(id, token ?? tokenInUse(id), redraw);
   // Otherwise a reload would take whichever seat is the first by then.

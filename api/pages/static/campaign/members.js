@@ -9,6 +9,7 @@ import { badge, button, card, fold, named } from "../kit/parts.js";
 import { site } from "../link/address.js";
 import { isLiving } from "../play/party.js";
 import { discordBotFold } from "./discord-bot.js";
+import { noticesButton } from "./notices.js";
 import { linkWith, showOwnLink } from "./own-link.js";
 import { isRemoved, remove } from "./removing.js";
 import { codeToScan, reachAdvice } from "./sharing.js";
@@ -122,6 +123,7 @@ function line(session, member) {
       "div.actions",
       button(t("Change"), edit, small),
       self && button(t("Your link"), () => showOwnLink(session), small),
+      noticesButton(session, member, small),
       button(t("New link"), () => reissue(session, member), small),
       !self &&
         member.has_token && [
