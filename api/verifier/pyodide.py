@@ -61,9 +61,7 @@ def npm_registry() -> str:
                 return os.path.expandvars(str(found[-1]))
     if npm := shutil.which("npm"):
         with suppress(OSError, subprocess.SubprocessError):
-            return subprocess.check_output(
-                [npm, "config", "get", "registry"], encoding="utf-8", timeout=60, context=system_trust()
-            ).strip()
+            return subprocess.check_output([npm, "config", "get", "registry"], encoding="utf-8", timeout=60).strip()
     raise NoPyodide(f"No npm registry is set, and there is no npm to ask for one. Install npm. Or: {_BY_HAND}")
 
 

@@ -99,7 +99,9 @@ def test_a_moderator_gives_and_erases_a_discord_id_and_a_home_screen_takes_a_pas
         moderator.invite("Pia", "c1")
         moderator.post("webhook", {"url": "http://127.0.0.1:1/api/webhooks/1/never-called"})
         page = stage.browser(viewport=PHONE)
-        page.add_init_script("const ask = matchMedia; matchMedia = (query) => ask(query.replace('standalone', 'browser'))")
+        page.add_init_script(
+            "const ask = matchMedia; matchMedia = (query) => ask(query.replace('standalone', 'browser'))"
+        )
         page.goto(stage.url)
         page.evaluate("(text) => navigator.clipboard.writeText(text)", f"Here: {stage.link(moderator)}\n")
         button(page, "Paste your link").click()

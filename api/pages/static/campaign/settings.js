@@ -151,6 +151,8 @@ function webhook(session, hook) {
         hook.state === "ok" && badge(t("Connected"), "good", "✓"),
         h("code", hook.host),
         hook.delivered_at && h("span.muted", t("Last delivered: {time}", { time: realTime(hook.delivered_at) })),
+        hook.skipped &&
+          h("span.muted", tn("{n} post was refused or not confirmed", "{n} posts were refused or not confirmed", hook.skipped)),
         hook.behind > 0 && h("span.muted", tn("{n} event not yet posted", "{n} events not yet posted", hook.behind)),
       ),
     webhookTrouble(session),

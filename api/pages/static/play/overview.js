@@ -1,6 +1,7 @@
 // The table at a glance, and a player's own page.
 
 import { invite, reissue } from "../campaign/members.js";
+import { noticesButton } from "../campaign/notices.js";
 import { reminderToSave, showOwnLink } from "../campaign/own-link.js";
 import { webhookTrouble } from "../campaign/settings.js";
 import { witnesses } from "../campaign/witnesses.js";
@@ -105,6 +106,7 @@ export function ownPage(session) {
     rolls(session),
     h(
       "div.actions",
+      noticesButton(session),
       button(t("Your link"), () => showOwnLink(session)),
       button(t("New link"), () => reissue(session, session.you)),
       sheets.length > 0 && submitButton(session),
