@@ -33,8 +33,13 @@ def test_a_player_is_one_tap_from_the_answer_wherever_they_arrive(stage):
     expect(page.locator(".stage")).to_be_visible()
     expect(button(page, "Axe")).to_be_in_viewport()
     assert flaws(page) == []
+    asked = []
+    page.on("request", lambda one: asked.append(one.url))
     button(page, "Axe").click()
     expect(page.locator(".prompt.mine")).to_have_count(0)
+    assert not [url for url in asked if "/audit" in url]
+    with page.expect_response("**/audit"):
+        page.locator(".stage").scroll_into_view_if_needed()
     assert [one["by"] for one in logged(moderator, "command_given", command="attack")] == ["m2"]
     page.goto(stage.url)
     expect(waits).to_have_text(["Your moveFarm · Fight 1"])

@@ -1,1 +1,1 @@
-"""One module for each game, under the game's name, with its commands' `ADDRESSES` and its `SHOWN` fields. It needs none."""
+"""A game may have a module here, under its name, with its commands' `ADDRESSES` and its `SHOWN` fields."""

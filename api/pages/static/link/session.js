@@ -34,6 +34,8 @@ export class Session {
   trouble = null;
   /** What the reader has picked on the page, such as a target. */
   picked = {};
+  /** While it is set, what has been read once is not read again. */
+  holdsReadings = false;
   #dashboard = null;
   /** The events and the proof that came with the last changes. */
   #news = {};
@@ -309,7 +311,7 @@ export class Session {
       Object.assign(reading, { version: undefined, error: null });
       this.draw();
     };
-    if (reading.version !== version && !reading.pending) {
+    if (reading.version !== version && !reading.pending && !(this.holdsReadings && reading.data)) {
       Object.assign(reading, { version, pending: true });
       fetch(reading.data)
         .then(

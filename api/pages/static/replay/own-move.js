@@ -9,6 +9,13 @@ import { askedOfMe } from "../play/rolls.js";
 
 const played = new Set();
 
+/** An audit is heavy work, so the replay waits while the reader's own move has pushed it out of sight. */
+export function holdWhileUnseen(session) {
+  const isUnseen = () => played.size > 0 && document.querySelector(".page-head")?.getBoundingClientRect().top > innerHeight;
+  session.holdsReadings = isUnseen();
+  window.onscroll = window.onresize = () => session.holdsReadings && !isUnseen() && session.draw();
+}
+
 /** It stays while others move, and after the last move, so that the replay does not jump up under the reader's finger. */
 export function ownMove(session, number) {
   const fight = session.fights.find((one) => one.number === number);

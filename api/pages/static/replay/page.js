@@ -14,7 +14,7 @@ import { postButton } from "../play/posts.js";
 import { choices } from "./choices.js";
 import { fateButton } from "./fate.js";
 import { nameableTitle } from "./naming.js";
-import { ownMove } from "./own-move.js";
+import { holdWhileUnseen, ownMove } from "./own-move.js";
 import { Stepper } from "./stepper.js";
 import { readAudit, verdict } from "./verdict.js";
 
@@ -25,6 +25,7 @@ export function open({ campaign, fight: number, token }) {
   openCampaign(campaign, token, (session) => {
     const held = older.filter((receipt) => !session.witness.kept.evidence.includes(receipt));
     stepper ??= new Stepper(session);
+    holdWhileUnseen(session);
     const title = t("Fight {number}", { number });
     const home = h("a", { href: `/c/${session.id}` }, "← ", named(session.campaign.name));
     if (number < 1 || number > session.campaign.fights)
