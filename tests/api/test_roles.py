@@ -86,6 +86,8 @@ TABLE = {
     "GET prepared/{prepared}/odds": (MODERATOR,),
     "POST seals/withdraw": (MODERATOR,),
     "GET submissions": (READERS,),
+    **{f"GET {path}": (READERS,) for path in ("dashboard", "changes")},
+    "GET awaited": ({*MEMBERS, "witness"},),
     "POST submissions": (PLAYERS, {"character": ANA}),
     "POST submissions/{submission}/decline": (MEMBERS,),
     "POST transfers": (ACTORS, {"from": "c1", "item": "rope"}),
