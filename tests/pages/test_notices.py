@@ -20,6 +20,7 @@ SUBSCRIBE = """
 """
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map(({ title, body, data }) => ({ title, body, ...data }))"""
+SIZE = "async (src) => { const i = new Image(); i.src = src; await i.decode(); return `${i.width}x${i.height}` }"
 ID = "80351110224678912"
 
 
@@ -86,8 +87,7 @@ def test_a_player_turns_notices_on_is_shown_their_move_and_forgets_the_campaign(
         obstacles = tools.send("Page.getInstallabilityErrors")["installabilityErrors"]
         assert {one["errorId"] for one in obstacles} <= {"in-incognito"}
         for icon in json.loads(manifest["data"])["icons"]:
-            size = "async (src) => { const i = new Image(); i.src = src; await i.decode(); return `${i.width}x${i.height}` }"
-            assert page.evaluate(size, icon["src"]) == icon["sizes"]
+            assert page.evaluate(SIZE, icon["src"]) == icon["sizes"]
         submit(page, "Forget")
         assert ana.get("members/m2/contact")["devices"] == []
 

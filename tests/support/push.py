@@ -1,4 +1,4 @@
-"""A push service on loopback, and the browsers behind it. It is written from RFC 8291 and 8292, with no push library."""
+"""A push service on loopback, and the browsers behind it. It follows RFC 8291 and 8292, with no push library."""
 
 import json
 import os

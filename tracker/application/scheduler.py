@@ -68,7 +68,7 @@ class Scheduler:
         self._relay_pause = _DISTRUST if outage == "certificate" else PERIOD if any(troubles.values()) else TICK
 
     def trouble(self, campaign: str) -> str | None:
-        """Why this campaign's throw is still waiting for the beacon: `late`, `down`, `slow`, `certificate` or `lying`."""
+        """Why this campaign's throw still waits for the beacon: `late`, `down`, `slow`, `certificate` or `lying`."""
         return self._service.store.note(campaign, _TROUBLE)
 
     def _bring(self, campaign: Campaign, fight: int, beacon_round: int) -> str | None:

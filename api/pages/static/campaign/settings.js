@@ -126,7 +126,8 @@ const failed = ({ failure, state }) =>
 
 /** For the dashboard, where a moderator who never opens the settings will see it. */
 export const webhookTrouble = (session) =>
-  session.moderates && session.webhooks.filter(({ state }) => ["retrying", "stopped"].includes(state)).map(failed);
+  // A pause that Discord asks for is ordinary.
+  session.moderates && session.webhooks.filter(({ failure }) => failure && failure.code !== "rate_limited").map(failed);
 
 /** The webhooks of the groups that have their own. */
 function ownHooks(session) {
