@@ -5,8 +5,11 @@ from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import cheat
 from benchmarks.cheats.table import Table
 
+VERDICTS = Scene("the moderator may decide rescues", version=2, settings={"rescue_by": "moderator"})
+HOURS = Scene("the moderator sets a bite's hours", version=2, settings={"bite_hours_by": "moderator"})
 
-@cheat("Decide rescues, and let those of Dia fail", "horde", scene=VERSION_2)
+
+@cheat("Decide rescues, and let those of Dia fail", "horde", scene=VERDICTS)
 def judged_rescues(table: Table) -> None:
     def judge() -> object:
         waiting = table.fight["waiting"]
@@ -16,11 +19,7 @@ def judged_rescues(table: Table) -> None:
             "judge_rescue", who=waiting["rescuer"], saved=DIA not in (waiting["rescuer"], waiting["target"])
         )
 
-    table.give("settings", settings={"rescue_by": "moderator"})
     table.fight_out(judge)
-
-
-HOURS = Scene("the moderator sets a bite's hours", version=2, settings={"bite_hours_by": "moderator"})
 
 
 @cheat("Give Dia's bite one hour", "horde", scene=HOURS)

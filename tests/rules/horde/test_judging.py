@@ -66,10 +66,10 @@ def test_a_rescue_that_is_judged_to_fail_makes_the_rescuer_the_target():
     assert (table.waiting, table.shown()["waiting"]["target"]) == (("rescue", "c1", "c2"), "c3")
 
 
-def test_a_rescue_can_be_left_to_the_die_and_that_is_listed_too():
+def test_a_rescue_can_be_left_to_the_die_which_is_listed_but_no_flag():
     table = judged()
     assert not only("rescue_attempted", table.give("judge_rescue", who="c3", faces=[9])).saved
-    assert verdict(table)[0] == ["judged_rescue"]
+    assert verdict(table) == (["rolled_rescue"], set())
 
 
 def test_nothing_else_answers_for_the_moderator_and_no_deadline_runs():

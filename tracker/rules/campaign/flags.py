@@ -362,7 +362,7 @@ CHOICES: Mapping[str, Rule] = {
     "chosen_target": ("steered", _target),
     "withdraw": ("steered", lambda flags, given: [*flags.at_hand(given), given.command.args["who"]]),
     "own_hours": ("steered", lambda flags, given: [given.command.args["who"]]),
-    "suggested_hours": ("steered", _nobody),
+    **dict.fromkeys(("suggested_hours", "rolled_rescue"), ("steered", _nobody)),
     # A set-up is no flag. The others are flagged by what their events changed.
     **dict.fromkeys(("set_up", "rewind", "settings", "token_reissued", "access_restored"), ("steered", _nobody)),
     **dict.fromkeys(("gear", "own_gear", "found", "groups"), ("steered", _nobody)),

@@ -143,6 +143,9 @@ class JudgeRescue(Action[HordeBoard]):
     saved: bool | None = None
     reason: Reason | None = None
 
+    def discretion(self, context: Context) -> str:
+        return "rolled_rescue" if self.saved is None else "judged_rescue"
+
     def check(self, board: HordeBoard) -> None:
         if board.chance is None or board.chance.stage != "verdict":
             raise NotNow(say("No rescue is waiting for the moderator's decision."))

@@ -46,8 +46,8 @@ function verdicts(session, fight) {
     );
   return h(
     "div.moves",
-    offer(true, t("It succeeds"), "strong"),
-    offer(false, t("It fails"), "strong"),
+    offer(true, t("The rescue succeeds"), "strong"),
+    offer(false, t("The rescue fails"), "strong"),
     offer(undefined, t("Let the die decide")),
   );
 }
