@@ -370,5 +370,24 @@ FORMS = [
         flags={"steered": FIGHTERS},
     ),
     in_fight("games/d20/fight.js", "Ruling on an enemy", rules="d20", needs=REASON),
+    in_fight(
+        "games/d20/judging.js",
+        "Judge a flight",
+        rules="d20",
+        needs=REASON,
+        does=r"\.judged\.",
+        flags={"steered": FIGHTERS},
+    ),
+    in_fight(
+        "games/d20/judging.js", "Withdraw someone", rules="d20", needs=REASON, does=FIGHT, flags={"steered": FIGHTERS}
+    ),
+    of_ana(
+        "games/d20/index.js",
+        "Fire a lure",
+        rules="d20",
+        does=r"^characters\.c1\.weapons\.0\.ammo$",
+        twin=True,
+        flags={"played_by_another": ANA},
+    ),
     Form("play/warnings.js", "+1 h", does=TIME + r"|^characters\.c2\.|^infections"),
 ]
