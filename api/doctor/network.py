@@ -7,13 +7,17 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from typing import Any
 from urllib.parse import urlsplit
 
+from cryptography import x509
+
 from api.doctor.finding import Finding
 from api.reach import is_this_computer
 from tracker.application.installation import public_name
+from tracker.certificates import ADVICE, system_trust
 from tracker.store import Store
 
 PATIENCE = 8.0
@@ -21,23 +25,23 @@ CLOCK_SLACK = 30
 """Seconds."""
 _DAY = 86_400
 _TROUBLE = (OSError, HTTPException, ValueError)
-_NO_ROOTS = "If Python came from python.org to a Mac, run “Install Certificates.command” in its folder."
 
 
 @contextmanager
-def _get(site: str, path: str) -> Iterator[tuple[HTTPResponse, Any]]:
+def _get(site: str, path: str) -> Iterator[tuple[HTTPResponse, bytes | None]]:
     """The reply, and the certificate if there is one."""
     url = urlsplit(site)
-    kind = HTTPSConnection if url.scheme == "https" else HTTPConnection
-    with closing(kind(url.hostname or "", url.port, timeout=PATIENCE)) as connection:
+    secure = url.scheme == "https"
+    kind = partial(HTTPSConnection, context=system_trust()) if secure else HTTPConnection
+    with closing(kind(url.netloc, timeout=PATIENCE)) as connection:
         connection.connect()
-        certificate = connection.sock.getpeercert() if isinstance(connection.sock, ssl.SSLSocket) else None
+        certificate = connection.sock.getpeercert(binary_form=True) if secure else None
         connection.request("GET", url.path + path, headers={"User-Agent": "dead-reckoning", "Accept-Encoding": "gzip"})
         with connection.getresponse() as reply:
             yield reply, certificate
 
 
-def _ask(site: str) -> tuple[dict[str, Any], Any]:
+def _ask(site: str) -> tuple[dict[str, Any], bytes | None]:
     with _get(site, "/api/v1/server") as (reply, certificate):
         if reply.status != 200:
             raise ValueError(f"it answers {reply.status} {reply.reason}")
@@ -54,8 +58,8 @@ def address(site: str, store: Store | None) -> Iterator[Finding]:
         if is_this_computer(site) and told["address"] not in (None, site):
             told, certificate = _ask(site := told["address"])
     except ssl.SSLCertVerificationError as error:
-        advice = f"Browsers will refuse it too, unless only this Python lacks the root certificates. {_NO_ROOTS}"
-        yield Finding("certificates", "problem", f"That of {site} is not valid: {error.verify_message}. {advice}")
+        advice = "Browsers will refuse it too. The log of the proxy or the tunnel may say why."
+        yield Finding("certificates", "problem", f"That of {site} is not valid: {_cause(error)}. {advice}")
         return
     except socket.gaierror:
         yield Finding("address", "problem", f"The name of {site} is unknown. Check its spelling and its DNS record.")
@@ -69,7 +73,8 @@ def address(site: str, store: Store | None) -> Iterator[Finding]:
         return
     yield _reach(site, told["address"])
     if certificate:
-        yield certificate_life(certificate, time.time())
+        read = x509.load_der_x509_certificate(certificate)
+        yield certificate_life(read.not_valid_before_utc.timestamp(), read.not_valid_after_utc.timestamp(), time.time())
     if certificate or told["asked_at"] != site:
         yield from _proxy(site, told["asked_at"], store)
     if abs(told["time"] - time.time()) > CLOCK_SLACK:
@@ -88,8 +93,11 @@ def _reach(site: str, public: str | None) -> Finding:
     return Finding("address", "ok", f"{site} answers.")
 
 
-def certificate_life(certificate: Any, now: float) -> Finding:
-    start, end = (ssl.cert_time_to_seconds(certificate[name]) for name in ("notBefore", "notAfter"))
+def _cause(error: ssl.SSLCertVerificationError) -> str:
+    return str(getattr(error, "verify_message", error)).strip().rstrip(".")
+
+
+def certificate_life(start: float, end: float, now: float) -> Finding:
     told = f"Valid until {time.strftime('%Y-%m-%d %H:%M UTC', time.gmtime(end))}."
     # Some last only hours, and are renewed when a third of that is left.
     if end - now < min(14 * _DAY, (end - start) / 6):
@@ -138,8 +146,7 @@ def clock(relay: str | None, store: Store | None) -> Iterator[Finding]:
         with _get(relay, "/health") as (reply, _):
             ahead = time.time() - parsedate_to_datetime(reply.getheader("Date", "")).timestamp()
     except ssl.SSLCertVerificationError as error:
-        cause = f"This Python does not accept {relay}: {error.verify_message}."
-        yield Finding("certificates", "problem", f"{cause} Check this computer's date. {_NO_ROOTS}")
+        yield Finding("certificates", "problem", f"That of {relay} was refused: {_cause(error)}. {ADVICE}")
     except _TROUBLE as error:
         yield Finding("clock", "note", f"Not compared, since {relay} does not tell the time: {error}.")
     else:

@@ -11,6 +11,7 @@ from api.http.workers.pool import Pool
 from api.notices.discord.sender import Sender
 from api.notices.push.sender import Pusher
 from projections.reading import Projections
+from tracker.application.backups.schedule import BackupSchedule
 from tracker.application.scheduler import Scheduler
 from tracker.application.service import Service
 from tracker.application.sightings import Sightings
@@ -40,6 +41,7 @@ class Runtime:
             self.scheduler,
             self.discord,
             self.push,
+            BackupSchedule(service),
         ]
 
     def start(self) -> None:

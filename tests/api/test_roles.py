@@ -25,6 +25,9 @@ COSIGNED = {"cosignature": {"size": 1, "root": "5a" * 32, "time": 1, **SIGNED}}
 TABLE = {
     "POST /campaigns": (HOST,),
     "GET /host/campaigns": (HOST,),
+    "GET /server": (set(ROLES),),
+    "POST /host/welcome": (set(ROLES), {"code": "spent"}),
+    "GET backup": (MODERATOR,),
     "GET /host/successor": (HOST,),
     "POST /host/continuations": (HOST,),
     "POST /campaigns/{campaign}/claims": (set(ROLES),),

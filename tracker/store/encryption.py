@@ -68,7 +68,7 @@ def decrypting(file: io.BufferedReader, passphrase: str | None) -> io.BufferedRe
     from cryptography.cobblestone import Cobblestone128Decryptor
 
     cipher = Cobblestone128Decryptor(_key(passphrase, file.read(_SALT)), FIRST_LINE)
-    plain = io.BufferedReader(_Decrypting(file, cipher), _PIECE)
+    plain: io.BufferedReader = io.BufferedReader(_Decrypting(file, cipher), _PIECE)
     try:
         plain.peek(1)
     except ValueError:

@@ -132,7 +132,7 @@ const creation = (host, redraw) =>
           type: "password",
           required: true,
           value: host,
-          hint: t("Whoever runs this server has it. This browser does not keep it."),
+          hint: t("Whoever runs this server gets a link that fills this in, with “reckon welcome”."),
         }),
       ],
       {
