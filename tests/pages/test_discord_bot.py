@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.pages.devices import Device
-from tests.pages.stage import PHONE, button, flaws
+from tests.pages.stage import PHONE, button, flaws, tab
 from tests.support.party import seated
 from tests.support.skirmish import logged
 
@@ -15,7 +15,8 @@ def test_the_moderator_invites_the_bot_and_a_player_ties_and_unties_with_their_k
     expect(button(phone, "Delegate").first).to_be_attached()
     expect(button(phone, "Play in Discord")).to_have_count(0)
 
-    desk = stage.visit(moderator, "#members")
+    desk = stage.visit(moderator)
+    tab(desk, "Members")
     desk.get_by_text("Discord bot", exact=True).click()
     button(desk, "Invite the bot").click()
     command = desk.get_by_label("The command that starts it").input_value()
