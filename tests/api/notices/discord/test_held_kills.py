@@ -16,7 +16,8 @@ def announced(moderator, path, body=None):
     before, service = moderator.get()["size"], moderator.site.service
     moderator.post(path, body)
     campaign = service.campaigns.get(moderator.id)
-    return "\n".join(messages(Writer(service, campaign, "en", "http://localhost"), before, campaign.size))
+    sent = messages(Writer(service, campaign, "en", "http://localhost"), before, campaign.size)
+    return "\n".join(one.text for one in sent)
 
 
 def post(moderator):

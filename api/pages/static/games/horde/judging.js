@@ -31,7 +31,7 @@ export const QUESTIONS = {
     bitten
       ? t("{who} is bitten. The moderator decides how much time is left.", { who: name(target) })
       : t("Before the secret check, the moderator decides how long a bite would leave {who}.", { who: name(target) }),
-    t("The formula gives {time}.", { time: duration(suggested * 60) }),
+    t("By the formula: {time}", { time: duration(suggested * 60) }),
   ],
 };
 
@@ -54,7 +54,7 @@ function verdicts(session, fight) {
 
 const hours = (session, fight) =>
   form(
-    `bite ${fight.number} ${fight.size}`,
+    `bite ${fight.number} ${fight.round} ${fight.waiting.target} ${fight.waiting.suggested}`,
     whole("hours", t("Hours"), { value: fight.waiting.suggested, min: 1 }),
     {
       submit: t("Set the hours"),
