@@ -59,6 +59,7 @@ TABLE = {
             *("fights/{fight}/drop_witness", "fights/{fight}/name_fight"),
             *("fights/{fight}/judge_rescue", "fights/{fight}/bite_hours"),
             *(f"fights/{{fight}}/{action}" for action in ("reinforce", "withdraw", "release", "place", "enemy_ruling")),
+            "fights/{fight}/judge_flight",
         )
     },
     "POST dry-run": ({*MEMBERS, "witness"}, {"path": "rolls", "body": {"dice": "d6"}}),
@@ -94,7 +95,9 @@ TABLE = {
     "POST submissions": (PLAYERS, {"character": ANA}),
     "POST submissions/{submission}/decline": (MEMBERS,),
     "POST transfers": (ACTORS, {"from": "c1", "item": "rope"}),
-    **{f"POST characters/{{character}}/{what}": (ACTORS, {"weapon": "pistol"}) for what in ("reload", "unload")},
+    **{
+        f"POST characters/{{character}}/{what}": (ACTORS, {"weapon": "pistol"}) for what in ("reload", "unload", "lure")
+    },
     **{f"POST {path}": (MODERATOR,) for path in ("loot", "groups", "groups/{group}")},
     **{f"POST groups/{{group}}/{what}": (MODERATOR,) for what in ("join", "meet")},
     "POST characters/{character}/reveal": (OWNERS,),
