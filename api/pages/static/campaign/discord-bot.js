@@ -13,7 +13,7 @@ import { linkWith } from "./own-link.js";
 /** Only a player with no characters can be a bot, so a campaign without one is asked nothing. */
 function botsOf(session) {
   const possible = session.members.some((one) => one.role === "player" && one.has_token && !one.characters.length);
-  const version = `${session.campaign.size} ${session.picked.bots}`;
+  const version = `${session.fromTimeToTime} ${session.picked.bots} ${JSON.stringify(session.members)}`;
   const bots = (session.mayWrite && possible && session.read("ties", { version }).data?.bots) || [];
   return session.members.filter(({ id }) => bots.includes(id) && id !== session.you.id);
 }

@@ -25,7 +25,7 @@ export function noticesButton(session, member = session.you, options = {}) {
   if (!session.mayWrite || !member.has_token || member.role === "witness") return null;
   const open = async () => edit(session, member, await session.api.get(pathOf(member)));
   if (member.id !== session.you.id)
-    return session.read(pathOf(session.you)).data?.has_channel && deed(t("Discord id"), open, options);
+    return session.read(pathOf(session.you), { version: session.fromTimeToTime }).data?.has_channel && deed(t("Discord id"), open, options);
   return deed(t("Notices"), open, options);
 }
 

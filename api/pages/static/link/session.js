@@ -144,7 +144,7 @@ export class Session {
     if (dashboard === this.#dashboard) return;
     const [game, lists] = await Promise.all([loadGame(dashboard.campaign), listsOf(api, dashboard)]);
     const [{ campaign }, { infections, library, latest, webhooks }] = [lists, dashboard];
-    Object.assign(this, lists, { game, infections, library: game.hasLibrary ? library : null, latest, webhooks });
+    Object.assign(this, lists, { game, infections, library, latest, webhooks });
     [this.#dashboard, this.#news] = [dashboard, news];
     remember(campaign, this.token, this.#remembered !== this.token);
     this.#remembered = this.token;

@@ -31,7 +31,7 @@ export function withDrafts(session, drafts) {
   const kinds = drafts.filter(({ kind }) => kind).map(({ kind }) => kind);
   return {
     npcs: drafts.filter(({ npc }) => npc).map(({ id, name }) => [id, name]),
-    view: { ...session, library: session.library && { ...session.library, enemies: [...kinds, ...session.library.enemies] } },
+    view: { ...session, library: { ...session.library, enemies: [...kinds, ...(session.library.enemies ?? [])] } },
   };
 }
 

@@ -90,8 +90,12 @@ export const readBack = (session, { id }, what, about) =>
     fetch: () => session.api.get(`characters/${id}/orders`),
   }).data;
 
-export const ordersInWords = (session, sheet) =>
-  h("p.read-back", { role: "status" }, named(readBack(session, sheet, "orders", session.sheet(sheet.id))?.text));
+export function ordersInWords(session, { id }) {
+  const { game, characters, library } = session;
+  // The sentences name characters and gear. A wound does not change them.
+  const about = [game.ORDERS.map((name) => session.sheet(id)[name]), characters.map(({ name }) => name), library];
+  return h("p.read-back", { role: "status" }, named(readBack(session, { id }, "orders", about)?.text));
+}
 
 /** The setting by which fights run by themselves, where the rules have it. */
 export const runsField = (settings, hint) =>

@@ -24,7 +24,6 @@ export { fighterName } from "./words.js";
 export const title = () => "d20";
 export const about = () => t("Two sides take turns, with one action each: attack, dodge, or run while you still can.");
 
-export const hasLibrary = true;
 export const UNASKED_MOVES = ["rejoin"];
 export const MIND_THEIR_TARGET = ["use"];
 

@@ -4,10 +4,9 @@ import { ask } from "../../kit/dialog.js";
 import { h } from "../../kit/dom.js";
 import { choice, row, text, tick, whole } from "../../kit/fields.js";
 import { number, t } from "../../kit/language.js";
-import { awaited, button, card, named } from "../../kit/parts.js";
+import { button, card, named } from "../../kit/parts.js";
 
-/** It is read only where something is carried, so a campaign without gear never asks for it. */
-const entries = (session) => (session.campaign.version > 1 && session.read("library").data?.items) || [];
+const entries = (session) => session.library.items ?? [];
 
 const folded = (name) => name.replaceAll("_", " ").replace(/[A-Z]/g, (letter) => letter.toLowerCase());
 
@@ -87,7 +86,7 @@ export function settingsCards(session) {
       "library",
       t("Library"),
       button(t("Add an item"), () => define(session)),
-      awaited(session.read("library"), list),
+      list(session.library),
     )
   );
 }

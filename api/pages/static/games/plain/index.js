@@ -16,7 +16,8 @@ export function plainPages(name, newest, version) {
     about: () => schema.about,
     /** Its words for fields, pools, the purposes of dice and the outcomes of moves. */
     terms: () => ({}),
-    hasLibrary: false,
+    /** The fields of a sheet that are standing orders. */
+    ORDERS: schema.orders,
     /** For a game with kinds of enemy, a function that gives the fields of one, and `kindFrom`, which reads them. */
     kindForm: null,
     /** More tabs: a name, its words, and a function that draws it. */
