@@ -246,6 +246,14 @@ FORMS = [
         does=r"^campaign\.settings\.die$",
         flags={"steered": ALL, "ruling": ALL},
     ),
+    of_ana(
+        "games/d20/orders.js",
+        "Give a move ahead",
+        rules="d20",
+        fight=True,
+        does=r"^fight\.ahead\.c1\.",
+        flags={"played_by_another": ANA},
+    ),
     of_ana("play/notes.js", "Notes", edit=("Notes", "Afraid of dogs.", "notes.c1.player")),
     of_ana("play/rulings.js", "Ruling", needs=REASON, edit=("Speed", 9, "characters.c1.speed"), flags={"ruling": ANA}),
     of_ana(

@@ -21,7 +21,7 @@ const HOUR = 3_600;
 const WEBHOOK_AGAIN = 3_000;
 let webhookTimer;
 
-export function waitField(name, now) {
+export function waitField(name, now, version) {
   const limits = [...new Set([0, 60, 300, HOUR, 12 * HOUR, 24 * HOUR, 48 * HOUR, 72 * HOUR, 168 * HOUR, now])].sort(
     (a, b) => a - b,
   );
@@ -33,7 +33,10 @@ export function waitField(name, now) {
     {
       value: now,
       "data-number": true,
-      hint: t("Real time. When it runs out, the player stays back, dodges or does nothing."),
+      hint:
+        version > 1
+          ? t("Real time. When it runs out, the character follows their standing orders.")
+          : t("Real time. When it runs out, the player stays back, dodges or does nothing."),
     },
   );
 }
@@ -68,7 +71,7 @@ export function settings(session) {
           ),
           diceField(campaign.dice, { witnessable: campaign.version > 1 }),
           gameOf(session).settingsFields(campaign.settings),
-          waitField("settings.wait_seconds", campaign.settings.wait_seconds),
+          waitField("settings.wait_seconds", campaign.settings.wait_seconds, campaign.version),
           tick("settings.secret_bites", t("Secret bites"), {
             value: campaign.settings.secret_bites,
             hint: t(

@@ -30,7 +30,7 @@ export function moderatorsTools(session, fight) {
   };
   const arrivals = (values) =>
     game.FOES ? { ...values, [game.FOES]: values[game.FOES]?.filter(({ count }) => count > 0) } : values;
-  const limit = () => waitField("seconds", latest(session, fight).wait_seconds);
+  const limit = () => waitField("seconds", latest(session, fight).wait_seconds, fight.version);
   const newcomers = () => {
     const free = freeCharacters(session).filter(([id]) => fight.combatants.some((one) => session.sheet(one.id)?.fight === fight.number && session.sheet(one.id).group === session.sheet(id).group));
     return [
