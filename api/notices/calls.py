@@ -77,7 +77,7 @@ class _Told:
     asked: dict[str, str] = field(default_factory=dict)
     """The players who were called in this round, each with the last question that was open for them."""
     released: list[str] = field(default_factory=list)
-    """Those of them who have acted since, or for whom nothing waited for a while."""
+    """Those of them who have acted since, whose time has run out, or for whom nothing waited for a while."""
     answered: bool = False
     """A player or the timeout has moved since a moderator did."""
     left_to_moderators: str = ""
@@ -93,12 +93,11 @@ class Calls:
     def kept(self) -> Json:
         return {str(number): asdict(told) for number, told in self._fights.items()}
 
-    def follow(self, records: Iterable[Record]) -> None:
+    def follow(self, state: CampaignState, records: Iterable[Record]) -> None:
         for _, number, command in records:
             if number and isinstance(command, CommandGiven):
                 told = self._fights.setdefault(number, _Told())
-                if command.by in told.asked and command.by not in told.released:
-                    told.released = [*told.released, command.by]
+                told.released = [one for one in told.asked if one in told.released or _releases(state, command, one)]
                 if command.role == "moderator":
                     told.answered, told.left_to_moderators = False, ""
                 elif command.role == "player" or command.by == "timeout":
@@ -122,6 +121,12 @@ class Calls:
     def next_reminder(self, state: CampaignState) -> int | None:
         fights = (one for one in state.fights.values() if self._fights.get(one.number, _Told()).reminded != one.due)
         return min(filter(None, map(reminder_time, fights)), default=None)
+
+
+def _releases(state: CampaignState, command: CommandGiven, member: str) -> bool:
+    """A delegate's move counts as their own, since the delegate may be a bot whose button they pressed."""
+    by_delegate = command.role == "player" and plays(state, state.members[member], command.actor)
+    return by_delegate or command.by in (member, "timeout")
 
 
 def _newly_asked(told: _Told, fight: Fight, wait: Wait) -> Iterator[str]:

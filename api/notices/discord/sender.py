@@ -142,7 +142,7 @@ class Sender:
         contacts = Contacts(self._store, campaign.id).every(campaign.state)
         posts = list(messages(writer, held.written, through, serves, mentions.room(contacts)))
         calls, rows = Calls(held.calls), self._store.rows(campaign.id, held.written, through)
-        calls.follow(records(campaign.book, (row for row in rows if row[1] == CommandGiven.kind)))
+        calls.follow(campaign.state, records(campaign.book, (row for row in rows if row[1] == CommandGiven.kind)))
         if through == campaign.size:  # The questions of a backlog have been answered.
             posts = mentions.added(writer, posts, calls.look(campaign, self._service.now()), contacts, serves)
         return replace(

@@ -83,7 +83,7 @@ class Pusher:
         if times and now < (until := min(times[-1] + QUIET, times[0] + OVERDUE)):
             return replace(kept, gathering_until=until)
         calls = Calls(kept.calls)
-        calls.follow(read)
+        calls.follow(state, read)
         new = calls.look(campaign, now)
         kept = replace(kept, read=campaign.size, calls=calls.kept(), remind_at=calls.next_reminder(state))
         for member, contact in Contacts(self._store, campaign.id).every(state).items():

@@ -58,12 +58,38 @@ def test_exactly_those_who_are_waited_for_are_pinged_and_once(site, discord):
     assert pinged(moderator, discord) == [MODERATOR]
 
 
-def test_a_round_of_many_questions_pings_again_only_those_who_have_answered(site, discord):
-    moderator, (ana, *_) = table(site, discord, dice="sealed", settings={"bite_die": 0})
+def long_round(site, discord, **settings):
+    moderator, players = table(site, discord, dice="sealed", settings={"bite_die": 0, **settings})
     for who in SET_UP["party"]:
         numbers = {"max_stamina": 900, "stamina": 900, "max_defence": 2, "defence": 2}
         moderator.post("rulings", {"character": who, "set": numbers, "reason": "A long round."})
     moderator.post("fights", {**SET_UP, "zombies": [{"count": 30}]})
+    return moderator, players
+
+
+def test_a_new_question_of_the_round_pings_whoever_answered_through_a_delegate_or_ran_out_of_time(site, discord):
+    moderator, _ = long_round(site, discord, wait_seconds=60)
+    bot = moderator.invite("Bot")
+    first = moderator.post("fights/1/advance")["waiting"]["who"]
+    for who in SET_UP["party"]:
+        moderator.post(f"characters/{who}/delegate", {"to": "m6"})
+    pinged(moderator, discord)
+
+    def calls_all_again():
+        fight = moderator.get("fights/1")
+        assert (fight["round"], fight["waiting"]["for"]) == (1, "rescue")
+        return pinged(moderator, discord) == [IDS[int(who[1])] for who in sorted(fight["waiting"]["who"])]
+
+    for who in first:
+        bot.post("fights/1/decline", {"who": who})
+    assert calls_all_again()
+    site.now += 60
+    site.runtime.scheduler.pass_deadlines()
+    assert calls_all_again()
+
+
+def test_a_round_of_many_questions_pings_again_only_those_who_have_answered(site, discord):
+    moderator, (ana, *_) = long_round(site, discord)
     fight, pings, asked = moderator.post("fights/1/advance"), [], 0
     while fight["waiting"]["for"] == "rescue" and fight["round"] == 1:
         pings += pinged(moderator, discord)
