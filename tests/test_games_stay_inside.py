@@ -13,7 +13,7 @@ from tracker.rules.shapes import fields_of
 ROOT = Path(__file__).parents[1]
 FREE = ("api/demo/", "api/cli/demo.py", "tracker/rules/registry.py")
 """They are there to name games."""
-ORDINARY = {"detail", "die", "first", "item", "items", "points", "reload", "saved", "target", "test", "then"}
+ORDINARY = {"detail", "die", "first", "item", "items", "points", "reload", "saved", "target", "targets", "test", "then"}
 """Words that other code uses in another sense."""
 PROTOCOL = {
     "ration",
