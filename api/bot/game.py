@@ -67,6 +67,10 @@ class Game:
         ]
         yield Offer(Capitalised(then(self.word(move["action"]), *chosen)), move, move["body"])
 
+    def targets(self, move: Json) -> list[str]:
+        """Whom its `target` may name."""
+        return []
+
     def chance(self, move: Json, outcome: str, chance: Value) -> "Value | None":
         return then(chance, self.word(outcome))
 

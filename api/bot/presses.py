@@ -24,7 +24,7 @@ async def press(seat: Seat, user: int, pressed: Pressed, chosen: Json, words: Wo
             offer = offer if since["next"] is None and question.outlasts(pressed, since["items"]) else None
         if not offer:
             raise CannotDo(STALE)
-        targets, action, body = offer.move.get("targets", []), offer.move["action"], offer.body | chosen
+        targets, action, body = question.game.targets(offer.move), offer.move["action"], offer.body | chosen
         if len(targets) > 1 and "target" not in chosen:
             return _targets(question, fight, pressed, targets, words)._replace(text=words.card(offer.label).text)
         if "target" in chosen and chosen["target"] not in targets:

@@ -68,7 +68,7 @@ class Question:
     def _terms(self, offer: Offer) -> str:
         """What the player saw. Where there is a choice of targets, it is made after the press."""
         move = offer.move
-        body = {**offer.body, "target": None} if len(move.get("targets", ())) > 1 else offer.body
+        body = {**offer.body, "target": None} if len(self.game.targets(move)) > 1 else offer.body
         pool = next((one["pool"] for one in self._fight["combatants"] if one["id"] == move["who"]), None)
         return digest(self._asked, move["action"], body, move["odds"], pool)
 

@@ -5,7 +5,7 @@ from functools import partial
 from tests.bot.conftest import HERE, MOD, PAULA, PIET, STRANGER, THERE, Table
 from tests.bot.discord_stand_in import parts
 from tests.support.servers import wait_for
-from tests.support.skirmish import audited, logged
+from tests.support.skirmish import audited, logged, until
 
 STALE = "out of date"
 BOTH = ["c1", "c2"]
@@ -125,3 +125,23 @@ def test_a_d20_fight_of_version_1_with_targets_a_typed_move_and_hostile_names(si
     assert not [one for one in discord.shown(HERE) if one["components"]]
     assert not [one for one in discord.shown(HERE) if "@everyone" in one["content"] or "@here" in one["content"]]
     assert audited(moderator).delegates == [("c1", "m4"), ("c2", "m4")]
+
+
+def test_a_rescue_is_told_in_a_form_and_the_moderator_decides_it_and_the_bites_hours(site, running):
+    settings = {"rescue_by": "moderator", "bite_hours_by": "moderator", "bite_die": 1}
+    table = Table(site, sheet={"defence": 0, "max_stamina": 60}, version=2, settings=settings)
+    moderator = table.moderator
+    moderator.post("fights", {"party": BOTH, "zombies": [{"count": 30}]})
+    (who,) = until(moderator, "rescue")["waiting"]["who"]
+    running.start(table)
+    running.tie(table)
+    user, name = {"c1": (PAULA, "Ana"), "c2": (PIET, "Ben")}[who]
+    pressed = running.press(user, running.cards(table)[name], "Step in")
+    moved(table, partial(running.discord.submit, pressed, "Swings a chair."))
+    card = running.cards(table)["Moderator"]
+    assert labels(card) == ["It succeeds", "It fails", "Let the die decide · 10% to succeed"]
+    assert "Swings a chair." in "".join(story(running))
+    moved(table, partial(running.press, MOD, card, "It fails"))
+    hours = until(moderator, "bite_hours")["waiting"]["suggested"]
+    moved(table, partial(running.press, MOD, running.cards(table)["Moderator"], f"{hours} hours"))
+    assert moderator.items("infections")[0]["minutes_left"] == 60 * hours

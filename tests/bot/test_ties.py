@@ -5,7 +5,7 @@ import pytest
 from tests.bot.conftest import Table
 from tests.support.party import SET_UP
 from tests.support.signing import PlayerKey
-from tests.support.skirmish import logged, until
+from tests.support.skirmish import audited, logged, push_on, until
 from tracker.application.ties import CODE_SECONDS, tie_message
 
 
@@ -83,3 +83,24 @@ def test_a_moderators_tie_gives_only_their_own_listed_moves(table):
     assert bot.refuses("ties/m1/moves", move("pass", fight["size"] - 1), 409)["code"] == "stale"
     bot.post("ties/m1/moves", move("decline", who="c3"))
     assert [one["by"] for one in logged(moderator, "command_given", command="decline")] == ["m1"]
+
+
+def test_a_bot_that_changed_orders_is_named_until_the_player_has_moved_in_a_later_fight(site):
+    table = Table(site, "d20", version=2, settings={"bite_die": 0})
+    moderator = table.moderator
+    table.code(table.paula)
+    table.bot.post("characters/c1/orders", {"reaction": "take"})
+    table.bot.post("characters/c1/delegate")
+    for number in (1, 2, 3):
+        moderator.post("fights", {"party": ["c1"], "enemies": [{"kind": "crawler", "life": 1}], "first": "party"})
+        if number == 1:
+            moderator.post("fights/1/end", {"reason": "Not played out."})
+        while fight := moderator.get(f"fights/{number}")["waiting"]:
+            if fight["who"] == ["c1"]:
+                table.paula.post(f"fights/{number}/attack", {"who": "c1", "target": "e1", "weapon": "axe"})
+            else:
+                push_on(moderator, number)
+    named = [[("c1", "m4")], [("c1", "m4")], []]
+    assert [list(one.delegates) for one in audited(moderator).fights] == named
+    assert [audited(moderator, f"fights/{number}/proof").delegates for number in (1, 2, 3)] == named
+    assert [len(moderator.get(f"fights/{number}/audit")["delegates"]) for number in (1, 2, 3)] == [1, 1, 0]

@@ -89,6 +89,9 @@ class D20(Game):
         else:
             yield from super().offers(fight, move, library)
 
+    def targets(self, move: Json) -> list[str]:
+        return list(move.get("targets", ()))
+
     def chance(self, move: Json, outcome: str, chance: Value) -> "Value | None":
         if outcome == "narrow" and move.get("parting_attack"):
             return say("{chance} after an attack", chance=chance)
