@@ -14,12 +14,16 @@ import click
 
 from benchmarks import age, dashboard, in_process, memory, over_http, scale, searching, witnessing
 from benchmarks.age import Installation
+from benchmarks.crowd import audience, streams, visitors
 from benchmarks.figures import HEADER, Figure
 from benchmarks.playing import SHEETS, grow, service_in
 from tracker.config import SQLITE_FILE
 
 PARTS = (
     "http",
+    "streams",
+    "audience",
+    "visitors",
     "postgres",
     "append",
     "fold",
@@ -41,9 +45,11 @@ class Effort:
     seconds: float
     samples: int
     campaigns: int
+    crowd: int
+    visitors: int
 
 
-FULL, QUICK = Effort(1_000_000, 8, 400, 50), Effort(3_000, 0.2, 5, 2)
+FULL, QUICK = Effort(1_000_000, 8, 400, 50, 200, 32), Effort(3_000, 0.2, 5, 2, 10, 3)
 
 
 def _played(rules: str, events: int, kept: Path, scratch: Path) -> Installation:
@@ -87,9 +93,15 @@ def _long_campaign(rules: str, parts: set[str], effort: Effort, kept: Path, scra
 def measure(parts: set[str], effort: Effort, kept: Path | None) -> Iterator[Figure]:
     if "http" in parts:
         yield from over_http.on_sqlite(effort.seconds)
+    if "streams" in parts:
+        yield from streams.many_streams(effort.campaigns * effort.crowd // 20, effort.samples * 5)
+    if "audience" in parts:
+        yield from audience.one_campaign(effort.crowd, effort.samples // 2)
+    if "visitors" in parts:
+        yield from visitors.under_siege(effort.visitors, effort.crowd // 10, effort.seconds * 4)
     if "postgres" in parts:
         yield from over_http.on_postgres(effort.seconds)
-    for rules in SHEETS if parts - {"http", "postgres", "scale", "pages"} else ():
+    for rules in SHEETS if parts - {"http", "streams", "audience", "visitors", "postgres", "scale", "pages"} else ():
         with TemporaryDirectory() as scratch:
             yield from _long_campaign(rules, parts, effort, kept or Path(scratch, "played"), Path(scratch))
     if "scale" in parts:

@@ -3,7 +3,7 @@
 import statistics
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,11 @@ def times(work: str, measured: Sequence[float], baseline: Sequence[float], at_mo
     """Compares medians."""
     shown = [f"{ms(statistics.median(each))}, p99 {ms(p99(each))}" for each in (measured, baseline)]
     return Figure(work, shown[0], shown[1], statistics.median(measured) / statistics.median(baseline), at_most=at_most)
+
+
+def tails(work: str, measured: Sequence[float], baseline: Sequence[float], at_most: float) -> Figure:
+    """Compares the 99th percentiles."""
+    return replace(times(work, measured, baseline, at_most), ratio=p99(measured) / p99(baseline))
 
 
 def p99(seconds: Sequence[float]) -> float:

@@ -1,12 +1,12 @@
-"""Commands and reads a second, from eight clients at once; and what more campaigns or a second server change."""
+"""Commands and reads a second, from eight clients at once, against release 1.0.0; and what a second server adds."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from itertools import cycle
 
-from benchmarks.empty import Empty
 from benchmarks.figures import Figure, Rate, rates
 from benchmarks.playing import fighting, reading
+from benchmarks.release import FirstRelease
 from benchmarks.traffic import Client, Part, create, drive
 from tests.support.servers import Postgres, Reckon, Redis
 
@@ -32,33 +32,36 @@ def in_turns(crowds: Sequence[Sequence[Client]], seconds: float) -> list[Rate]:
     return totals
 
 
-def _beside_an_empty_route(server: Reckon, store: str, seconds: float, *, targets: bool) -> Iterator[Figure]:
+def _beside_the_release(server: Reckon, release: Reckon, store: str, seconds: float) -> Iterator[Figure]:
+    """Release 1.0.0 has only version 1 of the rules, so that is the baseline of both versions."""
     with ExitStack() as stack:
-        keep, empty = stack.enter_context, stack.enter_context(Empty())
-        games = {rules: [create(server, rules) for _ in range(CLIENTS)] for rules in ("horde", "d20")}
-        baseline, horde, d20, reads = in_turns(
-            [
-                [keep(Client(empty, Part("", "", reading("healthz")))) for _ in range(CLIENTS)],
-                *([keep(Client.of(server, one, fighting(rules))) for one in games[rules]] for rules in games),
-                [keep(Client.of(server, one, reading("characters/c1", "infections"))) for one in games["horde"]],
-            ],
-            seconds,
-        )
-    yield rates(f"A horde fight command, {store}", horde, baseline, 0.15 if targets else None)
-    yield rates(f"A d20 fight command, {store}", d20, baseline, 0.15 if targets else None)
-    yield rates(f"A sheet or timer read, {store}", reads, baseline, 0.5 if targets else None)
+
+        def crowd(server: Reckon, rules: str, **fields: object) -> list[Client]:
+            campaigns = [create(server, rules, **fields) for _ in range(CLIENTS)]
+            return [stack.enter_context(Client.of(server, one, fighting(rules))) for one in campaigns]
+
+        for rules in ("d20", "horde"):
+            crowds = [crowd(release, rules), crowd(server, rules), crowd(server, rules, version="latest")]
+            baseline, same, latest = in_turns(crowds, seconds)
+            yield rates(f"A {rules} fight command, {store}, version 1", same, baseline, 1)
+            yield rates(f"A {rules} fight command, {store}, the latest version", latest, baseline, 1)
+        for client in crowds[0] + crowds[1]:
+            client.part = Part(client.part.base, client.part.token, reading("characters/c1", "infections"))
+        baseline, reads = in_turns(crowds[:2], seconds / 2)
+    yield rates(f"A sheet or timer read, {store}", reads, baseline)
 
 
 def on_sqlite(seconds: float) -> Iterator[Figure]:
-    with Reckon(None, **UNLIMITED) as server:
-        yield from _beside_an_empty_route(server, "SQLite", seconds, targets=True)
+    with Reckon(None, **UNLIMITED) as server, FirstRelease(**UNLIMITED) as release:
+        yield from _beside_the_release(server, release, "SQLite", seconds)
 
 
 def on_postgres(seconds: float) -> Iterator[Figure]:
     with Postgres() as postgres, Redis() as redis:
         settings = {"database_url": postgres.url(), "redis_url": redis.url, **UNLIMITED}
         with Reckon(None, **settings) as first:
-            yield from _beside_an_empty_route(first, "PostgreSQL and Redis", seconds, targets=False)
+            with postgres.database() as own, FirstRelease(**{**settings, "database_url": own}) as release:
+                yield from _beside_the_release(first, release, "PostgreSQL and Redis", seconds)
             with Reckon(None, **settings) as second, ExitStack() as stack:
                 crowds = [
                     [stack.enter_context(Client.of(next(servers), create(first), fighting())) for _ in range(50)]

@@ -13,6 +13,7 @@ from tests.support.servers import Reckon
 from tracker.rules.codec import Json
 
 PATIENCE = 120
+ROLL = {"dice": "1d20", "reason": "Luck."}
 
 
 class Part:
@@ -31,7 +32,7 @@ class Client:
     def __init__(self, server: Reckon, part: Part) -> None:
         self.socket = socket.create_connection(("127.0.0.1", server.port), timeout=PATIENCE)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.part = part
+        self.part, self.headers = part, ""
         self._received, self._sent_at = b"", 0.0
 
     @classmethod
@@ -48,7 +49,7 @@ class Client:
         path, body = self.part.next
         data = b"" if body is None else json.dumps(body).encode()
         head = f"{'GET' if body is None else 'POST'} {self.part.base}/{path} HTTP/1.1\r\nHost: 127.0.0.1\r\n"
-        head += f"Authorization: Bearer {self.part.token}\r\nContent-Length: {len(data)}\r\n"
+        head += f"Authorization: Bearer {self.part.token}\r\nContent-Length: {len(data)}\r\n{self.headers}"
         if body is not None:
             head += f"Idempotency-Key: {time.perf_counter_ns()}\r\n"  # As the pages do.
         self._sent_at = time.perf_counter()
@@ -91,9 +92,9 @@ class Client:
         return self.step()
 
 
-def create(server: Reckon, rules: str = "horde") -> tuple[str, str]:
+def create(server: Reckon, rules: str = "horde", **fields: object) -> tuple[str, str]:
     with Client(server, Part("/api/v1", server.host_token)) as host:
-        host.ask("campaigns", {"name": "Benchmark", "rules": rules, "settings": SETTINGS[rules]})
+        host.ask("campaigns", {"name": "Benchmark", "rules": rules, "settings": SETTINGS[rules], **fields})
         made = json.loads(host.body)
     return made["id"], made["token"]
 

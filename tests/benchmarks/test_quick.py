@@ -2,7 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.figures import Figure, Rate, rates, times
+from benchmarks.figures import Figure, Rate, rates, tails, times
 
 
 def test_the_quick_benchmark_measures_every_row():
@@ -13,6 +13,8 @@ def test_the_quick_benchmark_measures_every_row():
         assert work in run.stdout
     for work in ("two servers", "Bytes an event", "after a start", "Peak memory", "ten times", "dashboard"):
         assert work in run.stdout
+    for work in ("10 streams open", "reaching 10 pages", "3 stop reading", "the latest version"):
+        assert work in run.stdout
     for work in ("against a sealed command", "witness's CPU time", "witness, from the first event"):
         assert work in run.stdout
 
@@ -21,4 +23,5 @@ def test_a_missed_target_is_marked():
     assert rates("Work", Rate(10, 1), Rate(100, 1), 0.15).row().endswith("| 0.10 | ≥ 0.15 | **no** |")
     assert rates("Work", Rate(15, 1), Rate(100, 1), 0.15).row().endswith("| yes |")
     assert times("Work", [1, 3, 99], [1, 1, 1], 2).row().endswith("| 3.00 | ≤ 2 | **no** |")
+    assert tails("Work", [1, 1, 9], [1, 2, 3], 3).row().endswith("| 3.00 | ≤ 3 | yes |")
     assert Figure("Work", "1 MB").row() == "| Work | 1 MB |  |  |  |  |"
