@@ -115,17 +115,17 @@ def under_siege(visitors: int, scale: int, seconds: float) -> Iterator[Figure]:
     statuses = Counter[int]()
     with TemporaryDirectory() as data:
         stock = _stock(Path(data), scale)
-        with Reckon(Path(data), trusted_proxy="127.0.0.1") as server:
-            with Client.of(server, create(server, version="latest")) as player:
-                player.ask("rolls", ROLL)
-                idle = _rolls(player, seconds / 2)
-                with ExitStack() as stack:
-                    for _ in range(visitors):
-                        stack.enter_context(_stalled(server, stock))
-                    stack.enter_context(_visiting(server, stock, visitors, statuses))
-                    besieged = _rolls(player, seconds)
-                time.sleep(seconds / 10)
-                idle += _rolls(player, seconds / 2)
+        server = Reckon(Path(data), trusted_proxy="127.0.0.1")
+        with server, Client.of(server, create(server, version="latest")) as player:
+            player.ask("rolls", ROLL)
+            idle = _rolls(player, seconds / 2)
+            with ExitStack() as stack:
+                for _ in range(visitors):
+                    stack.enter_context(_stalled(server, stock))
+                stack.enter_context(_visiting(server, stock, visitors, statuses))
+                besieged = _rolls(player, seconds)
+            time.sleep(seconds / 10)
+            idle += _rolls(player, seconds / 2)
     if unexpected := statuses.keys() - {200, 429, 503}:
         raise RuntimeError(f"Visitors were answered with {unexpected}.")
     yield tails(
