@@ -35,6 +35,8 @@ ALLOWED = {
     "api/pages/static/replay/chart.js": {"zombies"},
     # A kind of term, which any game's library may have.
     "tracker/language/phrases.py": {"weapon"},
+    # Shared events that a game lists as its own if its fights can run by themselves.
+    "tracker/rules/campaign/running.py": {"ran_on", "run_held", "run_stopped"},
     # What the flags count, and what Discord is told of, whichever game has it.
     "tracker/rules/campaign/slights.py": {"ammunition_chosen"},
     "api/notices/discord/messages.py": {"ammunition_chosen"},

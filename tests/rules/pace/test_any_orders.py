@@ -24,6 +24,14 @@ from tracker.rules.play import MAX_EVENTS_A_COMMAND
 GAMES = ("horde", "d20")
 DICE = ("sealed", "sealed", "table", "cut", "sealed", "beacon")
 EVERYONE = ["c1", "c2", "c3", "c4"]
+HOUSE = {
+    "horde": {
+        "rescue_by": ("die", "die", "moderator"),
+        "bite_hours_by": ("formula", "moderator"),
+        "stamina_counts": (False, True),
+    },
+    "d20": {"bite_below": (50, 100), "stun_turns": (1, 3), "approach_step": (1, 2)},
+}
 NEW = {
     "horde": {"rescue_left_to_orders", "ran_on", "run_stopped", "run_held"},
     "d20": {"move_planned", "plan_settled", "orders_called", "order_followed", "ran_on", "run_stopped", "run_held"},
@@ -33,7 +41,8 @@ NEW = {
 class Paced(Years):
     def __init__(self, rules, dice, seed):
         super().__init__(rules, dice, seed)
-        self.game.give("configure", settings={"runs_by_itself": seed != 4, "wait_seconds": 400})
+        house = {name: self.random.choice(values) for name, values in HOUSE[rules].items()}
+        self.game.give("configure", settings={"runs_by_itself": seed != 4, "wait_seconds": 400, **house})
         for who in list(self.game.state.characters):
             self.game.give("give_orders", character=who, **self.orders(who))
 
