@@ -42,6 +42,8 @@ class Apart:
 
     if_long: bool = False
     """Only when it reads more than `LONG` events. It must read them before it returns."""
+    likely_long: Callable[[Call], bool] = lambda call: False
+    """Spares a try in the serving process, if the campaign is long enough for that."""
     for_all: bool = False
     """Every reader gets the same answer: it never uses the `Viewer`."""
     depends_on: Callable[[Call], object] = lambda call: None
@@ -57,7 +59,7 @@ def answered(call: Call, apart: Apart, here: Callable[[], Response], *, charged:
     runtime, environ = call.runtime, call.request.environ
     if not runtime.pool.size or apart.unless(call):
         return here()
-    if apart.if_long:
+    if apart.if_long and not (call.campaign.size > LONG and apart.likely_long(call)):
         # Whatever a caller can vary freely is left out, since each new kind costs one try here.
         kind = (call.request.path, len(call.request.args.get("limit", "")) > 2)
         if runtime.long_reads.get(kind, 0.0) < time.monotonic():

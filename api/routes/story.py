@@ -123,6 +123,9 @@ def _searches(call: Call) -> bool:
     return bool(query.q.strip() or query.character or query.group or query.kind)
 
 
+_APART = Apart(if_long=True, likely_long=lambda call: call.query(StoryQuery).size > 300, unless=_searches)
+
+
 def _story(call: Call, language: str) -> Story:
     return Story(call.service, call.campaign, call.viewer, language)
 
@@ -134,7 +137,7 @@ def tell_fight(call: Call, fight: int) -> Json:
     return _page(_story(call, query.lang).of_fight(fight, query.after, chart=True), query.size)
 
 
-@routes.get("story", query=StoryQuery, gives=page_of(Step), apart=Apart(if_long=True, unless=_searches))
+@routes.get("story", query=StoryQuery, gives=page_of(Step), apart=_APART)
 def tell_campaign(call: Call) -> Json:
     """What has happened in the campaign, in sentences.
 
