@@ -39,13 +39,14 @@ ALLOWED = {
     "tracker/rules/campaign/running.py": {"ran_on", "run_held", "run_stopped"},
     # What the flags count, and what Discord is told of, whichever game has it.
     "tracker/rules/campaign/slights.py": {"ammunition_chosen"},
-    "api/notices/discord/messages.py": {"ammunition_chosen"},
+    "api/notices/discord/messages.py": {"ammunition_chosen", "lure_fired"},
     # Words that more than one game, or the audit's report, has. A name that is missing here is told plainly.
     "projections/telling/campaign.py": {"infection_base_hours"},
     "api/verifier/page/flags.js": {"defence_recovery", "difficulty", "reaction", "rescue"},
     "tracker/audit/wording.py": {
         *("advance", "decline", "enemy", "narrate", "rescue", "defence_recovery", "difficulty", "reaction"),
         *("define_enemy", "define_item", "define_weapon", "use_item", "bite_hours", "judge_rescue"),
+        *("flight", "judge_flight", "lure"),
     },
 }
 

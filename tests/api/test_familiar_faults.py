@@ -93,7 +93,7 @@ def test_a_command_reads_no_more_in_an_old_campaign_than_in_a_new_one(tmp_path, 
             database, read = site.service.store.database, []
             query = database.query
             monkeypatch.setattr(database, "query", lambda *asked: read.extend(rows := query(*asked)) or rows)
-            moderator.get()
+            moderator.post("rolls", {"dice": "d6"})  # The first command loads the campaign, and its quota's count.
             loading = len(read)
             moderator.post("fights/1/advance")
             return loading, len(read) - loading

@@ -238,7 +238,7 @@ def with_other_dice(rules, moderator, player):
 
 def restore_and_close(api):
     """Their pages are used in test_moving.py."""
-    api.post("settings", {"dice": "server"})
+    api.post("settings", {"dice": "sealed"})
     api.post("fights", {"party": ["c6"], **FOES[api.get()["rules"]]})  # For the restore to resume.
     api.post("restores", WHY)
     api.post("restores/loss", {"receipt": lost_receipt(api)})
