@@ -126,6 +126,13 @@ def test_a_d20_fight_of_version_1_with_targets_a_typed_move_and_hostile_names(si
     assert not [one for one in discord.shown(HERE) if "@everyone" in one["content"] or "@here" in one["content"]]
     assert audited(moderator).delegates == [("c1", "m4"), ("c2", "m4")]
 
+    (reaction,) = parts(orders := discord.command(PAULA, THERE, "orders").reply())
+    discord.press(PAULA, orders, reaction["custom_id"], ["counter"]).reply()
+    assert moderator.get("characters/c1")["reaction"] == "counter"
+    assert "Life " in discord.command(PAULA, THERE, "sheet").text()
+    assert "needs the latest rules" in discord.command(PAULA, THERE, "give", item="axe", to="c2").text()
+    assert discord.command(PAULA, THERE, "roll", dice="d6").reply() is None
+
 
 def test_a_rescue_is_told_in_a_form_and_the_moderator_decides_it_and_the_bites_hours(site, running):
     settings = {"rescue_by": "moderator", "bite_hours_by": "moderator", "bite_die": 1}
