@@ -30,7 +30,7 @@ may read its public side, unless it is for members only.
 
 **Receipts.** Every write answers with one. Keep them: they prove that the past has not been rewritten.
 
-**Rule sets.** Where a body, a sheet, a fight, the library or the settings have several forms, yours is titled with the campaign's `rules`.
+**Rule sets.** Where a body or a reply has several forms, yours is titled with the campaign's `rules`.
 """
 _WHO = {
     "anyone": "Anyone may call it.",
