@@ -19,8 +19,6 @@ from tracker.config import SQLITE_FILE, Config
 
 def main() -> None:
     questions, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    if sys.platform != "win32":
-        os.nice(10)
     with suppress(EOFError, BrokenPipeError):  # The server has gone.
         config: Config = receive(questions)
         start_logging(config)
@@ -29,6 +27,8 @@ def main() -> None:
         app = create_app(replace(config, rate_reads="off", rate_writes="off", rate_costly="off"))
         gc.freeze()
         gc.set_threshold(10_000)
+        if sys.platform != "win32":
+            os.nice(10)  # Not sooner: on a busy machine, starting would take many seconds.
         while True:
             _answer(app, receive(questions), answers)
 
