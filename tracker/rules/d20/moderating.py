@@ -72,7 +72,7 @@ class Reinforce(fights.Reinforce[Field]):
 
 @dataclass(frozen=True, kw_only=True)
 class Advance(Action[Field]):
-    """Finish this turn: characters who have not acted follow their orders or do nothing, and enemies act by themselves."""
+    """Finish this turn: characters who have not acted follow any orders, and enemies act by themselves."""
 
     command = "advance"
 
