@@ -1,4 +1,4 @@
-"""docs/protocol.md is what another verifier would be written from, so it must keep up with the rules."""
+"""Another verifier would be written from docs/protocol.md and docs/reference.md, so they must keep up with the rules."""
 
 import re
 from pathlib import Path
@@ -10,8 +10,9 @@ from tracker.fairness import beacon
 from tracker.rules import registry
 from tracker.rules.shapes import fields_of
 
-PAGE = (Path(__file__).parents[2] / "docs" / "protocol.md").read_text(encoding="utf-8")
-REFERENCE = PAGE[PAGE.index("## Every kind of event") :]
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = (DOCS / "protocol.md").read_text(encoding="utf-8")
+REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8").partition("## Every kind of event")[2]
 
 
 @pytest.mark.parametrize("rules", registry.games())
