@@ -31,7 +31,8 @@ def test_a_first_start_makes_its_secrets_logs_none_and_stops_cleanly():
         assert secret not in server.log()
         assert token not in server.log()
         # Closed properly, SQLite leaves no write-ahead log beside its file.
-        assert sorted(path.name for path in server.data.iterdir()) == ["host-token", "reckon.sqlite3", "secret"]
+        kept = sorted(path.name for path in server.data.iterdir())
+        assert kept == ["database-expected", "host-token", "reckon.sqlite3", "secret"]
 
 
 def test_a_server_with_the_wrong_secret_or_a_taken_port_says_so(database_url):
