@@ -6,7 +6,7 @@ import { fold, note } from "../kit/parts.js";
 import { qrCode } from "../kit/qr.js";
 import { reachOf, site } from "../link/address.js";
 
-const command = (flags) => h("code", { lang: "en" }, `reckon serve ${flags}`);
+const command = (flags) => h("div", h("code", { lang: "en" }, `reckon serve ${flags}`));
 const anywhere = () => h("li", t("From anywhere, with a tunnel as the manual shows:"), " ", command("--tunnel …"));
 
 /** Nothing, where anyone can open this server's links. */
@@ -25,7 +25,7 @@ export function reachAdvice() {
     );
   return (
     reach === "network" &&
-    note("plain", h("p", t("Links from this server work only on the same Wi-Fi or network.")), h("ul", anywhere()))
+    note("plain", fold("reach", t("Links from this server work only on the same Wi-Fi or network."), h("ul", anywhere())))
   );
 }
 
