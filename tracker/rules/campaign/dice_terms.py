@@ -31,10 +31,6 @@ class Expression(NamedTuple):
     def dice(self) -> int:
         return sum(term.dice for term, _ in self.terms)
 
-    @property
-    def keeps(self) -> bool:
-        return any(keep for _, keep in self.terms)
-
 
 class Fallen(NamedTuple):
     faces: tuple[int, ...]
