@@ -35,7 +35,8 @@ def _get(site: str, path: str) -> Iterator[tuple[HTTPResponse, bytes | None]]:
     kind = partial(HTTPSConnection, context=system_trust()) if secure else HTTPConnection
     with closing(kind(url.netloc, timeout=PATIENCE)) as connection:
         connection.connect()
-        certificate = connection.sock.getpeercert(binary_form=True) if secure else None
+        link = connection.sock
+        certificate = link.getpeercert(binary_form=True) if isinstance(link, ssl.SSLSocket) else None
         connection.request("GET", url.path + path, headers={"User-Agent": "dead-reckoning", "Accept-Encoding": "gzip"})
         with connection.getresponse() as reply:
             yield reply, certificate
