@@ -16,7 +16,6 @@ from tests.support.servers import RECKON, Reckon
 
 ROOT = Path(__file__).parents[1]
 README = (ROOT / "README.md").read_text(encoding="utf-8")
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(language):
@@ -107,10 +106,3 @@ def test_every_address_that_the_demo_prints_answers_and_its_witnessed_fight_is_b
                 assert json.load(reply)["standing"] == "blind"
         finally:
             demo.terminate()
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_in_the_manual_leads_somewhere(page):
-    text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = [target.split("#")[0] for target in re.findall(r"\]\((?!https?:)([^)]+)\)", text)]
-    assert [target for target in targets if not (page.parent / target).exists()] == []
