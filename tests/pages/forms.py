@@ -35,6 +35,8 @@ class Form:
     rules: str = "horde"
     fight: bool = False
     within: str = "main"
+    behind: str | None = None
+    """The fold that hides the button."""
     needs: dict = field(default_factory=dict)
     """What must be typed before it can be sent at all. A function is given the moderator."""
     does: str | None = None
@@ -121,7 +123,7 @@ FORMS = [
         # It raises `steered`. The others are from earlier commands, and version 1 shows them on no sheet.
         flags={"steered": ALL, "ruling": ALL, "played_by_another": ANA},
     ),
-    Form("campaign/settings.js", "Connect", at="#settings"),
+    Form("campaign/settings.js", "Connect", at="#settings", behind="Connect a channel"),
     Form(
         "campaign/moving.js",
         "Move to another server",
@@ -161,16 +163,17 @@ FORMS = [
     Form("campaign/members.js", "Invite someone", at="#members", needs={"Name": "New"}, does=r"^members\.m4"),
     of_pat("Change", edit=("Role", "Moderator", "members.m2.role")),
     of_pat("New link", flags={"seat_changed": PATS}),
-    of_pat("Hand over", does=r"^members\.m[12]\.role$", twin=True),
+    of_pat("Hand over", behind="More", does=r"^members\.m[12]\.role$", twin=True),
     Form(
         "campaign/removing.js",
         "Remove",
+        behind="More",
         at="#members",
         within=".entry[data-key=m2]",
         does=r"^members\.(m2\.|m3\.delegated)|^characters\.c[13]\.(rescue|player|delegate)$",
         flags={"seat_changed": PATS, "played_by_another": PATS},
     ),
-    of_pat("Revoke the link", does=r"^members\.m2\.has_token", flags={"seat_changed": PATS}),
+    of_pat("Revoke the link", behind="More", does=r"^members\.m2\.has_token", flags={"seat_changed": PATS}),
     in_fight(
         "campaign/disputes.js",
         "Dispute this fight",
@@ -237,7 +240,13 @@ FORMS = [
     ),
     in_preparation("preparation", "Start the fight", AMBUSH, does=FIGHT + r"|^drafts\.p1\.played$"),
     in_preparation("preparation", "Delete", BOSS, AMBUSH, within=".tile[data-key=p1]", does=r"^drafts\.p1\."),
-    in_preparation("preparation", "Load drafts and notes", needs={"[type=file]": private_file}, does=r"^drafts\.p1\."),
+    in_preparation(
+        "preparation",
+        "Load drafts and notes",
+        behind="Move drafts and notes to another server",
+        needs={"[type=file]": private_file},
+        does=r"^drafts\.p1\.",
+    ),
     Form(
         "campaign/house-rules.js",
         "Load house rules",
@@ -346,7 +355,7 @@ FORMS = [
     Form(
         "games/horde/library.js",
         "Add an item",
-        at="#settings",
+        at="#library",
         needs={"Name": "Axe"},
         within=".library",
         does=r"^library\.Axe",
@@ -359,8 +368,8 @@ FORMS = [
         does=r"^characters\.c1\.items",
         flags={"played_by_another": ANA},
     ),
-    in_fight("games/horde/fight.js", "Release enemies"),
-    in_fight("games/horde/fight.js", "Narrate", needs={"What happens": "Rain."}),
+    in_fight("games/horde/fight.js", "Release enemies", behind="Tell the story"),
+    in_fight("games/horde/fight.js", "Narrate", behind="Tell the story", needs={"What happens": "Rain."}),
     in_fight(
         "games/d20/fight.js",
         "Improvise",

@@ -163,8 +163,8 @@ def opened(stage, page, moderator, form):
         page.goto(stage.url)
     elif form.at.startswith("#"):
         page.evaluate("(hash) => { location.hash = hash }", form.at)
-    if form.module == "games/horde/fight.js":
-        page.get_by_text("Tell the story").click()
+    if form.behind:
+        page.locator(form.within).get_by_text(form.behind, exact=True).click()
     control = button(page.locator(form.within), form.button)
     if control.get_attribute("type") == "submit":
         element = control.locator("xpath=ancestor::form")

@@ -81,6 +81,9 @@ def test_the_pages_speak_the_browsers_language_and_still_fit_a_phone(stage, rule
     for name in TABS + (("library",) if rules == "d20" else ()):
         turn_to(page, name)
         found += too_wide(page)
+        assert page.evaluate(
+            "[...document.querySelectorAll('.scroller')].every((box) => box.scrollWidth <= box.clientWidth)"
+        ), name
     for address in (stage.link(player), stage.url, stage.link(player, "/fights/1")):
         page.goto(address)
         expect(page.locator(".sheet, .known, .stage").first).to_be_visible()

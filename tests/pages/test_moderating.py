@@ -141,6 +141,7 @@ def test_settings_exports_and_the_hand_over(stage):
     tab(page, "Members")
     button(page.locator(".entry").filter(has_text="Heir"), "Change").click()
     submit(page, None, {"Cem": True})
+    page.get_by_text("More", exact=True).click()
     submit(page, "Hand over")
     expect(page.get_by_text("You have no character yet")).to_be_visible()
     assert [(one["role"], one["characters"]) for one in moderator.items("members")] == [
@@ -171,6 +172,7 @@ def test_a_webhook_that_is_gone_is_shown_on_the_dashboard(browser, tmp_path, hos
         moderator = stage.horde(zombies=30)
         page = stage.visit(moderator)
         tab(page, "Settings")
+        page.get_by_text("Connect a channel").click()
         page.get_by_label("Webhook address").fill(f"http://{host}/api/webhooks/1/a-secret")
         button(page, "Connect").click()
         expect(page.locator(".webhook code")).to_have_text(host)

@@ -184,6 +184,7 @@ def test_a_revoked_player_is_pointed_out_and_can_be_removed_with_nobody_left_wai
     expect(page.locator(".tile", has_text="Ben")).not_to_contain_text("Pia")
     tab(page, "Members")
     for name, heir in (("Pia", "The moderator"), ("Rolf", "Quin")):
+        page.locator(".entry", has_text=name).get_by_text("More", exact=True).click()
         button(page.locator(".entry", has_text=name), "Remove").click()
         submit(page, None, {"Who plays their characters": heir})
     seats = [(one["characters"], one["delegated"], one["has_token"]) for one in moderator.items("members")[1:]]

@@ -71,7 +71,7 @@ export const arriving = (host) =>
     "arriving",
     t("From another server"),
     null,
-    h("p", t("Move a campaign here, or continue one whose server is gone.")),
+    h("p", t("Move a campaign here from another Dead Reckoning server, or continue one whose server is gone.")),
     h(
       "div.actions",
       button(t("Prepare a move"), () => prepare(host)),

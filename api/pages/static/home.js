@@ -29,7 +29,7 @@ export async function open({ host }) {
   }
   [chosen] = Object.keys(games);
   const redraw = () =>
-    showPage({ redraw }, h("div.home", h("div.column", awaiting(), pasteLink(), pitch(), known(redraw), arriving(host)), creation(host, redraw)));
+    showPage({ redraw }, h("div.home", { class: host && "hosting" }, h("div.column", awaiting(), pasteLink(), pitch(), known(redraw)), h("div.column", creation(host, redraw), arriving(host))));
   redraw();
   watchSeats(redraw);
 }

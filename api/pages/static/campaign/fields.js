@@ -4,7 +4,7 @@ import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { oneOf, row, text, tick, whole } from "../kit/fields.js";
 import { number, t } from "../kit/language.js";
-import { badge, button, card, deed, named } from "../kit/parts.js";
+import { badge, button, card, deed, named, offer } from "../kit/parts.js";
 
 const playerMay = (value) => tick("player_may", t("Players may change it for their own characters"), { value });
 
@@ -50,9 +50,9 @@ function change(session, id) {
 
 const addButton = (session) => button(t("Add a field to the sheets"), () => define(session), { class: "small" });
 
-/** Until there is a field, this button is all that shows of them. */
-export const firstFieldButton = (session) =>
-  session.campaign.version > 1 && !session.campaign.fields && addButton(session);
+/** Until there is a field, this is all that shows of them. */
+export const firstFieldOffer = (session) =>
+  !session.campaign.fields && offer("fields", t("Sheets can hold more, such as a profession or experience."), addButton(session));
 
 export function fieldsCard(session) {
   const small = { class: "small" };

@@ -58,6 +58,7 @@ export function houseRules(session) {
       "own-rules",
       t("House rules"),
       [
+        session.moderates && session.mayWrite && h("a.button", { href: "#settings" }, t("Change")),
         download(session, t("Save as a file"), "house-rules.json"),
         mayLoad && button(t("Load house rules"), () => load(session)),
       ],

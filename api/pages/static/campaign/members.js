@@ -125,7 +125,10 @@ function line(session, member) {
       self && button(t("Your link"), () => showOwnLink(session), small),
       noticesButton(session, member, small),
       button(t("New link"), () => reissue(session, member), small),
-      !self &&
+    ),
+    !self &&
+      !isRemoved(session, member) &&
+      fold("more", t("More"), h("div.actions",
         member.has_token && [
           button(
             t("Revoke the link"),
@@ -143,8 +146,8 @@ function line(session, member) {
               small,
             ),
         ],
-      !self && !isRemoved(session, member) && button(t("Remove"), () => remove(session, member), small),
-    ),
+      button(t("Remove"), () => remove(session, member), small),
+    )),
   );
 }
 

@@ -4,7 +4,7 @@ import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { text } from "../kit/fields.js";
 import { listed, t } from "../kit/language.js";
-import { button, card, named, note } from "../kit/parts.js";
+import { button, named, note, offer } from "../kit/parts.js";
 import { Api, Refusal } from "../link/api.js";
 import { Keys, keyOf, signClaim } from "../link/keys.js";
 import { privateFileButton } from "../play/preparation.js";
@@ -42,17 +42,15 @@ function close(session) {
   );
 }
 
-export function movingCard(session) {
+export function movingOffer(session) {
   const { version, open_fights, successor } = session.campaign;
   return (
     version > 1 &&
     !successor &&
-    card(
+    offer(
       "moving",
-      t("Another server"),
-      button(t("Move to another server"), () => close(session)),
-      h("p", t("The log, the members and all proofs go along. Everyone gets a new link.")),
-      open_fights.length > 0 && h("p.muted", t("You can move when no fight is open.")),
+      [t("The log, the members and all proofs go along. Everyone gets a new link."), " ", open_fights.length > 0 && t("You can move when no fight is open.")],
+      button(t("Move to another server"), () => close(session), { class: "small" }),
     )
   );
 }

@@ -61,7 +61,7 @@ function sent(session) {
     t("What you sent"),
     null,
     latest.length
-      ? grid(t("What you sent"), [t("When"), t("Command"), t("In the log")], latest.map(line))
+      ? grid(t("What you sent"), [t("When"), t("Command"), t("In the log")], latest.map(line), { stacked: true })
       : empty(t("Nothing yet")),
   );
 }

@@ -80,6 +80,7 @@ export function luck(session, path, version) {
             t("Luck"),
             [t("Name"), t("Rolls that succeeded"), t("Picked as the target"), t("Chance of such luck"), t("Verdict")],
             characters.map(line),
+            { stacked: true },
           ),
           h(
             "p.hint",

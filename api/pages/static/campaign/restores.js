@@ -4,7 +4,7 @@ import { ask } from "../kit/dialog.js";
 import { h } from "../kit/dom.js";
 import { prose, reason } from "../kit/fields.js";
 import { t } from "../kit/language.js";
-import { button, card, deed, named, note } from "../kit/parts.js";
+import { button, deed, named, note } from "../kit/parts.js";
 
 /** Not through the session's outbox, since the log has the receipt's size in place of the text that is sent. */
 const write = (session, path, values) => session.api.write(path, values).then(() => session.refresh());
@@ -38,25 +38,23 @@ const raise = (session) =>
 const line = ({ n, reason, lost }) =>
   h("li", { key: n }, named(reason), lost > 0 && [" · ", t("Events up to {n} were lost.", { n: lost })]);
 
-export function restoresCard(session) {
+export function restoresOffer(session) {
   const { version, successor, restores, unresumed = [] } = session.campaign;
-  const resume = (fight) => deed(t("Resume fight {fight}", { fight }), () => session.write(`fights/${fight}/resume`));
+  const small = { class: "small" };
+  const resume = (fight) => deed(t("Resume fight {fight}", { fight }), () => session.write(`fights/${fight}/resume`), small);
   return (
     version > 1 &&
     !successor &&
-    card(
-      "restores",
-      t("After a restore"),
-      button(t("Declare a restore"), () => declare(session)),
+    h(
+      "li.offer",
+      { key: "restores" },
       h("p", t("If the host has gone back to an older backup, say so here before play goes on.")),
-      restores && [
-        h("ul", restores.map(line)),
-        h(
-          "div.actions",
-          button(t("More was lost"), () => raise(session)),
-          unresumed.map(resume),
-        ),
-      ],
+      restores && h("ul", restores.map(line)),
+      h(
+        "div.actions",
+        button(t("Declare a restore"), () => declare(session), small),
+        restores && [button(t("More was lost"), () => raise(session), small), unresumed.map(resume)],
+      ),
     )
   );
 }

@@ -6,15 +6,14 @@ import { choice, row, text, tick } from "../kit/fields.js";
 import { form } from "../kit/form.js";
 import { duration, language, LANGUAGES, realTime, t, tn } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
-import { awaited, badge, card, deed, english, named, note } from "../kit/parts.js";
+import { awaited, badge, card, deed, english, fold, named, note, offers, topic } from "../kit/parts.js";
 import { groupName, groupsOf, isSplit } from "../play/groups.js";
-import { preparationCard } from "../play/preparation.js";
-import { gearAndGroupsCard, rollsCard } from "./between-fights.js";
+import { betweenFightsCard } from "./between-fights.js";
 import { enemyWays } from "../play/posts.js";
-import { movingCard } from "./moving.js";
-import { restoresCard } from "./restores.js";
+import { movingOffer } from "./moving.js";
+import { restoresOffer } from "./restores.js";
 import { diceField } from "./dice.js";
-import { fieldsCard, firstFieldButton } from "./fields.js";
+import { fieldsCard } from "./fields.js";
 import { upgradeCard } from "./upgrade.js";
 
 const HOUR = 3_600;
@@ -41,21 +40,30 @@ export function waitField(name, now, version) {
   );
 }
 
-export function settings(session) {
+export const settings = (session) =>
+  h(
+    "div.settings-page",
+    h("div.column", upgradeCard(session), settingsCard(session)),
+    h(
+      "div.column",
+      betweenFightsCard(session),
+      fieldsCard(session),
+      card("webhook", "Discord", null, awaited(readWebhook(session), (hook) => webhook(session, hook))),
+      offers("server", t("The server"), movingOffer(session), restoresOffer(session)),
+    ),
+  );
+
+function settingsCard(session) {
   const { campaign } = session;
   const keepsDate = campaign.version === 1;
   const send = async ({ date, ...changes }) => {
     await session.write("settings", { ...changes, ...(date === "" ? { no_date: true } : date && { date }) });
     notify(t("Saved."), "good");
   };
-  return [
-    upgradeCard(session),
-    gearAndGroupsCard(session),
-    rollsCard(session),
-    card(
+  return card(
       "settings",
       t("Settings"),
-      firstFieldButton(session),
+      null,
       h("p.muted", t("Every change is logged. An open fight keeps the settings that it began with.")),
       form(
         "settings",
@@ -69,35 +77,28 @@ export function settings(session) {
               hint: keepsDate && campaign.date && t("A date that has been set can be changed, but not removed."),
             }),
           ),
-          diceField(campaign.dice, { witnessable: campaign.version > 1 }),
-          gameOf(session).settingsFields(campaign.settings),
-          waitField("settings.wait_seconds", campaign.settings.wait_seconds, campaign.version),
-          tick("settings.secret_bites", t("Secret bites"), {
-            value: campaign.settings.secret_bites,
-            hint: t(
-              "Only you and the character's player learn of a bite. It needs a bite die above 1, and no real dice.",
-            ),
-          }),
           tick("members_only", t("For members only"), {
             value: campaign.members_only,
             hint: t("Otherwise anyone who has the campaign's link can watch."),
           }),
+          topic(
+            t("Pace"),
+            waitField("settings.wait_seconds", campaign.settings.wait_seconds, campaign.version),
+            gameOf(session).paceFields(campaign.settings),
+          ),
+          topic(
+            t("House rules"),
+            tick("settings.secret_bites", t("Secret bites"), {
+              value: campaign.settings.secret_bites,
+              hint: t("Only you and the character's player learn of a bite. It needs a bite die above 1, and no real dice."),
+            }),
+            gameOf(session).settingsFields(campaign.settings),
+          ),
+          topic(t("Dice"), diceField(campaign.dice, { witnessable: campaign.version > 1 })),
         ],
         { submit: t("Save"), send, edits: true },
       ),
-    ),
-    fieldsCard(session),
-    gameOf(session).settingsCards(session),
-    card(
-      "webhook",
-      "Discord",
-      null,
-      awaited(readWebhook(session), (hook) => webhook(session, hook)),
-    ),
-    preparationCard(session),
-    movingCard(session),
-    restoresCard(session),
-  ];
+    );
 }
 
 /** Deliveries go on without any event, so while some are due their state is read again by the clock. */
@@ -158,6 +159,7 @@ function webhook(session, hook) {
         hook.skipped &&
           h("span.muted", tn("{n} post was refused or not confirmed", "{n} posts were refused or not confirmed", hook.skipped)),
         hook.behind > 0 && h("span.muted", tn("{n} event not yet posted", "{n} events not yet posted", hook.behind)),
+        deed(t("Disconnect"), () => disconnect(), { class: "small" }),
       ),
     webhookTrouble(session),
     ownHooks(session).map(({ group }) =>
@@ -168,7 +170,7 @@ function webhook(session, hook) {
         deed(t("Disconnect"), () => disconnect(`?group=${group.id}`), { class: "small" }),
       ),
     ),
-    form(
+    fold("connecting", t("Connect a channel"), form(
       "webhook",
       [
         text("url", t("Webhook address"), {
@@ -187,8 +189,7 @@ function webhook(session, hook) {
       {
         submit: t("Connect"),
         send: (values) => session.api.write("webhook", values).then(changed),
-        others: hook.connected && deed(t("Disconnect"), disconnect),
       },
-    ),
+    )),
   ];
 }

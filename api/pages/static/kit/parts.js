@@ -63,17 +63,25 @@ export const note = (tone, ...content) => h("div.note", { class: tone }, content
 
 export const fold = (key, summary, ...content) => h("details.fold", { key }, h("summary", summary), content);
 
+/** One line of a card's list of what can be done: what it is for, and its buttons. */
+export const offer = (key, purpose, ...actions) => h("li.offer", { key }, h("p", purpose), h("div.actions", actions));
+
+export const offers = (key, title, ...lines) => lines.some(Boolean) && card(key, title, null, h("ul.offers", lines));
+
+/** A titled part of a long form. */
+export const topic = (title, ...fields) => h("fieldset.topic", { key: title }, h("legend", h("h3", title)), fields);
+
 export const facts = (pairs) =>
   h(
     "dl.facts",
     pairs.filter(Boolean).map(([term, value]) => h("div", h("dt", term), h("dd", value))),
   );
 
-/** It scrolls by itself where it is too wide, and so takes the keyboard. */
-export const grid = (label, heads, rows) =>
+/** It scrolls by itself where it is too wide, and so takes the keyboard. On a phone, a `stacked` row is a block. */
+export const grid = (label, heads, rows, { stacked = false } = {}) =>
   h(
     "div.scroller",
-    { tabindex: 0, role: "group", "aria-label": label },
+    { class: stacked && "stacked", tabindex: 0, role: "group", "aria-label": label },
     h(
       "table",
       h(
@@ -89,7 +97,9 @@ export const grid = (label, heads, rows) =>
           h(
             "tr",
             h("th", { scope: "row" }, first),
-            cells.map((cell) => h("td", null, cell)),
+            cells.map((cell, index) =>
+              h("td", stacked ? { "data-head": heads[index + 1], class: (!cell || cell === "–") && "nothing" } : null, cell),
+            ),
           ),
         ),
       ),

@@ -67,7 +67,7 @@ function changes({ items, updated = [] }) {
   return (
     rows.length > 0 && [
       note("warn", t("These characters are there already. The audit lists a change to their sheets as your ruling.")),
-      grid(t("Changes"), [t("Name"), t("Sheet"), t("Now"), t("After the import")], rows),
+      grid(t("Changes"), [t("Name"), t("Sheet"), t("Now"), t("After the import")], rows, { stacked: true }),
     ]
   );
 }
@@ -109,7 +109,7 @@ export function trial(session, reply) {
         notes.map((words) => h("p", words)),
       ),
     changes(reply),
-    items.length > 0 && grid(t("Party"), [t("Name"), poolName(items[0].pool.name), t("Sheet")], items.map(line)),
+    items.length > 0 && grid(t("Party"), [t("Name"), poolName(items[0].pool.name), t("Sheet")], items.map(line), { stacked: true }),
   ];
 }
 

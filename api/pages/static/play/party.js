@@ -97,15 +97,14 @@ export function party(session) {
   return card(
     "party",
     t("Party"),
-    [entering("small"), postButton(session, null, "small")],
+    postButton(session, null, "small"),
     tiles(session, living),
     submissions(session),
     gone.length > 0 && memorial(session, gone),
-    session.moderates &&
-      free &&
-      h(
-        "div.actions",
-        button(t("Set up another fight"), () => setUpFight(session), { class: "small" }),
-      ),
+    h(
+      "div.actions",
+      session.moderates && free && button(t("Set up another fight"), () => setUpFight(session), { class: "small" }),
+      entering("small"),
+    ),
   );
 }

@@ -7,7 +7,7 @@ import { h } from "../kit/dom.js";
 import { several } from "../kit/fields.js";
 import { listed, number, percent, t } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
-import { awaited, badge, button, card, deed, named, note } from "../kit/parts.js";
+import { awaited, badge, button, card, deed, fold, named, note } from "../kit/parts.js";
 import { draftEncounter, draftKind, draftNpc, withDrafts } from "./drafting.js";
 import { freeCharacters } from "./set-up.js";
 
@@ -33,15 +33,6 @@ export const preparationTab = (session) =>
     t("Preparation"),
     preparation,
   ];
-
-export const preparationCard = (session) =>
-  prepares(session) &&
-  card(
-    "preparation",
-    t("Preparation"),
-    h("a.button", { href: "#prepared" }, t("Prepare in private")),
-    h("p", t("Draft encounters and NPCs that no player sees until you play them.")),
-  );
 
 export const privateFileButton = (session) =>
   deed(t("Download drafts and notes"), async () =>
@@ -156,11 +147,11 @@ function preparation(session) {
         !reading.pending &&
           lost.map((n) => note("warn", h("p", t("The draft for the seal from event {n} is not here.", { n })), withdrawButton(session, n))),
       ),
-      card(
+      fold(
         "private file",
-        t("Another server"),
-        [privateFileButton(session), button(t("Load drafts and notes"), () => loadPrivateFile(session, saved))],
+        t("Move drafts and notes to another server"),
         h("p", t("No export holds drafts or notes. They move in a file of their own. Do not share it.")),
+        h("div.actions", privateFileButton(session), button(t("Load drafts and notes"), () => loadPrivateFile(session, saved))),
       ),
     ];
   });

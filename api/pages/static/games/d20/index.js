@@ -58,6 +58,12 @@ export const terms = () => ({
 
 export const creationFields = () => [];
 
+export const paceFields = (now) =>
+  runsField(
+    now,
+    t("Once everyone has acted, the enemies act without you. They wait for you after a bite, or when somebody goes down."),
+  );
+
 export const settingsFields = (now) => [
   row(
     choice(
@@ -88,10 +94,6 @@ export const settingsFields = (now) => [
       hint: t("A grave wound bites on a 1. 0: no bites."),
     }),
     whole("settings.infection_base_hours", t("Hours left after a bite"), { value: now.infection_base_hours, min: 1 }),
-  ),
-  runsField(
-    now,
-    t("Once everyone has acted, the enemies act without you. They wait for you after a bite, or when somebody goes down."),
   ),
   houseFields(now),
 ];

@@ -73,6 +73,7 @@ const library = (session) =>
             .filter(Boolean)
             .join(" · "),
         ]),
+        { stacked: true },
       ),
     ),
   );

@@ -11,7 +11,7 @@ import { shortNight } from "../../play/warnings.js";
 import { effectLines, remedyButton } from "./library.js";
 
 export { decisions, faceMeanings, fightTools, foeCount, foes, oddsWords, question, story } from "./fight.js";
-export { settingsCards } from "./library.js";
+export { settingsOffer, tabs } from "./library.js";
 export { ordersFields, unaskedOrders } from "./orders.js";
 
 export const title = () => t("Horde");
@@ -59,6 +59,12 @@ export const creationFields = () =>
 
 export const settingsFrom = ({ gentle }) => (gentle ? { bite_die: 10 } : {});
 
+export const paceFields = (now) =>
+  runsField(
+    now,
+    t("Once everyone has answered, the next round is played without you. It waits for you after a bite or a death."),
+  );
+
 export const settingsFields = (now) => [
   row(
     whole("settings.die", t("Sides of the defence die"), { value: now.die, min: 2 }),
@@ -81,10 +87,6 @@ export const settingsFields = (now) => [
     { value: now.defence_recovery },
   ),
   tick("settings.target_fallen", t("Zombies also go for those who are down"), { value: now.target_fallen }),
-  runsField(
-    now,
-    t("Once everyone has answered, the next round is played without you. It waits for you after a bite or a death."),
-  ),
   now.rescue_by && houseRules(now),
 ];
 

@@ -4,7 +4,7 @@ import { ask } from "../../kit/dialog.js";
 import { h } from "../../kit/dom.js";
 import { choice, row, text, tick, whole } from "../../kit/fields.js";
 import { number, t } from "../../kit/language.js";
-import { button, card, named } from "../../kit/parts.js";
+import { button, card, named, offer } from "../../kit/parts.js";
 
 const entries = (session) => session.library.items ?? [];
 
@@ -69,7 +69,18 @@ function define(session, name) {
   });
 }
 
-export function settingsCards(session) {
+const advice = () => t("Weapons, armour and remedies count once they are entered here.");
+
+/** There is no tab until there is something in it. */
+export const tabs = (session) =>
+  session.moderates && session.campaign.version > 1 && (location.hash === "#library" || entries(session).length > 0)
+    ? [["library", t("Library"), library]]
+    : [];
+
+export const settingsOffer = (session) =>
+  entries(session).length === 0 && offer("library", advice(), h("a.button.small", { href: "#library" }, t("Library")));
+
+function library(session) {
   const line = (entry) =>
     h(
       "p",
@@ -78,16 +89,11 @@ export function settingsCards(session) {
       " ",
       h("span.muted", named(effects(entry))),
     );
-  const list = ({ items }) =>
-    items.length ? items.map(line) : h("p.muted", t("Weapons, armour and remedies count once they are entered here."));
-  return (
-    session.campaign.version > 1 &&
-    card(
-      "library",
-      t("Library"),
-      button(t("Add an item"), () => define(session)),
-      list(session.library),
-    )
+  return card(
+    "library",
+    t("Library"),
+    button(t("Add an item"), () => define(session)),
+    entries(session).length ? entries(session).map(line) : h("p.muted", advice()),
   );
 }
 

@@ -22,11 +22,13 @@ export function plainPages(name, newest, version) {
     kindForm: null,
     /** More tabs: a name, its words, and a function that draws it. */
     tabs: () => [],
-    /** More cards for the moderator's settings. */
-    settingsCards: () => [],
+    /** One more line for the settings' card of what can be done between fights. */
+    settingsOffer: () => null,
 
     creationFields: () => fieldsFor(settings, { at: "settings." }),
     settingsFrom: (values) => values.settings,
+    /** Its settings that stand beside the time limit. */
+    paceFields: () => [],
     settingsFields: (now) => fieldsFor(settings, { at: "settings.", values: now }),
 
     /** `now` is the sheet that a ruling changes, or nothing for a new character. */
