@@ -81,7 +81,8 @@ export const reissue = (session, member) =>
     {
       submit: t("Make the link"),
       send: () => session.write(`members/${member.id}/reissue`),
-      done: (reply) => (reply.id === session.you.id && session.signer.held ? showOwnLink(session) : showLink(session, reply)),
+      done: (reply) =>
+        reply.id === session.you.id && session.signer.held ? showOwnLink(session) : showLink(session, reply),
     },
   );
 
@@ -128,26 +129,31 @@ function line(session, member) {
     ),
     !self &&
       !isRemoved(session, member) &&
-      fold("more", t("More"), h("div.actions",
-        member.has_token && [
-          button(
-            t("Revoke the link"),
-            confirm(t("Revoke the link"), t("{name} can no longer act, until you make a new link.", who), "revoke"),
-            small,
-          ),
-          member.role !== "witness" &&
+      fold(
+        "more",
+        t("More"),
+        h(
+          "div.actions",
+          member.has_token && [
             button(
-              t("Hand over"),
-              confirm(
-                t("Hand over"),
-                t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", who),
-                "handover",
-              ),
+              t("Revoke the link"),
+              confirm(t("Revoke the link"), t("{name} can no longer act, until you make a new link.", who), "revoke"),
               small,
             ),
-        ],
-      button(t("Remove"), () => remove(session, member), small),
-    )),
+            member.role !== "witness" &&
+              button(
+                t("Hand over"),
+                confirm(
+                  t("Hand over"),
+                  t("{name} becomes a moderator, and you become a player. Only a moderator can undo that.", who),
+                  "handover",
+                ),
+                small,
+              ),
+          ],
+          button(t("Remove"), () => remove(session, member), small),
+        ),
+      ),
   );
 }
 
@@ -163,8 +169,7 @@ export const members = (session) => [
     t("Members"),
     button(t("Invite someone"), () => invite(session), { class: "primary" }),
     list(session, false),
-    session.members.some((member) => isRemoved(session, member)) &&
-      fold("former", t("Former members"), list(session, true)),
+    session.members.some((member) => isRemoved(session, member)) && fold("former", t("Former members"), list(session, true)),
     discordBotFold(session),
   ),
   !session.campaign.members_only &&

@@ -49,7 +49,11 @@ export function movingOffer(session) {
     !successor &&
     offer(
       "moving",
-      [t("The log, the members and all proofs go along. Everyone gets a new link."), " ", open_fights.length > 0 && t("You can move when no fight is open.")],
+      [
+        t("The log, the members and all proofs go along. Everyone gets a new link."),
+        " ",
+        open_fights.length > 0 && t("You can move when no fight is open."),
+      ],
       button(t("Move to another server"), () => close(session), { class: "small" }),
     )
   );
@@ -95,10 +99,7 @@ function arrival(session) {
         h("p", t("This campaign has moved here from another server.")),
         claimButton(session),
       ],
-    session.moderates &&
-      withheld.length > 0 &&
-      location.hash === "#settings" &&
-      h("p", named(leftBehind(withheld))),
+    session.moderates && withheld.length > 0 && location.hash === "#settings" && h("p", named(leftBehind(withheld))),
   ].filter(Boolean);
   return lines.length > 0 && note("plain", lines);
 }

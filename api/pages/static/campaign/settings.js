@@ -48,7 +48,12 @@ export const settings = (session) =>
       "div.column",
       betweenFightsCard(session),
       fieldsCard(session),
-      card("webhook", "Discord", null, awaited(readWebhook(session), (hook) => webhook(session, hook))),
+      card(
+        "webhook",
+        "Discord",
+        null,
+        awaited(readWebhook(session), (hook) => webhook(session, hook)),
+      ),
       offers("server", t("The server"), movingOffer(session), restoresOffer(session)),
     ),
   );
@@ -61,44 +66,44 @@ function settingsCard(session) {
     notify(t("Saved."), "good");
   };
   return card(
+    "settings",
+    t("Settings"),
+    null,
+    h("p.muted", t("Every change is logged. An open fight keeps the settings that it began with.")),
+    form(
       "settings",
-      t("Settings"),
-      null,
-      h("p.muted", t("Every change is logged. An open fight keeps the settings that it began with.")),
-      form(
-        "settings",
-        [
-          row(
-            text("name", t("Campaign's name"), { value: campaign.name, required: true }),
-            text("date", t("The date in the game now"), {
-              type: "datetime-local",
-              value: campaign.date,
-              blank: keepsDate ? undefined : "",
-              hint: keepsDate && campaign.date && t("A date that has been set can be changed, but not removed."),
-            }),
-          ),
-          tick("members_only", t("For members only"), {
-            value: campaign.members_only,
-            hint: t("Otherwise anyone who has the campaign's link can watch."),
+      [
+        row(
+          text("name", t("Campaign's name"), { value: campaign.name, required: true }),
+          text("date", t("The date in the game now"), {
+            type: "datetime-local",
+            value: campaign.date,
+            blank: keepsDate ? undefined : "",
+            hint: keepsDate && campaign.date && t("A date that has been set can be changed, but not removed."),
           }),
-          topic(
-            t("Pace"),
-            waitField("settings.wait_seconds", campaign.settings.wait_seconds, campaign.version),
-            gameOf(session).paceFields(campaign.settings),
-          ),
-          topic(
-            t("House rules"),
-            tick("settings.secret_bites", t("Secret bites"), {
-              value: campaign.settings.secret_bites,
-              hint: t("Only you and the character's player learn of a bite. It needs a bite die above 1, and no real dice."),
-            }),
-            gameOf(session).settingsFields(campaign.settings),
-          ),
-          topic(t("Dice"), diceField(campaign.dice, { witnessable: campaign.version > 1 })),
-        ],
-        { submit: t("Save"), send, edits: true },
-      ),
-    );
+        ),
+        tick("members_only", t("For members only"), {
+          value: campaign.members_only,
+          hint: t("Otherwise anyone who has the campaign's link can watch."),
+        }),
+        topic(
+          t("Pace"),
+          waitField("settings.wait_seconds", campaign.settings.wait_seconds, campaign.version),
+          gameOf(session).paceFields(campaign.settings),
+        ),
+        topic(
+          t("House rules"),
+          tick("settings.secret_bites", t("Secret bites"), {
+            value: campaign.settings.secret_bites,
+            hint: t("Only you and the character's player learn of a bite. It needs a bite die above 1, and no real dice."),
+          }),
+          gameOf(session).settingsFields(campaign.settings),
+        ),
+        topic(t("Dice"), diceField(campaign.dice, { witnessable: campaign.version > 1 })),
+      ],
+      { submit: t("Save"), send, edits: true },
+    ),
+  );
 }
 
 /** Deliveries go on without any event, so while some are due their state is read again by the clock. */
@@ -157,7 +162,10 @@ function webhook(session, hook) {
         h("code", hook.host),
         hook.delivered_at && h("span.muted", t("Last delivered: {time}", { time: realTime(hook.delivered_at) })),
         hook.skipped &&
-          h("span.muted", tn("{n} post was refused or not confirmed", "{n} posts were refused or not confirmed", hook.skipped)),
+          h(
+            "span.muted",
+            tn("{n} post was refused or not confirmed", "{n} posts were refused or not confirmed", hook.skipped),
+          ),
         hook.behind > 0 && h("span.muted", tn("{n} event not yet posted", "{n} events not yet posted", hook.behind)),
         deed(t("Disconnect"), () => disconnect(), { class: "small" }),
       ),
@@ -170,26 +178,34 @@ function webhook(session, hook) {
         deed(t("Disconnect"), () => disconnect(`?group=${group.id}`), { class: "small" }),
       ),
     ),
-    fold("connecting", t("Connect a channel"), form(
-      "webhook",
-      [
-        text("url", t("Webhook address"), {
-          type: "url",
-          required: true,
-          hint: t("In Discord: Edit Channel, Integrations, Webhooks. It is a secret, and is never shown again."),
-        }),
-        row(
-          choice("lang", t("Language"), Object.entries(LANGUAGES), { value: hook.connected ? hook.lang : language }),
-          session.campaign.version > 1 && choice("enemies", t("Enemies"), Object.entries(enemyWays()), { value: hook.enemies }),
-          text("thread_id", t("Thread's id, if any")),
-          isSplit(session) &&
-            choice("group", t("Group"), [["", t("All groups")], ...groupsOf(session).map((one) => [one.id, groupName(one)])]),
-        ),
-      ],
-      {
-        submit: t("Connect"),
-        send: (values) => session.api.write("webhook", values).then(changed),
-      },
-    )),
+    fold(
+      "connecting",
+      t("Connect a channel"),
+      form(
+        "webhook",
+        [
+          text("url", t("Webhook address"), {
+            type: "url",
+            required: true,
+            hint: t("In Discord: Edit Channel, Integrations, Webhooks. It is a secret, and is never shown again."),
+          }),
+          row(
+            choice("lang", t("Language"), Object.entries(LANGUAGES), { value: hook.connected ? hook.lang : language }),
+            session.campaign.version > 1 &&
+              choice("enemies", t("Enemies"), Object.entries(enemyWays()), { value: hook.enemies }),
+            text("thread_id", t("Thread's id, if any")),
+            isSplit(session) &&
+              choice("group", t("Group"), [
+                ["", t("All groups")],
+                ...groupsOf(session).map((one) => [one.id, groupName(one)]),
+              ]),
+          ),
+        ],
+        {
+          submit: t("Connect"),
+          send: (values) => session.api.write("webhook", values).then(changed),
+        },
+      ),
+    ),
   ];
 }

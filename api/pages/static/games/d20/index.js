@@ -200,7 +200,9 @@ export function characterTools(session, sheet) {
     button(title, () =>
       ask(title, fields(), { submit, ...forewarned(session, `characters/${sheet.id}/${what}`, write, options) }),
     );
-  const near = session.characters.filter(({ fight, status, group }) => !fight && group === sheet.group && ["able", "down"].includes(status));
+  const near = session.characters.filter(
+    ({ fight, status, group }) => !fight && group === sheet.group && ["able", "down"].includes(status),
+  );
   const usable = held(sheet.items).filter((name) => {
     const { smoke, life, endurance, revives, cures, buys_hours } = entryOf(session, "items", name) ?? {};
     if (revives) return near.some(({ status }) => status === "down");

@@ -186,7 +186,9 @@ export const characterTools = (session, sheet) => [
 export const restFields = ({ night_hours = 8, rest_heals = 25 } = {}) =>
   whole("hours", t("Hours"), {
     value: night_hours,
-    hint: t("A night's rest gives back {share} of full stamina, and all worn defence.", { share: percent(rest_heals / 100) }),
+    hint: t("A night's rest gives back {share} of full stamina, and all worn defence.", {
+      share: percent(rest_heals / 100),
+    }),
   });
 
 export const campaignTools = () => [];
@@ -243,11 +245,7 @@ export function setUpFields(session, free) {
           t("This makes zombies tougher. More stamina does not: every 4 points of strike kill one (H3)."),
       }),
     ),
-    h(
-      "fieldset",
-      { "data-against": "opponents", hidden: true, disabled: true },
-      several("opponents", t("Opponents"), free),
-    ),
+    h("fieldset", { "data-against": "opponents", hidden: true, disabled: true }, several("opponents", t("Opponents"), free)),
   ];
 }
 
