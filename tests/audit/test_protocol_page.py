@@ -20,8 +20,18 @@ def test_every_event_and_command_is_listed_with_its_fields(rules):
     book = registry.rulebook(rules)
     for name, kind in (*book.events.items(), *book.logged.items()):
         fields = {field.key for field in fields_of(kind)}
-        rows = re.findall(rf"^\| `{name}` \|(.*)", REFERENCE, re.MULTILINE)
+        rows = re.findall(rf"^\| `{name}`²? \|(.*)", REFERENCE, re.MULTILINE)
         assert any(fields <= {*re.findall(r"`(\w+)\??`", row)} for row in rows), name
+
+
+def test_it_lists_nothing_else_and_marks_what_version_1_lacks():
+    def names(version):
+        books = [registry.rulebook(rules, version) for rules in registry.games()]
+        return {name for book in books for name in (*book.events, *book.logged)}
+
+    listed = set(re.findall(r"^\| `(\w+)`(²?) \|", REFERENCE, re.MULTILINE))
+    assert {name for name, _ in listed} == names(None)
+    assert {name for name, mark in listed if not mark} == names(1)
 
 
 @pytest.mark.parametrize("rules", registry.games())
