@@ -18,7 +18,7 @@ from tests.support.party import SET_UP, seated
 from tracker import keys, owner_only
 from tracker.application.installation import back_up, restore
 from tracker.config import ConfigError
-from tracker.store import StoreRefused, encryption, sqlite
+from tracker.store import StoreRefused, encryption, sqlite_connections
 from tracker.store.connecting import connect
 from tracker.store.sqlite_version import has_wal_reset_bug
 
@@ -164,10 +164,10 @@ def test_with_that_bug_nobody_can_commit_during_a_checkpoint(tmp_path, monkeypat
             checkpoints.append(sql)
         return fetch(connection, sql, values)
 
-    fetch, checkpoints = sqlite._fetch, []
+    fetch, checkpoints = sqlite_connections._fetch, []
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 51, 2))
-    monkeypatch.setattr(sqlite, "_fetch", watched)
-    monkeypatch.setattr(sqlite, "COMMITS_A_CHECKPOINT", 10)
+    monkeypatch.setattr(sqlite_connections, "_fetch", watched)
+    monkeypatch.setattr(sqlite_connections, "COMMITS_A_CHECKPOINT", 10)
     path = tmp_path / "reckon.sqlite3"
     with closing(connect(tmp_path, None)) as database, closing(sqlite3.connect(path, timeout=0)) as rival:
         for number in range(100):

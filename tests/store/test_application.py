@@ -8,7 +8,7 @@ import pytest
 
 from tests.store.scribe import Scribe
 from tracker.application.persistence import CampaignApplication
-from tracker.store import Conflict, Head, Key, Listing, StoreRefused, Unavailable, open_store, sqlite
+from tracker.store import Conflict, Head, Key, Listing, StoreRefused, Unavailable, open_store, sqlite_connections
 from tracker.store.database import OWNED
 
 
@@ -103,7 +103,7 @@ def test_a_note_changes_only_from_what_it_was(store):
 
 
 def test_a_purge_that_a_backup_holds_up_can_be_repeated(tmp_path, monkeypatch):
-    monkeypatch.setattr(sqlite, "PATIENCE", 0.1)
+    monkeypatch.setattr(sqlite_connections, "PATIENCE", 0.1)
     with open_store(tmp_path, None, "print") as store:
         Scribe(store, "a", name="Slander").write(3)
         with store.database.moment() as reader, pytest.raises(Unavailable, match="backup"):

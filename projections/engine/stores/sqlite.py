@@ -9,7 +9,7 @@ from threading import Lock
 from projections.engine.documents import Document, Found, Selection
 from projections.engine.stores import sql
 from tracker.store import Unavailable
-from tracker.store.sqlite import Datastore
+from tracker.store.sqlite_connections import Datastore
 
 FILE = "projections.sqlite3"
 _DROP = "DELETE FROM reckon_documents WHERE campaign = ? AND instr(shelf, ?) = 1"
