@@ -7,6 +7,7 @@ from flask import Blueprint, Response, request
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from api.http.call import Call
+from api.http.server.proxies import UNBELIEVED
 from api.runtime import Runtime
 
 
@@ -15,7 +16,7 @@ def metrics(runtime: Runtime) -> Blueprint:
 
     @blueprint.get("/metrics")
     def scrape() -> Response:
-        if not _is_this_machine(request.remote_addr or ""):
+        if UNBELIEVED in request.environ or not _is_this_machine(request.remote_addr or ""):
             runtime.rates.charge("costly", request.remote_addr or "")
             Call(runtime, request, "host", None)
         figures = generate_latest(runtime.metrics.registry)

@@ -1,5 +1,11 @@
+import threading
+from contextlib import closing
+from http.client import HTTPConnection
+
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from api.http.server import HttpServer
 from tests.support.http import HOST_TOKEN, Site
 from tests.support.party import seated
 from tests.support.servers import wait_for
@@ -42,3 +48,24 @@ def test_from_another_machine_only_the_host_may_read_them(tmp_path):
         for token, status in (("", 401), (site.campaign().token, 401), (HOST_TOKEN, 200)):
             asked = {"headers": {"Authorization": f"Bearer {token}"}, "environ_base": {"REMOTE_ADDR": "192.0.2.1"}}
             assert site.app.test_client().get("/metrics", **asked).status_code == status
+
+
+@pytest.mark.parametrize("trusted", [None, "127.0.0.1"])
+def test_a_tunnels_visitor_is_not_taken_for_this_machine(tmp_path, trusted):
+    def status(headers):
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as connection:
+            connection.request("GET", "/metrics", headers=headers)
+            with connection.getresponse() as reply:
+                return reply.status
+
+    with Site(tmp_path) as site:
+        server = HttpServer(site.app, "127.0.0.1", 0, threads=2, max_body=1000, trusted_proxy=trusted)
+        thread = threading.Thread(target=lambda: (server.run(), server.finish()))
+        thread.start()
+        try:
+            visitor = {"X-Forwarded-For": "192.0.2.7"}
+            host = {**visitor, "Authorization": f"Bearer {HOST_TOKEN}"}
+            assert [status(headers) for headers in ({}, visitor, host)] == [200, 401, 200]
+        finally:
+            server.stop()
+            thread.join()

@@ -12,7 +12,7 @@ from wsgiref.types import WSGIApplication
 
 from api.http.server import crowd
 from api.http.server.exchange import Exchange, refusal_bytes
-from api.http.server.proxies import TrustedProxies, believe
+from api.http.server.proxies import UNBELIEVED, TrustedProxies, believe
 from api.http.server.requests import Refused, RequestReader
 from api.http.server.threads import Threads
 
@@ -161,6 +161,7 @@ class Connection(asyncio.Protocol):
             if self._shared.proxies.trusts(self._peer):
                 believe(environ)
             else:
+                environ[UNBELIEVED] = True
                 for header in _FORWARDED:
                     environ.pop(header, None)
         self._body = int(environ.get("CONTENT_LENGTH", 0))

@@ -8,6 +8,8 @@ from wsgiref.types import WSGIEnvironment
 
 from tracker.config import ConfigError
 
+UNBELIEVED = "reckon.unbelieved_proxy"
+"""In the WSGI environment of a request whose proxy is not trusted. Its `REMOTE_ADDR` is not the client's."""
 _NAME = re.compile(r"(?:[\w-]+\.)*[\w-]*[a-z][\w-]*\.?", re.ASCII | re.IGNORECASE)
 
 
