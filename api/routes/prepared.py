@@ -19,7 +19,7 @@ from tracker.forecast.odds import forecast
 from tracker.forecast.situations import proposed
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
-from tracker.rules.refusal import NotNow
+from tracker.rules.refusal import NotNow, NotYours
 from tracker.rules.values import MAX_FIGHTERS, Faces, Length, Matches
 
 routes = Routes("prepared")
@@ -125,6 +125,8 @@ def get_draft_odds(call: Call, prepared: str) -> Json:
 @routes.post("prepared/{prepared}/seal", who="moderator", bodies=[schema_for(Nothing)], gives=Sealed)
 def seal_draft(call: Call, prepared: str) -> Json:
     """Log a salted commitment to an encounter. When it is played, the audit says that it was prepared by now."""
+    if not call.viewer.moderates:  # One who has stepped down may repeat a write, but this reply shows today's draft.
+        raise NotYours(said("Only a moderator can do that."))
     preparation = _preparation(call)
     done = preparation.seal(prepared, call.body(Nothing).expect, call.once())
     drafts = preparation.store.read()

@@ -253,3 +253,14 @@ def test_the_command_line_takes_the_moderators_file_in_or_writes_nothing(site, t
         assert moved.get("characters/c1/notes")["moderator"]["text"] == "Verräterin"
         moved.post("fights", {"prepared": draft})
         assert verdict_of(moved).prepared[1].before == n
+
+
+def test_a_moderator_who_has_stepped_down_cannot_read_a_draft_by_repeating_its_seal(site):
+    former, key = campaign(site), {"headers": {"Idempotency-Key": "once"}}
+    heir = former.invite("The heir", role="moderator")
+    former.post("prepared", {"name": "Mall", "fight": SET_UP})
+    seal = former.post("prepared/p1/seal", {}, **key)["seal"]["n"]
+    former.post("members/m2/handover")
+    heir.post("seals/withdraw", {"seal": seal})
+    heir.post("prepared/p1", {"name": "The heir's surprise", "fight": SET_UP})
+    former.refuses("prepared/p1/seal", {}, 403, **key)
