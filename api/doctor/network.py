@@ -28,7 +28,7 @@ _TROUBLE = (OSError, HTTPException, ValueError)
 
 
 @contextmanager
-def _get(site: str, path: str) -> Iterator[tuple[HTTPResponse, bytes | None]]:
+def _get(site: str, path: str, encoding: str = "identity") -> Iterator[tuple[HTTPResponse, bytes | None]]:
     """The reply, and the certificate if there is one."""
     url = urlsplit(site)
     secure = url.scheme == "https"
@@ -37,7 +37,9 @@ def _get(site: str, path: str) -> Iterator[tuple[HTTPResponse, bytes | None]]:
         connection.connect()
         link = connection.sock
         certificate = link.getpeercert(binary_form=True) if isinstance(link, ssl.SSLSocket) else None
-        connection.request("GET", url.path + path, headers={"User-Agent": "dead-reckoning", "Accept-Encoding": "gzip"})
+        connection.request(
+            "GET", url.path + path, headers={"User-Agent": "dead-reckoning", "Accept-Encoding": encoding}
+        )
         with connection.getresponse() as reply:
             yield reply, certificate
 
@@ -126,7 +128,7 @@ def _holds_streams_back(site: str, store: Store) -> bool:
     """It can be tried only with a campaign that visitors may read."""
     for campaign in store.campaigns(limit=10):
         try:
-            with _get(site, f"/api/v1/campaigns/{campaign.id}/feed") as (reply, _):
+            with _get(site, f"/api/v1/campaigns/{campaign.id}/feed", "gzip") as (reply, _):
                 if reply.status == 200:
                     return not reply.read1(1)
         except _TROUBLE:

@@ -1,11 +1,14 @@
 """`reckon doctor`, but for what needs HTTPS."""
 
+import gzip
+import json
 import socket
 import threading
 import time
 from contextlib import contextmanager
 from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from wsgiref.simple_server import make_server
 
 import pytest
 
@@ -107,3 +110,16 @@ def test_a_proxy_that_holds_a_live_stream_back_is_noticed(server, monkeypatch):
         assert not network._holds_streams_back(server.url, site.service.store)
         monkeypatch.setattr(network, "PATIENCE", 0.05)
         assert network._holds_streams_back(f"http://127.0.0.1:{silent.getsockname()[1]}", site.service.store)
+
+
+def test_a_server_is_recognised_behind_a_proxy_that_compresses():
+    def compressing(environ, start_response):
+        told = {"address": None, "asked_at": f"http://{environ['HTTP_HOST']}", "installation": "", "time": time.time()}
+        body, wanted = json.dumps(told).encode(), "gzip" in environ.get("HTTP_ACCEPT_ENCODING", "")
+        start_response("200 OK", [("Content-Encoding", "gzip")] if wanted else [])
+        return [gzip.compress(body) if wanted else body]
+
+    with make_server("127.0.0.1", 0, compressing) as proxy:
+        threading.Thread(target=proxy.handle_request).start()
+        [finding] = network.address(f"http://127.0.0.1:{proxy.server_port}", None)
+    assert "answers, but only on this computer" in finding.text
