@@ -11,7 +11,7 @@ _SHAPES = [
     r"(?<=Bearer )\S+",
     r"(?<=://)[^/\s@]+(?=@)",  # the user and password in a URL
     r"(?<=password=)[^\s&]+",
-    r"(?<=/api/webhooks/)\S+",
+    r"(?<=/webhooks/)\S+",
 ]
 _SHORTEST_SECRET = 8
 """Blanking anything shorter would garble ordinary words."""
@@ -32,5 +32,5 @@ class Discreet(logging.Formatter):
 
 def start_logging(config: Config) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(Discreet(config.secret, config.host_token))
+    handler.setFormatter(Discreet(config.secret, config.host_token, config.backup_passphrase or ""))
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)

@@ -18,6 +18,7 @@ TOKEN = Keyring("s").token("campaign", "nonce")
         ("postgresql://reckon:hunter2@127.0.0.1/reckon", "hunter2"),
         ("redis://127.0.0.1?password=hunter2", "hunter2"),
         ("Max retries exceeded with url: /api/webhooks/12/hunter2", "hunter2"),
+        ("POST /api/v10/webhooks/12/hunter2?wait=true", "hunter2"),
     ],
 )
 def test_no_secret_reaches_the_log_even_in_a_traceback(text, secret):
