@@ -1,6 +1,7 @@
 """Reads .xlsx files, in the usual form and as Strict Open XML."""
 
 import io
+import posixpath
 import re
 import warnings
 import zipfile
@@ -17,15 +18,30 @@ from api.spreadsheets.stored import Visits, as_seen
 
 # The strict form has the same elements under other namespaces.
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+_RELATIONS = re.compile(r"(.*)_rels/([^/]+)\.rels")
+_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 
 
 def read_xlsx(parts: dict[str, bytes]) -> list[Grid]:
+    parts = {name: _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", xml) for name, xml in parts.items()}
     with zipfile.ZipFile(plain := io.BytesIO(), "w") as archive:
         for name, content in parts.items():
-            archive.writestr(name, _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", content))
+            archive.writestr(name, content)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # Of styles and extensions, which we don't read.
-        return list(_Reader(plain.getvalue()).grids())
+        return list(_Reader(plain.getvalue()).grids(dict(_worksheets(parts))))
+
+
+def _worksheets(parts: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    """Each one's name and XML, which openpyxl keeps to itself."""
+    for name, listing in parts.items():
+        if (of := _RELATIONS.fullmatch(name)) and b"/worksheet" in listing and of[1] + of[2] in parts:
+            paths = {
+                one.get("Id"): posixpath.normpath(posixpath.join("/", of[1], one.get("Target", "")))[1:]
+                for one in ElementTree.fromstring(listing)
+            }
+            for sheet in ElementTree.fromstring(parts[of[1] + of[2]]).iterfind("{*}sheets/{*}sheet"):
+                yield sheet.get("name", ""), parts.get(paths.get(sheet.get(_ID), ""), b"")
 
 
 class _Reader:
@@ -36,18 +52,16 @@ class _Reader:
         )
         self._visits = Visits()
 
-    def grids(self) -> Iterator[Grid]:
+    def grids(self, sources: dict[str, bytes]) -> Iterator[Grid]:
         filled = 0
         for results, formulas in zip(self._results.worksheets, self._formulas.worksheets, strict=True):
             grid = Grid(name=results.title, size=filled, hidden=results.sheet_state != "visible")
             if not grid.hidden:
-                self._fill(grid, results, formulas)
+                self._fill(grid, results, formulas, sources[results.title])
             filled = grid.size
             yield grid
 
-    def _fill(self, grid: Grid, results: Any, formulas: Any) -> None:
-        with results._get_source() as source:
-            xml = source.read()
+    def _fill(self, grid: Grid, results: Any, formulas: Any, xml: bytes) -> None:
         # Some programs state a wrong size for a sheet, which would cut it short.
         results.reset_dimensions()
         formulas.reset_dimensions()
