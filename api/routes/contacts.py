@@ -118,7 +118,7 @@ def add_device(call: Call, member: str) -> Json:
     _insist_on_a_seat(call, member)
     body, digest = call.body(AddDevice), call.campaign.state.members[member].digest or ""
     key, auth = body.keys.p256dh, body.keys.auth
-    check_subscription(body.endpoint, key, auth, call.runtime.config.push_hosts)
+    check_subscription(body.endpoint, key, call.runtime.config.push_hosts)
     device = contacts.Device(endpoint=body.endpoint, key=key, auth=auth, lang=body.lang, site=call.site, digest=digest)
     return _write(call, member, call.json, lambda: call.runtime.push.add_device(call.campaign, member, device))
 

@@ -41,11 +41,8 @@ def _may_be_a_bot(member: Member | None) -> bool:
 
 class Ties:
     def __init__(self, store: Store, campaign: Campaign) -> None:
-        self._documents, self._id, self._members = (
-            PrivateDocuments(store, campaign.id),
-            campaign.id,
-            campaign.state.members,
-        )
+        self._documents = PrivateDocuments(store, campaign.id)
+        self._id, self._members = campaign.id, campaign.state.members
 
     def bots(self) -> list[str]:
         return [one for one in in_order(self._documents.read("bots")) if _may_be_a_bot(self._members.get(one))]

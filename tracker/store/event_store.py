@@ -2,7 +2,7 @@
 
 import secrets
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -12,10 +12,11 @@ from tracker.fairness.merkle import Frontier
 from tracker.store import digests, formats, log, snapshots, tree
 from tracker.store.connecting import connect
 from tracker.store.database import OWNED, Database, meta
-from tracker.store.errors import StoreRefused
+from tracker.store.errors import StoreRefused, Unavailable
 from tracker.store.indexes import Indexes
 from tracker.store.records import Batch, Head, Key, Listing, Remembered, Row
 
+NOTE_TRIES = 50
 MARKER_FILE = "database-expected"
 """Beside a SQLite database, so that its loss is not taken for a first start."""
 
@@ -220,6 +221,14 @@ class Store:
         else:
             changed = self.database.execute(f"UPDATE reckon_notes SET value = ? {where}", (new, name, campaign, old))
         return changed == 1
+
+    def change_note(self, campaign: str, name: str, how: Callable[[str | None], str | None]) -> str | None:
+        """Gives the new note. If another writer gets there first, `how` is called again with what they wrote."""
+        for _ in range(NOTE_TRIES):
+            old = self.note(campaign, name)
+            if (new := how(old)) == old or self.swap_note(campaign, name, old, new):
+                return new
+        raise Unavailable("The campaign is too busy. Nothing was changed; try again.")
 
     def notes_and_sizes(self, name: str) -> list[tuple[str, str, int]]:
         """Each campaign that is online and has a note of this name, with the note and the campaign's size."""

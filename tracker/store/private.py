@@ -4,12 +4,10 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from tracker.store.errors import Unavailable
 from tracker.store.event_store import Store
 
 Document = dict[str, Any]
 _PREFIX = "private "
-_TRIES = 50
 
 
 class PrivateDocuments:
@@ -23,12 +21,12 @@ class PrivateDocuments:
 
     def change(self, name: str, change: Callable[[Document], Document]) -> Document:
         """If another writer gets there first, `change` is called again with what they wrote."""
-        for _ in range(_TRIES):
-            old = self._store.note(self._campaign, _PREFIX + name)
+
+        def rewritten(old: str | None) -> str | None:
             new = change(_parsed(old))
-            if new == _parsed(old) or self._store.swap_note(self._campaign, _PREFIX + name, old, written(new)):
-                return new
-        raise Unavailable("The campaign is too busy. Nothing was changed; try again.")
+            return old if new == _parsed(old) else written(new)
+
+        return _parsed(self._store.change_note(self._campaign, _PREFIX + name, rewritten))
 
     def starting_with(self, start: str) -> dict[str, Document]:
         """By the rest of their names. The search goes through every campaign's notes."""

@@ -104,24 +104,22 @@ def has_a_channel(store: Store, campaign: str) -> bool:
 
 
 def list_group(store: Store, campaign: str, group: str) -> None:
-    while group not in (groups := (old := store.note(campaign, GROUPS_NOTE)) or "").split():
-        if not store.swap_note(campaign, GROUPS_NOTE, old, f"{groups} {group}") and store.head(campaign) is None:
-            return
+    def listed(groups: str | None) -> str | None:
+        return groups if group in (groups or "").split() else f"{groups or ''} {group}"
+
+    store.change_note(campaign, GROUPS_NOTE, listed)
 
 
 def change(
     store: Store, campaign: str, how: Callable[[Webhook | None], Webhook | None], group: str | None = None
 ) -> Webhook | None:
     """Compare-and-set: `how` is asked again if somebody else got there first."""
-    note = Channel(campaign, group).note
-    while True:
-        old = store.note(campaign, note)
+
+    def rewritten(old: str | None) -> str | None:
         webhook = how(_parsed(old))
-        new = json.dumps(asdict(webhook)) if webhook else None
-        if new == old or store.swap_note(campaign, note, old, new):
-            return webhook
-        if store.head(campaign) is None:
-            return None
+        return json.dumps(asdict(webhook)) if webhook else None
+
+    return _parsed(store.change_note(campaign, Channel(campaign, group).note, rewritten))
 
 
 def _parsed(note: str | None) -> Webhook | None:

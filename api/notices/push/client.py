@@ -31,7 +31,7 @@ def is_allowed(endpoint: str, hosts: Sequence[str]) -> bool:
     return any(plain and host.endswith(one[1:]) if one.startswith("*.") else host == one for one in hosts)
 
 
-def check_subscription(endpoint: str, key: str, auth: str, hosts: Sequence[str]) -> None:
+def check_subscription(endpoint: str, key: str, hosts: Sequence[str]) -> None:
     try:
         allowed = is_allowed(endpoint, hosts)
     except ValueError:

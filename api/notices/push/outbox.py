@@ -1,7 +1,7 @@
 """Stores how far a campaign's log has been read for notices, and those that have not gone out."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict, dataclass, field, replace
 
 from api.notices.calls import Call
@@ -51,6 +51,12 @@ class Outbox:
                 return self.exchanged(old, replace(old, calls=calls, events=(*old.events, *new.events)))
         return replace(self, notices=(*self.notices, new))
 
+    def only_to(self, member: str, devices: Collection[str]) -> "Outbox":
+        """Without that member's notices for any other device."""
+        return replace(
+            self, notices=tuple(one for one in self.notices if one.member != member or one.device in devices)
+        )
+
     def exchanged(self, old: Notice, new: Notice | None) -> "Outbox":
         return replace(self, notices=tuple(filter(None, (new if one == old else one for one in self.notices))))
 
@@ -63,6 +69,10 @@ def load(store: Store, campaign: str) -> Outbox | None:
 def swap(store: Store, campaign: str, old: Outbox | None, new: Outbox | None) -> bool:
     """False if another server, or another thread, has changed it first."""
     return store.swap_note(campaign, NOTE, _written(old), _written(new))
+
+
+def change(store: Store, campaign: str, how: Callable[[Outbox], Outbox]) -> None:
+    store.change_note(campaign, NOTE, lambda old: old and _written(how(_parsed(old))))
 
 
 def due(store: Store, now: float) -> Iterator[str]:

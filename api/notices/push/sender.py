@@ -49,11 +49,14 @@ class Pusher:
 
     def add_device(self, campaign: Campaign, member: str, device: Device) -> None:
         """A new one gets a first notice, which shows that the whole way works."""
-        known = Contacts(self._store, campaign.id).of(campaign.state, member).device(device.id)
+        contacts = Contacts(self._store, campaign.id)
+        known = contacts.of(campaign.state, member).device(device.id)
         self.change_contact(campaign, member, lambda contact: contact.with_device(device))
         if not known:
             hello = Notice(member=member, device=device.id, greeting=True)
-            self._change(campaign.id, lambda old: old.with_notice(hello))
+            # Or each device that has made room would leave its greeting behind, and the outbox would have no bound.
+            theirs = [one.id for one in contacts.of(campaign.state, member).devices]
+            outbox.change(self._store, campaign.id, lambda old: old.only_to(member, theirs).with_notice(hello))
 
     def deliver(self, campaign: str) -> None:
         for _ in range(STEPS_A_TURN):
@@ -106,16 +109,12 @@ class Pusher:
             if outcome.again:
                 pause = outcome.pause or 15 * 2**notice.tries
                 later = replace(notice, under_way=False, not_before=self._service.now() + pause)
-        self._change(campaign.id, lambda old: old.exchanged(notice, later))
+        outbox.change(self._store, campaign.id, lambda old: old.exchanged(notice, later))
 
     def _message(self, campaign: Campaign, notice: Notice, device: Device) -> bytes | None:
         if notice.greeting:
             return news.greeting(self._service, campaign, device.lang)
         return news.message(self._service, campaign, notice.member, device.lang, notice.calls, notice.events)
-
-    def _change(self, campaign: str, how: Callable[[Outbox], Outbox]) -> None:
-        while (old := outbox.load(self._store, campaign)) and not outbox.swap(self._store, campaign, old, how(old)):
-            pass
 
 
 def _after(contact: Contact, device: str, outcome: Outcome) -> Contact:

@@ -4,6 +4,7 @@ import pytest
 
 from api import hosting
 from api.notices.contacts import KINDS, MAX_DEVICES
+from api.notices.push import outbox
 from tests.api.notices.push.table import Table
 from tracker.store.database import OWNED
 
@@ -92,3 +93,11 @@ def test_a_device_is_listed_once_and_the_oldest_makes_room(table):
     assert len(devices) == MAX_DEVICES and first not in devices
     assert table.ana.send("DELETE", f"members/m2/devices?id={devices[0]['id']}").json["devices"] == devices[1:]
     assert table.ana.send("DELETE", "members/m2/devices").json["devices"] == []
+
+
+def test_however_many_devices_a_member_adds_only_those_that_are_kept_wait_for_a_notice(table):
+    table.subscribe(table.ben)
+    for _ in range(2 * MAX_DEVICES):
+        table.subscribe(table.ana)
+    waiting = outbox.load(table.site.service.store, table.ana.id).notices
+    assert [one.member for one in waiting] == ["m3", *["m2"] * MAX_DEVICES]
