@@ -1,4 +1,4 @@
-"""Another verifier would be written from docs/protocol.md and docs/reference.md, so they must keep up with the rules."""
+"""Another verifier would be written from docs/protocol.md and docs/reference.md, so they must follow the rules."""
 
 import re
 from pathlib import Path
