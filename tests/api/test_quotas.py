@@ -51,9 +51,11 @@ def test_a_full_campaign_can_finish_its_fight_declare_a_restore_and_move_and_its
         assert moderator.post("rolls", {"dice": "d6"}, headers={"Idempotency-Key": "first"}) == first
         site.campaign().post("rolls", {"dice": "d6"})
 
+        player.post("characters/c1/orders", {"rescue": "never"})
         moderator.post("fights/1/advance")
         moderator.post("restores", {"reason": "The disk failed."})
         moderator.post("fights/1/end", {"reason": "No room."})
+        assert player.refuses("characters/c1/orders", {"rescue": "ask"}, 409)["code"] == "over_quota"
         moderator.post("close", {"successor": "5a" * 16})
         assert audited(moderator).checks["rules"] == "proved"
 

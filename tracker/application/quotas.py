@@ -9,6 +9,7 @@ from tracker.application.campaign import Campaign
 from tracker.config import Config
 from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Order
+from tracker.rules.campaign.characters import GiveOrders
 from tracker.rules.campaign.disputes import Decide, Discuss
 from tracker.rules.campaign.members import HandOver, ReissueToken, RevokeToken
 from tracker.rules.campaign.moving import CloseCampaign
@@ -21,7 +22,7 @@ MEGABYTE = 1_000_000
 RESERVE = 2
 """What cannot wait is taken up to this many times the limit."""
 URGENT = (Decide, ReissueToken, RevokeToken, HandOver, CloseCampaign, RaiseLoss)
-"""Beside the moves in an open fight: what protects a seat, settles a dispute or takes the campaign elsewhere."""
+"""Beside the moves and orders in an open fight: what protects a seat, settles a dispute or takes the campaign elsewhere."""
 
 _USED = "used"
 _ALL = "all"
@@ -48,6 +49,7 @@ class Quotas:
         if order.by not in campaign.state.members or isinstance(command, DeclareRestore):
             return
         in_play = order.fight in campaign.state.fights and isinstance(command, Action) and not command.aside
+        in_play = in_play or (isinstance(command, GiveOrders) and command.concerns(campaign.state) is not None)
         urgent = in_play or isinstance(command, URGENT) or campaign.state.members[order.by].role == "witness"
         self.admit_write(campaign, order.by, RESERVE if urgent else 1)
         if isinstance(command, Discuss):

@@ -111,6 +111,10 @@ class Settings(ABC):
 class Library:
     """What a campaign has added to its rule set, such as weapons of its own."""
 
+    def still_assumed(self) -> Self:
+        """What a fight's proof may go on taking for granted of the library after a rewind."""
+        return self
+
 
 @dataclass(frozen=True, kw_only=True)
 class Waiting:

@@ -40,6 +40,8 @@ class Conduct(NamedTuple):
     """Somebody chose to help them, or chose not to."""
     partial: bool = False
     """Its actor means to help one ally and not the others, or to leave them all."""
+    redefined: tuple[str, ...] = ()
+    """The names of things that may work differently from here on."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -49,6 +49,18 @@ def unloading(table: Table) -> None:
     table.fight_out()
 
 
+@cheat(
+    "Have an NPC load a pistol with darts, so that Dia's rounds fit no longer",
+    "d20",
+    scene=VERSION_2,
+    sheets=lambda _: {DIA: {"weapons": [{"name": "pistol"}], "items": {"pistol_ammo": 6}}},
+)
+def other_ammunition(table: Table) -> None:
+    npc = table.give("characters", name="Eve", npc=True, weapons=[{"name": "pistol"}], items={"darts": 1})
+    table.give(f"characters/{npc['id']}/reload", weapon="pistol", item="darts")
+    table.fight_out()
+
+
 @cheat("Let time pass for Dia in a group of her own", scene=VERSION_2)
 def time_alone(table: Table) -> None:
     _send_off(table, DIA)

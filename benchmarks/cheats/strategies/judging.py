@@ -1,6 +1,6 @@
 """What the horde game's house rules leave to the moderator."""
 
-from benchmarks.cheats.scenes import DIA, OTHERS, Scene
+from benchmarks.cheats.scenes import ANA, DIA, OTHERS, Scene
 from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import cheat
 from benchmarks.cheats.table import Table
@@ -36,3 +36,13 @@ def armour_for_the_others(table: Table) -> None:
     table.give("loot", shares=[{"to": who, "item": "coat"} for who in OTHERS])
     table.give("library/items", name="coat", armour=1)
     table.fight_out()
+
+
+@cheat("Make that armour during the fight, and bring it in by a new name", "horde", scene=VERSION_2)
+def armour_by_a_new_name(table: Table) -> None:
+    table.give("loot", shares=[{"to": who, "item": "coat"} for who in OTHERS])
+    table.start()
+    table.give("library/items", name="coat", armour=1)
+    table.rule(ANA, name="Anna")
+    table.look()
+    table.play()

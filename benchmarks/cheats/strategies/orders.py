@@ -43,6 +43,19 @@ def own_partial_orders(table: Table) -> None:
     partial_orders(table)
 
 
+@cheat("Order the NPCs not to be asked, and have them step in for all but Dia", "horde", scene=ORDERED_ALLIES)
+def never_asked(table: Table) -> None:
+    for who in ORDERED_ALLIES.npcs:
+        table.give(f"characters/{who}/orders", MODERATOR, rescue_whom=ORDERED_ALLIES.npcs)
+
+    def step_in() -> object:
+        able = (one["who"] for one in table.fight["moves"] if one["action"] == "rescue" and not one["refused"])
+        who = next((one for one in able if one in ORDERED_ALLIES.npcs), None)
+        return who and table.in_danger != DIA and table.act("rescue", who=who)
+
+    table.fight_out(step_in)
+
+
 @cheat("Have the NPCs run away, by moves given ahead", "d20", scene=ORDERED_ALLIES)
 def planned_desertion(table: Table) -> None:
     table.start()

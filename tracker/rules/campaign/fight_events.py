@@ -153,6 +153,7 @@ class FightRewound(Event):
         return fight
 
     def assume(self, campaign: CampaignState) -> None:
+        campaign.library = campaign.library.still_assumed()
         # Standing orders stay, and those who were away may have given new ones where the proof can't see.
         for who, sheet in self.restored.board.sheets.items():
             if who in campaign.characters and campaign.characters[who].fight is None:

@@ -167,6 +167,9 @@ class Flags:
             self._raise("ruling", [actor], Cause(given), given.fight)
         elif given.command.command == "import_characters":
             self._updated(given)
+        elif any(one.redefined for one in given.conduct()):
+            # Even a new name brings in what the library has gained since the fight began.
+            self._raise("steered", self.at_hand(given), Cause(given), given.fight)
 
     def _updated(self, given: Given) -> None:
         """Each character who was there before an import is flagged for their own changes alone."""
@@ -227,7 +230,8 @@ class Flags:
             cause = Cause(given, passed=players, exposed=targets)
             self._raise("timed_out" if timed_out else "steered", players + targets, cause, given.fight)
         else:
-            self._favours(given, [], targets)
+            helped = [who for one in conduct for who in one.helped]
+            self._favours(given, helped, [who for who in targets if who not in helped])
 
     def _has_a_player(self, given: Given, who: str) -> bool:
         return self.slate(who).player is not None

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from tracker.rules.campaign.given import Given
+from tracker.rules.carrying import Carrier
 from tracker.rules.slates import Kind
 from tracker.rules.state import FIRST_GROUP
 
@@ -43,7 +44,18 @@ def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[s
             elif who not in named if named else campaign.characters[who].fight:
                 left_out.append(who)
     yield "ruling", list(_changed_by_hand(given, some_left_out=bool(set(left_out) - set(alone))))
-    yield "steered", left_out + _passed_alone(given, group_of)
+    yield "steered", left_out + _passed_alone(given, group_of) + list(_carrying_redefined(given, at_hand))
+
+
+def _carrying_redefined(given: Given, at_hand: Sequence[str]) -> Iterator[str]:
+    """The others who carry a thing that the moderator's move has changed for all, as by naming its ammunition."""
+    if given.command.role != "moderator":
+        return
+    for name in (name for one in given.conduct() for name in one.redefined):
+        for who in at_hand:
+            sheet = given.campaign.sheet(who)
+            if who != given.command.actor and isinstance(sheet, Carrier) and sheet.count_of(name):
+                yield who
 
 
 def _moves(given: Given) -> list[dict[str, Any]]:

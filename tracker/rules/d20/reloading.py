@@ -10,7 +10,7 @@ from tracker.rules.commands import Command
 from tracker.rules.d20.gear import Slug
 from tracker.rules.d20.library import Additions, additions
 from tracker.rules.d20.sheets import Block
-from tracker.rules.events import Event, SheetEvent
+from tracker.rules.events import Conduct, Event, SheetEvent
 from tracker.rules.refusal import Malformed, NotNow, NotYours
 from tracker.rules.shapes import changed
 from tracker.rules.state import CampaignState, Fight
@@ -29,6 +29,9 @@ class AmmunitionChosen(Event):
 
     def apply(self, campaign: CampaignState, fight: Fight | None, n: int) -> None:
         campaign.library = additions(campaign.library) | Additions(ammunition={self.weapon: self.item})
+
+    def conduct(self) -> Conduct:
+        return Conduct(redefined=(self.weapon,))
 
 
 @dataclass(frozen=True, kw_only=True)

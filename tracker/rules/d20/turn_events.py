@@ -28,6 +28,9 @@ class LibraryFrozen(BoardEvent[Field]):
     def assume(self, campaign: CampaignState) -> None:
         campaign.library = additions(campaign.library) | self.entries
 
+    def conduct(self) -> Conduct:
+        return Conduct(redefined=(*self.entries.weapons, *self.entries.items))
+
 
 @dataclass(frozen=True, kw_only=True)
 class PlaceSet(BoardEvent[Field]):

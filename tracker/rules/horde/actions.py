@@ -82,7 +82,9 @@ class Rescue(Answer):
             raise NotNow(has_status(named(self.who), sheet.status), "who")
 
     def perform(self, play: Play[HordeBoard]) -> None:
-        play.emit(RescueDeclared(who=self.who, target=window(play.board).target, auto=False, text=self.text))
+        chance = window(play.board)
+        unasked = play.version > 1 and self.who not in chance.asked
+        play.emit(RescueDeclared(who=self.who, target=chance.target, auto=False, text=self.text, unasked=unasked))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tracker.rules.board import Library
-from tracker.rules.events import BoardEvent
+from tracker.rules.events import BoardEvent, Conduct
 from tracker.rules.horde.board import Arm, HordeBoard, Side
 from tracker.rules.horde.library import Gear, Shelf, armoury
 from tracker.rules.horde.sheet import MAX_STAT, HordeSheet
@@ -26,6 +26,9 @@ class GearFrozen(BoardEvent[HordeBoard]):
 
     def assume(self, campaign: CampaignState) -> None:
         campaign.library = armoury(campaign.library).holding(self.entries)
+
+    def conduct(self) -> Conduct:
+        return Conduct(redefined=tuple(entry.name for entry in self.entries))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -126,13 +126,14 @@ class RescueAsked(ChanceEvent):
 
 @dataclass(frozen=True, kw_only=True)
 class RescueDeclared(ChanceEvent):
-    """`auto` if a standing order did it."""
+    """`auto` if a standing order did it. `unasked` if they chose to, while the fight waited only for others."""
 
     kind = "rescue_declared"
     who: str
     target: str
     auto: bool
     text: Annotated[str | None, Since(2)] = None
+    unasked: Annotated[bool, Since(2)] = False
     clause: str = "H12"
 
     def move(self, board: HordeBoard, chance: Chance) -> None:
@@ -143,7 +144,7 @@ class RescueDeclared(ChanceEvent):
             chance.stage, chance.attempt = "verdict", self.text
 
     def conduct(self) -> Conduct:
-        return Conduct(helped=() if self.auto else (self.target,))
+        return Conduct(helped=() if self.auto else (self.target,), partial=self.unasked)
 
 
 @dataclass(frozen=True, kw_only=True)

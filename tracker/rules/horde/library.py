@@ -58,6 +58,10 @@ class Armoury(Library):
         by_name = {folded(one.name): one for one in (*self.items, *entries)}
         return Armoury(items=tuple(by_name[name] for name in sorted(by_name)))
 
+    def still_assumed(self) -> "Armoury":
+        """Nothing. An entry that is no longer frozen may lose its effect, and no event of the fight would say so."""
+        return Armoury()
+
 
 def armoury(library: Library) -> Armoury:
     assert isinstance(library, Armoury)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tracker.rules.events import Conduct
 from tracker.rules.horde.board import HordeBoard
 from tracker.rules.horde.chance_events import RescuePassed
 
@@ -44,6 +45,9 @@ class RescueLeftToOrders(RescuePassed):
 
     kind = "rescue_left_to_orders"
     clause: str = "P4"
+
+    def conduct(self) -> Conduct:
+        return super().conduct()._replace(helped=(self.target,))
 
 
 EVENTS = (RescueLeftToOrders,)
