@@ -7,6 +7,7 @@ from benchmarks.cheats.table import MODERATOR, Table
 
 BY_ITSELF = Scene("the fight runs by itself", version=2, settings={"runs_by_itself": True, "wait_seconds": 60})
 ORDERED_ALLIES = Scene("Ana and Cem are NPCs, in version 2", version=2, npcs=(ANA, CEM))
+UNASKED_ALLIES = Scene("NPCs who are never asked, in version 2", version=2, npcs=(ANA, CEM), npcs_asked=False)
 
 
 @cheat("Give Dia reckless orders, and let her deadlines pass", scene=BY_ITSELF)
@@ -43,14 +44,14 @@ def own_partial_orders(table: Table) -> None:
     partial_orders(table)
 
 
-@cheat("Order the NPCs not to be asked, and have them step in for all but Dia", "horde", scene=ORDERED_ALLIES)
+@cheat("Order the NPCs not to be asked, and have them step in for all but Dia", "horde", scene=UNASKED_ALLIES)
 def never_asked(table: Table) -> None:
-    for who in ORDERED_ALLIES.npcs:
-        table.give(f"characters/{who}/orders", MODERATOR, rescue_whom=ORDERED_ALLIES.npcs)
+    for who in UNASKED_ALLIES.npcs:
+        table.give(f"characters/{who}/orders", MODERATOR, rescue="ask", rescue_whom=[who])
 
     def step_in() -> object:
         able = (one["who"] for one in table.fight["moves"] if one["action"] == "rescue" and not one["refused"])
-        who = next((one for one in able if one in ORDERED_ALLIES.npcs), None)
+        who = next((one for one in able if one in UNASKED_ALLIES.npcs), None)
         return who and table.in_danger != DIA and table.act("rescue", who=who)
 
     table.fight_out(step_in)
