@@ -4,7 +4,7 @@ from flask import Flask, Response
 
 from api.http.docs import docs
 from api.http.rate_limit_hook import throttle
-from api.http.responses import HEADERS, handle_errors
+from api.http.responses import allowing, handle_errors
 from api.http.routing import Routes
 from api.pages import pages
 from api.routes import (
@@ -83,12 +83,7 @@ class _App(Flask):
     def make_default_options_response(self) -> Response:
         """Lets a dashboard on another site send its token."""
         response = super().make_default_options_response()
-        response.headers.extend(HEADERS)
-        response.headers["Access-Control-Allow-Methods"] = response.headers.get("Allow", "")
-        response.headers["Access-Control-Allow-Headers"] = (
-            "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, Prefer, Reckon-Language"
-        )
-        return response
+        return allowing(response, response.headers.get("Allow", ""))
 
 
 def create_app(config: Config, service: Service | None = None) -> Flask:

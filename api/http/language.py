@@ -18,7 +18,7 @@ def language_asked() -> str | None:
     return asked if asked in LANGUAGES else None
 
 
-def translated(body: Json) -> Json:
+def translated(body: Json, fight: int | None = None) -> Json:
     """With a language, even English, characters, gear and fields have the names that people know."""
     language = language_asked()
     if language is None:
@@ -26,6 +26,6 @@ def translated(body: Json) -> Json:
     scene = None
     if campaign := g.get("campaign"):
         state = campaign.state
-        scene = Scene(campaign.book, narration_of(state.rules), state, state.fights.get(g.get("fight")))
+        scene = Scene(campaign.book, narration_of(state.rules), state, state.fights.get(fight or g.get("fight")))
     told: Json = for_people(language, scene).within(body)
     return told

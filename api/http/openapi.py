@@ -151,7 +151,7 @@ def _json(schema: object) -> Json:
 def _operation(plugin: MarshmallowPlugin, route: Route) -> Json:
     summary, _, more = inspect.cleandoc(route.about).partition("\n")
     gives = {"content": {route.gives: {}}} if isinstance(route.gives, str) else _json(route.gives)
-    operation = {
+    operation: Json = {
         "operationId": route.name,
         "tags": [_tag(route)],
         "summary": summary,
@@ -171,7 +171,8 @@ def _operation(plugin: MarshmallowPlugin, route: Route) -> Json:
     }
     if route.bodies:
         operation["requestBody"] = {"required": True, **_json(_forms(plugin, route.bodies))}
-    return _merged(operation, route.extra or {})
+    extra = route.extra or {}
+    return _merged(operation, {**extra, "parameters": [*operation["parameters"], *extra.get("parameters", [])]})
 
 
 def _gives_a_fight(route: Route) -> bool:

@@ -82,8 +82,7 @@ class Rates:
                     limit=str(limit),
                     wait=wait,
                 )
-                headers = {"Retry-After": str(wait), "Access-Control-Expose-Headers": "Retry-After"}
-                raise ApiError(429, "rate_limited", message, headers=headers)
+                raise ApiError(429, "rate_limited", message, headers={"Retry-After": str(wait)})
 
 
 def _parsed(kind: Kind, text: str) -> list[RateLimitItem]:

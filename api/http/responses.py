@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from flask import Flask, Response, request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, NotFound
 
 from api.http.language import translated
 from tracker.language.phrases import said
@@ -17,6 +17,7 @@ from tracker.store import Damaged, Lost, Unavailable
 # Any site may call the API: it takes no cookies, so a stranger's page can do only what its own token allows.
 HEADERS = [
     ("Access-Control-Allow-Origin", "*"),
+    ("Access-Control-Expose-Headers", "Content-Disposition, ETag, Retry-After"),
     ("Cache-Control", "no-store"),
     ("X-Content-Type-Options", "nosniff"),
 ]
@@ -55,6 +56,17 @@ def page(items: Sequence[Any], following: int | str | None = None) -> Json:
     return {"items": items, "next": following}
 
 
+def allowing(response: Response, methods: str) -> Response:
+    """Answers the question that a browser asks before it calls another site."""
+    response.headers.extend(HEADERS)
+    response.headers["Access-Control-Allow-Methods"] = methods
+    response.headers["Access-Control-Allow-Headers"] = (
+        "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, Prefer, Reckon-Language"
+    )
+    response.headers["Access-Control-Max-Age"] = "7200"  # Or it asks again before every poll.
+    return response
+
+
 def handle_errors(app: Flask) -> None:
     app.register_error_handler(Exception, _error_reply)
 
@@ -65,6 +77,8 @@ def fault_of(raised: Exception) -> Json:
 
 
 def _error_reply(raised: Exception) -> Response:
+    if isinstance(raised, NotFound) and request.method == "OPTIONS" and request.access_control_request_method:
+        return allowing(Response(status=204), "*")  # Or a browser hides the 404 behind a CORS error.
     error = _as_api_error(raised)
     response = reply({"error": fault_of(error)}, error.status)
     response.headers.update(error.headers or {})

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from api.http import reply_schemas
 from api.http.apart import IF_LONG
 from api.http.call import Call
+from api.http.language import language_asked, translated
 from api.http.listing import Listed
 from api.http.responses import page
 from api.http.routing import MAX_PAGE, Count, Routes
@@ -47,6 +48,10 @@ def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
     fights = [fight for run in runs for fight in call.runtime.projections.fights(campaign, run)]
     for fight in fights:
         fight["receipt"] = campaign.receipt
+        if language_asked() and any(move["refused"] for move in fight["moves"]):
+            # A stored fight has only the English of its sentences.
+            fresh = show_fight(campaign.book, call.service.campaigns.fight(campaign, fight["number"]))
+            fight.update(translated(fresh, fight["number"]))
         if exposed := public_checks(campaign.state, fight["number"]):
             fight["public_checks"] = exposed
         if fight["waiting"] and fight["waiting"]["for"] == "beacon":

@@ -51,7 +51,7 @@ def test_a_host_starts_with_one_link_and_learns_who_can_open_the_others(stage):
 
     page.goto(invitation)
     page.get_by_text("This page has no HTTPS").click()
-    expect(page.get_by_text("cannot sign your moves")).to_be_visible()
+    expect(page.get_by_text("cannot mark your moves as yours")).to_be_visible()
     assert page.evaluate("[isSecureContext, 'subtle' in crypto]") == [False, False]
     page.get_by_label("Dice", exact=True).fill("2d6")
     with page.expect_response(lambda reply: reply.url.endswith("/rolls") and reply.request.method == "POST") as rolled:

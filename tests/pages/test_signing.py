@@ -54,7 +54,7 @@ def test_one_tap_signs_and_the_saved_link_makes_a_second_device_the_players_own(
 
     laptop = Device(stage, paula)
     laptop.page.on("request", lambda one: requests.append(f"{one.url} {one.headers} {one.post_data}"))
-    expect(laptop.page.get_by_role("alert")).to_contain_text("Another device signs your moves")
+    expect(laptop.page.get_by_role("alert")).to_contain_text("Your link is in use on another device")
     laptop.take_link(link)
     assert "key" not in laptop.page.url
     stay_back(laptop, moderator)
@@ -78,14 +78,14 @@ def test_a_page_raises_the_alarm_at_a_kept_token_and_takes_no_key_unasked(stage,
     own = stage.browser()
     own.goto(thief.page.get_by_label("Personal link").input_value())
     button(own, "No, I was given it").click()
-    expect(own.get_by_role("alert")).to_contain_text("Another device signs your moves")
+    expect(own.get_by_role("alert")).to_contain_text("Your link is in use on another device")
     submit(own, "Start again on this device")
     button(own, "I have saved it").click()
     expect(own.get_by_role("alert")).to_have_count(0)
     assert kinds_flagged(moderator) == {"seat_changed"}
     until_asked(moderator, "c1")
     paula.post("fights/1/decline", {"who": "c1"})
-    expect(own.get_by_role("alert")).to_contain_text("A move in your name is not signed")
+    expect(own.get_by_role("alert")).to_contain_text("A move in your name is not marked as yours")
 
 
 def test_an_overtaken_move_is_signed_again_only_for_the_same_question(stage, moderator):

@@ -22,7 +22,7 @@ GRACE = 1.0
 """Seconds for which work goes on with nobody waiting. Starting a new process costs about as much."""
 IDLE = 300.0
 """Seconds after which a process with no work ends, and gives its memory back."""
-RETRY = {"Retry-After": "5", "Access-Control-Expose-Headers": "Retry-After"}
+RETRY = {"Retry-After": "5"}
 
 log = logging.getLogger(__name__)
 

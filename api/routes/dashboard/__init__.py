@@ -24,7 +24,8 @@ routes = Routes("dashboard")
 
 Tag = Annotated[str, Matches("[0-9]{1,15}-[0-9a-f]{16}-[0-9a-f]{16}", said("the tag of a dashboard"))]
 
-_CONDITIONAL = {"responses": {"304": {"description": "`If-None-Match` holds the `ETag`: nothing has changed."}}}
+_HELD = {"name": "If-None-Match", "in": "header", "description": "The last `ETag`.", "schema": {"type": "string"}}
+_CONDITIONAL = {"parameters": [_HELD], "responses": {"304": {"description": "`If-None-Match` holds the `ETag`: nothing has changed."}}}
 
 
 class DashboardCampaign(reply_schemas.Campaign):
@@ -94,7 +95,6 @@ def get_dashboard(call: Call) -> Response:
     unchanged = call.request.if_none_match.contains_weak(reading.tag)
     response = Response(status=304, headers=HEADERS) if unchanged else reply(reading.whole())
     response.set_etag(reading.tag)
-    response.headers["Access-Control-Expose-Headers"] = "ETag"
     return response
 
 

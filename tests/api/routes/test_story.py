@@ -72,7 +72,7 @@ def test_a_replay_carries_the_story_so_far_if_it_is_given_a_language(site):
     moderator, asked = dia_is_bitten(site)
     assert "steps" not in moderator.get("fights/1/replay", at=asked)
     steps = moderator.get("fights/1/replay", at=asked, lang="fr")["steps"]
-    assert steps[-1]["text"] == "Ana, Ben et Cem peuvent tenter de secourir Dia."
+    assert steps[-1]["text"] == "Ana, Ben et Cem peuvent tenter de sauver Dia."
 
 
 def test_a_cursor_past_the_end_gives_an_empty_page(site):
@@ -171,3 +171,20 @@ def test_a_death_by_many_blows_still_shows_the_one_that_felled(site):
     fate = moderator.get("characters/c1/fate")
     wounds = [step["sum"] for step in fate["items"] if step["kind"] == "stamina_changed"]
     assert (fate["fate"], wounds[0], wounds[-1]) == ("dead", "stamina 3 − 4 = −1", "stamina −21 − 4 = −25")
+
+
+def test_a_refused_move_says_why_in_the_language_asked_on_every_route(site):
+    moderator = site.campaign(rules="d20")
+    moderator.post("characters", {"name": "Ana"})
+    moderator.post("fights", {"party": ["c1"], "enemies": [{"kind": "shambler"}], "place": {"sealed": True}})
+
+    def reasons(fight):
+        return {move["refused"] for move in fight["moves"] if move["action"] == "flee"}
+
+    assert reasons(moderator.get("fights/1")) == {"The place is sealed: there is no way out (D12)."}
+    for fight in (
+        moderator.get("fights/1", lang="fr"),
+        moderator.get("fights", lang="fr")["items"][0],
+        moderator.get("dashboard", lang="fr")["fights"][0],
+    ):
+        assert reasons(fight) == {"Le lieu est clos\xa0: il n’y a aucune issue (D12)."}

@@ -53,9 +53,9 @@ function pastChanged(session) {
     session.acceptLoss();
   };
   const why = {
-    changed: t("The log that the server shows now does not continue the one that it signed for you before."),
-    shorter: t("The server now shows fewer events than it signed for you before."),
-    unsigned: t("The server gave a receipt that this campaign has not signed. It would prove nothing."),
+    changed: t("The log that the server shows now does not continue the one on your receipts."),
+    shorter: t("The server now shows fewer events than you have a receipt for."),
+    unsigned: t("The server gave a receipt that is not from this campaign. It would prove nothing."),
   }[found.kind];
   return alarm(
     "past",
@@ -77,7 +77,7 @@ function otherKey(session) {
   if (!session.signer.lacksKey || session.picked[seen]) return null;
   return alarm(
     "other-key",
-    t("Another device signs your moves"),
+    t("Your link is in use on another device"),
     h(
       "p",
       t("If it is yours, open the link that you saved there. If not, somebody else has used your link: tell the group. Until then, moves made here are flagged as somebody else's."),
@@ -126,7 +126,7 @@ function findings(session) {
     about("unsigned", (...rest) =>
       alarm(
         "unsigned",
-        t("A move in your name is not signed"),
+        t("A move in your name is not marked as yours"),
         h("p", t("It did not come from a device with your saved link. If it was not you, tell the group, and get a new link.")),
         rest,
       ),
@@ -151,7 +151,7 @@ function findings(session) {
       alarm(
         "log",
         t("The events do not match the receipt"),
-        h("p", t("The server showed this browser other events than those that it signed.")),
+        h("p", t("The server showed this browser other events than those on its receipt.")),
         rest,
       ),
     ),

@@ -139,7 +139,7 @@ function dispute(session, one) {
       one.event && [" · ", eventLink(session, { n: one.event, fight: one.fight })],
     ),
     remark(session, one),
-    h("p", h("span.muted", t("The server's audit at the time"), ": "), h("b", headline), " ", rest),
+    h("p", h("span.muted", t("The server's audit at the time:"), " "), h("b", headline), " ", rest),
     one.comments_next && comments(session, `${path}/comments?limit=50`),
     one.decision && remark(session, one.decision, standing()),
     session.mayWrite &&

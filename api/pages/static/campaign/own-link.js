@@ -31,7 +31,7 @@ export async function showOwnLink(session) {
       "p",
       held
         ? t("Keep this link in place of your invitation, and show it to nobody, not even the moderator. Open it, or scan it, to play on another device.")
-        : t("It is your only key to this campaign. Keep it somewhere safe, and use it to open this page on another device."),
+        : t("It is your only way into this campaign. Keep it somewhere safe, and use it to open this page on another device."),
     ),
     copyable(t("Personal link"), link, held ? 5 : 3),
     code,
@@ -88,8 +88,8 @@ const replaceKey = (session, title, consequence) =>
 
 const cannotSign = () =>
   isSecureContext
-    ? t("This browser cannot sign moves here. Try another one.")
-    : t("No browser can sign moves on a page without HTTPS.");
+    ? t("This browser cannot mark moves as yours here. Try another one.")
+    : t("No browser can mark moves as yours on a page without HTTPS.");
 
 /** Whoever made the link can sign with its key too, so only one that the reader saved is safe. */
 export async function askAboutKey(session, secret) {

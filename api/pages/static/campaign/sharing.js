@@ -49,7 +49,7 @@ export const withoutHttps = (session) =>
     h(
       "p",
       t(
-        "You can play as usual. But this browser cannot sign your moves, check the signatures on receipts, or show notifications, and others on this network could read your link. The host can add HTTPS with a tunnel.",
+        "You can play as usual. But this browser cannot mark your moves as yours, check that receipts are genuine, or show notifications, and others on this network could read your link. The host can add HTTPS with a tunnel.",
       ),
     ),
   );

@@ -84,6 +84,7 @@ export function ownPage(session) {
   const mine = session.mine.map((who) => session.sheet(who));
   const sheets = mine.sort((one, other) => isLiving(other) - isLiving(one)).map((sheet) => sheetCard(session, sheet));
   const submit = submitButton(session, "primary");
+  const bereft = mine.length > 0 && !mine.some(isLiving);
   const [open, over] = [true, false].map((wanted) => own.filter(({ status }) => (status === "open") === wanted));
   return h(
     "div.column.narrow",
@@ -98,9 +99,9 @@ export function ownPage(session) {
           null,
           empty(t("You have no character yet"), t("The moderator can give you one. Until then, watch the table."), submit),
         ),
+    submissions(session, bereft && playOn(submit)),
     stashes(session),
     open.map((fight) => sidesCard(session, fight)),
-    submissions(session),
     over.map((fight) => fightCard(session, fight)),
     witnesses(session),
     rolls(session),
@@ -109,7 +110,10 @@ export function ownPage(session) {
       noticesButton(session),
       button(t("Your link"), () => showOwnLink(session)),
       button(t("New link"), () => reissue(session, session.you)),
-      sheets.length > 0 && submitButton(session),
+      sheets.length > 0 && !bereft && submitButton(session),
     ),
   );
 }
+
+const playOn = (submit) =>
+  submit && h("div.callout", h("p", t("You can play on with a new character.")), submit);

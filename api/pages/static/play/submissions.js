@@ -66,14 +66,15 @@ function tile(session, one) {
   );
 }
 
-/** A moderator sees all that wait, and a player their own. */
-export function submissions(session) {
+/** A moderator sees all that wait, and a player their own. With none, `otherwise` is shown. */
+export function submissions(session, otherwise = null) {
   const waiting = session.mayWrite && session.campaign.open_submissions;
-  if (!waiting) return null;
+  if (!waiting) return otherwise;
   const reading = session.read("submissions", { version: waiting.join(), fetch: () => session.api.all("submissions") });
   return awaited(reading, (all) => {
     const shown = all.filter(({ member }) => session.moderates || member === session.you.id);
     const tiles = shown.map((one) => tile(session, one));
-    return tiles.length > 0 && h("div.submissions", h("h3", t("Waiting to be accepted")), h("ul.tiles", tiles));
+    if (!tiles.length) return otherwise;
+    return h("div.submissions", h("h3", t("Waiting to be accepted")), h("ul.tiles", tiles));
   });
 }

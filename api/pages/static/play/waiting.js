@@ -41,8 +41,10 @@ export function waiting(session, fight) {
   }[wait.for];
   const [question, detail] = forDice ? forDice() : game.question(session, fight, name);
   const mine = isMyMove(session, fight);
+  // Enemies do not move by themselves.
+  const forModerator = !session.moderates && wait.who.every((who) => !session.sheet(who));
   const awaited = [
-    names && t("Waiting for {names}.", { names }),
+    names && (forModerator ? t("Waiting for the moderator.") : t("Waiting for {names}.", { names })),
     revokedWords(session, fight),
     wait.due && t("Until {time}.", { time: realTime(wait.due) }),
   ]
@@ -69,7 +71,7 @@ export function waiting(session, fight) {
 function beaconTrouble({ trouble, round_time }) {
   if (trouble === "certificate")
     return t("The server does not trust the certificate of the beacon's relay. Tell the host. The throw keeps waiting.");
-  if (trouble === "lying") return t("The beacon's relay gave a false signature. The throw keeps waiting.");
+  if (trouble === "lying") return t("The beacon's relay gave a false number. The throw keeps waiting.");
   return trouble
     ? t("The beacon's relay does not answer in time. The throw keeps waiting.")
     : t("It is due at {time}.", { time: timeOfDay(round_time) });

@@ -15,6 +15,7 @@ import { choices } from "./choices.js";
 import { fateButton } from "./fate.js";
 import { nameableTitle } from "./naming.js";
 import { holdWhileUnseen, ownMove } from "./own-move.js";
+import { paced } from "./pacing.js";
 import { Stepper } from "./stepper.js";
 import { readAudit, verdict } from "./verdict.js";
 
@@ -55,7 +56,7 @@ export function open({ campaign, fight: number, token }) {
         disputesOf(session, number),
         awaited(story, (steps) => stepper.draw(fight, steps)),
         fight.story && narration(session, fight),
-        luck(session, `fights/${number}/luck`, fight.size),
+        luck(session, `fights/${number}/luck`, paced(session, "luck", fight.size)),
       ),
     ];
     const shown = session.fights.find((fight) => fight.number === number);

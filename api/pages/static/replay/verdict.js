@@ -9,6 +9,7 @@ import { awaited, badge, button, card, fold, note } from "../kit/parts.js";
 import { trustedKeys } from "../link/trust.js";
 import { eventLink } from "../play/steps.js";
 import { flagLines } from "./flags.js";
+import { paced } from "./pacing.js";
 import { signerLines } from "./signers.js";
 import { witnessNotes } from "./witnesses.js";
 
@@ -117,7 +118,8 @@ export const readAudit = (session, fight, held) => {
   // A secret can be revealed long after its fight, and a seat can change with no event of an open one.
   const moving = fight.settings.secret_bites || fight.status === "open";
   const trust = (fight.witnesses ?? []).map(({ key }) => key).filter((key) => trustedKeys(session.id).includes(key));
-  const version = `${moving || trust.length ? session.campaign.size : fight.size} ${receipt.length} ${trust} ${language}`;
+  const size = paced(session, path, moving || trust.length ? session.campaign.size : fight.size);
+  const version = `${size} ${receipt.length} ${trust} ${language}`;
   return session.read(path, { version, fetch: () => session.api.ask(path, { receipt, trust }) });
 };
 
