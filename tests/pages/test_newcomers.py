@@ -10,14 +10,15 @@ from tests.support.party import DIA_FAILS, SET_UP, seated
 CRYPTOGRAPHY = re.compile(r"\b(hash\w*|keys?|(un)?sign(s|ed|atures?)?|root|merkle|checkpoints?|fingerprint)\b", re.I)
 
 DASHBOARD = """async ([api, token]) => {
-  const ask = (path, headers, more) =>
-    fetch(`${api}/${path}`, { headers: { Authorization: `Bearer ${token}`, "Reckon-Language": "fr", ...headers }, ...more });
+  const always = { Authorization: `Bearer ${token}`, "Reckon-Language": "fr" };
+  const ask = (path, headers, more) => fetch(`${api}/${path}`, { headers: { ...always, ...headers }, ...more });
   const first = await ask("dashboard");
   const [etag, { tag, campaign }] = [first.headers.get("ETag"), await first.json()];
   const again = await ask("dashboard", { "If-None-Match": etag });
   const headers = { "Content-Type": "application/json", "Idempotency-Key": "once", Prefer: "return=minimal" };
   const fight = await (await ask("fights/1/advance", headers, { method: "POST", body: "{}" })).json();
-  const feed = (await ask("feed", { "Last-Event-ID": campaign.size })).body.pipeThrough(new TextDecoderStream()).getReader();
+  const { body } = await ask("feed", { "Last-Event-ID": campaign.size });
+  const feed = body.pipeThrough(new TextDecoderStream()).getReader();
   let heard = "";
   while (!heard.includes("data:")) heard += (await feed.read()).value;
   await feed.cancel();

@@ -25,7 +25,10 @@ routes = Routes("dashboard")
 Tag = Annotated[str, Matches("[0-9]{1,15}-[0-9a-f]{16}-[0-9a-f]{16}", said("the tag of a dashboard"))]
 
 _HELD = {"name": "If-None-Match", "in": "header", "description": "The last `ETag`.", "schema": {"type": "string"}}
-_CONDITIONAL = {"parameters": [_HELD], "responses": {"304": {"description": "`If-None-Match` holds the `ETag`: nothing has changed."}}}
+_CONDITIONAL = {
+    "parameters": [_HELD],
+    "responses": {"304": {"description": "`If-None-Match` holds the `ETag`: nothing has changed."}},
+}
 
 
 class DashboardCampaign(reply_schemas.Campaign):

@@ -117,7 +117,7 @@ export function movingNews(session) {
 
 async function claim(id, api, link) {
   const held = await keyOf(link.trim().split("&key=")[1] ?? "");
-  if (!held) throw faultIn("link", t("This link holds no key that this browser can use. Ask the moderator for a new link."));
+  if (!held) throw faultIn("link", t("This link cannot take a seat in this browser. Ask the moderator for a new link."));
   const seat = await api.write("claims", { key: held.key, signature: await signClaim(held, id) });
   new Keys(id, seat.id).add({ ...held, saved: false });
   return seat;
@@ -130,7 +130,7 @@ export const claimButton = ({ id }) =>
       t("Take my seat after a move"),
       text("link", t("Your personal link from the old server"), {
         required: true,
-        hint: t("Paste it only on a server that your group has agreed on. Its pages can then sign moves as you."),
+        hint: t("Paste it only on a server that your group has agreed on. Its pages can then make moves that count as yours."),
       }),
       {
         submit: t("Take my seat"),
