@@ -19,7 +19,7 @@ from tracker.keys import token_digest
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.lazy import lazy
-from tracker.rules.refusal import Malformed, NotYours
+from tracker.rules.refusal import Malformed, NoSuch, NotYours
 from tracker.rules.state import Member
 
 T = TypeVar("T")
@@ -94,6 +94,10 @@ class Call:
         """Where links to this server begin, with no slash at the end."""
         # Werkzeug gives no host for a name that it finds invalid, such as a container's with an underscore.
         return self.runtime.config.public_url or (self.request.url_root.rstrip("/") if self.request.host else "")
+
+    def insist_on_fight(self, number: int) -> None:
+        if not 1 <= number <= self.campaign.state.fights_started:
+            raise NoSuch(said("There is no fight {fight}.", fight=number))
 
     def query(self, cls: type[T]) -> T:
         if not self.request.query_string:

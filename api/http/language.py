@@ -1,4 +1,7 @@
-"""Puts a reply's sentences into the language that its request asks for."""
+"""Puts a reply's sentences into the language that its request asks for.
+
+The header Reckon-Language is like the query's `lang`, but it changes only sentences. The pages always send it.
+"""
 
 from flask import g, request
 
@@ -7,9 +10,6 @@ from projections.telling.names import for_people
 from projections.telling.narration import Scene
 from tracker.language.catalogue import LANGUAGES
 from tracker.rules.codec import Json
-
-HEADER = "Reckon-Language"
-"""The same as the query's `lang`, but it changes only sentences. The pages send it with every request."""
 
 
 def language_asked() -> str | None:

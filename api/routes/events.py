@@ -8,8 +8,6 @@ from api.http import reply_schemas
 from api.http.call import Call
 from api.http.responses import reply
 from api.http.routing import Paging, Routes
-from tracker.language.phrases import said
-from tracker.rules.refusal import NoSuch
 from tracker.store import Row
 
 MAX_PAGE_BYTES = 4 * 2**20
@@ -30,8 +28,7 @@ def list_events(call: Call) -> Response:
 def list_fight_events(call: Call, fight: int) -> Response:
     """The events of one fight, those that a rewind took back included."""
     paging, campaign = call.query(Paging), call.campaign
-    if not 1 <= fight <= campaign.state.fights_started:
-        raise NoSuch(said("There is no fight {fight}.", fight=fight))
+    call.insist_on_fight(fight)
     return _page(call, call.service.store.fight_rows(campaign.id, fight, paging.after, campaign.size), paging.size)
 
 

@@ -17,10 +17,8 @@ from projections.models.views import show_fight
 from projections.telling.catalogue import Language
 from tracker.application.rewind_limit import rewind_limit
 from tracker.application.visibility import public_checks
-from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Json
-from tracker.rules.refusal import NoSuch
 
 MAX_FIGHTS = 200
 
@@ -70,16 +68,14 @@ def list_fights(call: Call) -> Json:
 @routes.get("fights/{fight}", gives=reply_schemas.Fight)
 def get_fight(call: Call, fight: int) -> Json:
     """A fight as it stands, or as it ended, with the campaign's current receipt."""
-    if not 1 <= fight <= call.campaign.state.fights_started:
-        raise NoSuch(said("There is no fight {fight}.", fight=fight))
+    call.insist_on_fight(fight)
     return _shown(call, [fight])[0]
 
 
 @routes.get("fights/{fight}/reach", gives=Reach, apart=IF_LONG)
 def get_reach(call: Call, fight: int) -> Json:
     """How far back you can rewind a fight now. Anyone but a moderator is told only that they cannot."""
-    if not 1 <= fight <= call.campaign.state.fights_started:
-        raise NoSuch(said("There is no fight {fight}.", fight=fight))
+    call.insist_on_fight(fight)
     return rewind_limit(call.service, call.campaign, fight, call.member.id if call.member else "")._asdict()
 
 

@@ -10,9 +10,7 @@ from api.http.reply_schemas import Reply, flag, one, several, text, whole
 from api.http.routing import Count, PageSize, Routes
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
-from tracker.language.phrases import said
 from tracker.rules.codec import Json
-from tracker.rules.refusal import NoSuch
 
 routes = Routes("luck")
 
@@ -67,6 +65,5 @@ def get_luck(call: Call) -> Json:
 def get_fight_luck(call: Call, fight: int) -> Json:
     """Each character's luck in one fight."""
     campaign = call.campaign
-    if not 1 <= fight <= campaign.state.fights_started:
-        raise NoSuch(said("There is no fight {fight}.", fight=fight))
+    call.insist_on_fight(fight)
     return _report(call, Ledger(campaign.book, one_fight=True).read(call.service.campaigns.events_of(campaign, fight)))

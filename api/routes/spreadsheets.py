@@ -32,7 +32,7 @@ from tracker.application.visibility import Viewer
 from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.characters import ImportCharacters
-from tracker.rules.refusal import Malformed, NoSuch, Refusal
+from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.shapes import fields_of
 from tracker.rules.state import CampaignState
 from tracker.rules.values import Matches, Typed
@@ -234,8 +234,7 @@ def download_events(call: Call) -> Response:
 def download_fight_events(call: Call, fight: int) -> Response:
     """The events of one fight, one a row."""
     campaign = call.campaign
-    if not 1 <= fight <= campaign.state.fights_started:
-        raise NoSuch(said("There is no fight {fight}.", fight=fight))
+    call.insist_on_fight(fight)
     rows = list(call.service.store.fight_rows(campaign.id, fight, 0, campaign.size))  # Damage shows before the reply.
     return _download(call, event_rows(rows, _viewer(call)), f"fight-{fight}")
 

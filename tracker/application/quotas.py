@@ -22,7 +22,7 @@ MEGABYTE = 1_000_000
 RESERVE = 2
 """What cannot wait is taken up to this many times the limit."""
 URGENT = (Decide, ReissueToken, RevokeToken, HandOver, CloseCampaign, RaiseLoss)
-"""Beside the moves and orders in an open fight: what protects a seat, settles a dispute or takes the campaign elsewhere."""
+"""Beside an open fight's moves and orders: what protects a seat, settles a dispute or moves the campaign."""
 
 _USED = "used"
 _ALL = "all"
@@ -104,11 +104,7 @@ class Quotas:
             raise OverQuota(say("You have written the {most:,} comments that one member may write here.", most=half))
 
     def _add(self, campaign: str, name: str, more: Counter[str]) -> Counter[str]:
-        while True:
-            old = self._store.note(campaign, name)
-            new = _counts(old) + more
-            if self._store.swap_note(campaign, name, old, json.dumps(new)) or not self._store.head(campaign):
-                return new
+        return _counts(self._store.change_note(campaign, name, lambda old: json.dumps(_counts(old) + more)))
 
 
 def _comments(dispute: int) -> str:

@@ -51,7 +51,9 @@ class Dashboard(Reply):
     library = one(reply_schemas.Library)
     latest = several(Step, "The last 60 steps with their bookkeeping, newest first.")
     last_seen = anything("By member, when each witness last called, in UTC seconds, or null.")
-    beacon_trouble = text("If a fight waits for the beacon: `late`, `down`, `slow` or `lying`.", allow_none=True)
+    beacon_trouble = text(
+        "If a fight waits for the beacon: `late`, `down`, `slow`, `certificate` or `lying`.", allow_none=True
+    )
     webhooks = several(DashboardWebhook, "The connected ones. Empty for anyone but a moderator.")
 
 
