@@ -120,7 +120,8 @@ def _submission(call: Call, done: Done) -> Json:
 
 def logged(done: Done) -> Json:
     """The command as the log shows it to every reader."""
-    event: Json = json.loads(done.campaign.book.line(done.records[0]))
+    stored = done.campaign.entries  # A repeated request has none.
+    event: Json = json.loads((stored[0].line if stored else done.campaign.book.line(done.records[0])).decode())
     return event
 
 

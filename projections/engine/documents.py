@@ -1,12 +1,11 @@
 """The documents that projections write, and the interface of the stores that keep them."""
 
-import json
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-LAST = 2**53
+from tracker.fairness.canonical import canonical
 
-_encode = json.JSONEncoder(separators=(",", ":"), sort_keys=True, check_circular=False).encode
+LAST = 2**53
 
 
 class Document(NamedTuple):
@@ -18,7 +17,7 @@ class Document(NamedTuple):
 
     @classmethod
     def of(cls, shelf: str, key: int, content: object) -> "Document":
-        return cls(shelf, key, _encode(content).encode())
+        return cls(shelf, key, canonical(content))
 
 
 class Selection(NamedTuple):

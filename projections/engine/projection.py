@@ -1,7 +1,7 @@
 """The base class of every projection: a name, a version, the events that it handles, and a fold."""
 
 import json
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from projections.engine.documents import LAST, Document, Selection
@@ -50,6 +50,9 @@ class Projection:
 
     def take(self, record: Record, fight: Fight | None) -> None:
         """Called after the event is applied to the campaign."""
+
+    def end_command(self, records: Sequence[Record]) -> None:
+        """Called after each whole command, with at least those of its events that change the state."""
 
     def flush(self, changes: Changes) -> None:
         """Called after a run of whole commands, just before the documents are saved."""

@@ -1,10 +1,11 @@
 """Applies stored events to the state once, and hands each to the projections that handle its kind."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from projections.engine.documents import Document
 from projections.engine.projection import Changes, Projection, Source
 from tracker.application.campaign import parsed
+from tracker.rules.events import Record
 from tracker.rules.fold import Fold
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook
@@ -26,20 +27,21 @@ class Projector:
         fold = Fold(
             campaign,
             lambda number: fights.get(number) or self.book.refold(source.events_of(number, campaign.size)),
-            settle=self.book.settle,
+            settle=self._settle,
         )
         records = parsed(self.book, [line for _, kind, line in rows if kind not in unread])
         for n, kind, _ in rows:
             if kind in unread:
                 fold.skip_to(n)
                 continue
-            record, interested = next(records), handlers.get(kind, ())  # None wants a stand-in for a secret.
-            for projection in interested:
-                projection.before(record)
+            record = next(records)
+            befores, takes = handlers.get(kind, ((), ()))  # None wants a stand-in for a secret.
+            for before in befores:
+                before(record)
             if fight := fold.take(record):
                 fights[fight.number] = fight
-            for projection in interested:
-                projection.take(record, fight)
+            for take in takes:
+                take(record, fight)
         fold.end_command()
         changed = campaign.characters.changed_since(were).union(*(fight.board.sheets for fight in fights.values()))
         changes, documents = Changes(in_order(changed), fights.values()), list[Document]()
@@ -49,13 +51,24 @@ class Projector:
             projection.unsaved.clear()
         return documents
 
+    def _settle(self, campaign: CampaignState, records: Sequence[Record]) -> None:
+        self.book.settle(campaign, records)
+        for end_command in self._command_handlers:
+            end_command(records)
+
     def _run(self, projections: list[type[Projection]], source: Source) -> None:
         book, running = self.book, self._running
         for projection in running.values():
             projection.source = source
         if list(running) != projections:
             self._running = {one: running.get(one) or one(book, self.campaign, source) for one in projections}
-            self._handlers = {
-                kind: [one for one in self._running.values() if one.wants(event)] for kind, event in book.events.items()
-            }
-            self._unread = {kind for kind in book.inert if not self._handlers[kind]}
+            every = list(self._running.values())
+            wanting = {kind: [one for one in every if one.wants(event)] for kind, event in book.events.items()}
+            self._handlers = {kind: (_own(some, "before"), _own(some, "take")) for kind, some in wanting.items()}
+            self._command_handlers = _own(every, "end_command")
+            self._unread = {kind for kind in book.inert if not wanting[kind]}
+
+
+def _own(projections: list[Projection], method: str) -> list[Callable[..., None]]:
+    """That method of each projection that has one of its own."""
+    return [getattr(one, method) for one in projections if getattr(type(one), method) is not getattr(Projection, method)]

@@ -1,16 +1,15 @@
 """The projection of flags. It stores each fight's flags with their causes, which the campaign's state leaves out."""
 
 from collections import UserDict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeVar
 
 from projections.engine.projection import Changes, Projection, Source
 from projections.models.sheets import key_of
 from tracker.audit.flags import ToldFlags
 from tracker.audit.slates import FightSlates, dump_slate, revive_slate
-from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Json
-from tracker.rules.events import Event, Record
+from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.slates import FlagNotes, Slate
 from tracker.rules.state import CampaignState
@@ -65,7 +64,7 @@ class _Shelf(UserDict[K, V]):
 
 class Flags(Projection):
     name, version = "flags", 3
-    handles = (CommandGiven,)
+    handles = ()  # It reads whole commands.
 
     def __init__(self, book: Rulebook, campaign: CampaignState, source: Source) -> None:
         super().__init__(book, campaign, source)
@@ -75,25 +74,11 @@ class Flags(Projection):
         )
         notes = self.get(0)
         self._flags = ToldFlags(self._slates, self._fights, book.codec.revive(FlagNotes, notes) if notes else None)
-        self._command: list[Record] = []
 
-    @classmethod
-    def wants(cls, event: type[Event]) -> bool:
-        """Also every event that changes the state, since a ruling may cause any of them."""
-        return super().wants(event) or event.apply is not Event.apply
-
-    def before(self, record: Record) -> None:
-        if type(record.event) is CommandGiven:
-            self._end_command()
-        self._command.append(record)
+    def end_command(self, records: Sequence[Record]) -> None:
+        self._flags.note(self.book, self.campaign, records)
 
     def flush(self, changes: Changes) -> None:
-        self._end_command()
         self._fights.flush(keep=self.campaign.fights.keys())
         self._slates.flush(keep={one.id for one in self.campaign.characters.in_play()})
         self.put(0, self.book.codec.dump(self._flags.notes))
-
-    def _end_command(self) -> None:
-        if self._command:
-            self._flags.note(self.book, self.campaign, self._command)
-        self._command = []

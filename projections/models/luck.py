@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from projections.engine.projection import Changes, Projection, Source
@@ -128,8 +129,15 @@ class Ledger:
         if isinstance(what, Trial):
             self.rolls[what.who].add(what.good_faces, what.sides, what.succeeded, times)
             return
-        for who, faces in Counter(what.candidates).items():
-            self.targeted[who].add(faces, len(what.candidates), who == what.target, times)
+        candidates = what.candidates
+        for who, faces in _faces_of(candidates):
+            self.targeted[who].add(faces, len(candidates), who == what.target, times)
+
+
+@lru_cache(maxsize=64)
+def _faces_of(candidates: tuple[str, ...]) -> tuple[tuple[str, int], ...]:
+    """A fight picks among the same candidates again and again."""
+    return tuple(Counter(candidates).items())
 
 
 class Luck(Projection):

@@ -10,7 +10,7 @@ from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
 from tracker.language.phrases import said
-from tracker.rules.events import Event, Record, evolve
+from tracker.rules.events import Record, evolve
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
 from tracker.rules.registry import rulebook
@@ -18,8 +18,6 @@ from tracker.rules.rulebook import Result, Rulebook
 from tracker.rules.state import CampaignState, Member
 from tracker.store import NODE_HEIGHT, Entry, Row
 from tracker.store.log import fight_in
-
-_INERT = Event()
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ def fold(book: Rulebook, campaign: CampaignState, rows: Iterable[Row]) -> None:
                 skipped = n
                 continue
             if skipped:  # They belong to the command of the event before them, and so to its fight.
-                evolve(campaign, Record(skipped, fight, _INERT))
+                _skip_to(campaign, skipped, fight)
             if kind == "command_given":
                 book.settle(campaign, command)
                 command = []
@@ -115,5 +113,11 @@ def fold(book: Rulebook, campaign: CampaignState, rows: Iterable[Row]) -> None:
             command.append(record)
             fight, skipped = record.fight, 0
         if skipped:
-            evolve(campaign, Record(skipped, fight, _INERT))
+            _skip_to(campaign, skipped, fight)
     book.settle(campaign, command)
+
+
+def _skip_to(campaign: CampaignState, n: int, number: int | None) -> None:
+    campaign.size = n
+    if number and (fight := campaign.fights.get(number)):
+        fight.size = n

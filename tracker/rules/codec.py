@@ -21,6 +21,7 @@ class Codec:
         self.bindings, self.version = bindings, version
         self._loaders = Loaders(bindings, version)
         self._made: dict[Way, dict[type, Convert]] = {"dump": {}, "show": {}, "revive": {}, "clone": {}}
+        self._dumpers = self._made["dump"]
 
     def load(self, cls: type[T], data: Any) -> T:
         """Checks every type and limit, then calls the class's own `validate`, if it has one."""
@@ -32,7 +33,8 @@ class Codec:
 
     def dump(self, value: object) -> Json:
         """For the log. Leaves out what is None, and a `Since` field at its default. Don't change the result."""
-        return cast(Json, self.converter("dump", type(value))(value))
+        dumped: Json = (self._dumpers.get(type(value)) or self.converter("dump", type(value)))(value)
+        return dumped
 
     def show(self, value: object) -> Json:
         """For a reply: like `dump`, but with the defaults of all the fields that this version has."""
@@ -62,7 +64,9 @@ class Codec:
             made = {name: field.default for name, field in later.items() if not hasattr(cls, name)}
             if made:
                 return lambda data: assemble(cls, deepcopy(made) | _converted(data, parts))
-            return (lambda data: assemble(cls, _converted(data, parts))) if parts else lambda data: assemble(cls, data)
+            if parts:
+                return lambda data: assemble(cls, _converted(data, parts))
+            return lambda data: assemble(cls, {**data})
         if keys := {field.name: field.key for field in fields_of(cls) if field.key != field.name}:
             return lambda value: {keys.get(k, k): v for k, v in _converted(vars(value), parts).items() if v is not None}
         if later and way == "show":
@@ -100,7 +104,7 @@ class Codec:
 
 
 def _converted(fields: Mapping[str, Any], parts: list[tuple[str, Convert]]) -> Json:
-    result = dict(fields)
+    result = {**fields}
     for name, convert in parts:
         if (value := result.get(name)) is not None:
             result[name] = convert(value)

@@ -14,7 +14,7 @@ from tracker.rules.campaign.execute import carry_out, fight_of
 from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.campaign.roll_events import RollWithheld
-from tracker.rules.codec import Codec, Json
+from tracker.rules.codec import Codec, Convert, Json
 from tracker.rules.commands import Command
 from tracker.rules.events import Event, Record
 from tracker.rules.refusal import Malformed
@@ -28,6 +28,12 @@ class Result(NamedTuple):
     records: list[Record]
     fight: Fight | None
     """The fight that the command bore on, even if it is closed now."""
+
+
+def _withheld(data: Json) -> Event:
+    """As the store keeps one of a continued campaign."""
+    who, bite = data["who"], data["bite"]
+    return Withheld(who=who, bite=bite) if who else RollWithheld()
 
 
 class Rulebook(Edition):
@@ -57,6 +63,7 @@ class Rulebook(Edition):
             version,
         )
         super().__init__(rules, codec)
+        self._revivers: dict[str, Convert] = {}
 
     def execute(self, campaign: CampaignState, order: Order, inputs: Inputs) -> Result:
         """State and a command in, events and the new state out; or a `Refusal`. `campaign` is left as it was."""
@@ -88,10 +95,13 @@ class Rulebook(Edition):
 
     def record(self, parsed: Json) -> Record:
         """An event from its parsed line, unchecked. For a stranger's file, use `codec.load`."""
-        if parsed["kind"] == Withheld.kind:  # As the store keeps one of a continued campaign.
-            who, bite = parsed["data"]["who"], parsed["data"]["bite"]
-            return Record(parsed["n"], parsed.get("fight"), Withheld(who=who, bite=bite) if who else RollWithheld())
-        return Record(parsed["n"], parsed.get("fight"), self.codec.revive(self.events[parsed["kind"]], parsed["data"]))
+        revive = self._revivers.get(parsed["kind"]) or self._reviver(parsed["kind"])
+        # Every stored event comes through here, and this takes half the time of `Record(...)`.
+        return tuple.__new__(Record, (parsed["n"], parsed.get("fight"), revive(parsed["data"])))
+
+    def _reviver(self, kind: str) -> Convert:
+        self._revivers[kind] = _withheld if kind == Withheld.kind else self.codec.converter("revive", self.events[kind])
+        return self._revivers[kind]
 
     def dump_state(self, campaign: CampaignState) -> Json:
         state = self.codec.dump(campaign)

@@ -2,7 +2,6 @@
 
 import dataclasses
 import types
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -13,6 +12,7 @@ from tracker.rules.values import Internal, Limit, Opaque, Since, Some
 T = TypeVar("T")
 Form = Literal["int", "bool", "str", "choice", "tuple", "list", "dict", "object", "some", "any"]
 _PLAIN: dict[Any, Form] = {int: "int", bool: "bool", str: "str", Any: "any"}
+_new, _set = object.__new__, object.__setattr__
 
 
 @dataclass(frozen=True)
@@ -104,15 +104,16 @@ def fields_of(cls: type) -> tuple[Field, ...]:
     return tuple(found)
 
 
-def assemble(cls: type[T], fields: Mapping[str, Any]) -> T:
-    """Makes an instance from fields known to be right, several times quicker than its `__init__`."""
-    made = object.__new__(cls)
-    made.__dict__.update(fields)
+def assemble(cls: type[T], fields: dict[str, Any]) -> T:
+    """Makes an instance from fields known to be right, several times quicker than its `__init__`. It keeps `fields`."""
+    made = _new(cls)
+    _set(made, "__dict__", fields)
     return made
 
 
 def changed(original: T, /, **fields: Any) -> T:
-    """`dataclasses.replace`, at a quarter of its cost."""
-    made = object.__new__(type(original))
-    made.__dict__.update(original.__dict__, **fields)
+    """`dataclasses.replace`, at a fraction of its cost."""
+    made = _new(type(original))
+    # Python copies and reads a plain dict much faster than the one that it would give the instance.
+    _set(made, "__dict__", {**original.__dict__, **fields})
     return made

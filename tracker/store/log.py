@@ -82,9 +82,9 @@ def _is_lost(reader: Reader, campaign: str, n: int) -> bool:
 
 def _is_sound(reader: Reader, campaign: str, after: int, page: Sequence[Row]) -> bool:
     """The quick check of a whole page. A digest belongs to one place, so it also vouches for its line's number."""
-    lines, kinds, through = [row[2] for row in page], [row[1] for row in page], after + len(page)
+    (numbers, kinds, lines), through = zip(*page, strict=True), after + len(page)
     return (
-        [row[0] for row in page] == list(range(after + 1, through + 1))
+        numbers == tuple(range(after + 1, through + 1))
         and digests.of_lines(lines) == digests.joined(reader, campaign, after, through)
         and all(map(bytes.endswith, map(bytes.rstrip, lines, repeat(b"0123456789}")), map(_ending, kinds)))
     )

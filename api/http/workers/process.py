@@ -16,6 +16,16 @@ else:
     _FLAGS = 0
 
 
+def _keep_off_one_core(pid: int) -> None:
+    """A low priority is not enough: on a busy core, each thread that a command wakes waits for the worker's turn to end."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            cores = sorted(os.sched_getaffinity(0))
+            if len(cores) > 1:
+                del cores[os.getpid() % len(cores)]  # So that several servers on one machine may spare different ones.
+                os.sched_setaffinity(pid, cores)
+
+
 class WorkerProcess:
     """One thread uses it; any may `kill` it. Once it has gone, `ask` raises `EOFError` or `OSError`."""
 
@@ -28,6 +38,7 @@ class WorkerProcess:
             process_group=0,
             creationflags=_FLAGS,
         )
+        _keep_off_one_core(process.pid)
         assert process.stdin and process.stdout
         self._to, self._from = process.stdin, process.stdout
         self._untold: Config | None = config

@@ -39,7 +39,8 @@ class Given(NamedTuple):
     def each(self, *kinds: str) -> list[dict[str, Any]]:
         if self.kinds.isdisjoint(kinds):
             return []
-        return [vars(event) for _, _, event in self.records if event.kind in kinds]
+        inert = self.book.inert
+        return [vars(one) for _, _, one in self.all_records if one.kind in kinds and not (one.kind in inert or one.secret)]
 
     def conduct(self) -> list[Conduct]:
         if self.kinds.isdisjoint(telling := self.book.telling_conduct):
