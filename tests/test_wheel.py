@@ -117,10 +117,22 @@ def test_a_pager_that_is_closed_early_is_no_error(tmp_path, monkeypatch, number)
     assert (tmp_path / "pipe").read_bytes() == b""
 
 
+def on_windows(node):
+    """The nodes that can run there."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        test = ast.unparse(child.test) if isinstance(child, ast.If) else ""
+        if test in ("sys.platform != 'win32'", "sys.platform == 'linux'"):
+            child.body = []
+        yield from on_windows(child)
+        if test == "sys.platform == 'win32'" and isinstance(child.body[-1], ast.Return):
+            return
+
+
 def test_nothing_needs_what_windows_lacks():
     used = set()
     for path in (path for path in sources() if path.suffix == ".py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
+        for node in on_windows(ast.parse(path.read_bytes())):
             match node:
                 case ast.Import(names):
                     used |= {alias.name for alias in names}

@@ -71,4 +71,6 @@ class Projector:
 
 def _own(projections: list[Projection], method: str) -> list[Callable[..., None]]:
     """That method of each projection that has one of its own."""
-    return [getattr(one, method) for one in projections if getattr(type(one), method) is not getattr(Projection, method)]
+    return [
+        getattr(one, method) for one in projections if getattr(type(one), method) is not getattr(Projection, method)
+    ]

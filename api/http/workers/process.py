@@ -17,7 +17,7 @@ else:
 
 
 def _keep_off_one_core(pid: int) -> None:
-    """A low priority is not enough: on a busy core, each thread that a command wakes waits for the worker's turn to end."""
+    """A low priority is not enough: on a worker's core, each thread that a command wakes waits for its turn."""
     if sys.platform == "linux":
         with suppress(OSError):
             cores = sorted(os.sched_getaffinity(0))

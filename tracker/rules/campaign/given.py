@@ -40,7 +40,9 @@ class Given(NamedTuple):
         if self.kinds.isdisjoint(kinds):
             return []
         inert = self.book.inert
-        return [vars(one) for _, _, one in self.all_records if one.kind in kinds and not (one.kind in inert or one.secret)]
+        return [
+            vars(one) for _, _, one in self.all_records if one.kind in kinds and not (one.kind in inert or one.secret)
+        ]
 
     def conduct(self) -> list[Conduct]:
         if self.kinds.isdisjoint(telling := self.book.telling_conduct):
