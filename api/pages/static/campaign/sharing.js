@@ -25,7 +25,7 @@ export function reachAdvice() {
     );
   return (
     reach === "network" &&
-    note("plain", fold("reach", t("Links from this server work only on the same Wi-Fi or network."), h("ul", anywhere())))
+    note("plain", fold("same network", t("Links from this server work only on the same Wi-Fi or network."), h("ul", anywhere())))
   );
 }
 
