@@ -10,6 +10,10 @@ from tracker.fairness.checkpoint import Checkpoint
 REASON = {"Reason": "So it is."}
 FIGHT = r"^fight\.|^characters\.c[12]\.fight|^campaign\.(fights|open_fights)"
 TIME = r"^campaign\.(clock|date)|^infections\.0\.minutes_left"
+NEW_SETTINGS = (
+    r"^campaign\.settings\.(rescue_by|bite_hours_by|hold_kills|stamina_counts|tie_die|standoff_chances|rescue_wear"
+    r"|night_hours|rest_heals|runs_by_itself)$"
+)
 CSV = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,Speed,Attack,Defence,Stamina\nEva,5,5,5,20\n"}
 HOUSE_RULES = {
     "name": "house-rules.json",
@@ -119,7 +123,7 @@ FORMS = [
         "See what is new",
         at="#settings",
         version=1,
-        does=r"^campaign\.(version|groups\.0\.id$)|^characters\.c\d\.group$",
+        does=r"^campaign\.(version|groups\.0\.id$)|^characters\.c\d\.group$|" + NEW_SETTINGS,
         # It raises `steered`. The others are from earlier commands, and version 1 shows them on no sheet.
         flags={"steered": ALL, "ruling": ALL, "played_by_another": ANA},
     ),

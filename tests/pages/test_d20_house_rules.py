@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.pages.stage import PHONE, Stage, button, flaws, play, submit, tab
+from tests.pages.stage import PHONE, Stage, button, flaws, submit, tab
 
 WHY = {"Reason": "The window is open."}
 
@@ -43,7 +43,8 @@ def test_a_group_plays_by_its_own_rules_and_one_of_them_runs(browser, tmp_path):
         submit(page, "Judge a flight", {"Who": "Ana", "Cost in endurance": 4, **WHY})
         expect(button(player, "Flee")).to_contain_text("costs 4")
         assert not flaws(player)
-        play(player, button(player, "Flee"))
+        button(player, "Flee").click()
+        expect(button(player, "Fire a lure")).to_be_visible()
 
         submit(player, "Use an item", {"Item": "Serum"})
         submit(player, "Fire a lure", {"What happens": "From the roof."})
