@@ -10,9 +10,9 @@ from tracker.fairness.checkpoint import Checkpoint
 REASON = {"Reason": "So it is."}
 FIGHT = r"^fight\.|^characters\.c[12]\.fight|^campaign\.(fights|open_fights)"
 TIME = r"^campaign\.(clock|date)|^infections\.0\.minutes_left"
-NEW_SETTINGS = (
+NEW_FIELDS = (
     r"^campaign\.settings\.(rescue_by|bite_hours_by|hold_kills|stamina_counts|tie_die|standoff_chances|rescue_wear"
-    r"|night_hours|rest_heals|runs_by_itself)$"
+    r"|night_hours|rest_heals|runs_by_itself)$|^characters\.c\d\.(rescue_bitten|rescue_per_round|saves_ammunition)$"
 )
 CSV = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,Speed,Attack,Defence,Stamina\nEva,5,5,5,20\n"}
 HOUSE_RULES = {
@@ -123,7 +123,7 @@ FORMS = [
         "See what is new",
         at="#settings",
         version=1,
-        does=r"^campaign\.(version|groups\.0\.id$)|^characters\.c\d\.group$|" + NEW_SETTINGS,
+        does=r"^campaign\.(version|groups\.0\.id$)|^characters\.c\d\.group$|" + NEW_FIELDS,
         # It raises `steered`. The others are from earlier commands, and version 1 shows them on no sheet.
         flags={"steered": ALL, "ruling": ALL, "played_by_another": ANA},
     ),
