@@ -2,7 +2,7 @@
 """Set up and run Dead Reckoning from a checkout. Needs only Python 3.11 or later.
 
 python3 run.py demo [options]        play the sample campaign and serve it
-python3 run.py test [pytest args]    run the tests, on real PostgreSQL, Redis and Chromium
+python3 run.py test [pytest args]    run the tests, on real PostgreSQL, Redis and browsers
 python3 run.py lint                  ruff, mypy, import-linter, and Biome for the JavaScript
 python3 run.py reckon [command]      any other command of the program
 python3 run.py compose [NAME]        write the .env for Docker Compose; with a domain's NAME, for HTTPS
@@ -50,7 +50,17 @@ NEEDS = [
     Need("caddy", "caddy", "caddy", "caddy"),
     NPM,
 ]
-OTHER_NAMES = {"chromium": ["chromium-browser", "google-chrome", "chrome", "Google Chrome", "Chromium"]}
+if sys.platform == "linux":  # For tests/engines. WebKitGTK runs nowhere else.
+    NEEDS += [
+        Need("firefox-esr", "firefox-esr", "firefox", None),
+        Need("geckodriver", None, "geckodriver", "geckodriver"),
+        Need("WebKitWebDriver", "webkit2gtk-driver", None, None),
+        Need("Xvfb", "xvfb", None, None),
+    ]
+OTHER_NAMES = {
+    "chromium": ["chromium-browser", "google-chrome", "chrome", "Google Chrome", "Chromium"],
+    "firefox-esr": ["firefox"],
+}
 PLACES_OFF_PATH = [
     "usr/lib/postgresql/*/bin",
     "usr/pgsql-*/bin",
@@ -100,7 +110,10 @@ def from_apt(needs: list[Need]) -> None:
         return
     apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     succeeds(*apt, "update")
-    succeeds(*apt, "install", "--yes", "--no-install-recommends", *packages)
+    install = [*apt, "install", "--yes", "--no-install-recommends"]
+    if not succeeds(*install, *packages):  # One name that this system lacks stops them all.
+        for package in packages:
+            succeeds(*install, package)
 
 
 def from_conda(needs: list[Need]) -> None:
@@ -126,7 +139,9 @@ def install_programs(needs: list[Need]) -> None:
     for source in (from_apt, from_conda) if as_root else (from_conda, from_brew, from_apt):
         source(missing())
     if lacking := missing():
-        sys.exit(f"This needs {', '.join(need.program for need in lacking)}. Install that, and run this again.")
+        names = ", ".join(need.program for need in lacking)
+        instead = " (or micromamba, which fetches it)" if all(need.conda for need in lacking) else ""
+        sys.exit(f"This needs {names}. Install that{instead}, and run this again.")
     # npm looks for node on the path, and both may be in .tools.
     os.environ["PATH"] += os.pathsep + str(Path(find_program("npm") or "").parent)
 

@@ -18,10 +18,10 @@ _HERE = Path(__file__).parent
 _ROOT = _HERE.parent.parent
 _BUNDLED = ("tracker/audit", "tracker/fairness", "tracker/language", "tracker/rules", "projections/telling")
 _SCRIPTS = ("words.js", "showing.js", "flags.js", "trusting.js", "vault.js", "witness.js", "page.js")
-# Pyodide's loader and the worker come from blobs that the page makes of its own content.
+# Pyodide's loader and the worker come from blobs, or in WebKit from data URLs, that the page makes of its own content.
 # Only a witness connects. Any other page first adds a second policy, which forbids that for good.
 _POLICY = (
-    "default-src 'none'; script-src {script} blob: 'wasm-unsafe-eval'; worker-src blob:; style-src {style}; "
+    "default-src 'none'; script-src {script} blob: data: 'wasm-unsafe-eval'; worker-src blob:; style-src {style}; "
     "connect-src http: https:; base-uri 'none'; form-action 'none'"
 )
 

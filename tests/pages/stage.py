@@ -17,19 +17,16 @@ PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
 
 
-class Stage:
-    """At its end, it insists that no page logged an error but for the refusals that the test has `allowed`."""
+class Served:
+    """The server alone. It takes another port if that one is in use."""
 
-    def __init__(self, browser, data, **config):
-        self._browser, self._data, self._stack = browser, data, ExitStack()
-        self.errors, self.allowed = [], []
+    def __init__(self, data, port=0, **config):
+        self._data, self._stack = data, ExitStack()
         self.site = self.another_site(**config)
-        self._profiles, self._in_use = Profiles.of(browser), ExitStack()
         try:
-            self._server = self._listen(self._profiles.port)
+            self._server = self._listen(port)
         except OSError:
             self._server = self._listen(0)
-        self._profiles.port = self._server.port
         self.url = f"http://127.0.0.1:{self._server.port}"
         self._thread = threading.Thread(target=self._server.run)
 
@@ -49,14 +46,41 @@ class Stage:
         self._thread.start()
         return self
 
-    def __exit__(self, failure, *_):
-        errors = [error for error in self.errors if not any(allowed in error for allowed in self.allowed)]
-        self.close_pages()
+    def __exit__(self, *_):
         self._server.stop()
         self._thread.join()
         self.site.runtime.stop()
         self._server.finish()
         self._stack.close()
+
+    def link(self, caller, path=""):
+        return f"{self.url}/c/{caller.id}{path}" + (f"#token={caller.token}" if caller.token else "")
+
+    def horde(self, zombies=None, **fields):
+        """The moderator of four survivors, who may be in a fight."""
+        moderator = self.site.campaign(**fields)
+        for sheet in SHEETS:
+            moderator.post(
+                "characters", dict(zip(("name", "speed", "attack", "defence", "max_stamina"), sheet, strict=True))
+            )
+        if zombies:
+            moderator.post("fights", {"party": ["c1", "c2", "c3", "c4"], "zombies": [{"count": zombies}]})
+        return moderator
+
+
+class Stage(Served):
+    """At its end, it insists that no page logged an error but for the refusals that the test has `allowed`."""
+
+    def __init__(self, browser, data, **config):
+        self._browser, self._profiles, self._in_use = browser, Profiles.of(browser), ExitStack()
+        self.errors, self.allowed = [], []
+        super().__init__(data, self._profiles.port, **config)
+        self._profiles.port = self._server.port
+
+    def __exit__(self, failure, *_):
+        errors = [error for error in self.errors if not any(allowed in error for allowed in self.allowed)]
+        self.close_pages()
+        super().__exit__()
         assert failure or not errors, errors
 
     def browser(self, **options):
@@ -77,25 +101,11 @@ class Stage:
     def close_pages(self):
         self._in_use.close()
 
-    def link(self, caller, path=""):
-        return f"{self.url}/c/{caller.id}{path}" + (f"#token={caller.token}" if caller.token else "")
-
     def visit(self, caller, path="", **options):
         page = self.browser(**options)
         page.goto(self.link(caller, path))
         expect(page.locator("h1")).to_be_visible()
         return page
-
-    def horde(self, zombies=None, **fields):
-        """The moderator of four survivors, who may be in a fight."""
-        moderator = self.site.campaign(**fields)
-        for sheet in SHEETS:
-            moderator.post(
-                "characters", dict(zip(("name", "speed", "attack", "defence", "max_stamina"), sheet, strict=True))
-            )
-        if zombies:
-            moderator.post("fights", {"party": ["c1", "c2", "c3", "c4"], "zombies": [{"count": zombies}]})
-        return moderator
 
 
 def button(within, name):

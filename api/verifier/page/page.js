@@ -1,17 +1,20 @@
 // Takes the player's files, asks the worker, and shows its answers.
 
 const witnessing = new URLSearchParams(location.search).has("witness");
-// Before the worker is made, which inherits it. A policy cannot be taken back.
-if (!witnessing) document.head.append(Object.assign(element("meta"), { httpEquiv: "Content-Security-Policy", content: "connect-src 'none'" }));
+/** A policy cannot be taken back. */
+const addPolicy = (content) => document.head.append(Object.assign(element("meta"), { httpEquiv: "Content-Security-Policy", content }));
+// Before the worker is made, which inherits it.
+if (!witnessing) addPolicy("connect-src 'none'");
 
 const MAX_THREAD = 32 * 2 ** 20;
 const given = { proof: null, threads: [] };
-let worker, verdict, typing, status = [];
+let worker, workerReadsFiles, verdict, typing, status = [];
 let queue = Promise.resolve();
 let latest = 0;
 let latestStory = 0;
 
-function ask(request, details) {
+async function ask(request, details = {}) {
+  const whole = details.proof && !workerReadsFiles && { proof: await details.proof.arrayBuffer() };
   return new Promise((resolve, reject) => {
     worker.onerror = (event) => reject(new Error(event.message));
     worker.onmessage = ({ data }) => {
@@ -20,13 +23,15 @@ function ask(request, details) {
       else if ("error" in data) reject(new Error(data.error));
       else resolve(data.answer);
     };
-    worker.postMessage({ request, ...details });
+    worker.postMessage({ request, ...details, ...whole }, whole ? [whole.proof] : []);
   });
 }
 
 const started = (async () => {
   worker = new Worker(URL.createObjectURL(new Blob([byId("worker").textContent], { type: "text/javascript" })));
-  await ask("start", { tarball: byId("package").textContent, sources: byId("sources").textContent });
+  workerReadsFiles = await ask("start", { tarball: byId("package").content.textContent, sources: byId("sources").textContent });
+  // Only WebKit's worker needs scripts from data URLs, and it keeps the policy that it was made with.
+  addPolicy("script-src blob: 'wasm-unsafe-eval'");
 })().then(
   () => true,
   (error) => {
@@ -72,7 +77,8 @@ function check({ focus }) {
     if (given.threads.some((file) => file.size > MAX_THREAD)) {
       return showStatus("stuck", () => t("A saved thread can be 32 MB at most. Save it as text, or in parts."));
     }
-    const answer = await ask("verify", { ...given, pasted: byId("receipts").value, lang: byId("lang").value, trusted: trustedKeys() });
+    const threads = await Promise.all(given.threads.map((file) => file.arrayBuffer()));
+    const answer = await ask("verify", { ...given, threads, pasted: byId("receipts").value, lang: byId("lang").value, trusted: trustedKeys() });
     if (!current()) return;
     showAnswer(answer);
     if (answer.unreadable) return;

@@ -118,7 +118,8 @@ function witness(campaign, link) {
   if (RUNNING.includes(serving.state)) return;
   report({ state: "starting", campaign, words: "" });
   alone(campaign, async () => {
-    const refusal = (await started) ? link && (await takeSeat(link)) : "unfit";
+    // A worker that is shut out of the page's files is shut out of its vault too.
+    const refusal = (await started) && workerReadsFiles ? link && (await takeSeat(link)) : "unfit";
     if (refusal) return report({ state: refusal });
     // So that a reload goes on. The address never holds the token.
     history.replaceState(null, "", `#${campaign}`);

@@ -2,13 +2,19 @@
 
 let python, browser, story;
 const realFetch = fetch.bind(self);
-const moduleOf = (source) => import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+// From file://, WebKit lets a worker read no blob, and so no file.
+const readsBlobs = new Blob(["."]).text().then(Boolean, () => false);
+
+async function moduleOf(source) {
+  if (await readsBlobs) return import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+  return import(`data:text/javascript;charset=utf-8,${encodeURIComponent(await new Response(source).text())}`);
+}
 
 async function untar(base64) {
   const binary = atob(base64);
   const packed = new Uint8Array(binary.length);
   for (let i = 0; i < binary.length; i++) packed[i] = binary.charCodeAt(i);
-  const tar = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const tar = await new Response(new Response(packed).body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   const field = (at, length) => new TextDecoder().decode(new Uint8Array(tar, at, length)).split("\0")[0];
   const files = new Map();
   for (let at = 0; field(at, 100); ) {
@@ -31,11 +37,13 @@ async function isSigned(key, signature, message) {
   }
 }
 
+/** `file` is a File, or all its bytes where this worker cannot read one. */
 function slicer(file) {
   const reader = new FileReaderSync();
   return (from, to) => {
-    postMessage({ progress: Math.min(from / file.size, 1) || 0 });
-    return new Uint8Array(reader.readAsArrayBuffer(file.slice(from, to)));
+    postMessage({ progress: Math.min(from / (file.size ?? file.byteLength), 1) || 0 });
+    const slice = file.slice(from, to);
+    return new Uint8Array(slice instanceof Blob ? reader.readAsArrayBuffer(slice) : slice);
   };
 }
 
@@ -61,10 +69,11 @@ const requests = {
       python.FS.writeFile(`/home/pyodide/${path}`, text);
     }
     browser = python.pyimport("browser");
+    return readsBlobs;
   },
 
   async verify({ proof, pasted, threads, lang, trusted }) {
-    const saved = await Promise.all(threads.map(async (file) => new Uint8Array(await file.arrayBuffer())));
+    const saved = threads.map((bytes) => new Uint8Array(bytes));
     await browser.verify(slicer(proof), pasted.toWellFormed(), saved, isSigned, trusted);
     return requests.answer({ lang });
   },
