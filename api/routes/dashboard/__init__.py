@@ -24,7 +24,12 @@ routes = Routes("dashboard")
 
 Tag = Annotated[str, Matches("[0-9]{1,15}-[0-9a-f]{16}-[0-9a-f]{16}", said("the tag of a dashboard"))]
 
-_HELD = {"name": "If-None-Match", "in": "header", "description": "The last `ETag`.", "schema": {"type": "string"}}
+_HELD = {
+    "name": "If-None-Match",
+    "in": "header",
+    "description": "The last `ETag`.",
+    "schema": {"type": "string", "pattern": "^[!-~]{1,200}$"},
+}
 _CONDITIONAL = {
     "parameters": [_HELD],
     "responses": {"304": {"description": "`If-None-Match` holds the `ETag`: nothing has changed."}},
