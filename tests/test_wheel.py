@@ -7,13 +7,15 @@ import os
 import re
 import subprocess
 import sys
-import sysconfig
 import zipfile
+from importlib.metadata import Distribution, distribution
+from itertools import takewhile
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.request import urlopen
 
 import pytest
+from packaging.requirements import Requirement
 
 from api.cli import output
 from tests.support.http import Site
@@ -41,12 +43,31 @@ def installed(tmp_path_factory):
     return folder / "installed"
 
 
+def needed_by(package, extras=()):
+    for one in map(Requirement, package.requires or ()):
+        if not one.marker or any(one.marker.evaluate({"extra": extra}) for extra in ("", *extras)):
+            yield (library := distribution(one.name))
+            yield from needed_by(library, one.extras)
+
+
+@pytest.fixture(scope="module")
+def libraries(installed):
+    """Links to what a plain install brings, and to nothing from an extra."""
+    folder, wheel = installed.with_name("libraries"), Distribution.at(next(installed.glob("*.dist-info")))
+    folder.mkdir()
+    tops = {file.parts[0]: library for library in needed_by(wheel) for file in library.files}
+    for name in tops.keys() - {"..", "__pycache__"}:
+        (folder / name).symlink_to(tops[name].locate_file(name))
+    assert "flask" in tops and not {"discord", "waitress", "pytest"} & tops.keys()
+    return folder
+
+
 @pytest.fixture
-def reckon(installed, tmp_path):
+def reckon(installed, libraries, tmp_path):
     """Starts the wheel's own entry point. With -S, Python never hears of the checkout's editable install."""
     entry_points = next(installed.glob("*.dist-info/entry_points.txt")).read_text(encoding="utf-8")
     module, function = re.search(r"reckon = (\S+):(\w+)", entry_points).groups()
-    path = os.pathsep.join([str(installed), sysconfig.get_path("purelib"), sysconfig.get_path("platlib")])
+    path = os.pathsep.join([str(installed), str(libraries)])
     plain = {"PYTHONPATH": path, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     plain["XDG_CACHE_HOME"] = str(tmp_path / "cache")
 
@@ -75,10 +96,12 @@ def test_the_wheel_holds_every_file_of_the_packages_and_nothing_else(installed):
     assert {".html", ".js", ".css", ".po", ".svg"} <= {path.suffix for path in ours}
 
 
-def test_the_demo_serves_its_pages_and_a_proof_that_is_verified_and_told(reckon, tmp_path):
+def test_the_demo_serves_its_pages_and_proofs_that_are_verified_and_told(reckon, tmp_path):
     with reckon("demo", "--port", "0") as demo:
         try:
-            proof = next(line for line in demo.stdout if line.strip().endswith(b"/proof")).decode().strip()
+            tour = b"".join(takewhile(lambda line: not line.startswith(b"Ctrl-C"), demo.stdout)).decode()
+            proof = re.search(r"\S+/proof", tour)[0]
+            key, witnessed = re.search(r"--trust (\w+)\s+(\S+)/proof", tour).groups()
             site = proof.partition("/api/")[0]
             for page in ("/", "/api/v1/docs/"):
                 parts = re.findall(r'(?:src|href)="(/[^"]+)"', fetched(site + page).decode())
@@ -88,10 +111,13 @@ def test_the_demo_serves_its_pages_and_a_proof_that_is_verified_and_told(reckon,
             assert b"reckon verifier" in fetched(f"{site}/verifier.html")
             assert json.loads(fetched(f"{site}/api/v1/openapi.json"))["paths"]
             (tmp_path / "fight.jsonl").write_bytes(fetched(proof))
+            (tmp_path / "witnessed.jsonl").write_bytes(fetched(f"{witnessed}/proof"))
+            assert json.loads(fetched(f"{witnessed}/audit?trust={key}"))["standing"] == "blind"
         finally:
             demo.terminate()
             demo.communicate(timeout=60)
     assert re.search(rb"dice +proved", said(reckon("verify", "fight.jsonl")))
+    assert json.loads(said(reckon("verify", "witnessed.jsonl", "--trust", key, "--json")))["standing"] == "blind"
     assert "Würfel" in said(reckon("replay", "fight.jsonl", "--lang", "de")).decode()
     on_windows = said(reckon("replay", "fight.jsonl", "--lang", "de", PYTHONIOENCODING="cp1252")).decode("cp1252")
     assert "ü" in on_windows and "\\u" not in on_windows

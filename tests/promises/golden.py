@@ -10,12 +10,12 @@ from tests.support.skirmish import SeededSite
 from tracker.config import SQLITE_FILE
 
 GOLDEN = Path(__file__).parent / "golden"
-PROSE = {"message", "refused", "warnings", "limits", "what"}
+PROSE = {"message", "refused", "warnings", "limits", "what", "sentence"}
 """Sentences for people, which a release may reword. Only whether there is one is promised."""
 
 
 class Release:
-    """One folder of golden/. Its files are only ever read; a server gets a copy."""
+    """One folder of golden/. Once it is made, its files are only ever read; a server gets a copy."""
 
     def __init__(self, folder):
         self.folder, self.name = folder, folder.name
@@ -23,6 +23,12 @@ class Release:
 
     def recorded(self, name):
         return json.loads(gzip.decompress((self.folder / f"{name}.json.gz").read_bytes()))
+
+    def keep(self, name, content):
+        (self.folder / f"{name}.gz").write_bytes(gzip.compress(content, mtime=0))
+
+    def record(self, name, value):
+        self.keep(f"{name}.json", json.dumps(value, indent=1).encode())
 
     def logs(self):
         return sorted(self.folder.glob("*.jsonl.gz"))

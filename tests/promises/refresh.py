@@ -1,11 +1,12 @@
-"""Records today's API, command line and Python names in surface/: `python -m tests.promises.refresh`.
+"""Records today's API, command line and Python names in surface/VERSION: `python -m tests.promises.refresh`.
 
-It takes additions only. If anything that was promised has been broken, it says what, and writes nothing.
+It takes additions only. If anything that a release promised has been broken, it says what, and writes nothing.
 """
 
 import json
 import sys
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,10 +25,10 @@ class Promise(NamedTuple):
     def today(self):
         return json.loads(json.dumps(self.describe()))
 
-    def recorded(self, folder=SURFACE):
+    def recorded(self, folder):
         return json.loads((folder / self.file).read_bytes())
 
-    def breaks(self, folder=SURFACE):
+    def breaks(self, folder):
         return list(self.compare(self.recorded(folder), self.today()))
 
 
@@ -37,9 +38,16 @@ PYTHON = Promise("python.json", python_names.describe, python_names.breaks)
 PROMISES = (HTTP, COMMAND_LINE, PYTHON)
 
 
-def refresh(folder=SURFACE):
-    if broken := [found for one in PROMISES if (folder / one.file).exists() for found in one.breaks(folder)]:
+def surfaces(root=SURFACE):
+    """One folder for each release."""
+    return sorted(folder for folder in root.iterdir() if folder.is_dir())
+
+
+def refresh(root=SURFACE):
+    broken = [f"{then.name}: {found}" for then in surfaces(root) for one in PROMISES for found in one.breaks(then)]
+    if broken:
         sys.exit("\n".join(["Nothing was written, since these are no additions:", *broken]))
+    folder = root / version("dead-reckoning")
     folder.mkdir(exist_ok=True)
     for promise in PROMISES:
         (folder / promise.file).write_bytes(json.dumps(promise.today(), indent=1, sort_keys=True).encode() + b"\n")

@@ -1,4 +1,4 @@
-"""Short scripts that, between them, give every command and bring about every kind of event that luck might not."""
+"""Short scripts that give every command of version 1, and bring about each kind of event that luck might not."""
 
 from tests.support.party import DIA_FAILS
 from tests.support.skirmish import SHEETS
@@ -8,13 +8,13 @@ WHY = {"reason": "So it goes."}
 
 def paperwork(saga):
     give, sheets = saga.game.give, SHEETS[saga.rules]
-    give("add_member", name="Zoé")
-    give("change_member", member="m4", name="Zoé 🧟", characters=["c4"])
-    give("hand_over", member="m4")
-    give("change_member", by="m4", member="m1", role="moderator")
-    give("reissue_token", member="m4")
-    give("restore_access", by="host", member="m4", reason="A lost phone.")
-    give("revoke_token", member="m4")
+    zoe = give("add_member", name="Zoé")[0].member
+    give("change_member", member=zoe, name="Zoé 🧟", characters=["c4"])
+    give("hand_over", member=zoe)
+    give("change_member", by=zoe, member="m1", role="moderator")
+    give("reissue_token", member=zoe)
+    give("restore_access", by="host", member=zoe, reason="A lost phone.")
+    give("revoke_token", member=zoe)
     give("delegate", by="m2", character="c1", to="m3")
     give("import_characters", characters=[{**sheets[0], "name": "Jörg"}, {**sheets[1], "name": "美"}])
 
@@ -35,21 +35,21 @@ def fates(saga):
     give("secret_ruling", character="c1", **WHY, infection_hours=20_000)
 
 
-def _typed(saga, command, face=2, **args):
+def typed(saga, command, face=2, **args):
     """Every die that the command calls for shows this face, or its highest."""
     saga.game.give(command, **args)
     while (waiting := saga.game.shown()["waiting"]) and waiting["for"] == "faces":
         saga.game.give("faces", faces=[min(face, waiting["sides"])])
 
 
-def _party(saga):
+def party_of(saga):
     return [one["id"] for one in saga.game.shown()["combatants"] if one["side"] == "party"]
 
 
-def _let_the_deadline_pass(saga):
+def let_the_deadline_pass(saga):
     saga.game.give("deadline", seconds=60)
     saga.game.now += 60
-    _typed(saga, "timeout", by="timeout")
+    typed(saga, "timeout", by="timeout")
 
 
 def rescues(saga):
@@ -60,16 +60,16 @@ def rescues(saga):
         saga.end_fights()
         saga.start()
         give("advance", faces=DIA_FAILS)
-        return _party(saga)
+        return party_of(saga)
 
     ana, _, cem, _ = dia_in_trouble()
     give("decline", who=ana)
-    _typed(saga, "rescue", 10, who=cem)
+    typed(saga, "rescue", 10, who=cem)
     dia_in_trouble()
-    _typed(saga, "pass")
+    typed(saga, "pass")
     dia_in_trouble()
-    _let_the_deadline_pass(saga)
-    _typed(saga, "ruling", character=dia_in_trouble()[3], **WHY, fate="dead")
+    let_the_deadline_pass(saga)
+    typed(saga, "ruling", character=dia_in_trouble()[3], **WHY, fate="dead")
 
 
 def comings_and_goings(saga):
@@ -101,17 +101,17 @@ def own_gear(saga):
     gear = {"weapons": [{"name": "nailgun", "ammo": 3}, {"name": "axe"}], "items": {"stew": 2}, "life": 50}
     enemies = [{"kind": "spitter"}, {"kind": "brute"}, {"kind": "shambler", "count": 2, "distance": 2}]
     saga.start([{"name": name, **gear} for name in ("Ana", "Ben", "Cem", "Dia", "Eli", "Fay")], enemies=enemies)
-    ana, ben, cem, dia, eli, fay = _party(saga)
+    ana, ben, cem, dia, eli, fay = party_of(saga)
     give("place", place={"noise": True}, **WHY)
     give("enemy_ruling", enemy="e2", stun=True, **WHY)
     give("enemy_ruling", enemy="e4", set={"crippled": True}, **WHY)
-    _typed(saga, "attack", who=ana, target="e2", weapon="nailgun")
-    _typed(saga, "attack", who=ben, target="e2", weapon="axe", aim="legs")
+    typed(saga, "attack", who=ana, target="e2", weapon="nailgun")
+    typed(saga, "attack", who=ben, target="e2", weapon="axe", aim="legs")
     give("use", who=cem, item="stew")
     give("protect", who=dia)
     give("approach", who=eli, target="e3")
-    _typed(saga, "improvise", who=fay, text="Topples a shelf.", cost=1, test=10)
-    _typed(saga, "advance")
+    typed(saga, "improvise", who=fay, text="Topples a shelf.", cost=1, test=10)
+    typed(saga, "advance")
     give("reinforce", enemies=[{"kind": "runner"}], **WHY)
     saga.end_fights()
     give("effort", character=ana, cost=3, **WHY)
@@ -127,15 +127,15 @@ def reactions(saga):
             [{"name": "Ana", "reaction": "ask", "unarmed": True}], enemies=[{"kind": "shambler"}], first="enemies"
         )
         saga.game.give("enemy_ruling", enemy="e1", set={"life": 1}, **WHY)
-        _typed(saga, "advance")
-        return _party(saga)[0]
+        typed(saga, "advance")
+        return party_of(saga)[0]
 
-    _typed(saga, "react", who=ana_is_hit(), reaction="counter")
+    typed(saga, "react", who=ana_is_hit(), reaction="counter")
     ana_is_hit()
-    _typed(saga, "pass", 19)
+    typed(saga, "pass", 19)
     ana_is_hit()
-    _let_the_deadline_pass(saga)
-    _typed(saga, "react", who=ana_is_hit(), reaction="take")
+    let_the_deadline_pass(saga)
+    typed(saga, "react", who=ana_is_hit(), reaction="take")
 
 
 def flights(saga):
@@ -146,12 +146,12 @@ def flights(saga):
         [{"name": "Ana", "life": 5, "reaction": "take"}, {"name": "Ben"}, {"name": "Cem"}],
         enemies=[{"kind": "shambler"}],
     )
-    ana, ben, _ = _party(saga)
+    ana, ben, _ = party_of(saga)
     give("flee", who=ana, faces=[11, 5, 5])
     give("place", place={"climb": True}, **WHY)
-    _typed(saga, "flee", who=ben, then="hide")
+    typed(saga, "flee", who=ben, then="hide")
     for _ in ("party", "enemies"):
-        _typed(saga, "advance", 19)
+        typed(saga, "advance", 19)
     give("rejoin", who=ben)
 
 

@@ -11,7 +11,8 @@ from click.testing import CliRunner
 from api.cli import reckon
 from projections.telling.replay import replay
 from tests.promises import make_golden
-from tests.promises.golden import GOLDEN, Reopened, departures, releases
+from tests.promises.golden import GOLDEN, Release, Reopened, departures, releases
+from tests.promises.saga import DICE
 from tests.support.relay import check_our_beacon
 from tests.support.skirmish import GAMES
 from tracker.audit import audit
@@ -33,9 +34,18 @@ def answers_as_it_did(site, release):
 
 
 def test_this_release_has_left_its_files_for_later_ones():
-    names = {log.name.removesuffix(".jsonl.gz") for log in (GOLDEN / version("dead-reckoning")).glob("*.jsonl.gz")}
-    kinds = ("export", "sealed", "table", "cut", "beacon", "secret-withheld", "secret-revealed")
-    assert names == {f"{rules}-{kind}" for rules in GAMES for kind in kinds}
+    this = Release(GOLDEN / version("dead-reckoning"))
+    kinds = ("export", *DICE, "secret-withheld", "secret-revealed", "prepared", "moved-export", "moved-proof")
+    assert {log.name for log in this.logs()} == {f"{rules}-{kind}.jsonl.gz" for rules in GAMES for kind in kinds}
+
+
+@pytest.mark.parametrize(("name", "rules_version"), [("1.0.0", 1), ("2.0.0", 2)])
+def test_a_release_has_left_every_command_and_kind_of_event_of_its_rules(name, rules_version):
+    assert make_golden.never_used(Release(GOLDEN / name), rules_version) == set()
+
+
+def test_what_a_release_has_not_left_shows():
+    assert {"link_given", "plan in d20"} <= make_golden.never_used(Release(GOLDEN / "1.0.0"), 2)
 
 
 def test_an_old_database_keeps_its_keys_and_receipts_and_plays_on_with_the_same_dice(release, data):
@@ -59,12 +69,15 @@ def test_an_old_backup_restores_to_the_same_installation(release, tmp_path, data
 @each_log
 def test_an_old_file_gets_the_same_verdict(release, log):
     recorded = release.recorded("verdicts")[log.name]
+    receipts, trust = recorded["receipts"], recorded.get("trust", ())
     with log.open("rb") as file:
-        verdict = audit(file, recorded["receipts"], check_signature=check_ed25519, check_beacon=check_our_beacon)
+        verdict = audit(file, receipts, trust=trust, check_signature=check_ed25519, check_beacon=check_our_beacon)
     assert verdict.ok and verdict.witnessed
     assert list(departures(recorded["verdict"], json.loads(json.dumps(verdict.as_json())))) == []
     if "secret" in log.name:
         assert bool(verdict.pending) == ("withheld" in log.name)
+    if "witnessed" in log.name:
+        assert verdict.standing == "blind"
 
 
 @pytest.mark.parametrize("rules", GAMES)

@@ -24,7 +24,8 @@ NEWER_RULES = (rb'("rules":"horde",.*?"version":)\d+', rb"\g<1>99", NAMED)
 
 @pytest.fixture
 def release():
-    return releases()[-1]
+    """The first, whose backup has no hashes. A later one would take an edit for damage."""
+    return releases()[0]
 
 
 def run(*arguments, **environ):

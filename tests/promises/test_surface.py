@@ -5,24 +5,28 @@ import json
 import shutil
 from abc import ABC, abstractmethod
 from functools import cache
+from importlib.metadata import version as installed
 
 import click
 import pytest
 
 from tests.promises import command_line, http_breaks, python_names
-from tests.promises.refresh import COMMAND_LINE, HTTP, PROMISES, PYTHON, SURFACE, refresh
+from tests.promises.refresh import COMMAND_LINE, HTTP, PROMISES, PYTHON, SURFACE, refresh, surfaces
 from tests.support.http import Site
 from tests.support.skirmish import GAMES, skirmish
 
 GONE = object()
+FIRST, THIS = SURFACE / "1.0.0", SURFACE / installed("dead-reckoning")
 CAMPAIGN = "/api/v1/campaigns/{campaign}"
 CREATE, EVENTS, ADD = "/api/v1/campaigns post", f"{CAMPAIGN}/events get", f"{CAMPAIGN}/characters post"
 BODY = "requestBody content application/json schema"
 
 
 @pytest.mark.parametrize("promise", PROMISES, ids=lambda promise: promise.file)
-def test_nothing_that_was_promised_is_broken(promise):
-    assert promise.breaks() == []
+def test_nothing_that_any_release_promised_is_broken(promise):
+    assert {FIRST, THIS} <= set(surfaces())
+    today = promise.today()
+    assert [(then.name, found) for then in surfaces() for found in promise.compare(promise.recorded(then), today)] == []
 
 
 def test_the_addresses_outside_the_document_still_answer(tmp_path):
@@ -62,19 +66,22 @@ def test_the_manual_still_names_the_public_names():
     assert {("tracker.audit", "audit"), ("tracker.rules.ruleset", "RuleSet")} < {*python_names.promised()}
 
 
-def test_refreshing_records_an_addition_and_refuses_a_break(tmp_path):
-    folder = shutil.copytree(SURFACE, tmp_path / "surface")
-    commands = COMMAND_LINE.recorded()
-    del commands["reckon verify"]
-    (folder / COMMAND_LINE.file).write_text(json.dumps(commands), encoding="ascii")
-    refresh(folder)
-    assert "reckon verify" in COMMAND_LINE.recorded(folder)
+def test_refreshing_records_an_addition_and_refuses_a_break_of_any_release(tmp_path):
+    def files(folder):
+        return {path: path.read_bytes() for path in folder.rglob("*.*") if path.is_file()}
 
-    (folder / PYTHON.file).write_text('{"tracker.audit.acquit": {}}', encoding="ascii")
-    before = {path: path.read_bytes() for path in folder.iterdir()}
-    with pytest.raises(SystemExit, match=r"tracker\.audit\.acquit is gone"):
-        refresh(folder)
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    first = shutil.copytree(FIRST, tmp_path / FIRST.name)
+    before = files(first)
+    refresh(tmp_path)
+    assert "reckon witness" in COMMAND_LINE.recorded(tmp_path / THIS.name)
+    assert files(first) == before
+
+    (first / PYTHON.file).write_text('{"tracker.audit.acquit": {}}', encoding="ascii")
+    (tmp_path / THIS.name / "help.txt").write_text("Older help.", encoding="ascii")
+    before = files(tmp_path)
+    with pytest.raises(SystemExit, match=r"1\.0\.0: tracker\.audit\.acquit is gone"):
+        refresh(tmp_path)
+    assert files(tmp_path) == before
 
 
 def changed(document, where, value):
@@ -98,7 +105,7 @@ def changed(document, where, value):
 
 @cache
 def some_of_the_api():
-    document = HTTP.recorded()
+    document = HTTP.recorded(THIS)
     kept = [operation.split()[0] for operation in (CREATE, EVENTS, ADD)]
     return {**document, "paths": {path: document["paths"][path] for path in kept}}
 
