@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from tracker.rules.board import Sheet
 from tracker.rules.campaign import slights
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.given import BY_HAND, Book, Given, by_hand
+from tracker.rules.campaign.given import BY_HAND, Book, Given, by_hand, conduct_in
 from tracker.rules.events import Record
 from tracker.rules.roster import in_order
 from tracker.rules.shapes import changed
@@ -20,6 +20,10 @@ STAND_INS = (None, "move_for_player", "delegated_move")
 ENDED_FIGHTS_NOTED = 5
 _NO_MOVES = ("delegate", "reveal", "faces")
 _NO_NOTES = FightNotes()
+_COMINGS = frozenset({"fight_started", "fighters_joined", "fight_rewound"})
+_SEATINGS = frozenset(
+    {"member_seated", "character_delegated", "token_issued", "token_revoked", "key_enrolled", "key_removed"}
+)
 
 
 class Cause(NamedTuple):
@@ -66,7 +70,8 @@ class Flags:
         assert isinstance(command, CommandGiven)
         of = book.logged[command.command]
         if not getattr(of, "aside", False):
-            self._take(Given(campaign, command, of, n, number, book, records, {one[2].kind for one in records}))
+            kinds = {one[2].kind for one in records}
+            self._take(Given(campaign, command, of, n, number, book, records, kinds, conduct_in(book, records, kinds)))
 
     def _take(self, given: Given) -> None:
         command = given.command
@@ -116,6 +121,8 @@ class Flags:
         )
 
     def _fight_goes_on(self, given: Given, number: int) -> None:
+        if _COMINGS.isdisjoint(given.kinds) and not given.command.faces:
+            return
         for rewound in given.each("fight_rewound"):
             if str(number) not in self.notes.fights:
                 # Its notes are gone. So it clears no flag, and any faces may have been typed.
@@ -138,6 +145,8 @@ class Flags:
         fight = given.campaign.fights.get(given.fight or 0)
         sheets = (fight.board.sheets if fight else {}) | newcomers
         players = self._others_players(given, in_order(sheets))
+        if not players:
+            return
         theirs = [who for who in in_order(sheets) if who not in players]
         left_out = [one for who in theirs for one in sheets[who].leaves_out(players) if newcomers.keys() & {who, one}]
         self._raise("steered", left_out, Cause(given), given.fight)
@@ -167,7 +176,7 @@ class Flags:
             self._raise("ruling", [actor], Cause(given), given.fight)
         elif given.command.command == "import_characters":
             self._updated(given)
-        elif any(one.redefined for one in given.conduct()):
+        elif given.conduct.redefined:
             # Even a new name brings in what the library has gained since the fight began.
             self._raise("steered", self.at_hand(given), Cause(given), given.fight)
 
@@ -215,23 +224,28 @@ class Flags:
 
     def _skips_a_player(self, given: Given) -> bool:
         """The rules log no discretion when the sheet says NPC, even if that character has a player."""
-        return bool(self._others_players(given, [who for one in given.conduct() for who in one.skipped]))
+        skipped = given.conduct.skipped
+        return bool(skipped and self._others_players(given, skipped))
 
     def _others_players(self, given: Given, among: Iterable[str]) -> list[str]:
         """The characters who have a player other than the command's giver."""
         return [who for who in among if self.slate(who).player not in (None, given.command.by)]
 
     def _passed_over(self, given: Given) -> None:
-        conduct = given.conduct()
-        passed = [who for one in conduct for who in one.skipped] + [who for one in conduct for who in one.unanswered]
-        targets, timed_out = [who for one in conduct for who in one.exposed], given.command.by == "timeout"
+        conduct = given.conduct
+        passed, targets, timed_out = (
+            (*conduct.skipped, *conduct.unanswered),
+            conduct.exposed,
+            given.command.by == "timeout",
+        )
         players = [who for who in passed if self._has_a_player(given, who) or (timed_out and not given.is_npc(who))]
         if players or (timed_out and targets):
             cause = Cause(given, passed=players, exposed=targets)
-            self._raise("timed_out" if timed_out else "steered", players + targets, cause, given.fight)
+            self._raise("timed_out" if timed_out else "steered", [*players, *targets], cause, given.fight)
+        elif conduct.helped:
+            self._favours(given, conduct.helped, [who for who in targets if who not in conduct.helped])
         else:
-            helped = [who for one in conduct for who in one.helped]
-            self._favours(given, helped, [who for who in targets if who not in helped])
+            self._favours(given, (), targets)
 
     def _has_a_player(self, given: Given, who: str) -> bool:
         return self.slate(who).player is not None
@@ -258,8 +272,8 @@ class Flags:
 
     def _moderators_own(self, given: Given, who: str, *, is_action: bool) -> None:
         """A move for a character who has no player, or whose player is a moderator. Most are no flag."""
-        campaign, conduct = given.campaign, given.conduct()
-        helped = [who for one in conduct for who in one.helped]
+        campaign, conduct = given.campaign, given.conduct
+        helped = conduct.helped
         slighted: list[str] = []
         if given.of.benefit == "aid":
             if (target := given.command.args.get("target") or who) != who:
@@ -272,22 +286,20 @@ class Flags:
         elif given.of.benefit == "escape":
             fight = campaign.fights.get(given.fight)
             slighted = [one for one in fight.board.sheets if fight.board.status(one) == "able"] if fight else []
-        elif (
-            not is_action
-            or any(one.partial for one in conduct)
-            or (helped and not campaign.sheet(who).helps_when_asked)
-        ):
+        elif not is_action or conduct.partial or (helped and not campaign.sheet(who).helps_when_asked):
             # New orders, or a rescue against them, would get round `_favours`.
             slighted = [one for one in self.at_hand(given) if one not in helped]
         else:
-            self._favours(given, helped, [one for told in conduct for one in told.refused])
-        self._raise("steered", self._others_players(given, slighted), Cause(given), given.fight)
+            self._favours(given, helped, conduct.refused)
+        if slighted:
+            self._raise("steered", self._others_players(given, slighted), Cause(given), given.fight)
 
-    def _favours(self, given: Given, helped: list[str], refused: list[str]) -> None:
+    def _favours(self, given: Given, helped: Sequence[str], refused: Sequence[str]) -> None:
         """Staying back for everybody is no flag, since a standing order does the same. Helping only some is one."""
-        fight, refused = self._fight(given.fight), self._others_players(given, refused)
+        refused = refused and self._others_players(given, refused)
         if not (helped or refused):
             return
+        fight = self._fight(given.fight)
         slighted = [who for who in refused if set(fight.helped) - {who}]
         slighted += [who for who in fight.refused if set(helped) - {who}]
         self._note_fight(
@@ -301,6 +313,8 @@ class Flags:
         self.notes = changed(self.notes, held={**self.notes.held, member: tuple(characters)})
 
     def _seats(self, given: Given) -> None:
+        if _SEATINGS.isdisjoint(given.kinds):
+            return
         # A token alone is not a member who has a key.
         by, holders = "" if given.command.unsigned else given.command.by, dict[str, str | None]()
         for seated in given.each("member_seated"):

@@ -1,6 +1,7 @@
 """One whole command, as the flags read it."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain
 from typing import Any, NamedTuple, Protocol
 
 from tracker.rules.campaign.campaign_events import CommandGiven
@@ -10,6 +11,7 @@ from tracker.rules.state import CampaignState
 
 BY_HAND = frozenset({"ruling", "secret_ruling", "enemy_ruling", "repair", "effort"})
 FATES = {"character_died": "dead", "character_retired": "retired", "character_returned": "alive"}
+_NO_CONDUCT = Conduct()
 
 
 class Book(Protocol):
@@ -30,6 +32,7 @@ class Given(NamedTuple):
     book: Book
     all_records: Sequence[Record]
     kinds: Set[str]
+    conduct: Conduct
 
     @property
     def records(self) -> list[Record]:
@@ -44,13 +47,19 @@ class Given(NamedTuple):
             vars(one) for _, _, one in self.all_records if one.kind in kinds and not (one.kind in inert or one.secret)
         ]
 
-    def conduct(self) -> list[Conduct]:
-        if self.kinds.isdisjoint(telling := self.book.telling_conduct):
-            return []
-        return [event.conduct() for _, _, event in self.all_records if event.kind in telling]
-
     def is_npc(self, who: str) -> bool:
         return who not in self.campaign.characters or self.campaign.sheet(who).npc
+
+
+def conduct_in(book: Book, records: Sequence[Record], kinds: Set[str]) -> Conduct:
+    """What all of a command's events tell, together."""
+    if kinds.isdisjoint(telling := book.telling_conduct):
+        return _NO_CONDUCT
+    told = [event.conduct() for _, _, event in records if event.kind in telling]
+    if len(told) == 1:
+        return told[0]
+    each = zip(_NO_CONDUCT, zip(*told, strict=True), strict=True)
+    return Conduct._make(any(said) if blank is False else tuple(chain.from_iterable(said)) for blank, said in each)
 
 
 def by_hand(choice: str | None, records: Iterable[Record]) -> Iterator[Event]:

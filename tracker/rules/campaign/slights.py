@@ -12,12 +12,22 @@ from tracker.rules.carrying import Carrier
 from tracker.rules.slates import Kind
 from tracker.rules.state import FIRST_GROUP
 
-_KINDS = frozenset({"gear_moved", "ammunition_chosen", "clock_advanced"})
+_GEAR = frozenset({"gear_moved", "ammunition_chosen"})
 _STAPLE = "food"
 
 
 def may_slight(given: Given) -> bool:
-    return given.command.command == "rest" or given.command.discretion == "gear" or not _KINDS.isdisjoint(given.kinds)
+    command, kinds = given.command, given.kinds
+    if command.discretion == "gear" or not _GEAR.isdisjoint(kinds):
+        return True
+    return (command.command == "rest" or "clock_advanced" in kinds) and not _is_the_same_for_all(given)
+
+
+def _is_the_same_for_all(given: Given) -> bool:
+    """As most rests are: one group, nobody named, and nobody away in a fight."""
+    campaign, args = given.campaign, given.command.args
+    apart = campaign.groups or campaign.fights or "groups_met" in given.kinds
+    return not (apart or args.get("characters") or args.get("group") or given.conduct.redefined)
 
 
 def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[str]]]:
@@ -51,7 +61,7 @@ def _carrying_redefined(given: Given, at_hand: Sequence[str]) -> Iterator[str]:
     """The others who carry a thing that the moderator's move has changed for all, as by naming its ammunition."""
     if given.command.role != "moderator":
         return
-    for name in (name for one in given.conduct() for name in one.redefined):
+    for name in given.conduct.redefined:
         for who in at_hand:
             sheet = given.campaign.sheet(who)
             if who != given.command.actor and isinstance(sheet, Carrier) and sheet.count_of(name):
