@@ -1,6 +1,7 @@
 """The largest and the smallest values that the rules accept, and every read of the campaign afterwards."""
 
 import re
+from functools import partial
 
 import pytest
 
@@ -14,9 +15,10 @@ SHEETS = {"horde": {"speed": 5, "attack": 4, "defence": 2, "max_stamina": 8}, "d
 FOES = {"horde": {"zombies": [{"count": 2}]}, "d20": {"enemies": [{"kind": "odd", "count": 2}]}}
 
 
-def extremes(cls, end):
-    """Every number of a dataclass, at its `low` or its `high` limit."""
-    limits = ((field.name, limit) for field in fields_of(cls) for limit in field.shape.limits)
+def limits_of(version, cls, end):
+    """Every number that a dataclass has in this version, at its `low` or its `high` limit."""
+    fields = (field for field in fields_of(cls) if field.shape.since <= version)
+    limits = ((field.name, limit) for field in fields for limit in field.shape.limits)
     return {name: getattr(limit, end) for name, limit in limits if isinstance(limit, Between)}
 
 
@@ -71,11 +73,12 @@ def test_an_infection_that_ends_after_the_year_9999_has_its_date(tmp_path):
 
 @pytest.mark.parametrize("end", ["low", "high"])
 @pytest.mark.parametrize("rules", SHEETS)
-def test_no_read_fails_with_every_number_at_its_limit(tmp_path, rules, end):
-    book = rulebook(rules)
+@pytest.mark.parametrize("version", [1, 2])
+def test_no_read_fails_with_every_number_at_its_limit(tmp_path, version, rules, end):
+    book, extremes = rulebook(rules, version), partial(limits_of, version)
     game = book.rules
     with Site(tmp_path) as site:
-        moderator = site.campaign(rules, date="7999-12-31T23:59")
+        moderator = site.campaign(rules, version=version, date="7999-12-31T23:59")
         for _ in range(8):
             moderator.post("clock/advance", {"hours": 1_000_000})
         if end == "low":
