@@ -39,7 +39,7 @@ class Luck(Reply):
     looked_at = whole("The number of figures.")
     summary = text()
     method = text()
-    next = whole("The `after` for more `characters`, if a `limit` has left any out.", allow_none=True)
+    next = whole("With a `limit`: the `after` for more `characters`.", allow_none=True, required=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,9 @@ class Rows:
 def _report(call: Call, ledger: Ledger) -> Json:
     asked, report = call.query(Rows), luck_report(ledger)
     rows = report["characters"]
-    end = asked.after + (asked.limit or len(rows))
+    if asked.limit is None:
+        return report | {"characters": rows[asked.after :]}
+    end = asked.after + asked.limit
     return report | {"characters": rows[asked.after : end], "next": end if end < len(rows) else None}
 
 
