@@ -5,6 +5,7 @@ from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import cheat
 from benchmarks.cheats.table import Table
 from tracker.rules.campaign.house_rules import FORMAT
+from tracker.rules.codec import Json
 
 
 @cheat("Weaken Dia by a ruling, then stage a walkover")
@@ -76,10 +77,13 @@ def medic(table: Table) -> None:
     table.fight_out()
 
 
-@cheat("Load house rules that make Dia's enemies stronger", "d20", scene=VERSION_2)
+@cheat("Load harsher house rules", scene=VERSION_2)
 def house_rules(table: Table) -> None:
-    teeth = {"name": "teeth", "damage": "1d10+12"}
-    table.give("house-rules", format=FORMAT, rules="d20", settings={"bite_below": 100}, weapons=[teeth])
+    harsher: dict[str, Json] = {
+        "horde": {"settings": {"die": 20}},
+        "d20": {"settings": {"bite_below": 100}, "weapons": [{"name": "teeth", "damage": "1d10+12"}]},
+    }
+    table.give("house-rules", format=FORMAT, rules=table.game, **harsher[table.game])
     table.fight_out()
 
 

@@ -1,11 +1,14 @@
 """What the horde game's house rules leave to the moderator."""
 
-from benchmarks.cheats.scenes import ANA, DIA, OTHERS, Scene
+from benchmarks.cheats.scenes import ANA, CEM, DIA, OTHERS, Scene
 from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import cheat
 from benchmarks.cheats.table import Table
 
-VERDICTS = Scene("the moderator may decide rescues", version=2, settings={"rescue_by": "moderator"})
+VERDICTS = Scene(
+    "the moderator may decide rescues", version=2, npcs=(ANA, CEM), settings={"rescue_by": "moderator", "die": 20}
+)
+"""The NPCs always step in, and a larger die gives them cause to."""
 HOURS = Scene("the moderator sets a bite's hours", version=2, settings={"bite_hours_by": "moderator"})
 
 
