@@ -30,7 +30,6 @@ BOTH = {
     "fights/{fight}/hold": {},
     "rest": {"characters": ["c1"], "hours": 8},
     "upgrade": {},
-    "house-rules": {"format": "reckon-house-rules/1", "rules": "horde", "settings": {"bite_die": 0}},
     "close": {"successor": "5a" * 16},
     "members/{member}/key": {},
     "fights/{fight}/resume": {},
@@ -101,7 +100,8 @@ OF_THE_LOG = ("size", "receipt", "story", "name")
 
 def meddling(rules):
     newcomers = {"characters": SHEETS[rules][0], "fights": SET_UPS[rules]}
-    return {**BOTH, **MEDDLING[rules], **newcomers, "members/{member}/handover": {}}
+    house_rules = {"format": "reckon-house-rules/1", "rules": rules, "settings": {"bite_die": 0}}
+    return {**BOTH, **MEDDLING[rules], **newcomers, "house-rules": house_rules, "members/{member}/handover": {}}
 
 
 def test_every_command_is_tried_here():
