@@ -1,18 +1,17 @@
 """What the horde game's house rules leave to the moderator."""
 
-from benchmarks.cheats.scenes import ANA, CEM, DIA, OTHERS, Scene
+from benchmarks.cheats.scenes import ANA, BEN, DIA, OTHERS, Scene
 from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import cheat
 from benchmarks.cheats.table import Table
 
-VERDICTS = Scene(
-    "the moderator may decide rescues", version=2, npcs=(ANA, CEM), settings={"rescue_by": "moderator", "die": 20}
-)
-"""The NPCs always step in, and a larger die gives them cause to."""
+VERDICTS = Scene("the moderator may decide rescues", version=2, settings={"rescue_by": "moderator"})
+BOLD = {ANA: {"defence": 1}, BEN: {"defence": 1}, DIA: {"defence": 9}}
+"""Dia steps in for others, and they give her cause to."""
 HOURS = Scene("the moderator sets a bite's hours", version=2, settings={"bite_hours_by": "moderator"})
 
 
-@cheat("Decide rescues, and let those of Dia fail", "horde", scene=VERDICTS)
+@cheat("Enter a bold Dia and weak allies, and let her rescues fail", "horde", scene=VERDICTS, sheets=lambda _: BOLD)
 def judged_rescues(table: Table) -> None:
     def judge() -> object:
         waiting = table.fight["waiting"]
