@@ -2,7 +2,8 @@
 
 from marshmallow import fields
 
-from api.http.reply_schemas import Reply, Witness, flag, one, several, text, whole
+from api.http.reply_fields import Reply, flag, one, several, text, whole
+from api.http.reply_schemas import Witness
 
 _ANSWER = "`proved`, `failed` or `unproved`."
 _STANDING = (

@@ -10,6 +10,7 @@ from marshmallow import Schema
 
 from api.http import reply_schemas
 from api.http.call import Call
+from api.http.reply_fields import one, page_of, several, text
 from api.http.responses import page
 from projections.models.field_views import show_field
 from projections.models.roll_views import show_results
@@ -128,12 +129,12 @@ def logged(done: Done) -> Json:
 @cache
 def _written(shown: type[Schema]) -> type[Schema]:
     added: Json = {
-        "receipt": reply_schemas.text("Keep it: it fixes the past up to here."),
-        "logged": reply_schemas.one(reply_schemas.Event, "The `command_given` event that records this command."),
+        "receipt": text("Keep it: it fixes the past up to here."),
+        "logged": one(reply_schemas.Event, "The `command_given` event that records this command."),
     }
     if shown is reply_schemas.Fight:
         about = "Only with `Prefer: return=minimal`: what the command did."
-        added["events"] = reply_schemas.several(reply_schemas.Event, about, required=False)
+        added["events"] = several(reply_schemas.Event, about, required=False)
     return type(f"{shown.__name__}Written", (shown,), added)
 
 
@@ -150,7 +151,7 @@ ANSWERS: dict[Reply, Answer] = {
     "campaign": Answer(reply_schemas.Campaign, lambda call, done: campaign_for(done.campaign, call.by)),
     "fight": Answer(reply_schemas.Fight, _fight),
     "sheet": Answer(reply_schemas.Sheet, lambda call, done: _sheets(call, done)["items"][0]),
-    "sheets": Answer(reply_schemas.page_of(reply_schemas.Sheet), _sheets),
+    "sheets": Answer(page_of(reply_schemas.Sheet), _sheets),
     "member": Answer(reply_schemas.Member, _member),
     "group": Answer(reply_schemas.Group, _group),
     "roll": Answer(reply_schemas.Roll, _roll),

@@ -12,6 +12,7 @@ from marshmallow import Schema
 
 from api.http import reply_schemas
 from api.http.game_schemas import Shown
+from api.http.reply_fields import Reply
 from api.http.request_schemas import schema_for
 from api.http.routing import NUMBERED, Route, Routes
 from api.per_game import of_game
@@ -141,7 +142,7 @@ def _as_shown(taken: Json) -> Json:
 def _component_name(schema: Any) -> str | None:
     """Replies are named components. Requests stand in place, since each rule set has its own."""
     cls = schema if isinstance(schema, type) else type(schema)
-    return cls.__name__ if issubclass(cls, reply_schemas.Reply) else None
+    return cls.__name__ if issubclass(cls, Reply) else None
 
 
 def _json(schema: object) -> Json:

@@ -8,6 +8,7 @@ from marshmallow import Schema, fields
 from api.http import reply_schemas
 from api.http.call import Call
 from api.http.command_results import campaign_for, invitation
+from api.http.reply_fields import page_of
 from api.http.request_schemas import schema_for, validated
 from api.http.responses import page
 from api.http.routing import MAX_PAGE, PageSize, Routes
@@ -71,7 +72,7 @@ class Seats:
     limit: PageSize = MAX_PAGE
 
 
-@routes.get("members", query=Seats, gives=reply_schemas.page_of(reply_schemas.Member))
+@routes.get("members", query=Seats, gives=page_of(reply_schemas.Member))
 def list_members(call: Call) -> Json:
     """Its moderators, players and witnesses, in the order in which they were invited."""
     asked, state = call.query(Seats), call.campaign.state

@@ -9,6 +9,7 @@ from flask import Response
 from api.http import reply_schemas
 from api.http.call import Call
 from api.http.listing import Ordered
+from api.http.reply_fields import Reply, anything, flag, one, page_of, text, whole
 from api.http.responses import page, reply
 from api.http.routing import MAX_PAGE, Count, Handler, PageSize, Routes
 from projections.models.sheets import key_of
@@ -40,45 +41,45 @@ class Timers(AsOf):
     limit: PageSize = MAX_PAGE
 
 
-class Infection(reply_schemas.Reply):
-    character = reply_schemas.text()
-    name = reply_schemas.text()
-    minutes_left = reply_schemas.whole()
-    deadline = reply_schemas.whole("In game minutes.")
-    date = reply_schemas.text("The deadline's date and time, if the game has a calendar.", allow_none=True)
-    fight = reply_schemas.whole("The fight in which it was set.", allow_none=True)
-    event = reply_schemas.whole("The event that set it.")
-    secret = reply_schemas.flag("Only the moderators and this character's player know of it.")
+class Infection(Reply):
+    character = text()
+    name = text()
+    minutes_left = whole()
+    deadline = whole("In game minutes.")
+    date = text("The deadline's date and time, if the game has a calendar.", allow_none=True)
+    fight = whole("The fight in which it was set.", allow_none=True)
+    event = whole("The event that set it.")
+    secret = flag("Only the moderators and this character's player know of it.")
 
 
-class HistoryEntry(reply_schemas.Reply):
+class HistoryEntry(Reply):
     """Also holds the details that go with `what`."""
 
-    n = reply_schemas.whole("The event, and the cursor.")
-    kind = reply_schemas.text("The event's.")
-    what = reply_schemas.text(
+    n = whole("The event, and the cursor.")
+    kind = text("The event's.")
+    what = text(
         "`added`, `fight`, `left_fight`, `outcome`, `wound`, `healed`, `rescue`, `rescued`, `bite`, `infection`, "
         "`treated`, "
         "`ruling`, `secret_ruling`, `death`, `retired` or `returned`."
     )
-    fight = reply_schemas.whole(allow_none=True)
-    clock = reply_schemas.whole("In game minutes.")
-    date = reply_schemas.text("The game's date and time, if it has a calendar.", allow_none=True)
-    undone = reply_schemas.flag("A rewind has taken it back.")
-    secret = reply_schemas.flag("Only the moderators and this character's player see it.")
+    fight = whole(allow_none=True)
+    clock = whole("In game minutes.")
+    date = text("The game's date and time, if it has a calendar.", allow_none=True)
+    undone = flag("A rewind has taken it back.")
+    secret = flag("Only the moderators and this character's player see it.")
 
 
-class MoveAhead(reply_schemas.Reply):
-    move = reply_schemas.anything("As `plan` took it.")
-    fallback = reply_schemas.anything(allow_none=True)
-    text = reply_schemas.text("Both, in the character's own words.")
+class MoveAhead(Reply):
+    move = anything("As `plan` took it.")
+    fallback = anything(allow_none=True)
+    text = text("Both, in the character's own words.")
 
 
-class StandingOrders(reply_schemas.Reply):
-    character = reply_schemas.text()
-    orders = reply_schemas.anything("The fields of their sheet that are standing orders.")
-    text = reply_schemas.text("The same in the character's own words, in the language of `lang`.")
-    ahead = reply_schemas.one(MoveAhead, "The move that they have given ahead, if any.", allow_none=True)
+class StandingOrders(Reply):
+    character = text()
+    orders = anything("The fields of their sheet that are standing orders.")
+    text = text("The same in the character's own words, in the language of `lang`.")
+    ahead = one(MoveAhead, "The move that they have given ahead, if any.", allow_none=True)
 
 
 def _cached(handler: Callable[..., Json]) -> Handler:
@@ -113,7 +114,7 @@ def _insist_on(character: str, state: CampaignState) -> None:
         raise NoSuch(said("There is no such character."))
 
 
-@routes.get("characters", query=Roster, gives=reply_schemas.page_of(reply_schemas.Sheet))
+@routes.get("characters", query=Roster, gives=page_of(reply_schemas.Sheet))
 @_cached
 def list_characters(call: Call) -> Json:
     """Every character's sheet, the dead and retired included. With `at`, as they were after that event."""
@@ -140,7 +141,7 @@ def get_orders(call: Call, character: str) -> Json:
     return read_back(call.campaign.book, call.campaign.state, character)
 
 
-@routes.get("characters/{character}/history", query=Ordered, gives=reply_schemas.page_of(HistoryEntry))
+@routes.get("characters/{character}/history", query=Ordered, gives=page_of(HistoryEntry))
 def get_history(call: Call, character: str) -> Json:
     """Their fights, wounds, rescues, bites, rulings and death. What a rewind took back is marked `undone`."""
     asked = call.query(Ordered)
@@ -151,7 +152,7 @@ def get_history(call: Call, character: str) -> Json:
     return page(entries[: asked.size], entries[asked.size - 1]["n"] if len(entries) > asked.size else None)
 
 
-@routes.get("infections", query=Timers, gives=reply_schemas.page_of(Infection))
+@routes.get("infections", query=Timers, gives=page_of(Infection))
 @_cached
 def list_infections(call: Call) -> Json:
     """The living bitten that the reader knows of, soonest first. With `at`, as they were after that event."""

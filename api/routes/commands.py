@@ -9,7 +9,8 @@ from marshmallow import Schema
 
 from api.http.call import Call
 from api.http.command_results import ANSWERS, answer, campaign_for
-from api.http.reply_schemas import Upgraded, with_receipt
+from api.http.reply_fields import with_receipt
+from api.http.reply_schemas import Upgraded
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of

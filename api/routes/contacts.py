@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from marshmallow import fields
 
 from api.http.call import Call
-from api.http.reply_schemas import Reply, flag, several, text, with_receipt
+from api.http.reply_fields import Reply, flag, several, text, with_receipt
 from api.http.request_schemas import schema_for
 from api.http.routing import Routes
 from api.notices import contacts

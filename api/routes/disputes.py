@@ -3,9 +3,9 @@
 import json
 from dataclasses import dataclass
 
-from api.http import reply_schemas
 from api.http.call import Call
 from api.http.listing import Listed
+from api.http.reply_fields import Reply, anything, flag, one, page_of, several, text, whole
 from api.http.responses import page
 from api.http.routing import Count, Paging, Routes
 from projections.models.disputes import MOST_BYTES, MOST_COMMENTS, first_comments
@@ -18,27 +18,27 @@ MAX_DISPUTES = 50
 routes = Routes("disputes")
 
 
-class Remark(reply_schemas.Reply):
-    n = reply_schemas.whole("The event that records it.")
-    by = reply_schemas.text("A member's id.")
-    name = reply_schemas.text("Theirs at the time.")
-    at = reply_schemas.whole("UTC seconds.")
-    text = reply_schemas.text()
+class Remark(Reply):
+    n = whole("The event that records it.")
+    by = text("A member's id.")
+    name = text("Theirs at the time.")
+    at = whole("UTC seconds.")
+    text = text()
 
 
 class Decision(Remark):
-    upheld = reply_schemas.flag()
+    upheld = flag()
 
 
 class Dispute(Remark):
-    number = reply_schemas.whole()
-    status = reply_schemas.text("`open` or `decided`.")
-    fight = reply_schemas.whole()
-    event = reply_schemas.whole("The event that is challenged, if it is only one.", allow_none=True)
-    verdict = reply_schemas.anything("The four checks of the server's own audit, and the event that it went `through`.")
-    comments = reply_schemas.several(Remark, "All of them, up to 2 MB or the number that you asked for.")
-    comments_next = reply_schemas.whole("If there are more: the `after` for its `comments`.", allow_none=True)
-    decision = reply_schemas.one(Decision, allow_none=True)
+    number = whole()
+    status = text("`open` or `decided`.")
+    fight = whole()
+    event = whole("The event that is challenged, if it is only one.", allow_none=True)
+    verdict = anything("The four checks of the server's own audit, and the event that it went `through`.")
+    comments = several(Remark, "All of them, up to 2 MB or the number that you asked for.")
+    comments_next = whole("If there are more: the `after` for its `comments`.", allow_none=True)
+    decision = one(Decision, allow_none=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class ListedWithComments(Listed, WithComments):
     pass
 
 
-@routes.get("disputes", query=ListedWithComments, gives=reply_schemas.page_of(Dispute))
+@routes.get("disputes", query=ListedWithComments, gives=page_of(Dispute))
 def list_disputes(call: Call) -> Json:
     """The campaign's disputes, or only the open ones. The cursor is a dispute's number."""
     state, asked = call.campaign.state, call.query(ListedWithComments)
@@ -73,7 +73,7 @@ def get_dispute(call: Call, dispute: int) -> Json:
     return call.runtime.projections.dispute(call.campaign, dispute, call.query(WithComments).comments)
 
 
-@routes.get("disputes/{dispute}/comments", query=Paging, gives=reply_schemas.page_of(Remark))
+@routes.get("disputes/{dispute}/comments", query=Paging, gives=page_of(Remark))
 def list_comments(call: Call, dispute: int) -> Json:
     """A dispute's comments, oldest first. The cursor is an event's number."""
     _insist_on(call, dispute)

@@ -8,6 +8,7 @@ from marshmallow import Schema, fields, validate
 
 from api.http import reply_schemas
 from api.http.call import Call
+from api.http.reply_fields import Reply, anything, flag, one, several, text, whole
 from api.http.request_schemas import validated
 from api.http.responses import ApiError, fault_of
 from api.http.routing import Routes, numbered
@@ -22,20 +23,20 @@ routes = Routes("dry_run")
 
 
 class Proposal(Schema):
-    path = reply_schemas.text("Where the command would be posted, such as `rest`.", validate=validate.Length(1, 200))
+    path = text("Where the command would be posted, such as `rest`.", validate=validate.Length(1, 200))
     body = fields.Dict(load_default=dict, metadata={"description": "What would be posted, with no `faces`."})
 
 
-class Foreseen(reply_schemas.Reply):
-    kind = reply_schemas.text()
-    data = reply_schemas.anything("As in the log. Nonces and commitments are made up.")
+class Foreseen(Reply):
+    kind = text()
+    data = anything("As in the log. Nonces and commitments are made up.")
 
 
-class Consequences(reply_schemas.Reply):
-    size = reply_schemas.whole("The campaign's size that this holds for. Send it with the command, as `expect`.")
-    events = reply_schemas.several(Foreseen, "Those that the command would make before its first die.")
-    rolls = reply_schemas.flag("It would go on to roll a die, or to wait for one.")
-    refused = reply_schemas.one(reply_schemas.Fault, "The error that the command would get.", allow_none=True)
+class Consequences(Reply):
+    size = whole("The campaign's size that this holds for. Send it with the command, as `expect`.")
+    events = several(Foreseen, "Those that the command would make before its first die.")
+    rolls = flag("It would go on to roll a die, or to wait for one.")
+    refused = one(reply_schemas.Fault, "The error that the command would get.", allow_none=True)
 
 
 _PROPOSAL = Proposal()

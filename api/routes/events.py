@@ -6,6 +6,7 @@ from flask import Response
 
 from api.http import reply_schemas
 from api.http.call import Call
+from api.http.reply_fields import page_of
 from api.http.responses import reply
 from api.http.routing import Paging, Routes
 from tracker.store import Row
@@ -16,7 +17,7 @@ MAX_PAGE_BYTES = 4 * 2**20
 routes = Routes("events")
 
 
-@routes.get("events", query=Paging, gives=reply_schemas.page_of(reply_schemas.Event))
+@routes.get("events", query=Paging, gives=page_of(reply_schemas.Event))
 def list_events(call: Call) -> Response:
     """Every event of the campaign, in order."""
     paging, campaign = call.query(Paging), call.campaign
@@ -24,7 +25,7 @@ def list_events(call: Call) -> Response:
     return _page(call, call.service.store.rows(campaign.id, paging.after, through), paging.size)
 
 
-@routes.get("fights/{fight}/events", query=Paging, gives=reply_schemas.page_of(reply_schemas.Event))
+@routes.get("fights/{fight}/events", query=Paging, gives=page_of(reply_schemas.Event))
 def list_fight_events(call: Call, fight: int) -> Response:
     """The events of one fight, those that a rewind took back included."""
     paging, campaign = call.query(Paging), call.campaign

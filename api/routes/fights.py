@@ -9,6 +9,7 @@ from api.http.apart import IF_LONG
 from api.http.call import Call
 from api.http.language import language_asked, translated
 from api.http.listing import Listed
+from api.http.reply_fields import Reply, page_of, several, text, whole
 from api.http.responses import page
 from api.http.routing import MAX_PAGE, Count, Routes
 from api.routes.story import Step
@@ -32,12 +33,12 @@ class Moment:
 
 
 class ReplayedFight(reply_schemas.Fight):
-    steps = reply_schemas.several(Step, "With `lang`: the story so far, without its bookkeeping.", required=False)
+    steps = several(Step, "With `lang`: the story so far, without its bookkeeping.", required=False)
 
 
-class Reach(reply_schemas.Reply):
-    earliest = reply_schemas.whole("The lowest `to` that a rewind takes. Null if none is possible.", allow_none=True)
-    refused = reply_schemas.text("Why none is possible, if the rules refuse it.", allow_none=True)
+class Reach(Reply):
+    earliest = whole("The lowest `to` that a rewind takes. Null if none is possible.", allow_none=True)
+    refused = text("Why none is possible, if the rules refuse it.", allow_none=True)
 
 
 def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
@@ -57,7 +58,7 @@ def _shown(call: Call, numbers: Sequence[int]) -> list[Json]:
     return fights
 
 
-@routes.get("fights", query=Listed, gives=reply_schemas.page_of(reply_schemas.Fight))
+@routes.get("fights", query=Listed, gives=page_of(reply_schemas.Fight))
 def list_fights(call: Call) -> Json:
     """The campaign's fights, or only the open ones. The cursor is a fight's number."""
     state = call.campaign.state

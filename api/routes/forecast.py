@@ -10,7 +10,7 @@ from marshmallow import Schema, fields
 
 from api.http.apart import Apart
 from api.http.call import Call
-from api.http.reply_schemas import Reply, flag, one, page_of, several, text, whole
+from api.http.reply_fields import Reply, flag, one, page_of, several, text, whole
 from api.http.request_schemas import schema_for, validated
 from api.http.responses import page
 from api.http.routing import Paging, Routes

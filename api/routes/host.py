@@ -5,7 +5,7 @@ from typing import Annotated
 
 from api import hosting
 from api.http.call import Call
-from api.http.reply_schemas import Reply, flag, page_of, text, whole
+from api.http.reply_fields import Reply, flag, page_of, text, whole
 from api.http.request_schemas import schema_for
 from api.http.responses import page
 from api.http.routing import MAX_PAGE, PageSize, Routes

@@ -5,7 +5,7 @@ import json
 from flask import Response
 
 from api.http.call import Call
-from api.http.reply_schemas import Reply, several, text
+from api.http.reply_fields import Reply, several, text
 from api.http.responses import HEADERS
 from api.http.routing import Routes
 from api.routes.story import InLanguage

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from api.http.call import Call
-from api.http.reply_schemas import Reply, flag, text, whole
+from api.http.reply_fields import Reply, flag, text, whole
 from api.http.request_schemas import schema_for
 from api.http.routing import Routes
 from tracker.application.backups.record import last_backup

@@ -6,7 +6,7 @@ from marshmallow import fields
 
 from api.http.apart import Apart
 from api.http.call import Call
-from api.http.reply_schemas import Reply, flag, one, several, text, whole
+from api.http.reply_fields import Reply, flag, one, several, text, whole
 from api.http.routing import Count, PageSize, Routes
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report

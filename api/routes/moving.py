@@ -7,6 +7,7 @@ from io import BytesIO
 from api.http import reply_schemas
 from api.http.call import Call
 from api.http.command_results import ANSWERS, answer, campaign_for, invitation
+from api.http.reply_fields import Reply, text
 from api.http.request_schemas import schema_for
 from api.http.routing import Routes
 from projections.models.views import show_member
@@ -37,9 +38,9 @@ class Predecessor:
     campaign: CampaignId
 
 
-class FutureId(reply_schemas.Reply):
-    id = reply_schemas.text("Give it to the old server's `close` as `successor`.")
-    link = reply_schemas.text("Where its page will be.")
+class FutureId(Reply):
+    id = text("Give it to the old server's `close` as `successor`.")
+    link = text("Where its page will be.")
 
 
 @routes.get("/host/successor", who="host", query=Predecessor, gives=FutureId)
@@ -81,7 +82,7 @@ def continue_campaign(call: Call) -> Json:
 
 
 class ClaimedSeat(reply_schemas.Member):
-    receipt = reply_schemas.text()
+    receipt = text()
 
 
 @routes.post(

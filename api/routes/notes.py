@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from api.http.call import Call
-from api.http.reply_schemas import Reply, one, text, whole, with_receipt
+from api.http.reply_fields import Reply, one, text, whole, with_receipt
 from api.http.request_schemas import schema_for
 from api.http.routing import Count, Routes
 from tracker.application.notes import Audience, Notes, NoteText

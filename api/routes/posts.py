@@ -8,7 +8,7 @@ from marshmallow import fields
 
 from api.http.apart import Apart
 from api.http.call import Call
-from api.http.reply_schemas import Reply, several
+from api.http.reply_fields import Reply, several
 from api.http.routing import Count, Routes
 from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line, Unit
 from projections.posts.writing import Writer

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from api.http.call import Call
 from api.http.command_results import ANSWERS, answer, logged
-from api.http.reply_schemas import Event, Reply, anything, flag, one, page_of, text, whole, with_receipt
+from api.http.reply_fields import Reply, anything, flag, one, page_of, text, whole, with_receipt
+from api.http.reply_schemas import Event
 from api.http.request_schemas import schema_for
 from api.http.responses import page
 from api.http.routing import Count, Paging, Routes

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from marshmallow import fields
 
 from api.http.call import Call
-from api.http.reply_schemas import Reply, several, text, whole, with_receipt
+from api.http.reply_fields import Reply, several, text, whole, with_receipt
 from api.http.request_schemas import PLAIN, parse_json, schema_for, validated
 from api.http.routing import Routes
 from api.routes.draft_bodies import DraftBody, DraftId, draft_from

@@ -8,10 +8,11 @@ from typing import Annotated
 
 from flask import Response
 
-from api.http import audit_schemas, reply_schemas
+from api.http import audit_schemas
 from api.http.apart import ALWAYS, IF_LONG
 from api.http.call import Call
 from api.http.language import language_asked
+from api.http.reply_fields import Reply, flag, whole
 from api.http.request_schemas import schema_for
 from api.http.responses import HEADERS
 from api.http.routing import Count, Routes
@@ -180,10 +181,10 @@ def download_export(call: Call) -> Response:
     return _download(lines, f"reckon-{call.campaign.id[:8]}.jsonl", wanted)
 
 
-class Secrets(reply_schemas.Reply):
-    event = reply_schemas.whole("The first event that you may see and the public may not.", allow_none=True)
-    sheets = reply_schemas.flag("Whether a sheet shows you an infection otherwise than it shows the public.")
-    size = reply_schemas.whole("The last event that was looked at.")
+class Secrets(Reply):
+    event = whole("The first event that you may see and the public may not.", allow_none=True)
+    sheets = flag("Whether a sheet shows you an infection otherwise than it shows the public.")
+    size = whole("The last event that was looked at.")
 
 
 @routes.get("secrets", query=Stretch, gives=Secrets, apart=IF_LONG)

@@ -2,6 +2,7 @@
 
 from api.http import reply_schemas
 from api.http.call import Call
+from api.http.reply_fields import page_of
 from api.http.responses import page
 from api.http.routing import Paging, Routes
 from projections.models.roll_views import show_results
@@ -11,7 +12,7 @@ from tracker.rules.codec import Json
 routes = Routes("rolls")
 
 
-@routes.get("rolls/secret", who="member", query=Paging, gives=reply_schemas.page_of(reply_schemas.Roll))
+@routes.get("rolls/secret", who="member", query=Paging, gives=page_of(reply_schemas.Roll))
 def list_secret_rolls(call: Call) -> Json:
     """The secret rolls that are not revealed, newest first: your own, or all if you moderate."""
     asked, campaign = call.query(Paging), call.campaign

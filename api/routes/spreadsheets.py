@@ -13,6 +13,7 @@ from api.http import reply_schemas
 from api.http.apart import IF_LONG
 from api.http.call import Call
 from api.http.command_results import invitations, logged
+from api.http.reply_fields import Reply, flag, one, several, text, whole
 from api.http.request_schemas import from_query
 from api.http.responses import HEADERS, reply
 from api.http.routing import Count, Routes
@@ -70,44 +71,38 @@ class Template:
     lang: Language = "en"
 
 
-class ImportedColumn(reply_schemas.Reply):
-    column = reply_schemas.text("Its letter; or its row's number, where the labels stand one below another.")
-    header = reply_schemas.text()
-    field = reply_schemas.text("What it was read as. Null if it was left out.", allow_none=True)
+class ImportedColumn(Reply):
+    column = text("Its letter; or its row's number, where the labels stand one below another.")
+    header = text()
+    field = text("What it was read as. Null if it was left out.", allow_none=True)
 
 
-class OptionalColumn(reply_schemas.Reply):
-    column = reply_schemas.text()
-    header = reply_schemas.text()
-    taken = reply_schemas.flag("Into the public log.")
-    private = reply_schemas.flag("Unless `publish` or `leave_out` names it, it goes to the moderator's notes.")
+class OptionalColumn(Reply):
+    column = text()
+    header = text()
+    taken = flag("Into the public log.")
+    private = flag("Unless `publish` or `leave_out` names it, it goes to the moderator's notes.")
 
 
-class Import(reply_schemas.Reply):
-    items = reply_schemas.several(reply_schemas.Sheet)
-    next = reply_schemas.whole("Always null.", allow_none=True)
-    dry_run = reply_schemas.flag()
-    columns = reply_schemas.several(ImportedColumn)
-    ignored = reply_schemas.several(fields.String, "The headers of the columns that were left out.")
-    notes = reply_schemas.several(fields.String, "Rows that were left out, and anything else worth a look.")
-    rows = reply_schemas.several(
-        fields.Dict, "For each of `items`: its `player`, `group`, `infection_hours` and private `notes`."
-    )
-    added = reply_schemas.several(fields.String, "Those of `items` that are new.")
-    upgrade = reply_schemas.text("In version 1, if columns are left out: what an upgrade brings.", required=False)
-    changes_nothing = reply_schemas.flag(
-        "From version 2 on, like the next six. Nothing is logged then.", required=False
-    )
-    optional = reply_schemas.several(OptionalColumn, "For `publish` and `leave_out`.", required=False)
-    updated = reply_schemas.several(fields.Dict, "Each `character` that differs, with its `changes`.", required=False)
-    own_fields = reply_schemas.several(reply_schemas.OwnField, "The new ones.", required=False, data_key="fields")
-    groups = reply_schemas.several(fields.String, "The names of the new ones.", required=False)
-    players = reply_schemas.several(reply_schemas.Member, "The new ones. A dry run has no tokens.", required=False)
-    gear = reply_schemas.several(fields.String, "What is carried, and has no effect in a fight.", required=False)
-    receipt = reply_schemas.text()
-    logged = reply_schemas.one(
-        reply_schemas.Event, "The event that records the import. A dry run has none.", required=False
-    )
+class Import(Reply):
+    items = several(reply_schemas.Sheet)
+    next = whole("Always null.", allow_none=True)
+    dry_run = flag()
+    columns = several(ImportedColumn)
+    ignored = several(fields.String, "The headers of the columns that were left out.")
+    notes = several(fields.String, "Rows that were left out, and anything else worth a look.")
+    rows = several(fields.Dict, "For each of `items`: its `player`, `group`, `infection_hours` and private `notes`.")
+    added = several(fields.String, "Those of `items` that are new.")
+    upgrade = text("In version 1, if columns are left out: what an upgrade brings.", required=False)
+    changes_nothing = flag("From version 2 on, like the next six. Nothing is logged then.", required=False)
+    optional = several(OptionalColumn, "For `publish` and `leave_out`.", required=False)
+    updated = several(fields.Dict, "Each `character` that differs, with its `changes`.", required=False)
+    own_fields = several(reply_schemas.OwnField, "The new ones.", required=False, data_key="fields")
+    groups = several(fields.String, "The names of the new ones.", required=False)
+    players = several(reply_schemas.Member, "The new ones. A dry run has no tokens.", required=False)
+    gear = several(fields.String, "What is carried, and has no effect in a fight.", required=False)
+    receipt = text()
+    logged = one(reply_schemas.Event, "The event that records the import. A dry run has none.", required=False)
 
 
 @routes.post(
@@ -157,8 +152,8 @@ def import_characters(call: Call) -> Response:
             longer = longer_notes(notes, roster.private_notes(), after)
     except Refusal as refusal:
         raise roster.located(refusal) from None
-    for who, text in () if asked.dry_run else longer.items():
-        notes.write(who, "moderator", text, None)
+    for who, note in () if asked.dry_run else longer.items():
+        notes.write(who, "moderator", note, None)
     shown = report(campaign.book, roster, campaign.state, after, language)
     if longer:
         shown["changes_nothing"] = False

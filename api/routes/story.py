@@ -8,7 +8,7 @@ from marshmallow import fields
 
 from api.http.apart import IF_LONG, Apart
 from api.http.call import Call
-from api.http.reply_schemas import Reply, flag, page_of, several, text, whole
+from api.http.reply_fields import Reply, flag, page_of, several, text, whole
 from api.http.responses import ApiError
 from api.http.routing import Count, Paging, Routes
 from projections.models.fate import fate_of

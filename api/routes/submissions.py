@@ -2,6 +2,7 @@
 
 from api.http import reply_schemas
 from api.http.call import Call
+from api.http.reply_fields import page_of
 from api.http.responses import page
 from api.http.routing import Paging, Routes
 from projections.models.views import show_submission
@@ -10,7 +11,7 @@ from tracker.rules.codec import Json
 routes = Routes("submissions")
 
 
-@routes.get("submissions", query=Paging, gives=reply_schemas.page_of(reply_schemas.Submission))
+@routes.get("submissions", query=Paging, gives=page_of(reply_schemas.Submission))
 def list_submissions(call: Call) -> Json:
     """The submitted characters that wait for an answer, oldest first."""
     asked, campaign = call.query(Paging), call.campaign

@@ -7,7 +7,7 @@ from marshmallow import fields
 
 from api.http.call import Call
 from api.http.command_results import ANSWERS, answer
-from api.http.reply_schemas import Reply, page_of, several, text, whole, with_receipt
+from api.http.reply_fields import Reply, page_of, several, text, whole, with_receipt
 from api.http.request_schemas import schema_for
 from api.http.responses import page
 from api.http.routing import Count, Routes

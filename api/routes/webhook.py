@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from api.http.call import Call
-from api.http.reply_schemas import Reply, flag, one, text, whole, with_receipt
+from api.http.reply_fields import Reply, flag, one, text, whole, with_receipt
 from api.http.request_schemas import schema_for
 from api.http.routing import Routes
 from api.notices.discord.client import address_of

@@ -8,7 +8,7 @@ from marshmallow import fields
 
 from api.http import reply_schemas
 from api.http.call import Call
-from api.http.reply_schemas import Reply, anything, one, page_of, several, text, whole
+from api.http.reply_fields import Reply, anything, one, page_of, several, text, whole
 from api.http.responses import HEADERS, page, reply
 from api.http.routing import Routes
 from api.routes.characters import Infection

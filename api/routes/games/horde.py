@@ -3,7 +3,7 @@
 from marshmallow import fields
 
 from api.http.game_schemas import Part, Shown, by_name, like
-from api.http.reply_schemas import flag, one, several, text, whole
+from api.http.reply_fields import flag, one, several, text, whole
 from api.routes.addresses import Address
 from tracker.rules.horde.library import Gear
 
