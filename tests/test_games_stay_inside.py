@@ -38,7 +38,7 @@ ALLOWED = {
     # Shared events that a game lists as its own if its fights can run by themselves.
     "tracker/rules/campaign/running.py": {"ran_on", "run_held", "run_stopped"},
     # What the flags count, and what Discord is told of, whichever game has it.
-    "tracker/rules/campaign/slights.py": {"ammunition_chosen"},
+    "tracker/rules/campaign/flags/slights.py": {"ammunition_chosen"},
     "api/notices/discord/messages.py": {"ammunition_chosen", "lure_fired"},
     # Words that more than one game, or the audit's report, has. A name that is missing here is told plainly.
     "projections/telling/campaign.py": {"infection_base_hours"},

@@ -1,9 +1,9 @@
 """Each way for a moderator to pick a victim shows in the flags, and honest play raises none."""
 
-import inspect
 import json
 import re
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -443,7 +443,8 @@ def test_a_lone_proof_survives_nonsense_outside_its_fight(forged):
 def test_the_fold_reads_nothing_that_several_cores_or_a_projection_skip(rules):
     book = rulebook(rules)
     telling = {kind for kind, event in book.events.items() if event.conduct is not Event.conduct}
-    named = set(re.findall(r'"([a-z]+_[a-z]+)"', inspect.getsource(flags))) & book.events.keys()
+    source = "".join(path.read_text() for path in Path(flags.__file__).parent.glob("*.py"))
+    named = set(re.findall(r'"([a-z]+_[a-z]+)"', source)) & book.events.keys()
     assert telling and named and not (named | telling) & book.inert
 
 

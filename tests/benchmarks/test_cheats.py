@@ -9,7 +9,7 @@ from benchmarks.cheats.__main__ import main
 from benchmarks.cheats.scenes import GAMES
 from benchmarks.cheats.strategy import Limit, every_strategy
 from benchmarks.cheats.trials import bench_in
-from tracker.rules.campaign.flags import Flags
+from tracker.rules.campaign.flags.fold import Flags
 from tracker.rules.registry import rulebook
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from tracker.audit.verdict import Change, plain
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fields import FieldChanged
-from tracker.rules.campaign.given import BY_HAND, FATES, by_hand
+from tracker.rules.campaign.flags.given import BY_HAND, FATES, by_hand
 from tracker.rules.codec import Codec
 from tracker.rules.events import Record
 

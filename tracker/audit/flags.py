@@ -6,8 +6,9 @@ from typing import Any
 from tracker.audit.changes import changed_by_hand, differences
 from tracker.audit.slates import FightSlates, Occasion, Told
 from tracker.audit.verdict import Change, plain
-from tracker.rules.campaign.flags import Cause, Flags
-from tracker.rules.campaign.given import BY_HAND, Given
+from tracker.rules.campaign.flags.fold import Flags
+from tracker.rules.campaign.flags.given import BY_HAND, Given
+from tracker.rules.campaign.flags.keeping import Cause
 from tracker.rules.registry import rulebook
 from tracker.rules.shapes import changed
 from tracker.rules.slates import BLANK, FlagNotes, Kind, Slate, Tally

@@ -5,8 +5,8 @@ from collections import defaultdict
 from tracker.audit.batches import Batch, kind_of
 from tracker.audit.flags import ToldFlags
 from tracker.rules.campaign.campaign_events import CommandGiven
-from tracker.rules.campaign.flags import Cause
-from tracker.rules.campaign.given import Given
+from tracker.rules.campaign.flags.given import Given
+from tracker.rules.campaign.flags.keeping import Cause
 from tracker.rules.commands import Action
 from tracker.rules.events import Record
 from tracker.rules.refusal import Refusal

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 from tracker.fairness.canonical import event_line
 from tracker.language.phrases import say
 from tracker.rules.board import Board, Library, Settings, Sheet
-from tracker.rules.campaign import characters, flags, versions
+from tracker.rules.campaign import characters, versions
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.execute import carry_out, fight_of
+from tracker.rules.campaign.flags import fold as flags
 from tracker.rules.campaign.infection_events import Withheld
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.campaign.roll_events import RollWithheld

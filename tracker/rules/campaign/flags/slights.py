@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from tracker.rules.campaign.given import Given
+from tracker.rules.campaign.flags.given import Given
 from tracker.rules.carrying import Carrier
 from tracker.rules.slates import Kind
 from tracker.rules.state import FIRST_GROUP

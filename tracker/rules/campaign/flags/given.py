@@ -47,6 +47,10 @@ class Given(NamedTuple):
             vars(one) for _, _, one in self.all_records if one.kind in kinds and not (one.kind in inert or one.secret)
         ]
 
+    def fight_of(self, who: str) -> int | None:
+        character = self.campaign.characters.get(who)
+        return character.fight if character else None
+
     def is_npc(self, who: str) -> bool:
         return who not in self.campaign.characters or self.campaign.sheet(who).npc
 
