@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from tracker.language.phrases import say
+from tracker.rules.commands import Command
 from tracker.rules.events import Event
 from tracker.rules.refusal import Malformed
 from tracker.rules.state import CampaignState, Fight, Mark
-from tracker.rules.values import Between, Since
+from tracker.rules.things import Thing
+from tracker.rules.values import Between, CharacterId, Since
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +58,22 @@ class Remedy:
     def treatment(self, who: str, clause: str) -> list[Event]:
         """What using it on this character gives, in a fight or out of one."""
         return [InfectionTreated(who=who, hours=self.buys_hours or None, clause=clause)] if self.treats else []
+
+
+@dataclass(frozen=True, kw_only=True)
+class UseAtRest(Command):
+    """What each game's `use_item` takes."""
+
+    command = "use_item"
+    benefit = "aid"
+    giver = "actor"
+    character: CharacterId
+    item: Thing
+    target: CharacterId | None = None
+
+    @property
+    def actor(self) -> str:
+        return self.character
 
 
 EVENTS = (InfectionTreated,)

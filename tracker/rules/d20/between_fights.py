@@ -7,6 +7,7 @@ from tracker.language.phrases import Term, fields, say
 from tracker.rules.campaign.clock import groups_for, pass_time
 from tracker.rules.campaign.context import Context
 from tracker.rules.campaign.gear import eat
+from tracker.rules.campaign.remedies import UseAtRest
 from tracker.rules.commands import Command
 from tracker.rules.d20.actions import status_needed, suits
 from tracker.rules.d20.board import D20Settings
@@ -79,19 +80,10 @@ class Effort(Command):
 
 
 @dataclass(frozen=True, kw_only=True)
-class UseItem(Command):
+class UseItem(UseAtRest):
     """Use an item outside a fight, on its owner or on the character named as `target`."""
 
-    command = "use_item"
-    benefit = "aid"
-    giver = "actor"
-    character: CharacterId
     item: Slug
-    target: CharacterId | None = None
-
-    @property
-    def actor(self) -> str:
-        return self.character
 
     def decide(self, context: Context) -> None:
         user = able_at_rest(context, self.character)

@@ -5,13 +5,11 @@ from typing import cast
 
 from tracker.language.phrases import Term, say
 from tracker.rules.campaign.context import Context
-from tracker.rules.commands import Command
+from tracker.rules.campaign.remedies import UseAtRest
 from tracker.rules.events import SheetEvent
 from tracker.rules.horde.library import armoury
 from tracker.rules.horde.sheet import HordeSheet
 from tracker.rules.refusal import NotNow, has_status
-from tracker.rules.things import Thing
-from tracker.rules.values import CharacterId
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,19 +26,8 @@ class RemedyUsed(SheetEvent[HordeSheet]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class UseItem(Command):
+class UseItem(UseAtRest):
     """Use a remedy outside a fight, on its owner or on the character named as `target`. It is always spent."""
-
-    command = "use_item"
-    benefit = "aid"
-    giver = "actor"
-    character: CharacterId
-    item: Thing
-    target: CharacterId | None = None
-
-    @property
-    def actor(self) -> str:
-        return self.character
 
     def decide(self, context: Context) -> None:
         user, item = context.at_rest(self.character), Term("item", self.item)
