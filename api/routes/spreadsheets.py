@@ -17,19 +17,20 @@ from api.http.reply_fields import Reply, flag, one, several, text, whole
 from api.http.request_schemas import from_query
 from api.http.responses import HEADERS, reply
 from api.http.routing import Count, Routes
+from api.spreadsheets.columns import Choices
 from api.spreadsheets.exporting import as_csv, event_rows, sheet_rows, template_rows
 from api.spreadsheets.importing import read_roster
 from api.spreadsheets.private_notes import longer_notes
 from api.spreadsheets.report import report
 from api.spreadsheets.roster import Roster
-from api.spreadsheets.vocabulary import Language
-from api.spreadsheets.whole_sheet import Choices, WholeSheet
+from api.spreadsheets.whole_sheet import WholeSheet
 from projections.telling.catalogue import catalogue
 from tracker.application.campaign import Campaign
 from tracker.application.inputs import ServerInputs
 from tracker.application.notes import Notes
 from tracker.application.service import Done, Once, Stale
 from tracker.application.visibility import Viewer
+from tracker.language.catalogue import Language
 from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.characters import ImportCharacters

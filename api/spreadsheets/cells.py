@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from api.spreadsheets.faults import Unfit, quoted
+from api.spreadsheets.faults import Unfit, quoted, thousands
 from api.spreadsheets.vocabulary import NO, YES, Words, key_of, spellings
 from projections.telling.phrases import say
 
@@ -52,6 +52,13 @@ def as_text(text: str) -> str:
     if "\ufffd" in text:
         raise Unfit(say("{text} has lost a letter. Mend it, and save the file as CSV UTF-8.", text=quoted(text)))
     return unicodedata.normalize("NFC", re.sub(r"[\r\n\t]+", " ", text).replace("\xa0", " "))
+
+
+def as_list(text: str) -> str:
+    """The same text, unless it is too long to be split into a list."""
+    if len(text) > MAX_LIST:
+        raise Unfit(say("Must be at most {most} characters long.", most=thousands(MAX_LIST)))
+    return text
 
 
 def as_number(text: str) -> int:

@@ -1,19 +1,16 @@
-"""What becomes of the columns that the game has no field for: players, groups, gear, and fields of the campaign's."""
+"""Sorts the columns that the game has no field for: players, groups, gear, private notes and the campaign's fields."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
-from typing import Literal
+from collections.abc import Collection
+from typing import Literal, NamedTuple
 
-from api.spreadsheets import cells
-from api.spreadsheets.faults import Unfit
-from api.spreadsheets.vocabulary import Words, key_of, words_of
-from projections.telling.phrases import say
-from tracker.rules.own_fields import BLANK_VALUE, MAX_AMOUNT, FieldKind, FieldValue, OwnField
+from api.spreadsheets.headers import MAX_HEADERS, Header
+from api.spreadsheets.vocabulary import Words, alike, key_of, words_of
+from tracker.rules.own_fields import FieldKind
+from tracker.rules.state import CampaignState
 
 Role = Literal["id", "player", "group", "gear", "arms"]
+GEAR = ("gear", "arms")
 _ROLES: dict[Role, Words] = {
     "id": Words("Id", "ID", "ID"),
     "player": Words(
@@ -39,13 +36,7 @@ _PRIVATE = re.compile(
     "confiden|vertraulich|spoiler|mail|phone|telefon|handy|adresse|address|kontakt|contact|discord|passw|"
     "spielleit|moderat|meneur|^(?:gm|dm|sl|mj|mod|memo|tel)$"
 )
-NO_PLAYER = Words("GM, DM, Moderator", "SL, Spielleitung, Spielleiter, Spielleiterin, Meister", "MJ, Meneur").keys()
 _DECLARED = re.compile(r"(number|counter|text): (.+)", re.DOTALL)
-
-
-def alike(name: str) -> str:
-    """The same for two spellings of one name. Accents count."""
-    return unicodedata.normalize("NFC", " ".join(unicodedata.normalize("NFD", name).casefold().split()))
 
 
 def role_of(header: str) -> Role | None:
@@ -68,52 +59,63 @@ def is_plain_title(name: str) -> bool:
     return bool(key_of(name)) and not (role_of(name) or looks_private(name) or declared(name)[0] or ":" in name)
 
 
-def is_plain_text(text: str) -> bool:
-    with suppress(Unfit):
-        return value_in("text", text, exact=False).text == text
-    return False
+class Choices(NamedTuple):
+    """The moderator's choice of columns, each named as in the reply's `columns`."""
+
+    publish: Collection[str] = ()
+    leave_out: Collection[str] = ()
 
 
-def kind_of(texts: Sequence[str]) -> FieldKind | None:
-    """By what all of a column's cells hold. None if they hold nothing."""
-    filled = [text for text in texts if text and not cells.says_nothing(text)]
-    try:
-        values = [_amount(text) for text in filled]
-    except Unfit:
-        return "text"
-    if any(re.match("0[0-9]", text) for text in filled) or any(abs(one.number or 0) > MAX_AMOUNT for one in values):
-        return "text"
-    if (maximum := usual_maximum(values)) is None:
-        return "number" if values else None
-    limits = ((one.number or 0, maximum if one.maximum is None else one.maximum) for one in values)
-    return "counter" if all(0 <= number <= most <= MAX_AMOUNT for number, most in limits) else "text"
+class ColumnUses:
+    """Each such column is in one of `roles`, `own_fields` and `held_back`."""
 
+    def __init__(self, header: Header, campaign: CampaignState, choices: Choices, *, has_items: bool) -> None:
+        self._header, self._choices, self._has_items = header, choices, has_items
+        self._own = {alike(one.name) for one in campaign.fields if not one.removed}
+        self.roles: dict[int, Role] = {}
+        self.own_fields: list[int] = []
+        self.held_back: list[int] = []
+        """They stay out of the log."""
+        self.private: set[int] = set()
+        """They are held back, unless the moderator publishes them."""
+        for place in sorted(header.cells)[:MAX_HEADERS]:
+            if place not in header.meanings and key_of(header.cells[place].text):
+                self._sort(place)
+        self.for_notes = [place for place in self.held_back if not self._is_in(choices.leave_out, place)]
 
-def usual_maximum(values: Sequence[FieldValue]) -> int | None:
-    counted = Counter(one.maximum for one in values if one.maximum is not None)
-    return counted.most_common(1)[0][0] if counted else None
+    def place_of(self, role: Role) -> int | None:
+        return next((place for place, one in self.roles.items() if one == role), None)
 
+    def may_be_misspelt(self, place: int) -> bool:
+        """Whether it would become a new field that nobody has asked for."""
+        asked_for = self._names_a_field(place) or self._is_in(self._choices.publish, place)
+        return place in self.own_fields and not asked_for
 
-def _amount(text: str) -> FieldValue:
-    number, *maximum = map(cells.as_number, cells.current_and_full(text))
-    return FieldValue(number=number, maximum=maximum[0] if maximum else None)
+    def _sort(self, place: int) -> None:
+        header, role = self._header, self._role(place)
+        titles = (header.cells[place].text, header.lowest_title(place))
+        if place in header.grid.hidden_places or (any(map(looks_private, titles)) and not self._names_a_field(place)):
+            self.private.add(place)
+        unasked = place in self.private and not self._is_in(self._choices.publish, place)
+        if unasked or self._is_in(self._choices.leave_out, place):
+            self.held_back.append(place)
+        elif role in GEAR or (role and role not in self.roles.values()):
+            self.roles[place] = role
+        else:
+            self.own_fields.append(place)
 
+    def _role(self, place: int) -> Role | None:
+        header = self._header
+        role = role_of(header.cells[place].text)
+        if role in GEAR and (not self._has_items or self._names_a_field(place)):
+            return None
+        if role == "id" and not any(re.fullmatch("c[0-9]+", header.grid.text(line, place)) for line in header.body):
+            return None
+        return role
 
-def value_in(kind: FieldKind, text: str, *, exact: bool) -> FieldValue:
-    """A dash makes a field blank, unless its text is to be taken `exact`ly."""
-    if kind == "text" and exact:
-        return FieldValue(text=text.replace("\r\n", "\n"))
-    if cells.says_nothing(text):
-        return BLANK_VALUE
-    if kind == "text":
-        return FieldValue(text="\n".join(map(cells.as_text, text.splitlines())))
-    if (value := _amount(text)).maximum is not None and kind == "number":
-        raise Unfit(say("Only a counter has a maximum."))
-    return value
+    def _names_a_field(self, place: int) -> bool:
+        kind, name = declared(self._header.lowest_title(place))
+        return kind is not None or alike(name) in self._own
 
-
-def cell_of(field: OwnField, value: FieldValue) -> str | int | None:
-    """`3 of 5`, since a spreadsheet would make a date of `3/5`."""
-    if field.kind == "counter" and value.number is not None:
-        return f"{value.number} of {field.maximum if value.maximum is None else value.maximum}"
-    return value.text if field.kind == "text" else value.number
+    def _is_in(self, names: Collection[str], place: int) -> bool:
+        return self._header.grid.place_name(place) in names

@@ -9,15 +9,16 @@ from datetime import UTC, datetime
 from typing import Any
 
 from api.spreadsheets.cells import written
-from api.spreadsheets.columns import cell_of, is_plain_text, is_plain_title, kind_of
+from api.spreadsheets.columns import is_plain_title
 from api.spreadsheets.dialect import Dialect
 from api.spreadsheets.games import dialect_of
 from api.spreadsheets.headers import Lexicon
+from api.spreadsheets.own_fields import cell_of, is_plain_text, kind_of
 from api.spreadsheets.roster import entry_fields
-from api.spreadsheets.vocabulary import Language
+from api.spreadsheets.updates import hours_left
 from projections.models.views import show_sheet
 from tracker.application.visibility import Viewer
-from tracker.language.catalogue import catalogue
+from tracker.language.catalogue import Language, catalogue
 from tracker.language.phrases import say
 from tracker.rules.campaign.fields import value_of
 from tracker.rules.codec import Json
@@ -60,11 +61,10 @@ class SheetCells:
         self.columns += ["player", "group", *self.own] if book.version > 1 else []
 
     def of(self, who: str, *, secrets: bool) -> Json:
-        """An infection's time is rounded up to the hour."""
         campaign = self.campaign
         sheet = self.dialect.for_export(show_sheet(self._book, campaign, who, secrets=secrets))
         if sheet["bitten"] and sheet["status"] not in ("dead", "retired"):
-            sheet["infection_hours"] = -((campaign.clock_of(who) - sheet["deadline"]) // 60)
+            sheet["infection_hours"] = hours_left(campaign, campaign.characters[who], secrets=secrets)
         sheet |= {"player": self._players.get(who), "group": campaign.group(campaign.group_of(who)).name}
         sheet |= {column: cell_of(one, value_of(campaign, who, one.id)) for column, one in self.own.items()}
         return {column: sheet.get(column) for column in self.columns}

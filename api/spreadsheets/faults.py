@@ -26,6 +26,10 @@ def quoted(text: str) -> Phrase:
     return say("“{text}”", text=f"{text[:40]}…" if len(text) > 40 else text)
 
 
+def more_than_one(name: str) -> Phrase:
+    return say("There is more than one {name}.", name=quoted(name))
+
+
 def thousands(number: int) -> Phrase:
     """For limits, which lie between a thousand and a million."""
     return say("{thousands},{units}", thousands=number // 1000, units=f"{number % 1000:03}")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter
 
+from api.spreadsheets.cells import plain
 from api.spreadsheets.faults import TooLarge, thousands
 from projections.telling.phrases import Phrase, Value, say
 
@@ -79,6 +80,10 @@ class Grid:
         """An empty one where there is none."""
         row, column = (place, line) if self.turned else (line, place)
         return self.lines[line].get(place) or Cell(row, column, "")
+
+    def text(self, line: int, place: int | None) -> str:
+        """Without the marks that keep it from being a formula. Empty if there is no such column."""
+        return "" if place is None else plain(self.cell(line, place).text)
 
     def line_name(self, line: int) -> Value:
         return say("column {letter}", letter=get_column_letter(line)) if self.turned else say("row {row}", row=line)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from api.spreadsheets.cells import plain
 from api.spreadsheets.dialect import Dialect
 from api.spreadsheets.grid import Grid, Line
 from api.spreadsheets.vocabulary import CORNER, CURRENT, FULL, HEALTH, HOURS, LOOSE, key_of, spellings, words_of
@@ -60,6 +61,10 @@ class Header:
 
     def title(self, place: int) -> str:
         return " ".join(self.cells[place].text.split())[:60] if place in self.cells else ""
+
+    def lowest_title(self, place: int) -> str:
+        """In full. Of a header in two rows, the lower one's, unless that is empty."""
+        return self.grid.text(self.line, place) or (plain(self.cells[place].text) if place in self.cells else "")
 
     def field_at(self, place: int) -> str:
         """With `Stamina` beside `Current stamina`, the first is the maximum."""

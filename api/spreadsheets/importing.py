@@ -1,6 +1,7 @@
 """From an uploaded file to the characters in it. The kind of file is told by its content, not by its name."""
 
 from api.spreadsheets.cards import CardReader, as_lines
+from api.spreadsheets.columns import Choices
 from api.spreadsheets.csv_file import best_score, read_csv
 from api.spreadsheets.decoding import decoded
 from api.spreadsheets.faults import Unfit, quoted
@@ -9,7 +10,7 @@ from api.spreadsheets.grid import Grid
 from api.spreadsheets.headers import Header, Lexicon, Meaning
 from api.spreadsheets.roster import Roster, entry_fields
 from api.spreadsheets.vocabulary import key_of
-from api.spreadsheets.whole_sheet import Choices, WholeSheet
+from api.spreadsheets.whole_sheet import WholeSheet
 from api.spreadsheets.workbook import read_workbook
 from projections.telling.catalogue import Catalogue
 from projections.telling.phrases import Series, joined, say

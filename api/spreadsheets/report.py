@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from api.http.responses import page
-from api.spreadsheets.columns import alike
 from api.spreadsheets.exporting import SheetCells
-from api.spreadsheets.faults import quoted
+from api.spreadsheets.faults import more_than_one
 from api.spreadsheets.roster import MAX_NOTES, Roster
+from api.spreadsheets.vocabulary import alike
 from api.spreadsheets.whole_sheet import WholeSheet
 from projections.models.field_views import show_field
 from projections.models.views import show_member, show_sheet
@@ -70,6 +70,6 @@ def _namesakes(before: CampaignState, after: CampaignState, added: Sequence[str]
     seen, twice = {alike(one.name) for one in before.characters.values()}, []
     for name in (after.characters[who].name for who in added):
         if alike(name) in seen:
-            twice.append(language.words(say("There is more than one {name}.", name=quoted(name))))
+            twice.append(language.words(more_than_one(name)))
         seen.add(alike(name))
     return list(dict.fromkeys(twice))[:MAX_NOTES]

@@ -18,6 +18,7 @@ from tracker.rules.state import CampaignState
 
 MAX_PROBLEMS = 50
 MAX_NOTES = 50
+HOURS_WANTED = say("The bitten, and only they, need their hours left in a column “Infection hours”.")
 _UNITS = UNITS.keys()
 _DAYS = range(36_526, 54_789)
 """The numbers by which spreadsheets store the dates from 2000 to 2049."""
@@ -104,7 +105,7 @@ class Roster:
         header = self._header
         for place, cell in sorted(header.cells.items())[:MAX_HEADERS]:
             if place not in header.meanings:
-                field = self._lexicon.resembles(cell.text) if self._may_be_a_slip(place) else None
+                field = self._lexicon.resembles(cell.text) if self._may_be_misspelt(place) else None
                 if field and field not in dict(header.meanings.values()):
                     slip = say(
                         "Is this {titles}? Correct it, or rename it to have it left out.", titles=self._titles(field)
@@ -119,7 +120,7 @@ class Roster:
             if declared.required and not self._gives(name):
                 self._lacks(name)
 
-    def _may_be_a_slip(self, place: int) -> bool:
+    def _may_be_misspelt(self, place: int) -> bool:
         return True
 
     def _lacks(self, name: str) -> None:
@@ -164,7 +165,7 @@ class Roster:
             return
         values = dict(implied)
         for field, place in self.places.items():
-            text = cells.plain(self._grid.cell(line, place).text)
+            text = self._grid.text(line, place)
             try:
                 if text and (self._reads_a_dash(field) or not cells.says_nothing(text)):
                     self._add(values, self._values(field, text))
@@ -229,9 +230,7 @@ class Roster:
         if values.get("infection_hours") == 0 and not bitten:
             del values["infection_hours"]
         if bitten is not None and bitten != ("infection_hours" in values):
-            raise Unfit(
-                say("The bitten, and only they, need their hours left in a column “Infection hours”."), "bitten"
-            )
+            raise Unfit(HOURS_WANTED, "bitten")
         self._dialect.complete(values)
         for pool in self._lexicon.pools:
             if self._fields[pool].required and f"max_{pool}" in values:

@@ -128,11 +128,11 @@ class Sifter:
                 return None
             unbitten = say("{name} is {status}, but is entered unbitten. Give the hours left as “Infection hours”.")
             return unbitten.given(status=quoted(status))
+        untaken = say("{name} is {status}. That is not taken over: only the numbers count.")
         if status and key_of(status) not in _ABLE and not cells.says_nothing(status):
-            return say("{name} is {status}. That is not taken over: only the numbers count.", status=quoted(status))
+            return untaken.given(status=quoted(status))
         if (dead := row.get("dead")) and not cells.is_unfilled(dead):
-            status = f"{self._header.title(self._places['dead'])}: {dead}"
-            return say("{name} is {status}. That is not taken over: only the numbers count.", status=quoted(status))
+            return untaken.given(status=quoted(f"{self._header.title(self._places['dead'])}: {dead}"))
         if row.keys() == {"name"} and self._has_values:
             return say("{name} has only a name, and gets the usual values. If that is no character, remove it.")
         if len(_numbers(row)) > 1 and self._adds_up(row):

@@ -8,9 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from api.spreadsheets import cells
-from api.spreadsheets.columns import alike
-from api.spreadsheets.faults import Unfit, thousands
-from projections.telling.phrases import say
+from api.spreadsheets.faults import Unfit
+from api.spreadsheets.vocabulary import alike
 from tracker.rules.codec import Json
 
 # Not the comma of `1,5 l`, nor one within brackets.
@@ -42,9 +41,7 @@ def listing(title: str, text: str, *, arms: bool) -> Listing:
 
 
 def parts_of(text: str) -> list[str]:
-    if len(text) > cells.MAX_LIST:
-        raise Unfit(say("Must be at most {most} characters long.", most=thousands(cells.MAX_LIST)))
-    parts = (" ".join(cells.as_text(part).split()) for part in _BETWEEN.split(text))
+    parts = (" ".join(cells.as_text(part).split()) for part in _BETWEEN.split(cells.as_list(text)))
     return [part[:300] for part in parts if part and not cells.says_nothing(part)]
 
 

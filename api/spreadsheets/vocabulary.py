@@ -11,8 +11,6 @@ from typing import NamedTuple
 
 from tracker.language.catalogue import LANGUAGES, Language, catalogue
 
-__all__ = ["Language"]
-
 
 class Words(NamedTuple):
     """Each language's words, separated by commas. A blank sheet uses the first.
@@ -51,6 +49,11 @@ def words_of(text: str) -> tuple[str, ...]:
 
 def key_of(text: str) -> str:
     return "".join(words_of(text[:200]))
+
+
+def alike(name: str) -> str:
+    """The same for two spellings of one name. Accents count."""
+    return unicodedata.normalize("NFC", " ".join(unicodedata.normalize("NFD", name).casefold().split()))
 
 
 FIELDS = {

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from api.spreadsheets import things
-from api.spreadsheets.cells import MAX_LIST
+from api.spreadsheets.cells import as_list
 from api.spreadsheets.dialect import Dialect
-from api.spreadsheets.faults import Unfit, quoted, thousands
+from api.spreadsheets.faults import Unfit, quoted
 from api.spreadsheets.vocabulary import FIELDS, ITEMS, Words, key_of, spellings
 from projections.telling.phrases import say
 from tracker.rules.codec import Json
@@ -75,9 +75,7 @@ class Gear:
 
     def listed(self, text: str, *, times: bool) -> list[tuple[str, int | None]]:
         """Reads `axe, pistol (6)`. With `times`, also `2 bandages` and `bandage x2`."""
-        if len(text) > MAX_LIST:
-            raise Unfit(say("Must be at most {most} characters long.", most=thousands(MAX_LIST)))
-        parts = (" ".join(part.split()) for part in re.split(r"[,;/+&|\r\n]", text))
+        parts = (" ".join(part.split()) for part in re.split(r"[,;/+&|\r\n]", as_list(text)))
         return [self._one(part[:200], times=times) for part in parts if part]
 
     def _one(self, text: str, *, times: bool) -> tuple[str, int | None]:

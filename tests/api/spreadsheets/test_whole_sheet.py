@@ -229,3 +229,18 @@ def test_version_1_imports_as_before_and_says_what_an_upgrade_brings(site):
         done = imported(moderator, HORDE)
     assert len(done["ignored"]) == 10 and "With version 2" in done["upgrade"]
     assert (len(moderator.items("characters")), len(moderator.items("members"))) == (8, 1)
+
+
+def test_an_update_whose_bite_and_hours_disagree_is_refused(d20):
+    imported(d20, "Name,Life,Infection hours\nAna,50,20\nBen,50,")
+    for row in ("Ana,no,20", "Ana,no,10", "Ben,yes,"):
+        assert list(refusal(d20, f"Name,Bitten,Infection hours\n{row}")["fields"]) == ["row 2, column B (Bitten)"]
+    imported(d20, "Name,Bitten,Infection hours\nAna,yes,\nBen,no,0", 200)
+    imported(d20, "Name,Bitten,Infection hours\nAna,no,\nBen,yes,5")
+    assert [one["deadline"] for one in d20.items("characters")] == [None, 300]
+
+
+def test_either_row_of_a_header_in_two_rows_names_a_field_or_makes_it_private(d20):
+    imported(d20, "Name,Life,,XP,Skills,Story\n,Current,Max,,Sneak,Secret\nAna,40,50,7,3,is a traitor")
+    assert own(d20, "c1") == {"XP": {"number": 7}, "Sneak": {"number": 3}}
+    assert b"traitor" not in d20.download("export")
