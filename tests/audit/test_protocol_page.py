@@ -1,4 +1,4 @@
-"""Another verifier would be written from docs/protocol.md and docs/reference.md, so they must follow the rules."""
+"""Another verifier would be written from docs/protocol.md and the pages that go with it, so they must follow the rules."""
 
 import re
 from pathlib import Path
@@ -12,6 +12,7 @@ from tracker.rules.shapes import fields_of
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "protocol.md").read_text(encoding="utf-8")
+FLAGS = (DOCS / "flags.md").read_text(encoding="utf-8")
 REFERENCE = (DOCS / "reference.md").read_text(encoding="utf-8").partition("## Every kind of event")[2]
 
 
@@ -36,7 +37,7 @@ def test_it_lists_nothing_else_and_marks_what_version_1_lacks():
 
 @pytest.mark.parametrize("rules", registry.games())
 def test_every_kind_of_discretion_is_explained(rules):
-    explained = PAGE[PAGE.index("### Discretion") : PAGE.index("### What it cannot show")]
+    explained = FLAGS[FLAGS.index("## Discretion") :]
     for command in registry.rulebook(rules).logged.values():
         assert command.choice is None or f"`{command.choice}`" in explained
 
