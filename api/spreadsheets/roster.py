@@ -60,7 +60,7 @@ class Roster:
         self._insist_on_no_problem()
         for note in self._grid.notes:
             self._note(note)
-        for line, implied in Sifter(self._header, self.places, self._note).characters():
+        for line, implied in Sifter(self._header, self.places, self._note, self._is_known).characters():
             if len(self._problems) >= MAX_PROBLEMS:
                 break
             self._read_character(line, implied)
@@ -119,6 +119,9 @@ class Roster:
         for name, declared in self._fields.items():
             if declared.required and not self._gives(name):
                 self._lacks(name)
+
+    def _is_known(self, name: str) -> bool:
+        return False
 
     def _may_be_misspelt(self, place: int) -> bool:
         return True

@@ -22,7 +22,11 @@ _WHOLE = re.compile("[0-9]{1,9}")
 
 
 class Sifter:
-    def __init__(self, header: Header, places: Mapping[str, int], note: Callable[[Phrase], None]) -> None:
+    def __init__(
+        self, header: Header, places: Mapping[str, int], note: Callable[[Phrase], None], is_known: Callable[[str], bool]
+    ) -> None:
+        """`is_known` says whether a row with this name would update a character."""
+        self._is_known = is_known
         self._header, self._grid, self._places, self._note = header, header.grid, places, note
         self._rows = {line: self._read(line) for line in header.body}
         self._has_values = any("name" in row and len(row) > 1 for row in self._rows.values())
@@ -70,7 +74,8 @@ class Sifter:
             return say("it holds no character")
         if "status" not in row and self._is_total(name or first, row):
             return say("it is a total")
-        if not isinstance(self._grid, Cards):
+        # An update may hold nothing but a `no`, a 0 or a dash.
+        if not (isinstance(self._grid, Cards) or (len(found) > 1 and self._is_known(name))):
             lone = sum(not cells.is_unfilled(cell.text) for cell in found.values()) == 1
             if lone and self._is_heading(line, first):
                 self._heading = first
@@ -133,7 +138,7 @@ class Sifter:
             return untaken.given(status=quoted(status))
         if (dead := row.get("dead")) and not cells.is_unfilled(dead):
             return untaken.given(status=quoted(f"{self._header.title(self._places['dead'])}: {dead}"))
-        if row.keys() == {"name"} and self._has_values:
+        if row.keys() == {"name"} and self._has_values and not self._is_known(row["name"]):
             return say("{name} has only a name, and gets the usual values. If that is no character, remove it.")
         if len(_numbers(row)) > 1 and self._adds_up(row):
             return say("{name} has the sum of the others' numbers. If that is no character, remove it.")

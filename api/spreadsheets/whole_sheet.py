@@ -124,6 +124,9 @@ class WholeSheet(Roster):
         self._fault(rows[part][int(index)].line, name, refusal.phrase)
         return self._error()
 
+    def _is_known(self, name: str) -> bool:
+        return alike(cells.plain(name)) in self._known
+
     def _may_be_misspelt(self, place: int) -> bool:
         return self._uses.may_be_misspelt(place)
 

@@ -236,7 +236,7 @@ def test_an_update_whose_bite_and_hours_disagree_is_refused(d20):
     for row in ("Ana,no,20", "Ana,no,10", "Ben,yes,"):
         assert list(refusal(d20, f"Name,Bitten,Infection hours\n{row}")["fields"]) == ["row 2, column B (Bitten)"]
     imported(d20, "Name,Bitten,Infection hours\nAna,yes,\nBen,no,0", 200)
-    imported(d20, "Name,Bitten,Infection hours\nAna,no,\nBen,yes,5")
+    assert imported(d20, "Name,Bitten,Infection hours\nAna,no,\nBen,yes,5")["notes"] == []  # Ana is no heading.
     assert [one["deadline"] for one in d20.items("characters")] == [None, 300]
 
 
