@@ -1,11 +1,14 @@
 """Real servers for any test that asks. Each pytest process starts its own, on first use."""
 
+import gc
 import os
 
 import pytest
+from flask import Flask
 from hypothesis import HealthCheck, settings
 
 from tests.support.servers import Postgres, Redis
+from tests.support.url_maps import SharedMap
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -16,6 +19,14 @@ settings.load_profile("seeded")
 for variable in [name for name in os.environ if name.startswith("RECKON_")]:
     del os.environ[variable]
 os.environ["RECKON_FETCH_VERIFIER"] = "off"
+
+Flask.url_map_class = SharedMap
+
+
+def pytest_collection_finish():
+    """As `reckon serve` does. Otherwise the collector walks every module and every test, again and again."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(scope="session")
