@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from api.bot.asking import Asker, pick
 from api.bot.cards import Card
-from api.bot.client import Json, Refused
+from api.bot.client import Json, Refused, Unreachable
 from api.bot.memory import Channel
 from api.bot.seat import CannotDo, Seat, Visit
 from projections.telling.gear import group_name
@@ -89,9 +89,17 @@ def groups_of(campaign: Json) -> dict[str, Value]:
 
 
 async def moderated(asker: Asker) -> Sequence[tuple[Seat, Visit]]:
-    tied = [seat for seat in asker.seats if asker.user in seat.kept.accounts.values()]
-    visits = [(seat, await seat.visit(asker.user, asker.words.language)) for seat in tied]
-    return [(seat, visit) for seat, visit in visits if visit.moderates]
+    """A campaign that cannot be reached is passed over. Its fault is raised only if they moderate no other."""
+    found, faults = list[tuple[Seat, Visit]](), list[Exception]()
+    for seat in (one for one in asker.seats if asker.user in one.kept.accounts.values()):
+        try:
+            if (visit := await seat.visit(asker.user, asker.words.language)).moderates:
+                found.append((seat, visit))
+        except (CannotDo, Refused, Unreachable) as fault:
+            faults.append(fault)
+    if faults and not found:
+        raise faults[0]
+    return found
 
 
 async def _moderated(asker: Asker, campaign: str | None) -> tuple[Seat, Visit]:

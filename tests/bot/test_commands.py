@@ -143,3 +143,13 @@ def test_the_fence_stops_a_connection_to_any_other_port():
             for allowed in (port, "")
         ]
     assert [(one.returncode, "FENCE" in one.stderr) for one in runs] == [(0, False), (1, True)]
+
+
+def test_a_campaign_that_the_bot_cannot_serve_does_not_keep_a_moderator_from_another(site, running):
+    lost, table, command = Table(site, version=2), Table(site, version=2), running.discord.command
+    running.start(lost, table)
+    assert "You are now" in command(MOD, HERE, "link", code=lost.code(lost.moderator)).text()
+    lost.moderator.post("members/m4", {"characters": ["c3"]})
+    assert "needs the seat of a player" in command(MOD, HERE, "channel").text()
+    assert "You are now" in command(MOD, HERE, "link", code=table.code(table.moderator)).text()
+    assert "from now on" in command(MOD, HERE, "channel").text()
