@@ -22,7 +22,7 @@ from api.witness.seat import Seat
 from tracker.config import load_config
 from tracker.fairness.public_keys import fingerprint
 
-_SHARED = ("RECKON_DATABASE_URL", "RECKON_REDIS_URL")
+_SHARED = ("RECKON_DATABASE_URL", "RECKON_REDIS_URL", "RECKON_BACKUP_DIR")
 
 
 @click.command()
@@ -38,7 +38,7 @@ _SHARED = ("RECKON_DATABASE_URL", "RECKON_REDIS_URL")
 def demo(host: str, port: int, data: Path | None) -> None:
     """Play three sample campaigns, serve them, and say where to look. Ctrl-C stops it."""
     with ExitStack() as stack:
-        # A demo must not wander into a real installation's database unasked.
+        # A demo must not write to a real installation's database or backups unasked.
         environ = {name: value for name, value in os.environ.items() if data or name not in _SHARED}
         config = load_config(data or Path(stack.enter_context(TemporaryDirectory(prefix="reckon-demo-"))), environ)
         app, home = create_app(config), stack.enter_context(closing(Home(config.data / "demo-witness")))
@@ -48,7 +48,7 @@ def demo(host: str, port: int, data: Path | None) -> None:
 
         def ready(address: str) -> None:
             # It goes on answering, so that a visitor can play a witnessed fight too.
-            seat = Seat(home, Remote(address, witnessed.campaign.id, witnessed.tokens[WITNESS]), len)
+            seat = Seat(home, Remote(address, witnessed.campaign.id, witnessed.tokens[WITNESS]), lambda _: None)
             stack.callback(Attendance([seat]).stop)
             click.echo(_tour(address, horde, d20, witnessed, home.key, host_token))
 

@@ -44,7 +44,7 @@ class Group:
         state = self.campaign.state
         return in_order(one.id for one in state.characters.in_play() if state.status(one.id) == "able")
 
-    def play_out(self, between: Callable[[], object] = bool) -> None:
+    def play_out(self, between: Callable[[], object] = lambda: None) -> None:
         """Plays the latest fight to its end, by the forecast's tactics. `between` runs before and after each move."""
         between()
         while fight := self.campaign.state.fights.get(self.campaign.state.fights_started):

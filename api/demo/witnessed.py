@@ -21,7 +21,7 @@ def play_witnessed(app: Flask, home: Home) -> Group:
     for sheet in _SURVIVORS:
         group.seat(sheet)
     group.give("add_member", name="The demo's witness", role="witness")
-    seat = Seat(home, InProcess("the demo", group.campaign.id, group.tokens[WITNESS], app=lambda: app), len)
+    seat = Seat(home, InProcess("the demo", group.campaign.id, group.tokens[WITNESS], app=lambda: app), lambda _: None)
 
     def let_it_answer() -> None:
         while seat.look():

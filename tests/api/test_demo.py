@@ -2,7 +2,9 @@ import itertools
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 
+from api.cli import reckon
 from api.demo.d20 import play_d20
 from api.demo.horde import play_horde
 from tests.support.http import HOST_TOKEN, SECRET, Caller, Site
@@ -33,3 +35,10 @@ def test_whatever_the_dice_the_demo_has_its_story_and_verifies(tmp_path, seed):
             assert all(
                 stranger.get(f"fights/{fight['number']}/audit")["checks"]["dice"] == "proved" for fight in fights
             )
+
+
+def test_a_demo_leaves_a_real_installations_backups_alone(tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr("api.serving.serve", lambda config, *_: served.append(config))
+    CliRunner().invoke(reckon, ["demo"], env={"RECKON_BACKUP_DIR": str(tmp_path)}, catch_exceptions=False)
+    assert [config.backup_dir for config in served] == [None]
