@@ -12,8 +12,8 @@ from flask import Flask
 from werkzeug.wrappers import Response
 
 from api.app import create_app
-from api.http.logs import start_logging
 from api.http.workers.wire import Asked, Begun, receive, send
+from api.logs import start_logging
 from tracker.config import SQLITE_FILE, Config
 
 

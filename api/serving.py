@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import closing
 
 from api.app import MAX_BODY, create_app
-from api.http.logs import start_logging
 from api.http.server import HttpServer
+from api.logs import start_logging
 from api.runtime import runtime_of
 from api.verifier.stock import stock_in_background
 from tracker.config import Config, ConfigError

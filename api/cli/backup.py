@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from api.cli.jobs import data_option, plain_errors, progress_bar
+from api.cli.jobs import counted, data_option, plain_errors, progress_bar
 from tracker.application import installation
 from tracker.application.backups.folder import take
 from tracker.application.service import Service
@@ -53,7 +53,7 @@ def _tell_of(contents: Contents, file: Path) -> None:
     advice = "It holds the master secret, so keep it private."
     if is_encrypted(file):
         advice = "It is encrypted, and nothing opens it without the passphrase."
-    click.echo(f"Backed up {_counted(contents)} to {file}. {advice}")
+    click.echo(f"Backed up {counted(contents.campaigns, contents.events)} to {file}. {advice}")
 
 
 def passphrase_for(file: Path) -> str:
@@ -78,7 +78,7 @@ def restore(file: Path, data: Path, force: bool) -> None:
     with progress_bar("Restoring") as progress:
         contents = installation.restore(file, data, environ, progress, replace=force)
     taken = time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(contents.taken))
-    click.echo(f"Restored {_counted(contents)}, as of {taken} UTC.\n{TWO_HISTORIES}")
+    click.echo(f"Restored {counted(contents.campaigns, contents.events)}, as of {taken} UTC.\n{TWO_HISTORIES}")
     settings = read_settings(os.environ)
     if "database_url" in settings and "secret" not in settings:
         click.echo(f"Give every server the secret in {data / SECRET_FILE} as RECKON_SECRET.")
@@ -90,7 +90,3 @@ def restore(file: Path, data: Path, force: bool) -> None:
             service.campaigns.rebuild(campaign.id)
             done += campaign.size
             progress(done, contents.events)
-
-
-def _counted(contents: Contents) -> str:
-    return f"{contents.campaigns:,} campaign{'' if contents.campaigns == 1 else 's'} ({contents.events:,} events)"

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from api.cli.backup import passphrase_for
-from api.cli.jobs import data_option, plain_errors, progress_bar
+from api.cli.jobs import counted, data_option, plain_errors, progress_bar
 from tracker.application.damage_check import MOST_FINDINGS, DamageCheck, Health
 from tracker.application.service import Service
 from tracker.config import load_config
@@ -51,7 +51,7 @@ def check(file: Path | None, data: Path, repair: bool) -> None:
                     del unwell[campaign]
     for campaign, health in unwell.items():
         _tell(campaign, health)
-    checked = f"Checked {len(listed):,} campaign{'' if len(listed) == 1 else 's'} ({total:,} events)"
+    checked = f"Checked {counted(len(listed), total)}"
     if not unwell:
         return click.echo(f"{checked}: nothing is damaged.")
     needs_copy = any(not isinstance(one, Misfiled) for health in unwell.values() for one in health.damage)

@@ -1,4 +1,4 @@
-"""Reads a proof or an export for a command that reckons with its events, and says plainly why if it can't."""
+"""Reads a proof or an export for a command that computes from its events, and says plainly why if it can't."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,11 +17,11 @@ file_argument = click.argument("file", type=click.Path(allow_dash=True, readable
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, as the API gives it.")
 
 
-class NotOurs(click.ClickException):
+class UnusableFile(click.ClickException):
     exit_code = 2
 
 
-class Lawful(NamedTuple):
+class CheckedEvents(NamedTuple):
     book: Rulebook
     fight: int | None
     """The fight that the records are of; None for a whole campaign's."""
@@ -29,7 +29,7 @@ class Lawful(NamedTuple):
 
 
 @contextmanager
-def lawful_events(file: str, fight: int | None) -> Iterator[Lawful]:
+def checked_events(file: str, fight: int | None) -> Iterator[CheckedEvents]:
     """Exits with 1 at an event that the rules don't give, and with 2 if the file is unreadable or lacks the fight."""
     try:
         with click.open_file(file, "rb") as stream:
@@ -37,11 +37,13 @@ def lawful_events(file: str, fight: int | None) -> Iterator[Lawful]:
             wanted = log.header.fight if fight is None else fight
             found = (moment for moment in walk(log) if wanted is None or moment.record.fight == wanted)
             if (first := next(found, None)) is None:
-                raise NotOurs(f"This file does not hold fight {wanted}." if wanted else "This file holds no events.")
-            yield Lawful(first.book, wanted, (moment.record for moment in chain([first], found)))
+                raise UnusableFile(
+                    f"This file does not hold fight {wanted}." if wanted else "This file holds no events."
+                )
+            yield CheckedEvents(first.book, wanted, (moment.record for moment in chain([first], found)))
     except Fault as fault:
         raise click.ClickException(f"{fault} Run `reckon verify` on this file.") from None
     except Unreadable as why:
-        raise NotOurs(str(why)) from None
+        raise UnusableFile(str(why)) from None
     except OSError as why:
-        raise NotOurs(f"Cannot read {click.format_filename(file)}: {why.strerror}.") from None
+        raise UnusableFile(f"Cannot read {click.format_filename(file)}: {why.strerror}.") from None

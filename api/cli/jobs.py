@@ -45,3 +45,7 @@ def progress_bar(doing: str) -> Iterator[Callable[[int, int], None]]:
             bar.update(done - bar.n)
 
         yield show
+
+
+def counted(campaigns: int, events: int) -> str:
+    return f"{campaigns:,} campaign{'' if campaigns == 1 else 's'} ({events:,} events)"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from api.cli.checked_file import file_argument, json_option, lawful_events
+from api.cli.checked_file import checked_events, file_argument, json_option
 from api.cli.output import lang_option, write
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
@@ -23,7 +23,7 @@ def luck(file: str, fight: int | None, as_json: bool, lang: Catalogue) -> None:
 
     It does not check the file's signature: `verify` does.
     """
-    with lawful_events(file, fight) as (book, number, records):
+    with checked_events(file, fight) as (book, number, records):
         report = luck_report(Ledger(book, one_fight=number is not None).read(records))
     if as_json:
         click.echo(json.dumps(lang.within(report)))

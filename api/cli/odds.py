@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import click
 
-from api.cli.checked_file import file_argument, json_option, lawful_events
+from api.cli.checked_file import checked_events, file_argument, json_option
 from api.cli.output import lang_option, write
 from tracker.forecast.odds import MAX_RUNS, RUNS, forecast
 from tracker.forecast.situations import moments
@@ -32,7 +32,7 @@ def odds(file: str, fight: int | None, runs: int, as_json: bool, lang: Catalogue
 
     The result is the same every time, and on every machine. It does not check the file's signature: `verify` does.
     """
-    with lawful_events(file, fight) as (book, number, found):
+    with checked_events(file, fight) as (book, number, found):
         if number is None:
             raise click.UsageError("This is a whole campaign's export. Say which fight with --fight.")
         records = list(found)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from api.cli.jobs import data_option, plain_errors, progress_bar
+from api.cli.jobs import counted, data_option, plain_errors, progress_bar
 from projections.reading import Projections
 from tracker.application.service import Service
 from tracker.config import load_config
@@ -37,7 +37,7 @@ def rebuild(data: Path, everything: bool) -> None:
                 except (Damaged, NewerRules) as error:
                     damage.append(str(error))
                 done += listed.size
-    click.echo(f"Rebuilt {campaigns:,} campaign{'' if campaigns == 1 else 's'} ({events:,} events).")
+    click.echo(f"Rebuilt {counted(campaigns, events)}.")
     if damage:
         raise click.ClickException("\n".join(damage))
 

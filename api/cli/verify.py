@@ -12,7 +12,8 @@ from typing import NoReturn
 import click
 
 from api.cli.output import lang_option, write
-from api.witness.losses import Losses, how_to_accept, usual_home
+from api.cli.state_folder import state_option
+from api.witness.losses import Losses, how_to_accept
 from tracker.audit import Examination, Unreadable, Verdict, examine
 from tracker.audit.panels import trusted_keys
 from tracker.audit.report import report
@@ -52,12 +53,7 @@ accept_loss_option = click.option(
 @click.option("--cores", type=click.IntRange(1, 61), help="Processes for a big export.  [default: one for each core]")
 @lang_option
 @accept_loss_option
-@click.option(
-    "--state",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Where accepted losses are kept, as for `watch`.  [default: in your user's data folder]",
-)
+@state_option("watch", "Where accepted losses are kept, as for `watch`.")
 def verify(
     file: str,
     receipts: tuple[str, ...],
@@ -65,7 +61,7 @@ def verify(
     as_json: bool,
     cores: int | None,
     lost: tuple[str, ...],
-    state: Path | None,
+    state: Path,
     lang: Catalogue,
 ) -> None:
     """Audit a fight's proof or a campaign's export, offline.
@@ -81,7 +77,7 @@ def verify(
     try:
         named = list(map(text_of, lost))
         found = _examine(file, [*map(text_of, receipts), *named], cores)
-        losses = Losses(state or usual_home(), found.header.campaign, named)
+        losses = Losses(state, found.header.campaign, named)
         verdict = found.verdict(check_ed25519, lost=losses.accepted, trust=trusted)
         if losses.accept(_lost(found, verdict)):
             verdict = found.verdict(check_ed25519, lost=losses.accepted, trust=trusted)

@@ -11,8 +11,6 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from api.witness.remote import Remote
 from api.witness.store import Store
 from tracker.audit.witness import Identity
@@ -21,10 +19,6 @@ from tracker.keys import Signer
 from tracker.whole_file import whole_file
 
 _OWN, _LINKS, _FOLLOWED = "own", "links", "followed"
-
-
-def usual_folder() -> Path:
-    return user_data_path("dead-reckoning", appauthor=False) / "witness"
 
 
 class Home:

@@ -3,14 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from tracker.audit.history import Pasted
 from tracker.whole_file import whole_file
-
-
-def usual_home() -> Path:
-    return user_data_path("dead-reckoning", appauthor=False) / "watch"
 
 
 def how_to_accept(receipt: str) -> str:

@@ -1,4 +1,4 @@
-"""Writes the server's log to standard error, and blanks out every secret in it."""
+"""Writes the log of the server or the bot to standard error, and blanks out every secret in it."""
 
 import logging
 import re
@@ -12,12 +12,13 @@ _SHAPES = [
     r"(?<=://)[^/\s@]+(?=@)",  # the user and password in a URL
     r"(?<=password=)[^\s&]+",
     r"(?<=/webhooks/)\S+",
+    r"(?<=/interactions/)\S+",  # the token with which the bot answers one command
 ]
 _SHORTEST_SECRET = 8
 """Blanking anything shorter would garble ordinary words."""
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def __init__(self, *secrets: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         known = [re.escape(secret) for secret in secrets if len(secret) >= _SHORTEST_SECRET]
@@ -31,6 +32,10 @@ class Discreet(logging.Formatter):
 
 
 def start_logging(config: Config) -> None:
+    log_without(config.secret, config.host_token, config.backup_passphrase or "", level=logging.INFO)
+
+
+def log_without(*secrets: str, level: int) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(Discreet(config.secret, config.host_token, config.backup_passphrase or ""))
-    logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
+    handler.setFormatter(RedactingFormatter(*secrets))
+    logging.basicConfig(level=level, handlers=[handler], force=True)
