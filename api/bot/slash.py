@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -14,7 +14,7 @@ from api.bot.asking import Asker, folded
 from api.bot.cards import MOST_CHOICES, Words, clipped
 from api.bot.client import Refused, Unreachable
 from api.bot.seat import CannotDo
-from tracker.language.catalogue import LANGUAGES
+from tracker.language.catalogue import LANGUAGES, Language
 from tracker.language.phrases import Phrase, Value, say
 
 # A slash or a colon keeps these names apart from the same words in other sentences.
@@ -126,7 +126,7 @@ async def _unlink(interaction: Interaction) -> None:
 async def _channel(
     interaction: Interaction,
     group: str | None = None,
-    language: Literal["en", "de", "fr"] | None = None,
+    language: Language | None = None,
     story: bool = True,
     campaign: str | None = None,
 ) -> None:

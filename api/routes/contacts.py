@@ -17,7 +17,7 @@ from api.notices import contacts
 from api.notices.contacts import KINDS, Contacts, Kind, has_a_seat
 from api.notices.discord.webhook import has_a_channel
 from api.notices.push.client import check_subscription, public_key
-from projections.telling.catalogue import Language
+from tracker.language.catalogue import Language
 from tracker.language.phrases import said
 from tracker.rules.campaign.interruptions import insist_on_uninterrupted
 from tracker.rules.codec import Json

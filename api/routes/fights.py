@@ -15,9 +15,9 @@ from api.http.routing import MAX_PAGE, Count, Routes
 from api.routes.story import Step
 from projections.models.stories import Story
 from projections.models.views import show_fight
-from projections.telling.catalogue import Language
 from tracker.application.rewind_limit import rewind_limit
 from tracker.application.visibility import public_checks
+from tracker.language.catalogue import Language
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Json
 

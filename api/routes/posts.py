@@ -12,8 +12,8 @@ from api.http.reply_fields import Reply, several
 from api.http.routing import Count, Routes
 from projections.posts.media import MEDIA, MIN_LENGTH, Format, Line, Unit
 from projections.posts.writing import Writer
-from projections.telling.catalogue import Language
 from projections.telling.conditions import Enemies
+from tracker.language.catalogue import Language
 from tracker.rules.codec import Json
 from tracker.rules.values import Between, GroupId
 

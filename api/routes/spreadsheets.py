@@ -24,13 +24,12 @@ from api.spreadsheets.private_notes import longer_notes
 from api.spreadsheets.report import report
 from api.spreadsheets.roster import Roster
 from api.spreadsheets.whole_sheet import WholeSheet
-from projections.telling.catalogue import catalogue
 from tracker.application.campaign import Campaign
 from tracker.application.inputs import ServerInputs
 from tracker.application.notes import Notes
 from tracker.application.service import Done, Once, Stale
 from tracker.application.visibility import Viewer
-from tracker.language.catalogue import Language
+from tracker.language.catalogue import Language, catalogue
 from tracker.language.phrases import said
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.characters import ImportCharacters

@@ -17,7 +17,7 @@ from projections.models.stories import Story
 from projections.search import terms
 from projections.search.search import StillIndexing, Wanted
 from projections.telling import steps
-from projections.telling.catalogue import Language
+from tracker.language.catalogue import Language
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed

@@ -12,9 +12,9 @@ from api.http.routing import Routes
 from api.notices.discord.client import address_of
 from api.notices.discord.webhook import Webhook as Kept
 from api.notices.discord.webhook import read
-from projections.telling.catalogue import Language
 from projections.telling.conditions import Enemies
 from tracker.application.service import Once
+from tracker.language.catalogue import Language
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed

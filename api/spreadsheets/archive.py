@@ -4,7 +4,7 @@ import io
 import zipfile
 
 from api.spreadsheets.faults import TooLarge, Unfit, thousands
-from projections.telling.phrases import say
+from tracker.language.phrases import say
 
 MAX_UNPACKED = 6 * 1024 * 1024
 MAX_PARTS = 1_000

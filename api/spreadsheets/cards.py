@@ -11,7 +11,7 @@ from api.spreadsheets.faults import TooLarge, Unfit, quoted, thousands
 from api.spreadsheets.grid import Cell, Grid, Line
 from api.spreadsheets.headers import MAX_HEADERS, Header, Lexicon, Meaning
 from api.spreadsheets.vocabulary import key_of
-from projections.telling.phrases import Value, say
+from tracker.language.phrases import Value, say
 
 MAX_LINES = 20_000
 MAX_TEXT = 500_000

@@ -9,7 +9,7 @@ from typing import Any
 
 from api.spreadsheets.faults import Unfit, quoted, thousands
 from api.spreadsheets.vocabulary import NO, YES, Words, key_of, spellings
-from projections.telling.phrases import say
+from tracker.language.phrases import say
 
 # A spreadsheet runs what begins like this as a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")

@@ -9,7 +9,7 @@ from itertools import islice
 
 from api.spreadsheets.faults import Unfit
 from api.spreadsheets.grid import Grid
-from projections.telling.phrases import say
+from tracker.language.phrases import say
 
 SEPARATORS = ",;\t|"
 _SAMPLE = 64 * 1024

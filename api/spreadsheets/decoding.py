@@ -7,7 +7,7 @@ import codecs
 import re
 
 from api.spreadsheets.faults import Unfit, quoted
-from projections.telling.phrases import Phrase, say
+from tracker.language.phrases import Phrase, say
 
 _SAMPLE = 64 * 1024
 

@@ -1,8 +1,7 @@
 """What is wrong with a file, in sentences that have no language yet: the moderator who must mend it chooses one."""
 
 from api.http.responses import ApiError
-from projections.telling.catalogue import Catalogue
-from projections.telling.phrases import Phrase, say
+from tracker.language.phrases import Catalogue, Phrase, say
 from tracker.rules.refusal import Malformed
 
 

@@ -7,7 +7,7 @@ from openpyxl.utils import get_column_letter
 
 from api.spreadsheets.cells import plain
 from api.spreadsheets.faults import TooLarge, thousands
-from projections.telling.phrases import Phrase, Value, say
+from tracker.language.phrases import Phrase, Value, say
 
 MAX_CELLS = 100_000
 MAX_COLUMNS = 16_384

@@ -12,8 +12,7 @@ from api.spreadsheets.roster import Roster, entry_fields
 from api.spreadsheets.vocabulary import key_of
 from api.spreadsheets.whole_sheet import WholeSheet
 from api.spreadsheets.workbook import read_workbook
-from projections.telling.catalogue import Catalogue
-from projections.telling.phrases import Series, joined, say
+from tracker.language.phrases import Catalogue, Series, joined, say
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState
 

@@ -10,7 +10,7 @@ from api.spreadsheets.columns import declared
 from api.spreadsheets.faults import Unfit, more_than_one
 from api.spreadsheets.rows import Row, Table, by_name
 from api.spreadsheets.vocabulary import alike
-from projections.telling.phrases import say
+from tracker.language.phrases import say
 from tracker.rules.campaign.fields import DefineField, fitted
 from tracker.rules.own_fields import BLANK_VALUE, MAX_AMOUNT, MAX_FIELDS, FieldKind, FieldValue, OwnField
 from tracker.rules.rulebook import Rulebook

@@ -10,8 +10,7 @@ from api.spreadsheets.vocabulary import alike
 from api.spreadsheets.whole_sheet import WholeSheet
 from projections.models.field_views import show_field
 from projections.models.views import show_member, show_sheet
-from projections.telling.catalogue import Catalogue
-from projections.telling.phrases import say
+from tracker.language.phrases import Catalogue, say
 from tracker.rules.codec import Json
 from tracker.rules.roster import in_order
 from tracker.rules.rulebook import Rulebook

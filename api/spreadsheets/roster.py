@@ -8,8 +8,7 @@ from api.spreadsheets.faults import TooLarge, Unfit, quoted, thousands
 from api.spreadsheets.headers import ABOUT, MAX_HEADERS, Header, Lexicon
 from api.spreadsheets.sifting import Sifter
 from api.spreadsheets.vocabulary import UNITS, key_of
-from projections.telling.catalogue import Catalogue
-from projections.telling.phrases import Phrase, Series, Value, joined, say
+from tracker.language.phrases import Catalogue, Phrase, Series, Value, joined, say
 from tracker.rules.campaign.characters import MAX_IMPORT, AddCharacter, ImportCharacters
 from tracker.rules.refusal import Malformed, Refusal
 from tracker.rules.rulebook import Rulebook

@@ -8,7 +8,7 @@ from typing import TypeVar
 from api.spreadsheets.faults import Unfit
 from api.spreadsheets.headers import Header
 from api.spreadsheets.vocabulary import alike
-from projections.telling.phrases import Value
+from tracker.language.phrases import Value
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Refusal
 

@@ -10,7 +10,7 @@ from api.spreadsheets.cards import Cards
 from api.spreadsheets.faults import quoted
 from api.spreadsheets.headers import Header
 from api.spreadsheets.vocabulary import ABLE, FIELDS, GONE, GROUP, HOURS, NO, NPCS, TOTAL, UNITS, YES, key_of, words_of
-from projections.telling.phrases import Phrase, say
+from tracker.language.phrases import Phrase, say
 
 _ABLE, _GONE, _TOTAL, _NPCS, _YES, _NO = (words.keys() for words in (ABLE, GONE, TOTAL, NPCS, YES, NO))
 _BITTEN = FIELDS["bitten"].keys()

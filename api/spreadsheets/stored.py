@@ -4,7 +4,7 @@ import re
 from datetime import date, time, timedelta
 
 from api.spreadsheets.faults import TooLarge
-from projections.telling.phrases import say
+from tracker.language.phrases import say
 
 MAX_VISITS = 1_500_000
 """Rows and cells looked at, empty ones included: one cell far away makes a reader walk all that lies between."""

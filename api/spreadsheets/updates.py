@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from api.spreadsheets.faults import Unfit, quoted
 from api.spreadsheets.roster import HOURS_WANTED
-from projections.telling.phrases import Phrase, say
+from tracker.language.phrases import Phrase, say
 from tracker.rules.campaign.importing import Update
 from tracker.rules.codec import Json
 from tracker.rules.rulebook import Rulebook

@@ -14,8 +14,7 @@ from api.spreadsheets.rows import Row, Table, by_name
 from api.spreadsheets.things import Listing, listing
 from api.spreadsheets.updates import update_of
 from api.spreadsheets.vocabulary import NPCS, alike, key_of
-from projections.telling.catalogue import Catalogue
-from projections.telling.phrases import joined, say
+from tracker.language.phrases import Catalogue, joined, say
 from tracker.rules.campaign.importing import MAX_VALUES, Grouping, ImportCharacters, Seating, Update
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Refusal

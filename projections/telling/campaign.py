@@ -4,7 +4,7 @@ from projections.telling.gear import group_called
 from projections.telling.narration import Narration, Scene, Told, aside
 from projections.telling.phrases import Value, die, duration, game_time, joined, say, then, working
 from projections.telling.steps import Mark
-from tracker.rules.campaign import campaign_events as table
+from tracker.rules.campaign import campaign_events as campaign
 from tracker.rules.campaign import infection_events as infection
 from tracker.rules.campaign import sheet_events as sheets
 from tracker.rules.campaign.acknowledging import FlagsAcknowledged
@@ -44,8 +44,8 @@ NARRATION = Narration(
 tells = NARRATION.tells
 
 
-@tells(table.CampaignCreated)
-def campaign_created(event: table.CampaignCreated, scene: Scene) -> Told:
+@tells(campaign.CampaignCreated)
+def campaign_created(event: campaign.CampaignCreated, scene: Scene) -> Told:
     return Told(say("The campaign begins, under the {rules} rules, version {v}.", rules=event.rules, v=event.version))
 
 
@@ -61,15 +61,15 @@ def flags_acknowledged(event: FlagsAcknowledged, scene: Scene) -> Told:
     )
 
 
-@tells(table.CampaignConfigured)
-def campaign_configured(event: table.CampaignConfigured, scene: Scene) -> Told:
+@tells(campaign.CampaignConfigured)
+def campaign_configured(event: campaign.CampaignConfigured, scene: Scene) -> Told:
     # Later versions have many settings, and those that stand at their default are left out.
     settings = {"dice": event.dice, **scene.book.codec.dump(event.settings), "members_only": event.members_only}
     return Told(say("These are now the settings of “{name}”.", name=event.name), scene.fields(settings))
 
 
-@tells(table.MemberSeated)
-def member_seated(event: table.MemberSeated, scene: Scene) -> Told:
+@tells(campaign.MemberSeated)
+def member_seated(event: campaign.MemberSeated, scene: Scene) -> Told:
     name = scene.member(event.member)
     if event.role == "moderator":
         return Told(say("{name} takes a moderator's seat.", name=name), bookkeeping=name == "Moderator")
@@ -80,27 +80,27 @@ def member_seated(event: table.MemberSeated, scene: Scene) -> Told:
     return Told(say("{name} has a seat at the table, with no character.", name=name))
 
 
-@tells(table.TokenIssued)
-def token_issued(event: table.TokenIssued, scene: Scene) -> Told:
+@tells(campaign.TokenIssued)
+def token_issued(event: campaign.TokenIssued, scene: Scene) -> Told:
     # A token issued in a player's name is the one way to act as them, so they must come across it.
     replaced = scene.command is not None and scene.command.discretion is not None
     return Told(say("A new token is issued for {name}.", name=scene.member(event.member)), bookkeeping=not replaced)
 
 
-@tells(table.TokenRevoked)
-def token_revoked(event: table.TokenRevoked, scene: Scene) -> Told:
+@tells(campaign.TokenRevoked)
+def token_revoked(event: campaign.TokenRevoked, scene: Scene) -> Told:
     return Told(say("{name} no longer has a valid token.", name=scene.member(event.member)))
 
 
-@tells(table.CharacterDelegated)
-def character_delegated(event: table.CharacterDelegated, scene: Scene) -> Told:
+@tells(campaign.CharacterDelegated)
+def character_delegated(event: campaign.CharacterDelegated, scene: Scene) -> Told:
     if event.to:
         return Told(say("{name} may now play {who} as well.", name=scene.member(event.to), who=scene.name(event.who)))
     return Told(say("{who} no longer has a stand-in.", who=scene.name(event.who)))
 
 
-@tells(table.DisputeOpened)
-def dispute_opened(event: table.DisputeOpened, scene: Scene) -> Told:
+@tells(campaign.DisputeOpened)
+def dispute_opened(event: campaign.DisputeOpened, scene: Scene) -> Told:
     text = say("{by} disputes fight {fight} (dispute {n}).", by=scene.by, fight=event.fight, n=event.dispute)
     checks = {check: getattr(event.verdict, check) for check in ("log", "rules", "dice", "history")}
     about = say("about event {n}", n=event.event) if event.event else None
@@ -112,13 +112,13 @@ def answers(checks: dict[str, str]) -> Value:
     return joined(", ", (say("{what} – {answer}", what=terms[one], answer=terms[checks[one]]) for one in checks))
 
 
-@tells(table.DisputeDiscussed)
-def dispute_discussed(event: table.DisputeDiscussed, scene: Scene) -> Told:
+@tells(campaign.DisputeDiscussed)
+def dispute_discussed(event: campaign.DisputeDiscussed, scene: Scene) -> Told:
     return Told(say("{by} writes in dispute {n}.", by=scene.by, n=event.dispute), quote=event.text)
 
 
-@tells(table.DisputeDecided)
-def dispute_decided(event: table.DisputeDecided, scene: Scene) -> Told:
+@tells(campaign.DisputeDecided)
+def dispute_decided(event: campaign.DisputeDecided, scene: Scene) -> Told:
     text = say("{by} upholds dispute {n}.") if event.upheld else say("{by} rejects dispute {n}.")
     return Told(text.given(by=scene.by, n=event.dispute), quote=event.text)
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from projections.telling.catalogue import catalogue, paragraphs
 from projections.telling.commands import command_given
 from projections.telling.conditions import Enemies, in_words
 from projections.telling.games import narration_of
 from projections.telling.narration import Scene, Told
-from projections.telling.phrases import joined, say
+from projections.telling.phrases import joined, paragraphs, say
 from projections.telling.steps import Die, Standing, Step
+from tracker.language.catalogue import catalogue
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.dice_events import DiceAwaited, DieRolled, FacesTyped, ThrowOpened
 from tracker.rules.campaign.fight_events import DeadlineSet, FightEnded, FightNamed, FightRewound, WaitLimited

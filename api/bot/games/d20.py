@@ -4,16 +4,9 @@ from collections.abc import Iterator
 
 from api.bot.client import Json
 from api.bot.game import Game, Names, Offer, OrderMenu, threshold
+from projections.telling.games.d20.terms import kind_name
 from tracker.language.phrases import Capitalised, Value, joined, say, then
 
-_KINDS = {
-    "shambler": say("Shambler"),
-    "crawler": say("Crawler"),
-    "runner": say("Runner"),
-    "brute": say("Brute"),
-    "raider": say("Raider"),
-    "soldier": say("Soldier"),
-}
 _LABELS = {
     "protect": say("Protect"),
     "approach": say("Approach"),
@@ -150,8 +143,7 @@ class D20(Game):
 
 
 def _called(enemy: Json) -> Value:
-    kind: str = enemy["kind"]
-    return enemy.get("label") or _KINDS.get(kind) or kind.replace("_", " ").capitalize()
+    return enemy.get("label") or kind_name(enemy["kind"])
 
 
 GAME = D20()

@@ -41,7 +41,7 @@ def question(writer: Writer, fight: Fight, heading: "Value | None", room: int) -
     return _posts(writer, fight.number, list(writer.waiting(fight, heading)), writer.story.campaign.size, room)
 
 
-def stand_in(post: Post, lang: str) -> Post:
+def placeholder(post: Post, lang: str) -> Post:
     """It keeps the link, the receipt and the mentions, and nothing that a user wrote."""
     words = catalogue(lang).words(say("Discord has refused a post. What happened is under the link."))
     foot = post.text.rpartition("\n\n")[2]
@@ -106,8 +106,8 @@ def _is_a_witness_away(writer: Writer, fight: Fight) -> bool:
 def _between_fights(writer: Writer, steps: list[Step], serves: Serves | None) -> Iterator[Line]:
     warnings = list(_warnings(writer, steps, serves))
     kinds = _BETWEEN_FIGHTS | _ROLLS if writer.story.campaign.state.version > 1 else _BETWEEN_FIGHTS
-    streams = [step for step in steps if step.kind in kinds or (warnings and step.kind == "clock_advanced")]
-    yield from writer.steps(streams)
+    news = [step for step in steps if step.kind in kinds or (warnings and step.kind == "clock_advanced")]
+    yield from writer.steps(news)
     yield from warnings
 
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from api.notices.calls import Calls
 from api.notices.contacts import Contacts
 from api.notices.discord import mentions
-from api.notices.discord import webhook as notes
+from api.notices.discord import webhook as stored
 from api.notices.discord.client import Address, Outcome, send
-from api.notices.discord.messages import Serves, greeting, messages, stand_in
+from api.notices.discord.messages import Serves, greeting, messages, placeholder
 from api.notices.discord.webhook import Channel, Failure, Webhook
-from api.notices.errands import Errands
+from api.notices.dispatcher import Dispatcher
 from projections.posts.writing import Writer
 from projections.telling.conditions import Enemies
 from tracker.application.campaign import Campaign, records
@@ -38,7 +38,7 @@ class Sender:
     def __init__(self, service: Service) -> None:
         self._service, self._store = service, service.store
         self._name = secrets.token_hex(8)
-        self._errands = Errands("Discord", self._campaigns_due, self.deliver)
+        self._dispatcher = Dispatcher("Discord", self._campaigns_due, self.deliver)
 
     def connect(
         self,
@@ -63,37 +63,39 @@ class Sender:
             return replace(old, address=address, lang=lang, site=site, enemies=enemies)
 
         if group:
-            notes.list_group(self._store, campaign.id, group)
-        return notes.change(self._store, campaign.id, connected, group)
+            stored.list_group(self._store, campaign.id, group)
+        return stored.change(self._store, campaign.id, connected, group)
 
     def disconnect(self, campaign: str, group: str | None = None) -> None:
-        notes.change(self._store, campaign, lambda _: None, group)
+        stored.change(self._store, campaign, lambda _: None, group)
 
     def start(self) -> None:
-        self._errands.start(TICK)
+        self._dispatcher.start(TICK)
 
     def stop(self) -> None:
-        self._errands.stop()
+        self._dispatcher.stop()
 
     def deliver(self, campaign: str) -> None:
         """Posts what is due, unless another server is doing so."""
         for channel in self._due(campaign):
             try:
                 for _ in range(MESSAGES_A_TURN):
-                    held = None if self._errands.stopping.is_set() else self._hold(channel)
+                    held = None if self._dispatcher.stopping.is_set() else self._hold(channel)
                     if not (held and self._work(channel, held)):
                         break
             finally:
-                notes.change(self._store, campaign, self._released, channel.group)
+                stored.change(self._store, campaign, self._released, channel.group)
 
     def _campaigns_due(self) -> Iterator[str]:
-        return filter(self._due, dict.fromkeys((*self._store.noted(notes.NOTE), *self._store.noted(notes.GROUPS_NOTE))))
+        return filter(
+            self._due, dict.fromkeys((*self._store.noted(stored.NOTE), *self._store.noted(stored.GROUPS_NOTE)))
+        )
 
     def _due(self, campaign: str) -> list[Channel]:
-        return list(filter(self._is_due, (Channel(campaign), *notes.own_channels(self._store, campaign))))
+        return list(filter(self._is_due, (Channel(campaign), *stored.own_channels(self._store, campaign))))
 
     def _is_due(self, channel: Channel) -> bool:
-        webhook, head = notes.read(self._store, *channel), self._store.head(channel.campaign)
+        webhook, head = stored.read(self._store, *channel), self._store.head(channel.campaign)
         if webhook is None or head is None or head.offline or not self._may_post(webhook):
             return False
         return bool(webhook.outbox) or webhook.has_to_write(head.size, self._service.now())
@@ -109,7 +111,7 @@ class Sender:
                 return replace(old, holder=self._name, held_until=self._service.now() + LEASE)
             return old
 
-        held = notes.change(self._store, channel.campaign, leased, channel.group)
+        held = stored.change(self._store, channel.campaign, leased, channel.group)
         return held if held and held.holder == self._name and self._may_post(held) else None
 
     def _released(self, old: Webhook | None) -> Webhook | None:
@@ -122,7 +124,7 @@ class Sender:
             def if_still_ours(old: Webhook | None) -> Webhook | None:
                 return how(old) if old and (old.connection, old.holder) == (held.connection, self._name) else old
 
-            notes.change(self._store, channel.campaign, if_still_ours, channel.group)
+            stored.change(self._store, channel.campaign, if_still_ours, channel.group)
 
         if held.outbox:
             outcome = self._send(channel, held)
@@ -157,7 +159,7 @@ class Sender:
     def _serves(self, channel: Channel) -> Serves | None:
         if channel.group:
             return lambda group: group == channel.group
-        apart = {one.group for one in notes.own_channels(self._store, channel.campaign)}
+        apart = {one.group for one in stored.own_channels(self._store, channel.campaign)}
         return (lambda group: group not in apart) if apart else None
 
     def _send(self, channel: Channel, webhook: Webhook) -> Outcome:
@@ -178,7 +180,9 @@ class Sender:
         if outcome.code == "content":
             if post.stands_in:
                 return webhook.without_first()
-            return replace(webhook.with_first(stand_in(post, webhook.lang)), skipped=webhook.skipped + 1, failure=None)
+            return replace(
+                webhook.with_first(placeholder(post, webhook.lang)), skipped=webhook.skipped + 1, failure=None
+            )
         earlier = webhook.failure
         distrusted = outcome.code == "certificate"
         if distrusted and not (earlier and earlier.code == outcome.code):

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from api.notices.calls import Calls
 from api.notices.contacts import Contact, Contacts, Device
-from api.notices.errands import Errands
+from api.notices.dispatcher import Dispatcher
 from api.notices.push import client, news, outbox
 from api.notices.push.client import Outcome
 from api.notices.push.outbox import Notice, Outbox
@@ -34,13 +34,13 @@ log = logging.getLogger(__name__)
 class Pusher:
     def __init__(self, service: Service) -> None:
         self._service, self._store = service, service.store
-        self._errands = Errands("push services", lambda: outbox.due(self._store, service.now()), self.deliver)
+        self._dispatcher = Dispatcher("push services", lambda: outbox.due(self._store, service.now()), self.deliver)
 
     def start(self) -> None:
-        self._errands.start(TICK)
+        self._dispatcher.start(TICK)
 
     def stop(self) -> None:
-        self._errands.stop()
+        self._dispatcher.stop()
 
     def change_contact(self, campaign: Campaign, member: str, how: Callable[[Contact], Contact]) -> None:
         """The campaign is followed from its first contact on, if only to erase that when its member is removed."""
@@ -62,7 +62,7 @@ class Pusher:
         for _ in range(STEPS_A_TURN):
             # The outbox is read first, so that it is never ahead of the campaign.
             kept, now = outbox.load(self._store, campaign), self._service.now()
-            if kept is None or self._errands.stopping.is_set():
+            if kept is None or self._dispatcher.stopping.is_set():
                 return
             latest = self._service.campaigns.get(campaign)
             if kept.has_to_look(latest.size, now):

@@ -12,7 +12,7 @@ from api.spreadsheets.cells import as_list
 from api.spreadsheets.dialect import Dialect
 from api.spreadsheets.faults import Unfit, quoted
 from api.spreadsheets.vocabulary import FIELDS, ITEMS, Words, key_of, spellings
-from projections.telling.phrases import say
+from tracker.language.phrases import say
 from tracker.rules.codec import Json
 from tracker.rules.shapes import Field
 

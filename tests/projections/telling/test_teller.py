@@ -3,7 +3,6 @@ from functools import cache
 
 import pytest
 
-from projections.telling.catalogue import LANGUAGES
 from projections.telling.games import narration_of
 from projections.telling.replay import replay
 from projections.telling.teller import Teller
@@ -11,6 +10,7 @@ from tests.support.game import Game
 from tests.support.party import dia_in_trouble
 from tests.support.years import Years
 from tracker.audit.walk import Fault
+from tracker.language.catalogue import LANGUAGES
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import evolve
 from tracker.rules.horde.rules import HordeRules

@@ -4,7 +4,6 @@ from io import BytesIO
 
 import pytest
 
-from projections.telling.catalogue import LANGUAGES
 from projections.telling.replay import replay
 from tests.rules.horde.table import ANA, BEN, CEM, DIA, Table, every, malformed, not_now, only, someone
 from tests.rules.horde.test_any_play import Restarting
@@ -13,6 +12,7 @@ from tracker.audit import audit
 from tracker.forecast.odds import forecast
 from tracker.forecast.situations import proposed
 from tracker.keys import check_ed25519
+from tracker.language.catalogue import LANGUAGES
 
 LIBRARY = (
     {"name": "Axe", "attack": 3},

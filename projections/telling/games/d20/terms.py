@@ -190,7 +190,11 @@ def used(item: str, scene: Scene) -> Value:
 
 
 def kind_of(enemy: Enemy) -> Value:
-    return enemy.label or _KINDS.get(enemy.kind) or enemy.kind.replace("_", " ").capitalize()
+    return enemy.label or kind_name(enemy.kind)
+
+
+def kind_name(kind: str) -> Value:
+    return _KINDS.get(kind) or kind.replace("_", " ").capitalize()
 
 
 def tone(who: str, *, lucky: bool) -> Tone:

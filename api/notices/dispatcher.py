@@ -13,7 +13,7 @@ AT_ONCE = 8
 log = logging.getLogger(__name__)
 
 
-class Errands:
+class Dispatcher:
     def __init__(self, name: str, due: Callable[[], Iterable[str]], deliver: Callable[[str], None]) -> None:
         self._name, self._due, self._deliver = name, due, deliver
         self.stopping = threading.Event()
@@ -22,30 +22,30 @@ class Errands:
         self._free = threading.Semaphore(AT_ONCE)
 
     def start(self, tick: float) -> None:
-        self._thread = threading.Thread(target=self._make_rounds, args=(tick,), name=self._name, daemon=True)
+        self._thread = threading.Thread(target=self._poll, args=(tick,), name=self._name, daemon=True)
         self._thread.start()
 
     def stop(self) -> None:
         self.stopping.set()
         if self._thread:
             self._thread.join(timeout=2)
-        for errand in list(self._running.values()):
-            errand.join(timeout=1)
+        for thread in list(self._running.values()):
+            thread.join(timeout=1)
 
-    def _make_rounds(self, tick: float) -> None:
+    def _poll(self, tick: float) -> None:
         while not self.stopping.wait(tick):
-            self._running = {campaign: errand for campaign, errand in self._running.items() if errand.is_alive()}
-            self._guarded(self._send_out)
+            self._running = {campaign: thread for campaign, thread in self._running.items() if thread.is_alive()}
+            self._guarded(self._start_due)
 
-    def _send_out(self) -> None:
+    def _start_due(self) -> None:
         for campaign in self._due():
             if campaign not in self._running:
                 while not self._free.acquire(timeout=0.2):
                     if self.stopping.is_set():
                         return
-                errand = threading.Thread(target=self._run, args=(campaign,), name="errand", daemon=True)
-                errand.start()
-                self._running[campaign] = errand
+                thread = threading.Thread(target=self._run, args=(campaign,), name="delivery", daemon=True)
+                thread.start()
+                self._running[campaign] = thread
 
     def _run(self, campaign: str) -> None:
         try:
@@ -53,9 +53,9 @@ class Errands:
         finally:
             self._free.release()
 
-    def _guarded(self, chore: Callable[[], None]) -> None:
+    def _guarded(self, work: Callable[[], None]) -> None:
         try:
-            chore()
+            work()
         except (Unavailable, Refusal):
             pass  # The store is away, or the campaign has gone offline. What is due stays due.
         except Exception:
