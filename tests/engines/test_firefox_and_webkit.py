@@ -89,7 +89,7 @@ def test_a_player_answers_follows_disputes_and_replays(reader, served, moderator
 
     reader.presses("Replay")
     reader.sees(".standing", "The rules have been kept so far.")
-    reader.sees(".signers", "Paula signs as")
+    reader.sees(".signers", "the words of Paula are")
     reader.presses("First step")
     ActionChains(reader.driver).send_keys(Keys.ARROW_RIGHT).perform()
     reader.sees(".stage h2", "Step 2 of")

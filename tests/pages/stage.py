@@ -115,12 +115,14 @@ def button(within, name):
 
 
 def tab(page, name):
-    """A player has some behind one entry."""
+    """A player has some behind one entry, and a moderator on a phone has some behind two."""
     bars = page.get_by_role("navigation")
     link, records = bars.get_by_role("link", name=name), bars.locator("[data-key=records]")
     expect(link.or_(records).first).to_be_visible()
-    if not link.count():
-        records.click()
+    for entry in (records, bars.locator("[data-key=manage]")):
+        if not link.count():
+            entry.click()
+            expect(entry).to_have_attribute("aria-current", "true")
     link.click()
 
 

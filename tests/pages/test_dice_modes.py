@@ -42,7 +42,7 @@ def test_a_players_page_cuts_by_itself_with_the_same_bytes_after_a_dropped_reque
     (throw,) = (one["data"] for one in moderator.items("events") if one["kind"] == "throw_opened")
     assert len(cuts) >= 3 and set(cuts) == {throw["outside"]}
     tab(page, "Proof")
-    expect(page.locator(".sent")).to_contain_text("The throw used your bytes")
+    expect(page.locator(".sent")).to_contain_text("The throw used your cut")
     expect(page.locator(".alarm")).to_have_count(0)
 
 

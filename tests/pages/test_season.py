@@ -76,7 +76,7 @@ class Season:
         desk.locator("[name='enemies.0.kind']").select_option("brute")
         desk.locator("[name='enemies.0.count']").fill("10")
         expect(desk.locator("dialog .odds")).to_contain_text(de("to win"))
-        names = {de("Name of the draft"): "Falle", de("Name, if you like"): "Die Brücke"}
+        names = {de("Name of the draft"): "Falle", de("The fight's name, if you like"): "Die Brücke"}
         submit(desk, None, {**names, de("Who goes first"): de("Enemies")})
         button(desk, de("Seal")).click()
         expect(button(desk, de("Withdraw the seal"))).to_be_visible()

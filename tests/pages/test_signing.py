@@ -67,7 +67,7 @@ def test_one_tap_signs_and_the_saved_link_makes_a_second_device_the_players_own(
     expect(phone.page.get_by_role("dialog").get_by_label("Your words")).not_to_have_value(words)
     assert kinds_flagged(moderator) == set()
     replay = stage.visit(moderator.with_token(None), "/fights/1")
-    expect(replay.locator(".signers")).to_contain_text(f"Ana: Paula signs as “{words}”.")
+    expect(replay.locator(".signers")).to_contain_text(f"Ana: the words of Paula are “{words}”.")
 
 
 def test_a_page_raises_the_alarm_at_a_kept_token_and_takes_no_key_unasked(stage, moderator):

@@ -44,7 +44,7 @@ async function arrived(made) {
   const names = withheld.map((who) => sheets.find(({ id }) => id === who)?.name ?? who);
   openDialog(t("The campaign is here"), () => [
     names.length > 0 && h("p", named(leftBehind(names))),
-    h("p", t("Players with a key take their seats with their old links. Give the others a new link, under Members.")),
+    h("p", t("Players who have their eight words take their seats with their old links. Give the others a new link, under Members.")),
     copyable(t("Personal link"), site() + href),
     h("div.actions", h("a.button.primary", { href }, t("Open the campaign"))),
   ]);

@@ -9,7 +9,7 @@ import { ask } from "./kit/dialog.js";
 import { h } from "./kit/dom.js";
 import { oneOf, row, text } from "./kit/fields.js";
 import { form } from "./kit/form.js";
-import { t } from "./kit/language.js";
+import { memberLabel, t } from "./kit/language.js";
 import { button, card, failure, named } from "./kit/parts.js";
 import { showPage } from "./kit/shell.js";
 import { Api } from "./link/api.js";
@@ -29,7 +29,7 @@ export async function open({ host }) {
   }
   [chosen] = Object.keys(games);
   const redraw = () =>
-    showPage({ redraw }, h("div.home", { class: host && "hosting" }, h("div.column", awaiting(), pasteLink(), pitch(), known(redraw)), h("div.column", creation(host, redraw), arriving(host))));
+    showPage({ redraw }, h("div.home", { class: host && "hosting" }, h("div.column", awaiting(), pasteLink(), known(redraw), pitch()), h("div.column", creation(host, redraw), arriving(host))));
   redraw();
   watchSeats(redraw);
 }
@@ -67,7 +67,7 @@ function known(redraw) {
       h(
         "p",
         t(
-          "This browser forgets its tokens for the campaign. You will need a link to come back. The campaign itself stays.",
+          "This browser forgets your links to the campaign. You will need a link to come back. The campaign itself stays.",
         ),
       ),
       {
@@ -88,7 +88,7 @@ function known(redraw) {
           "p.muted",
           games[one.rules]?.title(),
           " · ",
-          named(one.seats.map(({ name }) => name).join(", ") || t("Visitor")),
+          named(one.seats.map(({ name }) => memberLabel(name)).join(", ") || t("Visitor")),
         ),
       ),
       button(t("Forget"), () => forget(one), { class: "quiet small" }),
@@ -132,7 +132,7 @@ const creation = (host, redraw) =>
           type: "password",
           required: true,
           value: host,
-          hint: t("Whoever runs this server gets a link that fills this in, with “reckon welcome”."),
+          hint: !host && t("Whoever runs this server gets a link that fills this in, with “reckon welcome”."),
         }),
       ],
       {

@@ -26,7 +26,7 @@ const particulars = (audit, flag) =>
 function flagLines(audit, of) {
   const lines = [...Map.groupBy(of.flags, (flag) => flag.character)].map(([who, flags]) => {
     const name = element("strong", "", element("bdi", "", flags[0].name));
-    const summary = element("summary", "", name, ": ", ...parted(", ", flags.map((flag) => flag.counted)));
+    const summary = element("summary", "", name, t("{what}: {value}", { what: "", value: "" }), ...parted(", ", flags.map((flag) => flag.counted)));
     // Nobody's move clears the flags of a character who has no player, so their age matters.
     const old = !flags[0].player && flags.every(({ earlier, count }) => earlier === count);
     const ago = Math.min(...flags.map((flag) => flag.fights_ago));

@@ -143,7 +143,7 @@ function findings(session) {
       alarm(
         "cut",
         t("A throw did not use your cut"),
-        h("p", t("The server took your random bytes, but the log shows others.")),
+        h("p", t("The server took your cut, but the log shows another.")),
         rest,
       ),
     ),

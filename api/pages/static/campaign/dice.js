@@ -18,7 +18,7 @@ export function diceField(value, { witnessable = true } = {}) {
     h("div.options", radios("dice", older, value)),
   );
   folded.open = OLDER.includes(value);
-  return oneOf("dice", t("Who runs this server?"), usual, {
+  return oneOf("dice", t("Dice: who runs this server?"), usual, {
     value,
     more: folded,
     hint: witnessable

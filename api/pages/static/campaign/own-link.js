@@ -63,7 +63,7 @@ export const ownWords = (session) =>
   session.signer.held &&
   card(
     "words",
-    t("Your moves are signed"),
+    t("Your moves are marked as yours"),
     button(t("Get new words"), () =>
       replaceKey(session, t("Get new words"), t("Do this if somebody else may have seen your link, and then get a new link too. Your other devices will need it.")),
     ),

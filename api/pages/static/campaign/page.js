@@ -20,6 +20,8 @@ import { fights, log, luck } from "./records.js";
 import { settings } from "./settings.js";
 
 const RECORDS = ["fights", "disputes", "log", "luck", "proof"];
+const MANAGED = ["library", "members", "settings"];
+const PHONE = matchMedia("(max-width: 32rem)");
 
 export function open({ campaign, token }) {
   let current;
@@ -27,6 +29,7 @@ export function open({ campaign, token }) {
     current?.draw();
     scrollTo(0, 0);
   });
+  PHONE.addEventListener("change", () => current?.draw());
   openCampaign(campaign, token, (session) => page((current = session)));
 }
 
@@ -47,23 +50,29 @@ function tabsOf(session) {
   ].filter(Boolean);
 }
 
-/** A player is here to play, so all that only records is behind one entry. */
+/** A player is here to play, and a phone has room for one row, so both get some tabs behind one entry. */
+function bundlesOf(session) {
+  const records = { key: "records", label: t("Records"), opens: "log", holds: RECORDS };
+  const manage = { key: "manage", label: t("Manage"), opens: "members", holds: MANAGED };
+  if (session.moderates) return PHONE.matches ? [records, manage] : [];
+  return PHONE.matches || session.you?.role === "player" ? [records] : [];
+}
+
 function navigation(session, tabs, chosen) {
   const link = ([name, label]) => h("a", { key: name, href: `#${name}`, "aria-current": name === chosen && "page" }, label);
   const bar = (label, ...links) => h("nav.tabs", { key: label, "aria-label": label }, links);
-  if (session.you?.role !== "player") return bar(t("Campaign"), tabs.map(link));
-  const records = tabs.filter(([name]) => RECORDS.includes(name));
-  const [inside, disputed] = [RECORDS.includes(chosen), session.campaign.open_disputes.length];
-  const entry = h(
-    "a",
-    { key: "records", href: "#log", "aria-current": inside && "true" },
-    t("Records"),
-    disputed > 0 && !inside && badge(disputed, "accent"),
-  );
-  return [
-    bar(t("Campaign"), tabs.filter((tab) => !records.includes(tab)).map(link), entry),
-    inside && bar(t("Records"), records.map(link)),
-  ];
+  const [bundles, disputed] = [bundlesOf(session), session.campaign.open_disputes.length];
+  const bundleOf = (name) => bundles.find(({ holds }) => holds.includes(name));
+  const linksIn = (bundle) => tabs.filter(([name]) => bundleOf(name) === bundle).map(link);
+  const opened = bundleOf(chosen);
+  const entry = (bundle) =>
+    h(
+      "a",
+      { key: bundle.key, href: `#${bundle.opens}`, "aria-current": bundle === opened && "true" },
+      bundle.label,
+      disputed > 0 && bundle !== opened && bundle === bundleOf("disputes") && badge(disputed, "accent"),
+    );
+  return [bar(t("Campaign"), linksIn(undefined), bundles.map(entry)), opened && bar(opened.label, linksIn(opened))];
 }
 
 function page(session) {

@@ -28,7 +28,7 @@ export function receipts(session) {
       h(
         "p",
         t(
-          "A receipt is the campaign's signature on its whole past. This browser keeps them, checks that each continues the last, and warns you if one does not.",
+          "With a receipt, the server vouches for the campaign's whole past. This browser keeps them, checks that each continues the last, and warns you if one does not.",
         ),
       ),
       latest
@@ -36,7 +36,7 @@ export function receipts(session) {
         : !session.witness.kept.alarm && loading(),
       latest &&
         session.witness.signed === null &&
-        h("p.hint", t("The receipts' signatures have not been checked here. The offline verifier does that.")),
+        h("p.hint", t("This browser has not checked that the receipts are genuine. The offline verifier does that.")),
     ),
     ownWords(session),
     session.outbox && sent(session),
@@ -52,7 +52,7 @@ function sent(session) {
       ? t("Sent before the past changed")
       : [
           n ? eventLink(session, { n, fight: path.match(/^fights\/(\d+)/)?.[1] }) : t("Not seen in the log yet"),
-          used && [" · ", t("The throw used your bytes ✓")],
+          used && [" · ", t("The throw used your cut ✓")],
         ],
   ];
   const latest = session.outbox.kept.sent.slice(-30).reverse();

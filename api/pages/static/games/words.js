@@ -90,7 +90,7 @@ export const diceModes = () => [
     t("Witnessed"),
     t("One of the group runs it. Somebody else runs a witness, best on a computer that is always on: each throw waits for it."),
   ],
-  ["cut", t("Cut by a player"), t("A player's page adds random bytes to each throw, so one must be open.")],
+  ["cut", t("Cut by a player"), t("A player's page cuts each throw, like a deck of cards, so one must be open.")],
   ["beacon", t("Public beacon"), t("Each throw waits a few seconds for the public drand beacon.")],
   ["table", t("Real dice"), t("You roll at the table and type the faces. The sums are proved, the faces are not.")],
 ];

@@ -58,11 +58,13 @@ export function form(key, fields, { submit, send, others, danger, onchange, inli
     if (element.hasAttribute("aria-busy")) return;
     unmark(element);
     const [changes, values] = given(element);
-    if (edits && Object.keys(changes).every((name) => name === "reason"))
-      return show(element.querySelector(".refusal"), h("div.note.warn", t("You have changed nothing.")));
+    if (edits && Object.keys(changes).every((name) => name === "reason")) {
+      show(element.querySelector(".refusal"), h("div.note.warn", t("You have changed nothing.")));
+      return bringIntoSight(element.querySelector(".refusal"));
+    }
     element.setAttribute("aria-busy", "true");
     try {
-      if (warn && (await review(element))) return;
+      if (warn && (await review(element))) return bringIntoSight(element.querySelector(".warnings"));
       await send(changes, values);
       element.reset();
     } catch (refusal) {
@@ -100,6 +102,9 @@ export function reviewDialogs() {
   for (const element of document.querySelectorAll("dialog form")) element.dispatchEvent(new Event("review"));
 }
 
+/** A long dialog can be sent from anywhere in it, and answers at its foot. */
+const bringIntoSight = (slot) => slot.scrollIntoView({ block: "nearest" });
+
 function describe(key, element) {
   element.querySelectorAll(".field").forEach((field, index) => {
     const control = field.querySelector("[name]");
@@ -117,7 +122,7 @@ function unmark(element) {
 function mark(element, refusal, moved) {
   const slot = element.querySelector(".refusal");
   show(slot, h("div.note.bad", explain(refusal), moved.length > 0 && h("ul.moved", moved)));
-  if (moved.length) slot.scrollIntoView({ block: "nearest" });
+  if (moved.length || element.closest("dialog")) bringIntoSight(slot);
   const controls = [...element.querySelectorAll("[name]")];
   for (const [path, causes] of Object.entries(refusal.fields ?? {}).reverse()) {
     const control =

@@ -36,6 +36,12 @@ export const tn = (one, many, n, values = {}) => {
   return filled(catalogue[one]?.[form] || (n === 1 ? one : many), { n: number(n), ...values });
 };
 
+/** French sets a space before it. */
+export const colon = () => t("{what}: {value}", { what: "", value: "" });
+
+/** A campaign's first member is called "Moderator" unless they gave a name. */
+export const memberLabel = (label) => (label === "Moderator" ? t("Moderator") : label);
+
 export const number = (value) => value.toLocaleString(locale, { maximumFractionDigits: 1 }).replace("-", "−");
 
 /** Never rounds a chance to nothing, or to a certainty. */

@@ -1,7 +1,7 @@
 // One campaign as one reader sees it, kept up to date. Pages draw from it and write through it.
 
 import { loadGame } from "../games/index.js";
-import { language, t } from "../kit/language.js";
+import { language, memberLabel } from "../kit/language.js";
 import { Api, pause, Refusal } from "./api.js";
 import { catchUp, listsOf } from "./dashboard.js";
 import { Outbox } from "./outbox.js";
@@ -111,8 +111,7 @@ export class Session {
   }
 
   memberName(id) {
-    const label = this.members.find((member) => member.id === id)?.label ?? id;
-    return label === "Moderator" ? t("Moderator") : label;
+    return memberLabel(this.members.find((member) => member.id === id)?.label ?? id);
   }
 
   pick(name, value) {

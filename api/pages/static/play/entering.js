@@ -5,7 +5,7 @@ import { gameOf } from "../games/index.js";
 import { ask } from "../kit/dialog.js";
 import { h, show } from "../kit/dom.js";
 import { prose, row, text, tick, whole } from "../kit/fields.js";
-import { language, t } from "../kit/language.js";
+import { colon, language, t } from "../kit/language.js";
 import { explain } from "../kit/notices.js";
 import { loading, note } from "../kit/parts.js";
 import { groupField } from "./groups.js";
@@ -119,7 +119,7 @@ function faults(refusal) {
     h("p", t("Nothing was saved.")),
     h(
       "ul",
-      places.map(([place, causes]) => h("li", !OF_THE_FILE.includes(place) && [h("b", place), ": "], causes.join(" "))),
+      places.map(([place, causes]) => h("li", !OF_THE_FILE.includes(place) && [h("b", place), colon()], causes.join(" "))),
     ),
   );
 }

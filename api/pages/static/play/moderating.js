@@ -58,7 +58,7 @@ export function moderatorsTools(session, fight) {
     playable && [
       game.mayReinforce(fight) && offer(t("Reinforce"), "reinforce", newcomers, { bodyOf: arrivals, warn }),
       game.fightTools(session, fight, write),
-      offer(t("Time limit"), "deadline", limit, { edits: true }),
+      offer(t("Time limit"), "deadline", limit, { edits: true, submit: t("Save") }),
       fight.run &&
         deed(t("Have the fight wait for me"), () => session.act(fight, "hold"), { disabled: Boolean(fight.run.stop) }),
     ],

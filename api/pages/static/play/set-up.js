@@ -19,7 +19,7 @@ export const freeCharacters = (session) =>
   session.characters.filter((sheet) => isLiving(sheet) && !sheet.fight).map(({ id, name }) => [id, name]);
 
 const nameField = ({ campaign }, hint) =>
-  campaign.version > 1 && text("name", t("Name, if you like"), { maxlength: 100, hint });
+  campaign.version > 1 && text("name", t("The fight's name, if you like"), { maxlength: 100, hint });
 
 /** `draft` makes it the dialog for a drafted encounter: its words, more fields, drafts to choose from, and `send`. */
 export function setUpFight(session, draft = {}) {

@@ -1,7 +1,7 @@
 // The choices that can stand in for loaded dice: one counted line for each character, which opens to the particulars.
 
 import { h } from "../kit/dom.js";
-import { realTime, t, tn } from "../kit/language.js";
+import { colon, realTime, t, tn } from "../kit/language.js";
 import { named, quoted } from "../kit/parts.js";
 import { eventLink } from "../play/steps.js";
 import { changeList } from "./changes.js";
@@ -21,7 +21,7 @@ function particulars(session, steps, flag) {
       "p.muted",
       flag.count > 1 && [t("The latest:"), " "],
       eventLink(session, { n: flag.n, fight: step?.fight }),
-      member && [" · ", named(member.label)],
+      member && [" · ", named(session.memberName(member.id))],
       flag.time > 0 && [" · ", realTime(flag.time)],
     ),
     step?.command && h("p", named(step.text)),
@@ -44,7 +44,7 @@ export function flagLines(session, audit, steps) {
       h(
         "summary",
         h("b", named(flags[0].name)),
-        ": ",
+        colon(),
         flags.map((flag) => flag.counted).join(", "),
         stale && ` (${tn("the latest {n} fight ago", "the latest {n} fights ago", ago)})`,
       ),

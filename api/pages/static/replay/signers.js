@@ -9,7 +9,7 @@ export function signerLines(session, audit) {
   const signed = ({ character, member, fingerprint }) =>
     h(
       "li",
-      named(t("{who}: {member} signs as “{words}”.", { who: name(character), member: session.memberName(member), words: fingerprint })),
+      named(t("{who}: the words of {member} are “{words}”.", { who: name(character), member: session.memberName(member), words: fingerprint })),
     );
   const keyed = audit.signers.filter((one) => one.key);
   const unsigned = [...new Set(audit.signers.filter((one) => one.unsigned > 0).map(({ character }) => character))];
@@ -20,7 +20,7 @@ export function signerLines(session, audit) {
     unsigned.length > 0 &&
       h(
         "p.muted",
-        named(t("Whoever runs the server could have made the unsigned moves of {names}.", { names: listed(unsigned.map(name)) })),
+        named(t("Some moves of {names} are not marked as their player's. Whoever runs the server could have made those.", { names: listed(unsigned.map(name)) })),
       ),
   );
 }

@@ -26,14 +26,14 @@ const answerBadge = (answer) =>
 
 /** What the four checks come to: a tone, a headline, and whom it accuses or what it leaves open. */
 export function standingOf(checks, { open = false, typed = false, blind = false } = {}) {
-  const accused = t("The campaign signed it, so whoever runs the server must answer for it.");
+  const accused = t("The server vouched for it, so whoever runs the server must answer for it.");
   if (checks.log === "failed") return ["warn", t("The file is altered or incomplete."), t("That accuses nobody.")];
   if (checks.rules === "failed") return ["bad", t("An event breaks the rules."), accused];
-  if (checks.dice === "failed") return ["bad", t("A die is not the committed one."), accused];
+  if (checks.dice === "failed") return ["bad", t("A die is not the one that was fixed beforehand."), accused];
   if (checks.history === "failed")
     return [
       "bad",
-      t("The campaign has signed two different pasts."),
+      t("The server has vouched for two different pasts."),
       t("Whoever runs the server rewrote it, or restored an older backup."),
     ];
   return [

@@ -14,7 +14,7 @@ function caveat({ standing, not_blind, open, witnesses }) {
       ],
       !open &&
         !witnesses.some(({ trusted, cosigned_end }) => trusted && cosigned_end) && [
-          t("No witness whom you trust has signed the end yet, so what follows the last throw could still be replaced."),
+          t("No witness whom you trust has confirmed the end yet, so what follows the last throw could still be replaced."),
           " ",
         ],
       t("This is the server's own word."),

@@ -152,7 +152,7 @@ function attack(frozen, move, target, offer) {
     offer(move.body.aim ? t("{weapon}, at the legs", { weapon }) : weapon, options),
     move.may_lure &&
       !move.body.aim &&
-      offer(t("{weapon}, as a lure", { weapon }), { ...options, body: { target, lure: true } }),
+      offer(t("{weapon}, as a lure", { weapon }), { more: options.more, body: { target, lure: true } }),
   ];
 }
 

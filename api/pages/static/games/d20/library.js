@@ -14,6 +14,7 @@ const shelves = ({ campaign }) => ({
   weapons: {
     title: t("Weapons"),
     add: t("Add a weapon"),
+    texts: { damage: t("Damage") },
     numbers: { to_hit: t("To hit"), stuns: t("Stuns on 1 to") },
     traits: { ranged: t("Ranged"), firearm: t("Firearm"), cripples: t("Can cripple") },
     rare: campaign.version > 1 && { targets: t("Targets of one attack") },
@@ -48,21 +49,21 @@ const shelves = ({ campaign }) => ({
 export const tabs = () => [["library", t("Library"), library]];
 
 const library = (session) =>
-  Object.entries(shelves(session)).map(([shelf, { title, add, numbers, traits, rare }]) =>
+  Object.entries(shelves(session)).map(([shelf, { title, add, texts = {}, numbers, traits, rare }]) =>
     card(
       `library ${shelf}`,
       title,
       session.moderates && button(add, () => define(session, shelf, {})),
       grid(
         title,
-        [t("Name"), ...Object.values(numbers), t("Notes")],
+        [t("Name"), ...Object.values({ ...texts, ...numbers }), t("Notes")],
         session.library[shelf].map((entry) => [
           (entry.custom || session.campaign.version > 1) && session.moderates
             ? button(named(nameOf(session, shelf, entry.name)), () => define(session, shelf, entry), { class: "link" })
             : named(nameOf(session, shelf, entry.name)),
+          ...Object.keys(texts).map((name) => entry[name]),
           ...Object.keys(numbers).map((name) => (entry[name] ? number(entry[name]) : "–")),
           [
-            entry.damage,
             entry.weapons && gear(session, entry),
             ...Object.keys(traits).map((name) => entry[name] && traits[name]),
             ...Object.entries(rare || {}).map(
