@@ -1,3 +1,4 @@
+import re
 from functools import cache
 from string import Formatter
 
@@ -72,3 +73,30 @@ def test_a_name_is_neither_a_template_nor_a_word_to_translate_nor_a_control():
     assert words(say("{who} dies.", who="{n} {who.__class__} %s")) == "{n} {who.__class__} %s stirbt."
     assert words(say("{who} dies.", who="stamina")) == "stamina stirbt."
     assert words(say("{who} dies.", who="A\u202eB\x1b[2J\u2028C")) == "AB [2J C stirbt."
+
+
+ELIDES = re.compile(r"(?<![\w-])(?:de|que|jusque|lorsque|puisque|le|la|ne|se|je|me|te|ce)\s\{(\w+)", re.IGNORECASE)
+NEVER_A_NAME = {"n", "most", "size", "high", "low", "cells", "actual", "guard", "left", "time", "due", "line"}
+
+
+@pytest.mark.parametrize("domain", ["python", "pages"])
+def test_french_never_has_to_elide_before_a_name(domain):
+    """No rule tells "d’Yves" from "de Yann", so a sentence is worded to need neither."""
+    forms = [form for told in catalogue("fr", domain).forms.values() for form in told]
+    assert [form for form in forms if set(ELIDES.findall(form)) - NEVER_A_NAME] == []
+
+
+@pytest.mark.parametrize(
+    ("language", "english", "own", "taken"),
+    [
+        ("de", "party", "Trupp", "Gruppe"),
+        ("fr", "party", "équipe", "groupe"),
+        ("de", "rulings?", "Beschl", "Entscheidung"),
+        ("fr", "rulings?", "arbitrage", "décision"),
+    ],
+)
+def test_a_thing_does_not_borrow_the_word_of_another(language, english, own, taken):
+    entries = [entry for domain in ("python", "pages") for entry in catalogue(language, domain).forms.items()]
+    told = [form.lower() for source, forms in entries if re.search(rf"(?i)\b{english}\b", source) for form in forms]
+    assert any(own.lower() in form for form in told)
+    assert [form for form in told if taken.lower() in form] == []

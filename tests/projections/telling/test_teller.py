@@ -117,7 +117,7 @@ def test_a_narrow_flight_is_told_in_french_with_its_parting_attack():
         ("Rôdeur inflige 13 points de dégâts.", "1d20\xa0: 13"),
         ("Ana perd 13 points de vie.", "vie 100 → 87"),
         ("Ana a pris la fuite.", None),
-        ("Plus personne dans le groupe n’est au combat. Le groupe s’est échappé.", None),
+        ("Plus personne dans l’équipe n’est au combat. L’équipe s’est échappée.", None),
     ]
 
 
