@@ -3,9 +3,8 @@
 import os
 from collections import Counter
 
-import pytest
 import schemathesis
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 from schemathesis.checks import not_a_server_error
 from schemathesis.core.failures import FailureGroup
@@ -38,8 +37,8 @@ def mid_fight(site, rules):
     return moderator
 
 
-@pytest.mark.parametrize("rules", PLAYERS)
-def test_every_reply_is_in_the_document(tmp_path, monkeypatch, rules):
+def test_every_reply_is_in_the_document(tmp_path, monkeypatch):
+    """Making up a request costs more than answering it, so each is sent to a campaign of every game."""
     monkeypatch.setattr(feed, "LIFETIME", 0.01)
     # No generated address may be called: no host is allowed, and the beacon is a closed local port.
     isolated = {
@@ -51,29 +50,32 @@ def test_every_reply_is_in_the_document(tmp_path, monkeypatch, rules):
     # The test client never closes a stream, so each keeps its place.
     with Site(tmp_path, threads=1000, **isolated) as site:
         document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", site.app)
-        statuses, failures = Counter(), []
-        for operation in document.get_all_operations():
+        statuses, failures = {rules: Counter() for rules in PLAYERS}, []
+        only_read = {rules: mid_fight(site, rules) for rules in PLAYERS}
+        for operation in (found.ok() for found in document.get_all_operations()):
+            reads = operation.method.upper() == "GET"
             try:
-                fuzz(operation.ok(), mid_fight(site, rules), statuses)
+                fuzz(operation, only_read if reads else {rules: mid_fight(site, rules) for rules in PLAYERS}, statuses)
             except FailureGroup as failure:
-                failures.append(f"{operation.ok().label}: {failure.message}")
+                failures.append(f"{operation.label}: {failure.message} {getattr(failure, '__notes__', '')}")
     assert not failures, "\n".join(failures)
-    assert statuses[200] + statuses[201] > statuses.total() / 10
+    assert all(seen[200] + seen[201] > seen.total() / 10 for seen in statuses.values())
 
 
-def fuzz(operation, moderator, statuses):
+def fuzz(operation, moderators, statuses):
     for_host = operation.path == "/api/v1/campaigns" or "/host/" in operation.path
-    token = HOST_TOKEN if for_host else moderator.token
     lawful, unlawful = (operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode)
 
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(lawful | unlawful, st.integers(0, 5))
     def call(case, luck):
-        real = {"campaign": moderator.id, **(REAL if luck < 5 else {})}
-        for name in real.keys() & (case.path_parameters or {}).keys():
-            case.path_parameters[name] = real[name]
-        response = case.call(headers={"Authorization": f"Bearer {token}"})
-        statuses[response.status_code] += 1
-        case.validate_response(response, checks=CHECKS)
+        for rules, moderator in moderators.items():
+            note(f"In {rules}.")
+            real = {"campaign": moderator.id, **(REAL if luck < 5 else {})}
+            for name in real.keys() & (case.path_parameters or {}).keys():
+                case.path_parameters[name] = real[name]
+            response = case.call(headers={"Authorization": f"Bearer {HOST_TOKEN if for_host else moderator.token}"})
+            statuses[rules][response.status_code] += 1
+            case.validate_response(response, checks=CHECKS)
 
     call()
