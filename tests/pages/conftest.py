@@ -4,9 +4,9 @@ from tests.pages.stage import Stage
 from tests.support.browser import chromium
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """For one module at a time, since a process can hold only one Playwright and other tests start their own."""
+    """Not for the session: while Playwright runs, no other test can start an event loop."""
     with chromium() as browser:
         yield browser
 

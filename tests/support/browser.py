@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, Playwright, sync_playwright
 
 from tests.support.servers import program
 
@@ -17,10 +17,26 @@ _PLAYWRIGHTS = (
 )
 _LEAN = ["--disable-gpu", f"--disable-features={_OWN_PAGES},{_PLAYWRIGHTS},SpareRendererForSitePerProcess"]
 
+_running: list[Playwright] = []
+
+
+@contextmanager
+def _playwright() -> Iterator[Playwright]:
+    """A thread can hold only one, so a browser that is started beside another uses the same."""
+    if _running:
+        yield _running[0]
+        return
+    with sync_playwright() as playwright:
+        _running.append(playwright)
+        try:
+            yield playwright
+        finally:
+            _running.clear()
+
 
 @contextmanager
 def chromium(*flags: str) -> Iterator[Browser]:
-    with sync_playwright() as playwright:
+    with _playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"), args=[*_QUIET, *_LEAN, *flags])
         try:
             yield browser
