@@ -4,6 +4,7 @@
 python3 run.py demo [options]        play the sample campaign and serve it
 python3 run.py test [pytest args]    run the tests, on real PostgreSQL, Redis and browsers
 python3 run.py lint                  ruff, mypy, import-linter, and Biome for the JavaScript
+python3 run.py check                 lint, and then all the tests
 python3 run.py reckon [command]      any other command of the program
 python3 run.py compose [NAME]        write the .env for Docker Compose; with a domain's NAME, for HTTPS
 
@@ -21,6 +22,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -146,6 +148,12 @@ def install_programs(needs: list[Need]) -> None:
     os.environ["PATH"] += os.pathsep + str(Path(find_program("npm") or "").parent)
 
 
+def lint_python() -> bool:
+    checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
+    results = [succeeds(SCRIPTS / tool, *options) for tool, *options in checks]
+    return all(results)
+
+
 def lint_javascript() -> bool:
     install_programs([NPM])
     home = TOOLS / f"biome-{BIOME}"
@@ -184,6 +192,26 @@ def hand_over(*command: str | Path) -> int:
     return subprocess.call(command)
 
 
+def run_tests(arguments: list[str]) -> int:
+    # One worker more than there are cores, since tests often wait for a server. A file's fixtures are made once.
+    workers = min((os.cpu_count() or 1) + 1, 4)
+    spread = [f"--numprocesses={workers}", "--dist=loadfile", "--no-loadscope-reorder"]
+    # Many container images set this, and each process that a test starts would compile the whole program again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.chdir(ROOT)
+    return hand_over(PYTHON, "-m", "pytest", *(arguments or spread))
+
+
+def check() -> int:
+    """The system's programs are installed while the Python packages are, and while the Python code is linted."""
+    with ThreadPoolExecutor() as beside:
+        programs = beside.submit(install_programs, NEEDS)
+        install_packages(dev=True)
+        clean = lint_python()
+        programs.result()
+    return run_tests([]) if all([clean, lint_javascript()]) else 1
+
+
 def main(arguments: list[str]) -> int:
     task, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
     if task in ("demo", "reckon"):
@@ -195,13 +223,12 @@ def main(arguments: list[str]) -> int:
     if task == "test":
         install_packages(dev=True)
         install_programs(NEEDS)
-        os.chdir(ROOT)
-        return hand_over(PYTHON, "-m", "pytest", *(rest or ["--numprocesses=auto", "--maxprocesses=4"]))
+        return run_tests(rest)
     if task == "lint":
         install_packages(dev=True)
-        checks = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
-        results = [succeeds(SCRIPTS / tool, *options) for tool, *options in checks]
-        return 0 if all([*results, lint_javascript()]) else 1
+        return 0 if all([lint_python(), lint_javascript()]) else 1
+    if task == "check":
+        return check()
     print(__doc__)
     return 0 if task in ("-h", "--help") else 2
 

@@ -22,6 +22,13 @@ os.environ["RECKON_FETCH_VERIFIER"] = "off"
 
 Flask.url_map_class = SharedMap
 
+LONGEST = {"test_every_form.py", "test_every_command.py", "test_schemathesis.py", "test_quick.py"}
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files go first, so that no worker is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 def pytest_collection_finish():
     """As `reckon serve` does. Otherwise the collector walks every module and every test, again and again."""
