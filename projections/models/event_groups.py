@@ -12,8 +12,9 @@ from tracker.rules.state import FIRST_GROUP
 def groups_of_events(story: Story, after: int, through: int) -> Iterator[tuple[int, set[str]]]:
     """As things stood at each event. A change of group and a meeting are about both groups, and some about none."""
     service, campaign = story.service, story.campaign
-    characters = service.campaigns.state_at(campaign, after).characters
-    moved, merged, fights = dict[str, str](), dict[str, str](), dict[int, str]()
+    state = service.campaigns.state_at(campaign, after)
+    characters, moved, merged = state.characters, dict[str, str](), dict[str, str]()
+    fights = {number: next(iter(one.board.sheets)) for number, one in state.fights.items() if one.board.sheets}
 
     def group_of(who: str) -> str:
         group = moved.get(who) or characters[who].group

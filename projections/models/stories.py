@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from itertools import takewhile
+from itertools import chain, dropwhile, islice, takewhile
 from typing import cast
 
 from projections.telling.conditions import Enemies
@@ -15,17 +15,21 @@ from tracker.application.visibility import Viewer
 from tracker.language.phrases import said
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.fight_events import FightRewound
+from tracker.rules.campaign.fights import StartFight
 from tracker.rules.campaign.infection_events import BiteChecked, Withheld
 from tracker.rules.campaign.roll_events import RolledInSecret, RollWithheld
 from tracker.rules.events import Record
 from tracker.rules.fold import Fold
 from tracker.rules.refusal import NoSuch
 from tracker.rules.roll_terms import MAX_DICE, MAX_ROLLERS
-from tracker.rules.state import Fight
+from tracker.rules.state import CampaignState, Fight
 from tracker.store import Row
+from tracker.store.latest_spans import numbers_back
 
 _LONGEST_ROLL = MAX_DICE + MAX_ROLLERS + 4
 """In events."""
+SHORT = 1_000
+"""A fight's past of fewer events is quicker to read than the campaign is to load from a snapshot."""
 
 
 class Story:
@@ -74,7 +78,8 @@ class Story:
             self._seen, self.service.store.rows(self.campaign.id, self.command_of(after + 1) - 1, through)
         ):
             if record.fight and record.fight not in folds:
-                folds[record.fight] = self._caught_up(teller, record.fight, record.n - 1)
+                starts = isinstance(record.event, CommandGiven) and record.event.command == StartFight.command
+                folds[record.fight] = self._caught_up(teller, record.fight, 0 if starts else record.n - 1)
             fight = folds[record.fight].take(record) if record.fight else None
             if record.n > after:
                 yield teller.tell(record, self.campaign.state, fight)
@@ -118,9 +123,11 @@ class Story:
         return fight is not None and fight.is_undone(n)
 
     def _as_last_rewound(self, number: int) -> Fight | None:
-        rows = self.service.store.fight_rows(self.campaign.id, number, 0, self.campaign.size)
-        rewinds = [row for row in rows if row[1] == FightRewound.kind]
-        return cast(FightRewound, self._seen(rewinds[-1]).event).restored if rewinds else None
+        then = self._shortly_before(number, self.campaign.size)
+        rows = self.service.store.fight_rows(self.campaign.id, number, then.size if then else 0, self.campaign.size)
+        if rewinds := [row for row in rows if row[1] == FightRewound.kind]:
+            return cast(FightRewound, self._seen(rewinds[-1]).event).restored
+        return then.fights[number] if then else None
 
     def _teller(self) -> Teller:
         teller = Teller(self.campaign.book, self.language, self.is_undone, self.enemies)
@@ -128,17 +135,31 @@ class Story:
         return teller
 
     def _caught_up(self, teller: Teller, number: int, through: int) -> Fold:
-        fight = self._earlier and self._earlier.state.fights.get(number)
-        # A step that was interrupted cites dice that fell before the pause.
-        if self._earlier and fight and not (fight.pause and fight.pause.rolled) and self._earlier.size <= through:
-            fold = Fold(self._earlier.state.copy(self.campaign.book.codec.clone, number), one_fight=True)
-            after = self._earlier.size
+        book, earlier = self.campaign.book, self._earlier
+        if earlier and earlier.size <= through and _can_go_on(earlier.state, number):
+            state = earlier.state.copy(book.codec.clone, number)
         else:
-            fold, after = Fold(self.campaign.book.blank(), one_fight=True), 0
-        for record in map(self._seen, self.service.store.fight_rows(self.campaign.id, number, after, through)):
+            state = self._shortly_before(number, through) or book.blank()
+        fold = Fold(state, one_fight=True)
+        for record in map(self._seen, self.service.store.fight_rows(self.campaign.id, number, state.size, through)):
             fold.take(record)
             teller.follow(record)
         return fold
+
+    def _shortly_before(self, number: int, through: int) -> CampaignState | None:
+        """The state before one of a long fight's last commands up to there, from which its story can go on."""
+        if through < SHORT:
+            return None
+        back = numbers_back(self.service.store.database, self.campaign.id, number, through)
+        if len(last := list(islice(back, SHORT))) < SHORT:
+            return None
+        back, leap = chain(last, back), 1
+        while n := next(islice(back, leap - 1, None), None):
+            state = self.service.campaigns.state_at(self.campaign, self.command_of(n) - 1)
+            if _can_go_on(state, number):
+                return state
+            back, leap = dropwhile(state.size.__lt__, back), leap * 4
+        return None
 
     def _seen(self, row: Row) -> Record:
         record = self.campaign.book.record(json.loads(row[2]))
@@ -148,3 +169,9 @@ class Story:
             return record._replace(event=RollWithheld())
         # Whom it is about, and whether it is a bite check, the public event before it has said already.
         return record._replace(event=Withheld(who=vars(record.event)["who"], bite=row[1] == BiteChecked.kind))
+
+
+def _can_go_on(state: CampaignState, number: int) -> bool:
+    """The fight must be open. A step that was interrupted cites dice that fell before the pause."""
+    fight = state.fights.get(number)
+    return fight is not None and not (fight.pause and fight.pause.rolled)
