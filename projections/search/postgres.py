@@ -15,7 +15,7 @@ _STRETCHES = (11, 15, 19)
 """Their lengths in keys, as powers of two."""
 _PREPARE = f"""DO $$ BEGIN
 PERFORM pg_advisory_xact_lock({SCHEMA_LOCK});
-IF to_regclass('reckon_search_shelves') IS NULL OR to_regclass('reckon_search_entries') IS NULL THEN
+IF to_regclass('reckon_search_shelves') IS NULL OR to_regclass('reckon_search_terms') IS NULL THEN
     DROP TABLE IF EXISTS reckon_search_entries, reckon_search_shelves;
     CREATE UNLOGGED TABLE reckon_search_shelves (
         id BIGSERIAL PRIMARY KEY, campaign TEXT NOT NULL, language TEXT NOT NULL, installation TEXT NOT NULL,
@@ -24,7 +24,7 @@ IF to_regclass('reckon_search_shelves') IS NULL OR to_regclass('reckon_search_en
         shelf BIGINT NOT NULL REFERENCES reckon_search_shelves ON DELETE CASCADE, key BIGINT NOT NULL,
         terms TSVECTOR NOT NULL);
     CREATE INDEX ON reckon_search_entries (shelf);
-    CREATE INDEX ON reckon_search_entries USING gin (terms) WITH (fastupdate = off);
+    CREATE INDEX reckon_search_terms ON reckon_search_entries USING gin (terms) WITH (fastupdate = on);
 END IF;
 END $$"""
 _SHELF = "campaign = ? AND language = ?"
@@ -62,6 +62,9 @@ class PostgresIndex:
                 transaction.insert(
                     "reckon_search_entries", ((number, one.key, _vector(number, one)) for one in entries)
                 )
+                # GIN files a list of entries five times as fast as it files them singly. But each search would read
+                # through what is left on that list.
+                transaction.query("SELECT gin_clean_pending_list('reckon_search_terms')")
             return bool(moved)
 
     def find(self, shelf: Shelf, position: str, query: Query) -> list[int] | None:
