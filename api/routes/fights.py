@@ -22,6 +22,9 @@ from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.codec import Json
 
 MAX_FIGHTS = 200
+MOST_LISTED = 10_000
+"""A page ends early once its fights have this many combatants and moves: one fight can take megabytes."""
+_AT_ONCE = 10
 
 routes = Routes("fights")
 
@@ -63,7 +66,15 @@ def list_fights(call: Call) -> Json:
     """The campaign's fights, or only the open ones. The cursor is a fight's number."""
     state = call.campaign.state
     numbers, following = call.query(Listed).chosen(state.fights_started, state.fights, MAX_FIGHTS)
-    return page(_shown(call, numbers), following)
+    shown: list[Json] = []
+    listed = 0
+    for start in range(0, len(numbers), _AT_ONCE):
+        for fight in _shown(call, numbers[start : start + _AT_ONCE]):
+            if listed >= MOST_LISTED:
+                return page(shown, shown[-1]["number"])
+            shown.append(fight)
+            listed += len(fight["combatants"]) + len(fight["moves"])
+    return page(shown, following)
 
 
 @routes.get("fights/{fight}", gives=reply_schemas.Fight)

@@ -1,13 +1,12 @@
 """For "the dice hate me": each character's luck, over the campaign or in one fight."""
 
-from dataclasses import dataclass
-
 from marshmallow import fields
 
 from api.http.apart import Apart
 from api.http.call import Call
 from api.http.reply_fields import Reply, flag, one, several, text, whole
-from api.http.routing import Count, PageSize, Routes
+from api.http.routing import Routes
+from api.routes.slices import Slice
 from projections.models.luck import Ledger
 from projections.models.luck_report import luck_report
 from tracker.rules.codec import Json
@@ -42,28 +41,19 @@ class Luck(Reply):
     next = whole("With a `limit`: the `after` for more `characters`.", allow_none=True, required=False)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rows:
-    after: Count = 0
-    limit: PageSize | None = None
-
-
 def _report(call: Call, ledger: Ledger) -> Json:
-    asked, report = call.query(Rows), luck_report(ledger)
-    rows = report["characters"]
-    if asked.limit is None:
-        return report | {"characters": rows[asked.after :]}
-    end = asked.after + asked.limit
-    return report | {"characters": rows[asked.after : end], "next": end if end < len(rows) else None}
+    asked, report = call.query(Slice), luck_report(ledger)
+    shown = asked.of(report["characters"])
+    return report | {"characters": shown["items"]} | ({} if asked.limit is None else {"next": shown["next"]})
 
 
-@routes.get("luck", query=Rows, gives=Luck, costly=True, apart=Apart(for_all=True))
+@routes.get("luck", query=Slice, gives=Luck, costly=True, apart=Apart(for_all=True))
 def get_luck(call: Call) -> Json:
     """Each character's luck over the whole campaign. It is the same for every reader."""
     return _report(call, call.runtime.projections.luck(call.campaign))
 
 
-@routes.get("fights/{fight}/luck", query=Rows, gives=Luck, costly=True, apart=Apart(if_long=True, for_all=True))
+@routes.get("fights/{fight}/luck", query=Slice, gives=Luck, costly=True, apart=Apart(if_long=True, for_all=True))
 def get_fight_luck(call: Call, fight: int) -> Json:
     """Each character's luck in one fight."""
     campaign = call.campaign

@@ -13,6 +13,7 @@ from api.http.responses import page
 from api.http.routing import Count, Routes
 from api.routes.characters import Infection
 from api.routes.commands import all_offers, read_command
+from api.routes.slices import Slice
 from projections.models.views import show_fight, show_infection, soonest_first
 from tracker.application.service import Stale
 from tracker.application.ties import CODE_SECONDS, Ties
@@ -67,10 +68,11 @@ class TiedMove:
     expect: Count
 
 
-@routes.get("ties", who="member", gives=TieList)
+@routes.get("ties", who="member", query=Slice, gives=TieList)
 def list_ties(call: Call) -> Json:
     """The campaign's bots, and the ties that you are part of."""
-    return _listed(call)
+    listed = _listed(call)
+    return listed | call.query(Slice).of(listed["items"])
 
 
 @routes.post("bots", who="moderator", bodies=[schema_for(AddBot)], gives=with_receipt(TieList))
@@ -116,12 +118,12 @@ def undo_tie(call: Call, member: str) -> Json:
     return {**_listed(call), "receipt": call.campaign.receipt}
 
 
-@routes.get("ties/{member}/infections", who="member", gives=page_of(Infection))
+@routes.get("ties/{member}/infections", who="member", query=Slice, gives=page_of(Infection))
 def list_tied_infections(call: Call, member: str) -> Json:
     """As a bot, the timers that a tied member's page would show a player: with their own characters' secrets."""
     own, state = _tied(call, member).characters, call.campaign.state
     marked = (one.id for one in state.characters.in_play() if one.marks)
-    return page(soonest_first(show_infection(state, who, secrets=who in own) for who in marked))
+    return call.query(Slice).of(soonest_first(show_infection(state, who, secrets=who in own) for who in marked))
 
 
 @routes.post("ties/{member}/moves", who="member", bodies=[schema_for(TiedMove)], gives=ANSWERS["fight"].schema)

@@ -2,8 +2,10 @@
 
 import pytest
 
+from api.app import resources
 from tests.support.http import Site
 from tests.support.skirmish import audited
+from tracker.application import quotas
 from tracker.config import ConfigError, read_settings
 
 SHEET = {"speed": 5, "attack": 1, "defence": 2, "max_stamina": 4000}
@@ -66,6 +68,46 @@ def test_two_servers_share_one_quota(tmp_path):
         player.through(two).post("rolls", {"dice": "d6"})
         assert roll_until_refused(player)[0] > 3
         assert roll_until_refused(player.through(two))[0] <= 1
+
+
+def test_only_so_many_campaigns_are_counted_in_memory_and_no_count_is_lost(tmp_path, monkeypatch):
+    monkeypatch.setattr(quotas, "KEPT", 2)
+    monkeypatch.setattr(quotas, "MEGABYTE", 10_000)
+    with Site(tmp_path, campaign_megabytes=1) as site:
+        site.service.store.purge(site.campaign().id)
+        moderators, counted = [site.campaign() for _ in range(5)], site.service._quotas
+        for _ in range(30):
+            statuses = {one.send("POST", "rolls", {"dice": "d6"}).status_code for one in moderators}
+            assert len(counted._unsaved) <= 2
+            assert len(counted._saved.cache) <= 2
+        assert statuses == {409}
+        assert all(10_000 <= len(one.download("events")) < 11_500 for one in moderators)
+
+
+def test_a_page_of_large_fights_ends_early_and_loses_nothing(tmp_path, monkeypatch):
+    with Site(tmp_path) as site:
+        moderator, _, _ = in_a_fight(site)
+        for number in range(1, 14):
+            moderator.post(f"fights/{number}/end", {"reason": "Dawn."})
+            moderator.post("fights", {"party": ["c1", "c2"], "zombies": [{"count": 30}]})
+        whole = moderator.get("fights")["items"]
+        assert [one["number"] for one in whole] == list(range(1, 15))
+        monkeypatch.setattr("api.routes.fights.MOST_LISTED", 5)
+        assert moderator.get("fights")["next"] == 3
+        assert moderator.items("fights") == whole == moderator.items("fights", order="newest")[::-1]
+
+
+def test_every_list_can_be_paged(tmp_path):
+    routes = [route for resource in resources() for route in resource.routes if route.method == "GET"]
+    lists = [one for one in routes if "items" in getattr(one.gives, "_declared_fields", ())]
+    unpaged = {one.path for one in lists if not (hasattr(one.query, "after") and hasattr(one.query, "limit"))}
+    # These are one text each, in parts.
+    assert unpaged == {"characters/{character}/fate", "post", "fights/{fight}/post", "rolls/{roll}/post"}
+    with Site(tmp_path) as site:
+        moderator, player, _ = in_a_fight(site)
+        player.post("disputes", {"fight": 1, "text": "Why?"})
+        assert [one["what"] for one in moderator.get("awaited", limit=1)["items"]] == ["move"]
+        assert [one["what"] for one in moderator.items("awaited", limit=1)] == ["move", "dispute"]
 
 
 def test_kept_replies_count_too(tmp_path, monkeypatch):

@@ -4,6 +4,9 @@ import json
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+
+from eventsourcing.application import LRUCache
 
 from tracker.application.campaign import Campaign
 from tracker.config import Config
@@ -16,7 +19,7 @@ from tracker.rules.campaign.moving import CloseCampaign
 from tracker.rules.campaign.restoring import DeclareRestore, RaiseLoss
 from tracker.rules.commands import Action
 from tracker.rules.refusal import NotNow
-from tracker.store import Store
+from tracker.store import Store, Unavailable
 
 MEGABYTE = 1_000_000
 RESERVE = 2
@@ -28,6 +31,8 @@ _USED = "used"
 _ALL = "all"
 _UNSAVED = 64_000
 """Counts are saved after this many bytes, so that a command seldom pays for a second write."""
+KEPT = 2_000
+"""The most campaigns whose counts are in memory."""
 
 
 class OverQuota(NotNow):
@@ -39,7 +44,7 @@ class Quotas:
 
     def __init__(self, store: Store, config: Config) -> None:
         self._store, self._config = store, config
-        self._saved: dict[str, Counter[str]] = {}
+        self._saved: LRUCache[str, Counter[str]] = LRUCache(KEPT)
         self._unsaved: dict[str, Counter[str]] = {}
         self._lock = threading.Lock()
 
@@ -78,18 +83,24 @@ class Quotas:
 
     def count_write(self, campaign: str, by: str, size: int, *, own: int) -> None:
         with self._lock:
-            unsaved = self._unsaved.setdefault(campaign, Counter())
+            if (unsaved := self._unsaved.get(campaign)) is None:
+                unsaved = self._unsaved[campaign] = Counter()
             unsaved[_ALL] += size
             unsaved[by] += own
             if unsaved[_ALL] < _UNSAVED:
-                return
-            del self._unsaved[campaign]
-        self._saved[campaign] = self._add(campaign, _USED, unsaved)
+                if len(self._unsaved) <= KEPT:
+                    return
+                campaign = next(iter(self._unsaved))  # It has gone unsaved the longest.
+            unsaved = self._unsaved.pop(campaign)
+        with suppress(Unavailable):  # The write stands, and that campaign may have been purged.
+            self._saved.put(campaign, self._add(campaign, _USED, unsaved))
 
     def _used(self, campaign: str, whose: str) -> float:
         """In megabytes."""
-        if (saved := self._saved.get(campaign)) is None:
-            saved = self._saved[campaign] = _counts(self._store.note(campaign, _USED))
+        try:
+            saved = self._saved.get(campaign)
+        except KeyError:
+            self._saved.put(campaign, saved := _counts(self._store.note(campaign, _USED)))
         unsaved = self._unsaved.get(campaign)
         return (saved[whose] + (unsaved[whose] if unsaved else 0)) / MEGABYTE
 

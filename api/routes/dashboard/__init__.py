@@ -9,11 +9,12 @@ from marshmallow import fields
 from api.http import reply_schemas
 from api.http.call import Call
 from api.http.reply_fields import Reply, anything, one, page_of, several, text, whole
-from api.http.responses import HEADERS, page, reply
+from api.http.responses import HEADERS, reply
 from api.http.routing import Routes
 from api.routes.characters import Infection
 from api.routes.dashboard.awaited import awaited
 from api.routes.dashboard.reading import Reading
+from api.routes.slices import Slice
 from api.routes.story import Step
 from api.routes.webhook import Webhook
 from tracker.language.phrases import said
@@ -118,8 +119,8 @@ def get_changes(call: Call) -> Response:
     return reply(reading.changes(since) if since else reading.anew())
 
 
-@routes.get("awaited", who="member", gives=page_of(Awaited))
+@routes.get("awaited", who="member", query=Slice, gives=page_of(Awaited))
 def list_awaited(call: Call) -> Json:
-    """What waits for your answer. The list has one page."""
+    """What waits for your answer."""
     assert call.member
-    return page(list(awaited(call.campaign, call.member)))
+    return call.query(Slice).of(list(awaited(call.campaign, call.member)))
