@@ -1,4 +1,4 @@
-"""A worker process of `reckon serve`. It answers costly reads with the same application, one at a time."""
+"""A worker process of `reckon serve`. It answers costly requests with the same application, one at a time."""
 
 import gc
 import os
@@ -12,8 +12,9 @@ from flask import Flask
 from werkzeug.wrappers import Response
 
 from api.app import create_app
-from api.http.workers.wire import Asked, Begun, receive, send
+from api.http.workers.wire import Asked, Begun, Recorded, receive, send
 from api.logs import start_logging
+from api.runtime import runtime_of
 from tracker.config import SQLITE_FILE, Config
 
 
@@ -25,15 +26,18 @@ def main() -> None:
         if not config.database_url and not (config.data / SQLITE_FILE).exists():
             sys.exit(f"{config.data / SQLITE_FILE} is gone.")  # Opening it would make an empty one.
         app = create_app(replace(config, rate_reads="off", rate_writes="off", rate_costly="off"))
+        recorded: list[Recorded] = []
+        runtime_of(app).service.after_commit.append(lambda done: recorded.append(Recorded.of(done)))
         gc.freeze()
         gc.set_threshold(10_000)
         if sys.platform != "win32":
             os.nice(10)  # Not sooner: on a busy machine, starting would take many seconds.
         while True:
-            _answer(app, receive(questions), answers)
+            _answer(app, receive(questions), answers, recorded)
+            recorded.clear()
 
 
-def _answer(app: Flask, asked: Asked, answers: IO[bytes]) -> None:
+def _answer(app: Flask, asked: Asked, answers: IO[bytes], recorded: list[Recorded]) -> None:
     environ = {
         **asked.environ,
         "SERVER_PROTOCOL": "HTTP/1.1",
@@ -42,7 +46,7 @@ def _answer(app: Flask, asked: Asked, answers: IO[bytes]) -> None:
         "wsgi.errors": sys.stderr,
     }
     with closing(Response.from_app(app, environ)) as response:
-        send(answers, Begun(response.status_code, response.headers.to_wsgi_list()))
+        send(answers, Begun(response.status_code, response.headers.to_wsgi_list(), recorded))
         for chunk in response.iter_encoded():
             send(answers, chunk)
     send(answers, None)

@@ -14,7 +14,7 @@ from api.http.call import Call
 from api.http.responses import fault_of, reply
 from api.http.waiting import Waiter, waiter_of
 from api.http.workers.answers import Answer
-from api.http.workers.pool import RETRY, Pool, Question, busy
+from api.http.workers.pool import RETRY, Pool, Question, busy, unavailable
 from api.http.workers.wire import Asked
 from tracker.store.allowance import Exceeded, allowance
 
@@ -22,6 +22,8 @@ CALLER = "reckon.caller"
 """The key in the WSGI environment of whom the rate limits charge."""
 LONG = 3_000
 """The most events that a read may take from the log in the serving process."""
+FEW_CHARACTERS = 200
+"""The most characters of whom the serving process makes a file or a post."""
 KNOWN_AS_LONG = 60.0
 """Seconds for which a read that was long goes straight to the pool."""
 PATIENCE = 30.0
@@ -31,11 +33,12 @@ _PASSED_ON = (
     *("PATH_INFO", "QUERY_STRING", "SCRIPT_NAME", "SERVER_NAME", "SERVER_PORT", "wsgi.url_scheme"),
     *("CONTENT_TYPE", "HTTP_HOST", "HTTP_PREFER", "HTTP_RECKON_LANGUAGE"),
 )
+_NO_PART_OF_A_QUESTION = ("HTTP_AUTHORIZATION", "HTTP_IDEMPOTENCY_KEY")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Apart:
-    """Says that a worker may answer a route. The route must record nothing.
+    """Says that a worker may answer a route. Unless it `writes`, the route must store nothing.
 
     An answer is remembered for the same request, from the same member, until the campaign has a new event.
     """
@@ -48,10 +51,31 @@ class Apart:
     """Every reader gets the same answer: it never uses the `Viewer`."""
     depends_on: Callable[[Call], object] = lambda call: None
     """What else the answer depends on, that is in no event."""
+    afresh: bool = False
+    """No answer is shared or remembered."""
+    writes: bool = False
+    """The worker stores it, as another server would: afresh, and to its end once it has begun."""
     unless: Callable[[Call], bool] = lambda call: False
 
+    def __post_init__(self) -> None:
+        assert not (self.writes and self.if_long), "a try that is given up may have written already"
 
-ALWAYS, IF_LONG = Apart(), Apart(if_long=True)
+
+def has_few_characters(call: Call) -> bool:
+    return len(call.campaign.state.characters) <= FEW_CHARACTERS
+
+
+def is_short(read: Callable[[], object]) -> bool:
+    """Finds out by trying."""
+    try:
+        with allowance(LONG):
+            read()
+    except Exceeded:
+        return False
+    return True
+
+
+ALWAYS, IF_LONG, WRITING = Apart(), Apart(if_long=True), Apart(writes=True)
 
 
 def answered(call: Call, apart: Apart, here: Callable[[], Response], *, charged: bool) -> Response:
@@ -70,10 +94,11 @@ def answered(call: Call, apart: Apart, here: Callable[[], Response], *, charged:
                 if len(runtime.long_reads) >= 1_000:
                     runtime.long_reads.clear()
                 runtime.long_reads[kind] = time.monotonic() + KNOWN_AS_LONG
-    asked, waiter, caller = _asked(call), waiter_of(environ), environ.get(CALLER, "")
-    key = _key(call, apart, asked)
-    asked.environ["HTTP_AUTHORIZATION"] = environ.get("HTTP_AUTHORIZATION", "")
-    refusal = reply({"error": fault_of(busy())}, 503)
+    asked, waiter, caller = _asked(call, apart), waiter_of(environ), environ.get(CALLER, "")
+    key = None if apart.afresh or apart.writes else _key(call, apart, asked)
+    asked.environ.update({name: environ[name] for name in _NO_PART_OF_A_QUESTION if name in environ})
+    # A write that gets no answer may have been stored, so its caller is told how to repeat it.
+    refusal = reply({"error": fault_of(unavailable() if apart.writes else busy())}, 503)
     refusal.headers.update(RETRY)
     found = runtime.pool.ask(
         key, asked, caller, waiter, lambda: None if charged else runtime.rates.charge("costly", caller)
@@ -81,11 +106,11 @@ def answered(call: Call, apart: Apart, here: Callable[[], Response], *, charged:
     return _reply(found) if isinstance(found, Answer) else _Awaited(runtime.pool, found, waiter, refusal)
 
 
-def _asked(call: Call) -> Asked:
+def _asked(call: Call, apart: Apart) -> Asked:
     request = call.request
     method, body = ("POST", request.get_data()) if request.method == "POST" else ("GET", b"")
     passed_on = {name: request.environ[name] for name in _PASSED_ON if name in request.environ}
-    return Asked({**passed_on, "REQUEST_METHOD": method}, body)
+    return Asked({**passed_on, "REQUEST_METHOD": method}, body, apart.writes)
 
 
 def _key(call: Call, apart: Apart, asked: Asked) -> bytes:
@@ -118,5 +143,6 @@ class _Awaited(Response):
             yield from self._waiter.wait(PATIENCE)
         answer = question.answer
         # The worker used the first asker's token, which may just have been revoked. Asked again, it is each one's own.
-        response = _reply(answer) if answer and answer.status not in (401, 403) else self._refusal
+        is_anothers = answer and question.shared and answer.status in (401, 403)
+        response = _reply(answer) if answer and not is_anothers else self._refusal
         yield from response(environ, start_response)

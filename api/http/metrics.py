@@ -9,9 +9,9 @@ from prometheus_client.registry import Collector
 from api.http.rate_limits import Rates
 from api.http.streams import Streams
 from api.http.workers.pool import Pool
+from api.http.workers.wire import Recorded
 from projections.reading import Projections
-from tracker.application.service import Done, Service
-from tracker.rules.campaign.campaign_events import CommandGiven
+from tracker.application.service import Service
 
 
 class Metrics(Collector):
@@ -24,7 +24,7 @@ class Metrics(Collector):
         conflicts = Counter("reckon_conflicts", "Commands decided again after a lost race.", registry=registry)
         ProcessCollector(registry=registry)
         registry.register(self)
-        service.after_commit.append(self._count)
+        service.after_commit.append(lambda done: self.count(Recorded.of(done)))
         service.after_conflict.append(conflicts.inc)
 
     def collect(self) -> Iterator[Metric]:
@@ -34,8 +34,8 @@ class Metrics(Collector):
         yield CounterMetricFamily("reckon_projection_bypasses", "Reads made from the aggregate.", projections.bypassed)
         yield GaugeMetricFamily("reckon_feed_streams", "Live streams open.", streams.listening)
         yield GaugeMetricFamily("reckon_feed_streams_max", "Live streams allowed.", streams.room)
-        yield GaugeMetricFamily("reckon_costly_waiting", "Costly reads queued or in a worker.", self._pool.waiting)
-        yield CounterMetricFamily("reckon_costly_answered", "Costly reads that a worker made.", self._pool.answered)
+        yield GaugeMetricFamily("reckon_costly_waiting", "Requests queued or in a worker.", self._pool.waiting)
+        yield CounterMetricFamily("reckon_costly_answered", "Requests that a worker answered.", self._pool.answered)
         refused = CounterMetricFamily("reckon_rate_limited", "Requests refused with a 429.", labels=["limit"])
         for kind, count in self._rates.refused.items():
             refused.add_metric([kind], count)
@@ -43,8 +43,6 @@ class Metrics(Collector):
         if projections.redis:
             yield GaugeMetricFamily("reckon_redis_up", "Whether Redis answered the last call.", projections.redis.up)
 
-    def _count(self, done: Done) -> None:
-        given = done.records[0].event
-        assert isinstance(given, CommandGiven)
-        self._commands.labels(given.command).inc()
-        self._events.inc(len(done.records))
+    def count(self, recorded: Recorded) -> None:
+        self._commands.labels(recorded.command).inc()
+        self._events.inc(recorded.last - recorded.first + 1)

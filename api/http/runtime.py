@@ -8,6 +8,7 @@ from api.http.recent import Recent
 from api.http.reply_cache import ReplyCache
 from api.http.streams import Streams
 from api.http.workers.pool import Pool
+from api.http.workers.wire import Recorded
 from api.notices.discord.sender import Sender
 from api.notices.push.sender import Pusher
 from projections.reading import Projections
@@ -29,7 +30,7 @@ class Runtime:
         self.scheduler, self.discord, self.push = Scheduler(service), Sender(service), Pusher(service)
         self.rates, self.replies, self.projections = Rates(self.config), ReplyCache(), Projections(service)
         self.streams = Streams(service, self.projections.redis)
-        self.pool = Pool(self.config)
+        self.pool = Pool(self.config, self._recorded_by_a_worker)
         self.long_reads: dict[tuple[str, bool], float] = {}
         """Until when each kind of read goes straight to the pool."""
         self.metrics = Metrics(service, self.projections, self.streams, self.rates, self.pool)
@@ -62,6 +63,12 @@ class Runtime:
         self.pool.forget()
         self.recent.clear()
         self.streams.tell(campaign)
+
+    def _recorded_by_a_worker(self, recorded: Recorded) -> None:
+        """For those who would have heard of it through `Service.after_commit`."""
+        self.streams.tell(recorded.campaign)
+        self.projections.background.behind(recorded.campaign, recorded.first - 1, recorded.last)
+        self.metrics.count(recorded)
 
     def close(self) -> None:
         self.stop()

@@ -14,6 +14,7 @@ from api.http.reply_schemas import Upgraded
 from api.http.request_schemas import schema_for, validated
 from api.http.routing import Count, Routes
 from api.routes.addresses import Address, address_of
+from api.routes.disputes import OPENING
 from api.routes.prepared import StartPrepared, start_prepared
 from api.routes.thing_names import with_known_names
 from tracker.application.dispute_audit import with_verdict
@@ -101,6 +102,7 @@ def command_routes() -> Routes:
             status=201 if address.creates else 200,
             bodies=[*(offer.schema for offer in by_game.values()), *prepared],
             costly=OpenDispute in commands,
+            apart=OPENING if OpenDispute in commands else None,
         )(partial(_start if prepared else _give, by_game))
     return routes
 

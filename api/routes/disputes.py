@@ -3,12 +3,14 @@
 import json
 from dataclasses import dataclass
 
+from api.http.apart import Apart, is_short
 from api.http.call import Call
 from api.http.listing import Listed
 from api.http.reply_fields import Reply, anything, flag, one, page_of, several, text, whole
 from api.http.responses import page
 from api.http.routing import Count, Paging, Routes
 from projections.models.disputes import MOST_BYTES, MOST_COMMENTS, first_comments
+from tracker.application import exports
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
 from tracker.rules.refusal import NoSuch
@@ -16,6 +18,18 @@ from tracker.rules.refusal import NoSuch
 MAX_DISPUTES = 50
 
 routes = Routes("disputes")
+
+
+def _has_a_short_audit(call: Call) -> bool:
+    """So has a request that names no fight, and will be refused."""
+    fight, campaign = call.json.get("fight"), call.campaign
+    if type(fight) is not int or not 1 <= fight <= campaign.state.fights_started:
+        return True
+    return is_short(lambda: exports.proof(call.service, campaign, call.viewer, fight))
+
+
+OPENING = Apart(writes=True, unless=_has_a_short_audit)
+"""For the command that opens a dispute, which audits the fight."""
 
 
 class Remark(Reply):

@@ -7,6 +7,7 @@ from flask import g
 from marshmallow import Schema, fields, validate
 
 from api.http import reply_schemas
+from api.http.apart import Apart
 from api.http.call import Call
 from api.http.reply_fields import Reply, anything, flag, one, several, text, whole
 from api.http.request_schemas import validated
@@ -40,9 +41,11 @@ class Consequences(Reply):
 
 
 _PROPOSAL = Proposal()
+_APART = Apart(if_long=True, afresh=True)
+"""A dispute or a rewind reads a whole fight. The events hold the time."""
 
 
-@routes.post("dry-run", who="member", gives=Consequences, bodies=[_PROPOSAL], costly=True)
+@routes.post("dry-run", who="member", gives=Consequences, bodies=[_PROPOSAL], costly=True, apart=_APART)
 def dry_run_command(call: Call) -> Json:
     """What a command of yours would do now, up to its first die. Nothing is recorded."""
     proposal = validated(_PROPOSAL, call.json)

@@ -1,10 +1,12 @@
 """Bringing a campaign from another server, signing for a seat in it, and declaring a restore."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 
 from api.http import reply_schemas
+from api.http.apart import WRITING
 from api.http.call import Call
 from api.http.command_results import ANSWERS, answer, campaign_for, invitation
 from api.http.reply_fields import Reply, text
@@ -20,6 +22,7 @@ from tracker.rules.campaign.restoring import DeclareRestore, RaiseLoss
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NeedsUpgrade
 from tracker.rules.values import MemberId, Reason
+from tracker.store import Unavailable
 
 routes = Routes("moving")
 
@@ -64,6 +67,7 @@ class Seat:
     status=201,
     extra=_UPLOAD,
     costly=True,
+    apart=WRITING,
 )
 def continue_campaign(call: Call) -> Json:
     """Continue a campaign from its export, which is the body, or `file` in a form. It is audited first.
@@ -78,7 +82,10 @@ def continue_campaign(call: Call) -> Json:
     once = call.once({"file": hashlib.sha256(export).hexdigest(), "moderator": moderator})
     done = continue_from(call.service, BytesIO(export), moderator, once)
     seat = next(one.event.member for one in done.records if isinstance(one.event, TokenIssued))
-    return {**campaign_for(call.service.campaigns.get(done.campaign.id), seat), **invitation(call, done)}
+    campaign = call.service.campaigns.get(done.campaign.id)
+    with suppress(Unavailable):  # Or its first reader would have the serving process make them.
+        call.runtime.projections.engines[0].catch_up(campaign)
+    return {**campaign_for(campaign, seat), **invitation(call, done)}
 
 
 class ClaimedSeat(reply_schemas.Member):

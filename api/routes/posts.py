@@ -6,7 +6,7 @@ from typing import Annotated
 
 from marshmallow import fields
 
-from api.http.apart import Apart
+from api.http.apart import Apart, has_few_characters
 from api.http.call import Call
 from api.http.reply_fields import Reply, several
 from api.http.routing import Count, Routes
@@ -60,7 +60,7 @@ def post_fight(call: Call, fight: int) -> Json:
     return _posts(query, writer.fight(found, query.round), writer.foot(fight, found.settled))
 
 
-@routes.get("post", query=PartyPostQuery, gives=Posts)
+@routes.get("post", query=PartyPostQuery, gives=Posts, apart=Apart(for_all=True, unless=has_few_characters))
 def post_party(call: Call) -> Json:
     """How the party stands: sheets, infection timers and open fights. It holds no secret, whoever asks.
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from marshmallow import fields
 
+from api.http.apart import WRITING, Apart, has_few_characters
 from api.http.call import Call
 from api.http.reply_fields import Reply, several, text, whole, with_receipt
 from api.http.request_schemas import PLAIN, parse_json, schema_for, validated
@@ -60,7 +61,7 @@ class Loaded(Reply):
     passed_over = whole("Notes on a character who is not here, or who has another note here already.")
 
 
-@routes.get("private", who="moderator", gives=Private)
+@routes.get("private", who="moderator", gives=Private, apart=Apart(afresh=True, unless=has_few_characters))
 def get_private_file(call: Call) -> Json:
     """All drafts, with the salts of their seals, and all notes. No export holds them. Do not share it."""
     store, campaign = call.service.store, call.campaign
@@ -79,7 +80,9 @@ def get_private_file(call: Call) -> Json:
     }
 
 
-@routes.post("private", who="moderator", bodies=[schema_for(PrivateFile)], gives=with_receipt(Loaded), costly=True)
+@routes.post(
+    "private", who="moderator", bodies=[schema_for(PrivateFile)], gives=with_receipt(Loaded), costly=True, apart=WRITING
+)
 def load_private_file(call: Call) -> Json:
     """Take in the file from before a move. It overwrites nothing, and sealed encounters stay sealed."""
     campaign = call.campaign

@@ -1,6 +1,7 @@
 """The route that lists the secret rolls which a member could reveal."""
 
 from api.http import reply_schemas
+from api.http.apart import IF_LONG
 from api.http.call import Call
 from api.http.reply_fields import page_of
 from api.http.responses import page
@@ -12,7 +13,7 @@ from tracker.rules.codec import Json
 routes = Routes("rolls")
 
 
-@routes.get("rolls/secret", who="member", query=Paging, gives=page_of(reply_schemas.Roll))
+@routes.get("rolls/secret", who="member", query=Paging, gives=page_of(reply_schemas.Roll), apart=IF_LONG)
 def list_secret_rolls(call: Call) -> Json:
     """The secret rolls that are not revealed, newest first: your own, or all if you moderate."""
     asked, campaign = call.query(Paging), call.campaign

@@ -10,7 +10,7 @@ from flask import Response
 from marshmallow import fields
 
 from api.http import reply_schemas
-from api.http.apart import IF_LONG
+from api.http.apart import IF_LONG, WRITING, Apart, has_few_characters
 from api.http.call import Call
 from api.http.command_results import invitations, logged
 from api.http.reply_fields import Reply, flag, one, several, text, whole
@@ -112,6 +112,7 @@ class Import(Reply):
     gives=Import,
     status=201,
     costly=True,
+    apart=WRITING,
     extra={
         "requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}},
         "responses": {"200": {"description": "A dry run.", "content": {"application/json": {"schema": Import}}}},
@@ -201,7 +202,7 @@ def _uploaded(call: Call) -> tuple[bytes, Upload]:
     return files[0].read(), from_query(Upload, options)
 
 
-@routes.get("characters.csv", query=Separated, gives=_CSV)
+@routes.get("characters.csv", query=Separated, gives=_CSV, apart=Apart(unless=has_few_characters))
 def download_sheets(call: Call) -> Response:
     """Every character's sheet, in a form that can be imported again."""
     return _download(call, sheet_rows(call.campaign.book, _viewer(call)), "characters")

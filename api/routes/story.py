@@ -29,6 +29,8 @@ MOST_EPITAPHS = 50
 """On one page: each takes a search of the log."""
 MOST_EVENTS = 5_000
 """A page ends early once it has told this many. One step may stand for a roll of a thousand dice."""
+MOST_UNINDEXED = 500
+"""The most events that a search in the serving process sets out to index. It reads each several times."""
 
 
 class Die(Reply):
@@ -118,12 +120,18 @@ class StoryQuery(FightStoryQuery):
 
 
 def _searches(call: Call) -> bool:
-    """A search has its own bound, and its index belongs to the serving process."""
     query = call.query(StoryQuery)
     return bool(query.q.strip() or query.character or query.group or query.kind)
 
 
-_APART = Apart(if_long=True, likely_long=lambda call: call.query(StoryQuery).size > 300, unless=_searches)
+def _is_likely_long(call: Call) -> bool:
+    query = call.query(StoryQuery)
+    if _searches(call):
+        return call.runtime.projections.search.lag(call.campaign, query.lang) > MOST_UNINDEXED
+    return query.size > 300
+
+
+_APART = Apart(if_long=True, likely_long=_is_likely_long)
 
 
 def _story(call: Call, language: str) -> Story:

@@ -13,6 +13,7 @@ from projections.models.stories import Story
 from projections.search.entries import KEYS_AN_EVENT, Audience, entries_of, filed
 from projections.search.index import Index, Query, Shelf
 from projections.telling.steps import Step
+from tracker.application.campaign import Campaign
 from tracker.application.locks import CampaignLocks
 from tracker.application.service import Service
 from tracker.language.phrases import said
@@ -51,6 +52,13 @@ class Search:
     def __init__(self, service: Service) -> None:
         self._log, self._locks = service.store, CampaignLocks()
         self.index = _index_of(service)
+
+    def lag(self, campaign: Campaign, language: str) -> int:
+        """How many events a search must index first. It may be more, since the position is not checked."""
+        with suppress(Unavailable):
+            if found := parse(self.index.position(Shelf(campaign.id, language))).get(LABEL):
+                return campaign.size - found.size
+        return campaign.size
 
     def steps(self, story: Story, wanted: Wanted) -> list[Step]:
         if not wanted.terms or wanted.first > wanted.last:

@@ -1,1 +1,1 @@
-"""Costly reads, answered by a pool of worker processes so that play never waits for them."""
+"""Costly requests, answered by a pool of worker processes so that play never waits for them."""

@@ -22,7 +22,7 @@ class Answer:
     """Any number of threads may read it at once. Its file goes with the last of them."""
 
     def __init__(self, begun: Begun) -> None:
-        self.status, self.headers = begun
+        self.status, self.headers = begun.status, begun.headers
         self.size, self.made = 0, time.monotonic()
         self._file = SpooledTemporaryFile(IN_MEMORY)  # noqa: SIM115
         self._lock = threading.Lock()

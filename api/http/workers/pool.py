@@ -6,12 +6,13 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from uuid import uuid4
 
 from api.http.responses import ApiError
 from api.http.waiting import Waiter
 from api.http.workers.answers import Answer, Answers
 from api.http.workers.process import WorkerProcess
-from api.http.workers.wire import Asked
+from api.http.workers.wire import Asked, Recorded
 from tracker.config import Config
 from tracker.language.phrases import said
 
@@ -32,11 +33,17 @@ def busy() -> ApiError:
     return ApiError(503, "busy", message, headers=RETRY)
 
 
+def unavailable() -> ApiError:
+    message = said("The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once.")
+    return ApiError(503, "unavailable", message, headers=RETRY)
+
+
 @dataclass(eq=False)
 class Question:
     key: bytes
     asked: Asked
     caller: str
+    shared: bool
     waiters: set[Waiter] = field(default_factory=set)
     begun: bool = False
     settled: bool = False
@@ -47,8 +54,9 @@ class Question:
 
 
 class Pool:
-    def __init__(self, config: Config) -> None:
-        self._config = config
+    def __init__(self, config: Config, tell: Callable[[Recorded], None]) -> None:
+        """`tell` hears of each command that a worker stores, even if nobody waits for the reply any more."""
+        self._config, self._tell = config, tell
         self.size = 0
         """How many processes it may have. With none, each request's own thread does its work."""
         self.answered = 0
@@ -70,16 +78,20 @@ class Pool:
         return len(self._open)
 
     def ask(
-        self, key: bytes, asked: Asked, caller: str, waiter: Waiter, charge: Callable[[], None]
+        self, key: bytes | None, asked: Asked, caller: str, waiter: Waiter, charge: Callable[[], None]
     ) -> Answer | Question:
-        """A `Question` wakes the waiter when it is settled, and must be left. `charge` is called if it is new work."""
+        """A `Question` wakes the waiter when it is settled, and must be left. `charge` is called if it is new work.
+
+        With no `key`, its answer is neither shared nor remembered.
+        """
+        shared, key = key is not None, key or uuid4().bytes
         with self._changed:
             if answer := self._answers.recall(key):
                 return answer
             if key not in self._open:
                 self._insist_on_room(caller)
                 charge()
-                self._open[key] = Question(key, asked, caller)
+                self._open[key] = Question(key, asked, caller, shared)
                 self._queues.setdefault(caller, deque()).append(self._open[key])
                 self._changed.notify()
                 if self._idle < sum(map(len, self._queues.values())) and len(self._threads) < self.size:
@@ -93,6 +105,8 @@ class Pool:
             question.waiters.discard(waiter)
             if question.waiters or question.settled or question.countdown:
                 return
+            if question.begun and question.asked.writes:
+                return  # An import stores its private notes after its command, and must not stop between them.
             if question.begun:
                 question.countdown = threading.Timer(GRACE, self._abandon, [question])
                 question.countdown.daemon = True
@@ -175,7 +189,7 @@ class Pool:
             with self._changed:
                 is_sound = answer is not None and not question.settled
                 self.answered += is_sound
-                if answer and answer.status == 200 and is_sound:
+                if answer and answer.status == 200 and is_sound and question.shared:
                     self._answers.remember(question.key, answer)
                 self._settle(question, answer)
             if worker and not is_sound:
@@ -191,6 +205,8 @@ class Pool:
                 return None
             question.worker = worker
         begun, chunks = worker.ask(question.asked)
+        for recorded in begun.recorded:
+            self._tell(recorded)
         answer = Answer(begun)
         for chunk in chunks:
             answer.append(chunk)
