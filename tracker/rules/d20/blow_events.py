@@ -131,7 +131,7 @@ class ReactionChosen(BoardEvent[Field]):
             board.blows[-1].stage = "damage"
         else:
             board.blows[-1].stage = self.reaction
-            board.stances[self.who].reacted_in = board.turn
+            board.change_stance(self.who, reacted_in=board.turn)
 
     def conduct(self) -> Conduct:
         return Conduct(unanswered=(self.who,) if self.cause == "pass" else ())
@@ -225,7 +225,7 @@ class Stunned(BoardEvent[Field]):
     clause: str = "D9"
 
     def change(self, board: Field) -> None:
-        board.stances[self.who].stunned_through = board.stun_ends(self.who)
+        board.change_stance(self.who, stunned_through=board.stun_ends(self.who))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -238,7 +238,7 @@ class Crippled(BoardEvent[Field]):
         if self.who in board.enemy_sheets:
             board.put(self.who, changed(board.enemy_sheets[self.who], crippled=True))
         else:
-            board.stances[self.who].crippled = True
+            board.change_stance(self.who, crippled=True)
 
 
 EVENTS = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from tracker.language.phrases import fields, said, say
 from tracker.rules.campaign.running import PacedBoard, PacedSettings, Stop
@@ -13,6 +13,7 @@ from tracker.rules.d20.intents import Id as Id
 from tracker.rules.d20.library import Additions
 from tracker.rules.d20.sheets import Block, Distance, Enemy
 from tracker.rules.refusal import Malformed
+from tracker.rules.shapes import changed
 from tracker.rules.values import MAX_FIGHTERS, Between, CharacterId, Length, Matches, Since, Typed
 
 Side = Literal["party", "enemies"]
@@ -88,11 +89,12 @@ class Judgement:
     cost: Endurance | None = None
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Stance:
     """What holds for one combatant in this fight alone.
 
-    Things that wear off are kept as the number of a turn, so that a new turn has nobody to reset.
+    Things that wear off are kept as the number of a turn, so that a new turn has nobody to reset. It is frozen, so
+    that a command's copy of the board shares every one.
     """
 
     acted_in: Tally = 0
@@ -200,6 +202,9 @@ class Field(PacedBoard[Block]):
                 self.interrupt("fall")
             self.sheets[who] = sheet
 
+    def change_stance(self, who: str, **fields: Any) -> None:
+        self.stances[who] = changed(self.stances[who], **fields)
+
     def interrupt(self, cause: Stop) -> None:
         """P6: a turn that the moderator has advanced is played to its end."""
         super().interrupt(cause)
@@ -278,7 +283,7 @@ class Field(PacedBoard[Block]):
                 yield roster[index]
 
     def spend_action(self, who: str) -> None:
-        self.stances[who].acted_in = self.turn
+        self.change_stance(who, acted_in=self.turn)
         if self.side == "enemies":
             while self.enemies_done < len(self.enemies) and not self.has_action(self.enemies[self.enemies_done]):
                 self.enemies_done += 1

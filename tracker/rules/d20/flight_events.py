@@ -82,7 +82,7 @@ class Escaped(BoardEvent[Field]):
 
     def change(self, board: Field) -> None:
         board.able_enemies -= self.who in board.enemy_sheets
-        board.stances[self.who].away = self.status
+        board.change_stance(self.who, away=self.status)
         if board.flight and board.flight.who == self.who:
             board.flight = None
 
@@ -105,7 +105,7 @@ class Rejoined(Acted):
     clause: str = "D19"
 
     def change(self, board: Field) -> None:
-        board.stances[self.who].away = None
+        board.change_stance(self.who, away=None)
         super().change(board)
 
 

@@ -33,7 +33,7 @@ class FlightJudged(BoardEvent[Field]):
     def change(self, board: Field) -> None:
         lifted = self.flight == "by_the_rules" and self.cost is None
         for who in self.ids:
-            board.stances[who].judged = None if lifted else Judgement(flight=self.flight, cost=self.cost)
+            board.change_stance(who, judged=None if lifted else Judgement(flight=self.flight, cost=self.cost))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,7 +19,8 @@ class Departed(BoardEvent[Field]):
 
     def change(self, board: Field) -> None:
         if board.status(self.who) in ("fled", "hidden"):
-            board.departed[self.who], board.stances[self.who].away = board.sheets[self.who], "fled"
+            board.departed[self.who] = board.sheets[self.who]
+            board.change_stance(self.who, away="fled")
         else:
             del board.stances[self.who]
         board.party.remove(self.who)

@@ -166,7 +166,7 @@ class Protected(Acted):
     clause: str = "D6"
 
     def change(self, board: Field) -> None:
-        board.stances[self.who].protected_through = board.turn + 1
+        board.change_stance(self.who, protected_through=board.turn + 1)
         super().change(board)
 
 
