@@ -2,6 +2,8 @@ import html
 import json
 import quopri
 import textwrap
+from base64 import b32encode
+from random import Random
 
 import pytest
 
@@ -48,6 +50,14 @@ def test_a_receipt_is_found_however_it_was_pasted(text):
     found = find_receipts(text)
     assert [str(receipt) for receipt in found.receipts] == [RECEIPT]
     assert not found.damaged
+
+
+@pytest.mark.parametrize(
+    "seal", [bytes(96), b"\xff" * 96, *(Random(seed).randbytes(96) for seed in range(5))], ids=range(7)
+)
+def test_a_receipt_ends_in_standard_base32(seal):
+    receipt = Checkpoint(SIGNER.campaign, 1, seal[:32], seal[32:]).receipt()
+    assert receipt.rpartition(".")[2] == b32encode(seal).decode().rstrip("=")
 
 
 def test_a_receipt_cut_short_does_not_swallow_the_next():

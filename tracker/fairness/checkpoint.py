@@ -8,7 +8,7 @@ reckon/<campaign id>
 """
 
 import re
-from base64 import b32encode, b64decode, b64encode
+from base64 import b64decode, b64encode
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
@@ -22,6 +22,8 @@ SignatureCheck = Callable[[bytes, bytes, bytes], bool]
 SIGNATURE_SIZE = 64
 
 _BODY = re.compile(r"reckon/([0-9a-f]{32})\n(0|[1-9][0-9]{0,15})\n([A-Za-z0-9+/]{43}=)\n")
+_BITS = bytes.maketrans(b"01", bytes(range(2)))
+_DIGITS = bytes.maketrans(bytes(range(32)), b"ABCDEFGHIJKLMNOPQRSTUVWXYZ234567")
 
 
 def key_hash(name: str, public_key: bytes) -> bytes:
@@ -84,5 +86,13 @@ class Checkpoint:
         return f"{checkpoint_body(self.campaign, self.size, self.root)}\n— {name} {stamp}\n"
 
     def receipt(self) -> str:
-        seal = b32encode(self.root + self.signature).decode().rstrip("=")
-        return f"RECKON1.{self.campaign[:8]}.{self.size}.{seal}"
+        return f"RECKON1.{self.campaign[:8]}.{self.size}.{_base32(self.root + self.signature)}"
+
+
+def _base32(raw: bytes) -> str:
+    """`base64.b32encode` without its padding, in a fraction of its time. Every command's reply has a receipt."""
+    bits = f"{int.from_bytes(raw):0{8 * len(raw)}b}" + "0" * (-8 * len(raw) % 5)
+    ones = bits.encode().translate(_BITS)
+    # Every fifth bit has the same weight in its digit, so five sums make all the digits, one in each byte.
+    digits = sum(int.from_bytes(ones[place::5]) << (4 - place) for place in range(5))
+    return digits.to_bytes(len(bits) // 5).translate(_DIGITS).decode()
