@@ -71,7 +71,7 @@ class Follower:
     @property
     def closure(self) -> Closure | None:
         """Where the audited log says that the campaign has gone."""
-        campaign = Memory.revive(_finished(Pages(self).get("memory"))).campaign
+        campaign = _finished(Memory.recall(Pages(self))).campaign
         return campaign.closed if campaign else None
 
     def catch_up(self, note: str, size: int, heard: dict[int, bytes] | None = None) -> Turn:

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 
-from tests.support.party import SET_UP
+from tests.support.party import PARTY, SET_UP
 from tests.witnessed.conftest import Table
 from tracker.audit.witness import Behind, Unusable
 from tracker.fairness.canonical import withheld_line
@@ -144,6 +144,19 @@ def test_a_fight_that_it_has_forgotten_is_fetched_and_checked(table):
         witness.look()
     witness.fight_lines = honest
     assert witness.look().alarm is None
+
+
+def test_it_reads_and_stores_the_dead_again_only_when_they_change(table):
+    game = table.game
+    who = game.give("add_character", **PARTY[0])[0].who
+    game.give("ruling", character=who, fate="dead", **WHY)
+    assert "graves" in table.honest.look().store
+    game.give("roll", dice="d6")
+    assert table.honest.look().store.keys() & {"memory", "graves"} == {"memory"}
+    del table.honest.pages["graves"]  # It is not read again either.
+    game.give("ruling", character=who, fate="alive", **WHY)
+    turn = table.honest.look()
+    assert turn.alarm is None and "graves" in turn.store
 
 
 def test_its_memory_and_its_fetching_do_not_grow_with_the_log(table):

@@ -41,7 +41,7 @@ async def look(
     One look must end, and be stored, before the next begins.
     """
     pages = Pages(world)
-    memory = Memory.revive(await pages.get("memory"))
+    memory = await Memory.recall(pages)
     old = memory.leaves.last
     if stopped := await pages.get("alarm"):
         return Turn(old, {}, alarm=Alarm(**stopped))
@@ -59,7 +59,8 @@ async def look(
             shown = [line.decode(errors="replace") for line in lines]
             return _stop(old, Alarm("unlawful", wrong.n, str(wrong), [memory.note, note], shown))
         memory.note = note
-        pages.changed |= {"memory": memory.dump(), "size": checkpoint.size, "receipt": checkpoint.receipt()}
+        memory.store(pages)
+        pages.changed |= {"size": checkpoint.size, "receipt": checkpoint.receipt()}
     return Turn(checkpoint.size, pages.texts(), await answers(me, memory, world, now) if memory.campaign else ())
 
 
