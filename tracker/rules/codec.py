@@ -1,17 +1,18 @@
 """Dataclasses to JSON and back, and copies of them, by functions made once for each class."""
 
-from collections.abc import Callable, Mapping
-from copy import deepcopy
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeVar, cast
 
 from tracker.rules.loading import Loaders
-from tracker.rules.shapes import Shape, assemble, fields_of
+from tracker.rules.shapes import Field, Shape, assemble, assembler, fields_of
 from tracker.rules.things import escaped, unescaped
 
 T = TypeVar("T")
 Json = dict[str, Any]
 Way = Literal["dump", "show", "revive", "clone"]
 Convert = Callable[[Any], Any]
+Parts = list[tuple[str, Convert]]
+"""The fields of a class that need converting."""
 
 
 class Codec:
@@ -21,7 +22,7 @@ class Codec:
         self.bindings, self.version = bindings, version
         self._loaders = Loaders(bindings, version)
         self._made: dict[Way, dict[type, Convert]] = {"dump": {}, "show": {}, "revive": {}, "clone": {}}
-        self._dumpers = self._made["dump"]
+        self._dumpers, self._showers = self._made["dump"], self._made["show"]
 
     def load(self, cls: type[T], data: Any) -> T:
         """Checks every type and limit, then calls the class's own `validate`, if it has one."""
@@ -38,7 +39,8 @@ class Codec:
 
     def show(self, value: object) -> Json:
         """For a reply: like `dump`, but with the defaults of all the fields that this version has."""
-        return cast(Json, self.converter("show", type(value))(value))
+        shown: Json = (self._showers.get(type(value)) or self.converter("show", type(value)))(value)
+        return shown
 
     def clone(self, value: T) -> T:
         """Copies what is mutable, and shares frozen dataclasses."""
@@ -50,36 +52,26 @@ class Codec:
             made[cls] = self._for_class(way, self.bindings.get(cls, cls))
         return made[cls]
 
-    def _parts(self, way: Way, cls: type) -> list[tuple[str, Convert]]:
+    def _parts(self, way: Way, cls: type) -> Parts:
         found = ((field.name, self._for_shape(way, field.shape)) for field in fields_of(cls))
         return [(name, convert) for name, convert in found if convert]
 
     def _for_class(self, way: Way, cls: type) -> Convert:
         parts = self._parts(way, cls)
-        later = {field.name: field for field in fields_of(cls) if field.shape.since > 1}
+        fields = fields_of(cls)
+        later = [field for field in fields if field.shape.since > 1]
         if way == "clone":
-            return lambda value: assemble(cls, _converted(vars(value), parts))
+            return lambda value: assemble(cls, _converted(value.__dict__, parts))
         if way == "revive":
-            # A plain default is found on the class. One that a factory makes has to be put in.
-            made = {name: field.default for name, field in later.items() if not hasattr(cls, name)}
-            if made:
-                return lambda data: assemble(cls, deepcopy(made) | _converted(data, parts))
-            if parts:
-                return lambda data: assemble(cls, _converted(data, parts))
-            return lambda data: assemble(cls, {**data})
-        if keys := {field.name: field.key for field in fields_of(cls) if field.key != field.name}:
+            return _reviver(cls, parts, later)
+        if keys := {field.name: field.key for field in fields if field.key != field.name}:
             return lambda value: {keys.get(k, k): v for k, v in _converted(vars(value), parts).items() if v is not None}
         if later and way == "show":
-            names = [field.name for field in fields_of(cls) if field.shape.since <= self.version]
+            names = [field.name for field in fields if field.shape.since <= self.version]
             return lambda value: _converted({k: v for k in names if (v := getattr(value, k)) is not None}, parts)
-        if later:
-            unset = {name: field.default for name, field in later.items()}
-            return lambda value: _converted(
-                {k: v for k, v in vars(value).items() if v is not None and (k not in unset or v != unset[k])}, parts
-            )
-        if not parts and not any(field.shape.optional for field in fields_of(cls)):
+        if not (parts or later or any(field.shape.optional for field in fields)):
             return vars
-        return lambda value: _converted({k: v for k, v in vars(value).items() if v is not None}, parts)
+        return _dumper(fields, parts)
 
     def _for_shape(self, way: Way, shape: Shape) -> Convert | None:
         """None where the value can be used as it is."""
@@ -100,10 +92,47 @@ class Codec:
         if shape.form == "dict":
             return (lambda value: {k: item(v) for k, v in value.items()}) if item else dict
         collect = tuple if shape.form == "tuple" else list
-        return (lambda value: collect([item(v) for v in value])) if item else collect
+        return (lambda value: collect(map(item, value))) if item else collect
 
 
-def _converted(fields: Mapping[str, Any], parts: list[tuple[str, Convert]]) -> Json:
+def _reviver(cls: type, parts: Parts, later: Sequence[Field]) -> Convert:
+    """Of the fields that JSON leaves out, a plain default is found on the class. One from a factory is put in."""
+    factories = [(field.name, field.factory) for field in later if field.factory]
+    if not (parts or factories):
+        return assembler(cls)
+
+    def revive(data: Json) -> Any:
+        fields = _converted(data, parts)
+        for name, factory in factories:
+            if name not in fields:
+                fields[name] = factory()
+        return assemble(cls, fields)
+
+    return revive
+
+
+def _dumper(fields: Sequence[Field], parts: Parts) -> Convert:
+    """It looks only at the fields that may be left out or need converting, since every event comes through here."""
+    optional = [field.name for field in fields if field.shape.optional or field.shape.form == "any"]
+    later = [(field.name, field.default) for field in fields if field.shape.since > 1 and not field.shape.optional]
+
+    def dump(value: object) -> Json:
+        dumped = value.__dict__.copy()
+        for name in optional:
+            if name in dumped and dumped[name] is None:
+                del dumped[name]
+        for name, default in later:
+            if name in dumped and dumped[name] == default:
+                del dumped[name]
+        for name, convert in parts:
+            if name in dumped:
+                dumped[name] = convert(dumped[name])
+        return dumped
+
+    return dump
+
+
+def _converted(fields: Mapping[str, Any], parts: Parts) -> Json:
     result = {**fields}
     for name, convert in parts:
         if (value := result.get(name)) is not None:

@@ -1,8 +1,9 @@
 """What every event is. Each kind is one frozen dataclass, which also says how it changes the state."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from tracker.rules.board import B, Board, S, Sheet, SheetFields
@@ -134,6 +135,10 @@ class Record(NamedTuple):
     n: int
     fight: int | None
     event: Event
+
+
+as_record: Callable[[tuple[int, int | None, Event]], Record] = partial(tuple.__new__, Record)
+"""For where every event comes through: it takes half the time of `Record(...)`."""
 
 
 def evolve(campaign: CampaignState, record: Record, closed: Fight | None = None) -> Fight | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from tracker.language.phrases import Phrase, say
 from tracker.rules.refusal import Malformed, NeedsUpgrade, Refusal
-from tracker.rules.shapes import Shape, fields_of
+from tracker.rules.shapes import Shape, assemble, fields_of
 from tracker.rules.things import unescaped
 
 Loader = Callable[[Any], Any]
@@ -41,15 +41,15 @@ class Loaders:
         if shape.form == "any":
             return lambda value: value
         accepted, wanted = EXPECTED[shape.form]
-        convert = self._converter(shape)
+        convert, checks = self._converter(shape), [limit.check for limit in shape.limits]
 
         def load(value: Any) -> Any:
             if type(value) not in accepted:
                 if value is None and shape.optional:
                     return None
                 raise Malformed(say("Must be {wanted}.", wanted=wanted))
-            for limit in shape.limits:
-                limit.check(value)
+            for check in checks:
+                check(value)
             return convert(value) if convert else value
 
         return load
@@ -77,28 +77,39 @@ class Loaders:
 
     def _fields(self, cls: type, *, whole: bool) -> Loader:
         fields = [field for field in fields_of(cls) if whole or not field.shape.internal]
-        names = {field.key: field.name for field in fields}
-        loaders = {field.key: self.of_shape(field.shape) for field in fields}
+        loaders = {field.key: (field.name, self.of_shape(field.shape)) for field in fields}
         required = [field.name for field in fields if field.required and whole]
-        check = getattr(cls, "validate", None)
+        make, check = _maker(cls), getattr(cls, "validate", None)
 
         def convert(data: dict[str, Any]) -> Any:
             values = {}
-            for name, value in data.items():
-                if name not in loaders:
-                    raise Malformed(say("Unknown field."), _shown(name))
-                values[names[name]] = _part(loaders[name], value, name)
+            for key, value in data.items():
+                if key not in loaders:
+                    raise Malformed(say("Unknown field."), _shown(key))
+                name, load = loaders[key]
+                try:
+                    values[name] = load(value)
+                except Refusal as refusal:
+                    raise refusal.within(key) from None
             for name in required:
                 if name not in values:
                     raise Malformed(say("Is required."), name)
             if not whole:
                 return values
-            made = cls(**values)
+            made = make(values)
             if check:
                 check(made)
             return made
 
         return convert
+
+
+def _maker(cls: type) -> Callable[[dict[str, Any]], Any]:
+    """Does without a frozen class's slow `__init__`, where that would only fill in plain defaults."""
+    if hasattr(cls, "__post_init__") or any(field.factory for field in fields_of(cls)):
+        return lambda values: cls(**values)
+    defaults = {field.name: field.default for field in fields_of(cls)}
+    return lambda values: assemble(cls, defaults | values)
 
 
 def _part(load: Loader, value: Any, name: str | int) -> Any:

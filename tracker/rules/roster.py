@@ -67,6 +67,10 @@ class Roster(Mapping[str, C]):
     def __getitem__(self, who: str) -> C:
         return self._in_play.get(who) or self._packed_with(who)[who]
 
+    def get(self, who: str) -> C | None:  # type: ignore[override]
+        """`Mapping`'s own is several times slower."""
+        return self._in_play.get(who) or self._packed_with(who).get(who)
+
     def __contains__(self, who: object) -> bool:
         return who in self._in_play or (isinstance(who, str) and who in self._packed_with(who))
 
@@ -94,7 +98,8 @@ class Roster(Mapping[str, C]):
         return self._count
 
     def _packed_with(self, who: str) -> dict[str, C]:
-        group = self._packed_groups.get(_group_key(who))
+        # An enemy's id, or none, has the key of c1 to c9, and would unpack them for nothing.
+        group = self._packed_groups.get(_group_key(who)) if who[:1] == "c" else None
         return group.characters if group else {}
 
     def copy(self) -> Roster[C]:

@@ -17,7 +17,7 @@ from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.campaign.roll_events import RollWithheld
 from tracker.rules.codec import Codec, Convert, Json
 from tracker.rules.commands import Command
-from tracker.rules.events import Event, Record
+from tracker.rules.events import Event, Record, as_record
 from tracker.rules.refusal import Malformed
 from tracker.rules.roster import Roster
 from tracker.rules.ruleset import RuleSet
@@ -92,13 +92,13 @@ class Rulebook(Edition):
 
     def line(self, record: Record) -> bytes:
         """An event's canonical bytes."""
-        return event_line(record.n, record.fight, record.event.kind, self.codec.dump(record.event))
+        n, fight, event = record
+        return event_line(n, fight, event.kind, self.codec.dump(event))
 
     def record(self, parsed: Json) -> Record:
         """An event from its parsed line, unchecked. For a stranger's file, use `codec.load`."""
         revive = self._revivers.get(parsed["kind"]) or self._reviver(parsed["kind"])
-        # Every stored event comes through here, and this takes half the time of `Record(...)`.
-        return tuple.__new__(Record, (parsed["n"], parsed.get("fight"), revive(parsed["data"])))
+        return as_record((parsed["n"], parsed.get("fight"), revive(parsed["data"])))
 
     def _reviver(self, kind: str) -> Convert:
         self._revivers[kind] = _withheld if kind == Withheld.kind else self.codec.converter("revive", self.events[kind])

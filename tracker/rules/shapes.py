@@ -2,6 +2,7 @@
 
 import dataclasses
 import types
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -43,6 +44,8 @@ class Field:
     shape: Shape
     required: bool
     default: Any
+    factory: Callable[[], Any] | None = None
+    """What makes its default, if that must not be shared."""
 
     @property
     def key(self) -> str:
@@ -94,13 +97,14 @@ def fields_of(cls: type) -> tuple[Field, ...]:
     hints = get_type_hints(cls, include_extras=True)
     found = []
     for field in dataclasses.fields(cls):
-        default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+        factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
+        default = factory() if factory else field.default
         shape = shape_of(hints[field.name])
         if shape.optional and default is not None:
             raise TypeError(f"{cls.__name__}.{field.name} must default to None, which JSON leaves out")
         if shape.since > 1 and default is dataclasses.MISSING:
             raise TypeError(f"{cls.__name__}.{field.name} needs a default, which earlier versions play with")
-        found.append(Field(field.name, shape, default is dataclasses.MISSING, default))
+        found.append(Field(field.name, shape, default is dataclasses.MISSING, default, factory))
     return tuple(found)
 
 
@@ -109,6 +113,17 @@ def assemble(cls: type[T], fields: dict[str, Any]) -> T:
     made = _new(cls)
     _set(made, "__dict__", fields)
     return made
+
+
+def assembler(cls: type[T]) -> Callable[[Mapping[str, Any]], T]:
+    """`assemble` for one class. It copies the fields."""
+
+    def assembled(fields: Mapping[str, Any]) -> T:
+        made = _new(cls)
+        _set(made, "__dict__", {**fields})
+        return made
+
+    return assembled
 
 
 def changed(original: T, /, **fields: Any) -> T:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from tracker.language.phrases import said, say
+from tracker.rules.lazy import lazy
 from tracker.rules.refusal import Malformed
 
 MAX_FIGHTERS = 200
@@ -77,8 +78,12 @@ class Matches(Limit):
     pattern: str
     wanted: str
 
+    @lazy
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
+
     def check(self, value: str) -> None:
-        if not re.fullmatch(self.pattern, value):
+        if not self._compiled.fullmatch(value):
             raise Malformed(say("Must be {wanted}.", wanted=self.wanted))
 
 

@@ -36,6 +36,7 @@ def test_play_among_the_living_unpacks_nobody(game, monkeypatch):
     game.give("advance")
     game.give("rest")
     assert through_a_snapshot(game).clock == 8 * 60
+    assert [game.state.characters.get(who) for who in ("", "e1", "e100")] == [None] * 3
 
 
 def test_someone_brought_back_is_in_play_once_and_an_earlier_copy_is_untouched(game):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from tracker.rules.campaign.edition import Edition
 from tracker.rules.campaign.inputs import Inputs
 from tracker.rules.commands import Command
-from tracker.rules.events import Event, Record, evolve
+from tracker.rules.events import Event, Record, as_record, evolve
 from tracker.rules.state import CampaignState, Fight
 from tracker.rules.statement import Statement
 
@@ -38,6 +38,6 @@ class Batch:
         return self.campaign.size + 1
 
     def emit(self, event: Event) -> None:
-        record = Record(self.campaign.size + 1, self.number, event)
+        record = as_record((self.campaign.size + 1, self.number, event))
         self.fight = evolve(self.campaign, record, self.fight)
         self.records.append(record)

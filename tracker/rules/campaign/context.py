@@ -15,6 +15,10 @@ class Context(Batch):
     def play(self) -> FightPlay[Any]:
         return FightPlay(self)
 
+    def close(self) -> None:
+        """It and its `play` refer to each other, which would leave every command's objects to the garbage collector."""
+        vars(self).pop("play", None)
+
     @property
     def giver(self) -> Member:
         return self.campaign.members[self.order.by]

@@ -52,6 +52,7 @@ def carry_out(book: Edition, campaign: CampaignState, order: Order, inputs: Inpu
     if order.signed:
         insist_on_statement(context, order.signed, key, latest)
     command.decide(context)
+    context.close()
     if context.faces:
         used = len(order.faces or ()) - len(context.faces)
         raise Malformed(say("{left} left over: this called for {used}.", left=len(context.faces), used=used), "faces")

@@ -57,11 +57,12 @@ class Given(NamedTuple):
 
 def conduct_in(book: Book, records: Sequence[Record], kinds: Set[str]) -> Conduct:
     """What all of a command's events tell, together."""
-    if kinds.isdisjoint(telling := book.telling_conduct):
+    if book.telling_conduct.isdisjoint(kinds):
         return _NO_CONDUCT
-    told = [event.conduct() for _, _, event in records if event.kind in telling]
-    if len(told) == 1:
-        return told[0]
+    each_told = [event.conduct() for _, _, event in records if event.kind in book.telling_conduct]
+    told = [one for one in each_told if any(one)]
+    if len(told) < 2:
+        return told[0] if told else _NO_CONDUCT
     each = zip(_NO_CONDUCT, zip(*told, strict=True), strict=True)
     return Conduct._make(any(said) if blank is False else tuple(chain.from_iterable(said)) for blank, said in each)
 
