@@ -25,7 +25,9 @@ class _Past:
 class Archive:
     """A closed fight may be narrated years later, and a recent one rewound. Only checked lines and states go in."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, shelves: bool = True) -> None:
+        """`shelves` packs all but the latest closed fights, which is not worth its time for one stretch of a log."""
+        self._shelves = shelves
         self._closed: dict[int, Fight] = {}
         self._shelved: dict[int, bytes] = {}
         self._pasts: dict[int, _Past] = {}
@@ -41,7 +43,7 @@ class Archive:
         if fight.outcome:
             self._closed.pop(number, None)
             self._closed[number] = fight
-            if len(self._closed) > _LOOSE_FIGHTS:
+            if self._shelves and len(self._closed) > _LOOSE_FIGHTS:
                 oldest = next(iter(self._closed))
                 self._shelved[oldest] = zlib.compress(pickle.dumps(self._closed.pop(oldest)), _QUICKEST)
 
@@ -72,7 +74,7 @@ class Archive:
 
     def extract(self, closed: Collection[int], rewound: Collection[int]) -> "Archive":
         """The part that a stretch of the log will ask for. It shares its contents with the whole."""
-        part = Archive()
+        part = Archive(shelves=False)
         part._closed = {number: self._closed[number] for number in closed if number in self._closed}
         part._shelved = {number: self._shelved[number] for number in closed if number in self._shelved}
         part._pasts = {number: self._pasts[number] for number in rewound if number in self._pasts}

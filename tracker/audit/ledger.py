@@ -74,7 +74,7 @@ class Ledger:
         self._waits: dict[int | None, _Wait] = {}
         self._anchors: dict[str, int] = {}
         self._pepper_at = 0
-        self._args: dict[str, dict[str, Any]] = {}
+        self._args: dict[tuple[bool, str], tuple[dict[str, Any], str]] = {}
         self.withheld: dict[str, int] = {}
         """Each character's first secret event that the file withholds."""
 
@@ -163,13 +163,10 @@ class Ledger:
             raise withheld_though_revealed(hidden, n, who)
 
     def _choice(self, step: Step, n: int, fight: int | None, given: CommandGiven) -> Choice:
-        campaign, args = step.campaign, plain({name: one for name, one in given.args.items() if name not in _APART})
+        campaign = step.campaign
         member, character = campaign.members.get(given.by), campaign.characters.get(given.actor or "")
-        what = (
-            given.command
-            + (f" for {character.name}" if character else "")
-            + _particulars(given, named=character is not None)
-        )
+        args, particulars = self._arguments(given, named=character is not None)
+        what = given.command + (f" for {character.name}" if character else "") + particulars
         # A long campaign repeats these words many thousands of times.
         return Choice(
             n=n,
@@ -184,14 +181,22 @@ class Ledger:
             role=given.role and sys.intern(given.role),
             actor=given.actor and sys.intern(given.actor),
             command=sys.intern(given.command),
-            args=self._args.setdefault(repr(args), args),
+            args=args,
             changes=changed_by_hand(step.book.codec, given, step.records),
         )
 
+    def _arguments(self, given: CommandGiven, *, named: bool) -> tuple[dict[str, Any], str]:
+        """As JSON and in words. Each is worked out and held once, however often it is repeated."""
+        shown = {name: one for name, one in given.args.items() if name not in _APART}
+        if (key := (named, repr(shown))) not in self._args:
+            self._args[key] = plain(shown), _particulars(shown, None, named=named)
+        args, particulars = self._args[key]
+        return args, _particulars(shown, given.faces, named=named) if given.faces else particulars
 
-def _particulars(given: CommandGiven, *, named: bool) -> str:
-    apart = (*_APART, "who", "character") if named else _APART
-    told = _told({name: value for name, value in given.args.items() if name not in apart} | {"faces": given.faces})
+
+def _particulars(args: dict[str, Any], faces: tuple[int, ...] | None, *, named: bool) -> str:
+    apart = ("who", "character") if named else ()
+    told = _told({name: value for name, value in args.items() if name not in apart} | {"faces": faces})
     return f" ({told})" if told else ""
 
 

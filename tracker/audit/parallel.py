@@ -93,9 +93,9 @@ def shared_steps(
     try:
         for stretch in _stretches(batches, stretch_bytes):
             scout = scout or _Scout(named_rules(stretch[0], CampaignCreated.kind))
-            before, past = scout.snapshot, scout.past_for(stretch)
+            before, past = scout.snapshot(), scout.past_for(stretch)
             yield from scout.fold(stretch)
-            waiting.append(pool.submit(_holds, before, past, stretch, scout.snapshot, check_beacon))
+            waiting.append(pool.submit(_holds, before, past, stretch, scout.snapshot(), check_beacon))
             _wait(waiting, leave=cores + 1)
         _wait(waiting, leave=0)
     finally:
@@ -124,7 +124,9 @@ def _stretches(batches: Iterable[Batch], least: int) -> Iterator[list[Batch]]:
 
 def _holds(before: bytes, past: bytes, stretch: list[Batch], after: bytes, check_beacon: BeaconCheck | None) -> bool:
     """A worker's task."""
-    campaign = pickle.loads(before)
+    state = pickle.loads(before)
+    newest = registry.rulebook(state["rules"])
+    campaign = newest.revive_state(state)
     rerun = Rerun(registry.rulebook(campaign.rules, campaign.version), campaign, pickle.loads(past), check_beacon)
     try:
         for batch in stretch:
@@ -133,7 +135,7 @@ def _holds(before: bytes, past: bytes, stretch: list[Batch], after: bytes, check
         return False
     if (signing := stretch[0].signing) and signing.signatures.first_bad(lambda *_: False):
         return False
-    return bool(campaign == pickle.loads(after))
+    return bool(newest.dump_state(campaign) == pickle.loads(after))
 
 
 class _Scout:
@@ -144,7 +146,10 @@ class _Scout:
         self._book = book = registry.rulebook(book.rules.name)  # The newest, since the file may hold an upgrade.
         needed = {SecretDieRolled.kind, *(event.kind for event in NOTED)}
         self._skipped = frozenset(kind.encode() for kind in book.inert - needed)
-        self.snapshot = pickle.dumps(self._campaign)
+
+    def snapshot(self) -> bytes:
+        """The dead stay packed in it, so that an old campaign's costs no more than a young one's."""
+        return pickle.dumps(self._book.dump_state(self._campaign))
 
     def past_for(self, stretch: list[Batch]) -> bytes:
         commands = [(int(found[1]), batch.lines[0]) for batch in stretch if (found := _FIGHT.search(batch.lines[0]))]
@@ -165,12 +170,11 @@ class _Scout:
                 if archive.is_untidy:
                     archive.tidy(campaign.rewindable())
             yield Step(self._book, campaign, records)
-        self.snapshot = pickle.dumps(campaign)
 
     def _records(self, lines: list[bytes]) -> list[Record]:
         wanted = [line for line in lines if kind_of(line) not in self._skipped]
         joined = b"[%b]" % b",".join(wanted)
-        events: list[Any] = json.loads(joined) if len(joined) < MAX_VALUES else list(map(parse_line, wanted))
+        events: list[Any] = json.loads(joined.decode()) if len(joined) < MAX_VALUES else list(map(parse_line, wanted))
         records: list[Record] = []
         for event in events:
             if "withheld" in event and isinstance(records[-1].event, SecretRollMade):

@@ -1,7 +1,7 @@
 """What an audit says: a standing, flags, four separate answers, what was wrong or chosen, and what it cannot show."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
@@ -23,6 +23,8 @@ NotBlind = Literal["throw_abandoned", "no_trusted_witness", "witness_dropped", "
 STANDINGS: tuple[Standing, ...] = ("failed", "lawful", "blind")
 """From the lowest to the highest."""
 CHECKS: tuple[Check, ...] = ("log", "rules", "dice", "history")
+_SENTENCES_KEPT = 1_000
+_SCALARS = frozenset({str, int, bool, type(None)})
 
 
 class Problem(NamedTuple):
@@ -184,7 +186,7 @@ class Verdict:
             "prepared": [{**plain(one), "sentence": in_english(one.sentence)} for one in self.prepared.values()],
             "checks": dict(self.checks),
             "problems": [_given(problem._asdict()) for problem in self.problems],
-            "discretion": list(map(self._choice, self.discretion)),
+            "discretion": list(self._choices()),
             "limits": list(self.limits),
             "witnessed": self.witnessed,
             "pending": self.pending,
@@ -197,14 +199,23 @@ class Verdict:
             "throws": [_given(throw._asdict()) for throw in self.throws],
         }
 
-    def _choice(self, choice: Choice) -> dict[str, Any]:
-        return {**plain(choice), "sentence": choice_sentence(choice, self)}
+    def _choices(self) -> Iterator[dict[str, Any]]:
+        """A long campaign repeats a few sentences. Its ledger gives equal arguments as one object."""
+        sentences: dict[object, str] = {}
+        for choice in self.discretion:
+            is_own = choice.changes or choice.fight in self.prepared
+            key = choice.n if is_own else (choice.command, id(choice.args), choice.by, choice.role, choice.actor)
+            if key not in sentences:
+                if len(sentences) >= _SENTENCES_KEPT:
+                    sentences.clear()
+                sentences[key] = choice_sentence(choice, self)
+            yield {**plain(choice), "sentence": sentences[key]}
 
     def json_pieces(self) -> Iterator[str]:
         """The text of `as_json`, for a campaign whose long lists should not be held a second time."""
         long = {
             "fights": map(plain, self.fights),
-            "discretion": map(self._choice, self.discretion),
+            "discretion": self._choices(),
             "throws": (_given(throw._asdict()) for throw in self.throws),
         }
         short = replace(self, fights=[], discretion=[], throws=[]).as_json() | {"standing": self.standing}
@@ -219,11 +230,16 @@ class Verdict:
 
 def plain(value: Any) -> Any:
     """As JSON gives it back: a named tuple is an object, and any other tuple a list."""
-    if hasattr(value, "_asdict"):
-        value = value._asdict()
-    if isinstance(value, Mapping):
-        return {name: plain(one) for name, one in value.items()}
-    return list(map(plain, value)) if isinstance(value, tuple | list) else value
+    fields: Iterable[tuple[str, Any]]
+    if isinstance(value, (tuple, list)):
+        if (names := getattr(value, "_fields", None)) is None:
+            return list(map(plain, value))
+        fields = zip(names, value, strict=True)
+    elif isinstance(value, (dict, Mapping)):
+        fields = value.items()
+    else:
+        return value
+    return {name: one if type(one) in _SCALARS else plain(one) for name, one in fields}
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

@@ -12,8 +12,11 @@ from tracker.fairness.lines import MAX_LINE, Unreadable
 from tracker.fairness.parsing import parse_line
 from tracker.language.phrases import said
 
-_REWRITTEN = (b'": ', b', "', b"\\u", b"\\/")
-"""What other writers of JSON leave in a line. Users' text can hold these too, and such a line comes out the same."""
+_REWRITTEN = {b'": ': b" ", b', "': b" ", b"\\u": b"\\", b"\\/": b"\\"}
+"""What other writers of JSON leave in a line, each with its rarest byte, which is much quicker to look for.
+
+Users' text can hold these too, and such a line comes out the same.
+"""
 _TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[{}]')
 _INDENT = " \N{NO-BREAK SPACE}>".encode()
 _MAX_DEPTH = 64
@@ -36,7 +39,7 @@ def canonical_blocks(blocks: Iterable[list[bytes]], opening: bytes) -> Iterator[
 
 
 def _looks_rewritten(text: bytes) -> bool:
-    return any(sign in text for sign in _REWRITTEN) or not _is_utf8(text)
+    return any(rare in text and sign in text for sign, rare in _REWRITTEN.items()) or not _is_utf8(text)
 
 
 def _is_utf8(text: bytes) -> bool:
