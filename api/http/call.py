@@ -28,6 +28,8 @@ Who = Literal["anyone", "host", "reader", "member", "moderator"]
 
 MAX_JSON = 1024 * 1024
 MAX_KEY = 200
+RECOGNISED = "reckon.recognised"
+"""In the WSGI environment: the cached campaign in which the rate limiter found the token's member, and that member."""
 
 
 class Call:
@@ -37,26 +39,34 @@ class Call:
     def __init__(self, runtime: Runtime, request: Request, who: Who, campaign: str | None) -> None:
         self.runtime, self.service, self.request = runtime, runtime.service, request
         self.member: Member | None = None
-        scheme, _, token = request.environ.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
-        self._token: str = token.strip() if scheme.lower() == "bearer" else ""
+        self.key_is_free = False
+        """Whether the request's idempotency key is known to be unused in `campaign`."""
+        self._token = bearer(request)
         if who == "host" and not self._is_host():
             raise _unknown(said("This needs the host's token."))
-        if campaign is not None:
+        if campaign is None:
+            return
+        cached, holder = request.environ.get(RECOGNISED, (None, None))
+        key = request.environ.get("HTTP_IDEMPOTENCY_KEY", "")
+        if holder and request.method == "POST" and _is_a_key(key):
+            self.campaign, free = self.service.campaigns.get_for_write(cached, holder.id, key)
+            self.key_is_free = free and self.campaign is cached
+        else:
             self.campaign = self.service.campaigns.get(campaign)
-            self._admit(who)
+        self._admit(who, holder if self.campaign is cached else None)
 
     def readmit(self, campaign: Campaign, who: Who) -> None:
         """For a reply that goes on: the same caller, in the campaign as it has become."""
-        self.campaign, self.member = campaign, None
+        self.campaign, self.member, self.key_is_free = campaign, None, False
         vars(self).pop("viewer", None)
         self._admit(who)
 
     def _is_host(self) -> bool:
         return hmac.compare_digest(token_digest(self._token), token_digest(self.runtime.config.host_token))
 
-    def _admit(self, who: Who) -> None:
+    def _admit(self, who: Who, holder: Member | None = None) -> None:
         if self._token:
-            self.member = self.campaign.holder_of(self._token)
+            self.member = holder or self.campaign.holder_of(self._token)
             if self.member is None and not self._is_host():
                 raise _unknown(said("This token is not one of this campaign's, or it has been replaced."))
         if self.member is None and (who != "reader" or self.campaign.state.members_only):
@@ -119,10 +129,21 @@ class Call:
         key: str | None = self.request.environ.get("HTTP_IDEMPOTENCY_KEY")
         if key is None:
             return None
-        if not (0 < len(key) <= MAX_KEY and key.isascii() and key.isprintable()):
+        if not _is_a_key(key):
             raise Malformed(said("Must be 1 to {most} printable ASCII characters.", most=MAX_KEY), "Idempotency-Key")
         asked = json.dumps([self.request.path, self.json if content is None else content], sort_keys=True)
         return Once(key, hashlib.sha256(asked.encode()).hexdigest())
+
+
+def bearer(request: Request) -> str:
+    """The request's token, or an empty text."""
+    header: str = request.environ.get("HTTP_AUTHORIZATION", "")
+    scheme, _, token = header.strip().partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _is_a_key(key: str) -> bool:
+    return 0 < len(key) <= MAX_KEY and key.isascii() and key.isprintable()
 
 
 def _unknown(message: str) -> ApiError:

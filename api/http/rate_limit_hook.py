@@ -7,6 +7,7 @@ from ipaddress import IPv6Address, IPv6Network
 from flask import Flask, Request, request
 
 from api.http.apart import CALLER
+from api.http.call import RECOGNISED, bearer
 from api.http.routing import View
 from api.http.runtime import Runtime
 
@@ -27,9 +28,10 @@ def throttle(app: Flask, runtime: Runtime) -> None:
 
 def _member(runtime: Runtime, asked: Request) -> str | None:
     """Only a token known to be good has an allowance of its own; or each wrong one would open a new one."""
-    if header := asked.environ.get("HTTP_AUTHORIZATION"):
+    if token := bearer(asked):
         campaign = runtime.service.campaigns.cached((asked.view_args or {}).get("campaign", ""))
-        if campaign and (member := campaign.holder_of(header.strip().rpartition(" ")[2])):
+        if campaign and (member := campaign.holder_of(token)):
+            asked.environ[RECOGNISED] = campaign, member
             return f"{campaign.id}/{member.id}"
     return None
 

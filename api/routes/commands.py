@@ -129,7 +129,15 @@ def _give(by_game: Offers, call: Call, **parts: Any) -> Json:
     campaign, service = call.campaign, call.service
     try:
         done = service.give(
-            campaign, command, call.by, fight=fight, faces=faces, expect=expect, signed=signed, once=call.once()
+            campaign,
+            command,
+            call.by,
+            fight=fight,
+            faces=faces,
+            expect=expect,
+            signed=signed,
+            once=call.once(),
+            key_is_free=call.key_is_free,
         )
     except UpToDate:
         return campaign_for(service.campaigns.get(campaign.id), call.by)

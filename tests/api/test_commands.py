@@ -87,6 +87,23 @@ def test_a_key_belongs_to_one_request_and_one_caller(moderator):
     assert moderator.invite("A player").post("rolls", {"dice": "d6"}, **key("k"))["n"] > first["n"]
 
 
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["the same server", "another server"])
+def test_a_repeat_that_overtakes_its_first_sending_acts_once(site, moderator, tmp_path, database_url, elsewhere):
+    """The key was free when the request came in, and is taken by the time that it has the campaign's lock."""
+    give, replies = site.service.give, []
+    with Site(tmp_path, database_url=database_url) as other:
+
+        def overtaken(*given, **options):
+            assert options["key_is_free"]
+            del site.service.give
+            caller = moderator.through(other) if elsewhere else moderator
+            replies.append(caller.post("fights/1/pass", **key("k")))
+            return give(*given, **options)
+
+        site.service.give = overtaken
+        assert [moderator.post("fights/1/pass", **key("k"))] == replies
+
+
 def test_a_refusal_does_not_use_up_its_key(moderator):
     moderator.refuses("fights/1/advance", {}, 409, **key("k"))
     moderator.post("fights/1/pass")

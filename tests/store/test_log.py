@@ -85,15 +85,24 @@ def test_a_writer_who_is_behind_or_ahead_is_refused(store):
     assert list(store.rows(scribe.id)) == scribe.rows
 
 
-def test_a_taken_key_undoes_the_whole_batch(store):
+@pytest.mark.parametrize("events", [40, 400], ids=["one statement", "several"])
+def test_a_taken_key_undoes_the_whole_batch(store, events):
     scribe = Scribe(store).write(2).write(3, key=Key("scope", "m1", "k", "digest"))
     with pytest.raises(Conflict):
-        scribe.write(40, fight=1, due=5, key=Key("scope", "m1", "k", "other"))
+        scribe.write(events, fight=1, due=5, key=Key("scope", "m1", "k", "other"))
     assert store.recall("scope", "m1", "k") == Remembered("digest", scribe.id, 3, 5)
     assert store.recall("scope", "m2", "k") is None
     assert (store.head(scribe.id).size, store.due(9), list(store.fight_rows(scribe.id, 1))) == (5, [], [])
-    scribe.write(40, key=Key("scope", "m2", "k", "other"))
+    scribe.write(events, key=Key("scope", "m2", "k", "other"))
     assert list(store.rows(scribe.id)) == scribe.rows
+
+
+def test_the_head_says_whether_a_callers_key_is_free_in_that_campaign(store):
+    scribe, other = Scribe(store), Scribe(store, "b" * 32).write(1)
+    scribe.write(3, key=Key(scribe.id, "m1", "k", "digest"))
+    asked = [(scribe.id, "m1", "k"), (scribe.id, "m2", "k"), (scribe.id, "m1", "l"), (other.id, "m1", "k")]
+    assert [store.head(id, (caller, key)).key_is_free for id, caller, key in asked] == [False, True, True, True]
+    assert store.head("c" * 32, ("m1", "k")) is None
 
 
 def test_of_eight_racing_writers_one_wins(store):

@@ -20,7 +20,7 @@ from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import NewerRules, rulebook, rulebook_of
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
-from tracker.store import Altered, Batch, Damaged, Entry, Misfiled, Row, Store, Unavailable, formats
+from tracker.store import Altered, Batch, Damaged, Entry, Head, Misfiled, Row, Store, Unavailable, formats
 
 SNAPSHOT_EVERY = 1_000
 SNAPSHOT_FORMAT = 4
@@ -49,7 +49,14 @@ class Repository:
         """As it stands now, with every write that has been acknowledged, by any server."""
         # The cache first: read after the head, it could be ahead of it without the store having gone back.
         known = self.cached(campaign)
-        head = self._store.head(campaign)
+        return self._at_head(campaign, known, self._store.head(campaign), even_offline)
+
+    def get_for_write(self, known: Campaign, caller: str, key: str) -> tuple[Campaign, bool]:
+        """Like `get`, for a cached campaign. It also says whether the caller's idempotency key is still free there."""
+        head = self._store.head(known.id, (caller, key))
+        return self._at_head(known.id, known, head, False), head is not None and head.key_is_free
+
+    def _at_head(self, campaign: str, known: Campaign | None, head: Head | None, even_offline: bool) -> Campaign:
         if head is None:
             raise NoSuch(said("There is no such campaign."))
         if head.offline and not even_offline:

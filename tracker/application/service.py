@@ -108,16 +108,21 @@ class Service:
         expect: int | None = None,
         signed: Statement | None = None,
         once: Once | None = None,
+        key_is_free: bool = False,
     ) -> Done:
-        """Raises a `Refusal`, or `Unavailable`. If another server gets there first, it is decided afresh."""
+        """Raises a `Refusal`, or `Unavailable`. If another server gets there first, it is decided afresh.
+
+        `key_is_free`: the store has said that the key of `once` is not used in this very `campaign`.
+        """
         key = Key(campaign.id, by, *once) if once else None
         read_under = campaign.state.version
         give_up, pause = time.monotonic() + PATIENCE, 0.001
         with self._locks.at(campaign.id, PATIENCE):  # A queue here is cheaper than a race in the database.
             latest = self.campaigns.cached(campaign.id)
-            campaign = latest if latest and latest.size > campaign.size else campaign
+            if latest and latest.size > campaign.size:
+                campaign, key_is_free = latest, False
             while True:
-                if done := self.recall(key):
+                if not key_is_free and (done := self.recall(key)):
                     return done
                 if campaign.state.version != read_under:
                     raise Stale(said("The campaign has just been upgraded. Nothing was done; send it again."))
@@ -133,7 +138,7 @@ class Service:
                         raise Unavailable("The campaign is too busy. Nothing was recorded; try again.") from None
                 time.sleep(random.uniform(0, pause))
                 pause = min(pause * 2, 0.02)
-                campaign = self.campaigns.get(campaign.id)
+                campaign, key_is_free = self.campaigns.get(campaign.id), False
 
     def do_once(self, campaign: Campaign, by: str, once: Once | None, write: Callable[[], Json]) -> Json:
         """For a write that makes no event, so that its reply has to be kept. Two that race must be harmless."""

@@ -80,6 +80,10 @@ class Database(ABC):
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         """Every row of the answer, as tuples. It never waits for a writer."""
 
+    def row(self, sql: str, values: Sequence[object]) -> Any:
+        """The one row of the answer, or None. For the few small queries that every request makes."""
+        return next(iter(self.query(sql, values)), None)
+
     @abstractmethod
     def execute(self, sql: str, values: Sequence[object] = ()) -> int:
         """Run one statement durably, and count the rows that it changed."""

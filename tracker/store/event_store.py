@@ -19,6 +19,10 @@ from tracker.store.records import Batch, Head, Key, Listing, Remembered, Row
 NOTE_TRIES = 50
 MARKER_FILE = "database-expected"
 """Beside a SQLite database, so that its loss is not taken for a first start."""
+_HEAD = "SELECT size, offline FROM reckon_campaigns WHERE id = ?"
+_HEAD_AND_KEY = """SELECT size, offline,
+    NOT EXISTS (SELECT 1 FROM reckon_keys WHERE scope = id AND caller = ? AND key = ?)
+    FROM reckon_campaigns WHERE id = ?"""
 
 
 class Store:
@@ -54,11 +58,12 @@ class Store:
         hashed = digests.as_nodes(rows[0][0] - 1, digests.of_lines(line for _, _, line in rows))
         self.database.append(campaign, rows, batch._replace(nodes=[*batch.nodes, *hashed]))
 
-    def head(self, campaign: str) -> Head | None:
+    def head(self, campaign: str, caller_and_key: tuple[str, str] | None = None) -> Head | None:
+        """Asking about a command's idempotency key here spares the command a second trip to the database."""
         if not (campaign.isascii() and campaign.isprintable()):
             return None  # No id is like that, and PostgreSQL refuses even to look for a NUL.
-        found = self.database.query("SELECT size, offline FROM reckon_campaigns WHERE id = ?", (campaign,))
-        return Head(found[0][0], bool(found[0][1])) if found else None
+        found = self.database.row(_HEAD_AND_KEY if caller_and_key else _HEAD, (*(caller_and_key or ()), campaign))
+        return Head(found[0], *map(bool, found[1:])) if found else None
 
     def rows(self, campaign: str, after: int = 0, through: int | None = None) -> Iterator[Row]:
         return chain.from_iterable(log.pages(self.database, campaign, after, through))
@@ -177,7 +182,7 @@ class Store:
     def listing(self, campaign: str) -> Listing | None:
         head = self.head(campaign)
         found = head and self.database.query("SELECT name FROM reckon_campaigns WHERE id = ?", (campaign,))
-        return Listing(campaign, found[0][0], *head) if head and found else None
+        return Listing(campaign, found[0][0], head.size, head.offline) if head and found else None
 
     def every_campaign(self) -> Iterator[Listing]:
         page = self.campaigns()

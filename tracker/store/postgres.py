@@ -2,13 +2,13 @@
 
 import secrets
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import lru_cache
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from typing import Any, TypeVar
 
 import psycopg
-from psycopg.abc import RV, PQGen
+from psycopg.abc import RV, Params, PQGen
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.rows import TupleRow
 from psycopg_pool import ConnectionPool
@@ -19,6 +19,8 @@ from tracker.store.errors import Conflict, StoreRefused, Unavailable
 from tracker.store.log import span_keys
 from tracker.store.postgres_text import adapters_for
 from tracker.store.records import Batch, Row
+
+T = TypeVar("T")
 
 PATIENCE = 5.0
 """Seconds that a request waits for an answer."""
@@ -62,6 +64,16 @@ class Connection(psycopg.Connection[TupleRow]):
 
     patient = False
 
+    @cached_property
+    def _kept_cursors(self) -> dict[str, psycopg.Cursor[TupleRow]]:
+        return {}
+
+    def run_often(self, sql: str, values: Params) -> psycopg.Cursor[TupleRow]:
+        """A cursor that repeats a statement keeps its adapters. It keeps the last answer too, which must be small."""
+        if sql not in self._kept_cursors:
+            self._kept_cursors[sql] = self.cursor(binary=True)
+        return self._kept_cursors[sql].execute(sql, values, prepare=True)
+
     def wait(self, gen: PQGen[RV], *args: Any, **kwargs: Any) -> RV:
         return super().wait(gen if self.patient else self._in_time(gen), *args, **kwargs)
 
@@ -94,6 +106,12 @@ class Session:
         with self._cursor.copy(f"COPY {table} FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
+
+
+@cache
+def _appending(is_first: bool, has_key: bool, raises_format: bool) -> str:
+    more = (_KEY if has_key else "") + (_FORMAT if raises_format else "")
+    return _APPEND.format(head=_FOUND if is_first else _MOVE, more=more)
 
 
 @lru_cache(maxsize=256)
@@ -181,10 +199,9 @@ class PostgresDatabase(Database):
             "hashes": [node.hash for node in batch.nodes],
             **(batch.key._asdict() if batch.key else {}),
         }
-        more = (_KEY if batch.key else "") + (_FORMAT if formats.need_raising(rows) else "")
-        statement = _APPEND.format(head=_FOUND if first == 1 else _MOVE, more=more)
+        statement = _appending(first == 1, batch.key is not None, formats.need_raising(rows))
         with self._connection() as connection:
-            written = connection.execute(statement, values, prepare=True).rowcount
+            written = connection.run_often(statement, values).rowcount
         if not written:
             raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
 
@@ -200,12 +217,18 @@ class PostgresDatabase(Database):
                 create_tables(session, bytes_type="BYTEA")
 
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        return self._read(lambda connection: Session(connection).query(sql, values))
+
+    def row(self, sql: str, values: Sequence[object]) -> Any:
+        return self._read(lambda connection: connection.run_often(_placeholders(sql), values).fetchone())
+
+    def _read(self, read: Callable[[Connection], T]) -> T:
         try:
             with self._connection() as connection:
-                return Session(connection).query(sql, values)
+                return read(connection)
         except Dropped:
             with self._connection() as connection:
-                return Session(connection).query(sql, values)
+                return read(connection)
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> int:
         with self._connection() as connection:

@@ -41,6 +41,8 @@ class Batch(NamedTuple):
 class Head(NamedTuple):
     size: int
     offline: bool
+    key_is_free: bool = False
+    """Whether an idempotency key that was asked about had not been used at that size."""
 
 
 class Remembered(NamedTuple):

@@ -2,17 +2,16 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from tracker.owner_only import make_private_file, make_private_folder
-from tracker.store import formats
-from tracker.store.database import EVENTS, Database, check_format, create_tables
-from tracker.store.errors import Conflict, Lost, StoreRefused, Unavailable
-from tracker.store.log import span_keys
+from tracker.store import sqlite_append
+from tracker.store.database import Database, check_format, create_tables
+from tracker.store.errors import Lost, StoreRefused, Unavailable
 from tracker.store.records import Batch, Row
-from tracker.store.sqlite_connections import PATIENCE, Datastore, Session, translated
+from tracker.store.sqlite_connections import PATIENCE, ROWS_A_STATEMENT, Datastore, Session, translated
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
@@ -25,7 +24,7 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 class SQLiteDatabase(Datastore, Database):
     def __init__(self, path: Path) -> None:
-        super().__init__(path)
+        super().__init__(path, sqlite_append.SCRIPT)
         self._log = path.with_name(f"{path.name}-wal")
         self._files: dict[Path, tuple[int, int] | None] = {}
         try:
@@ -57,11 +56,9 @@ class SQLiteDatabase(Datastore, Database):
         self.insist_on_storage()  # Or it would make a new, empty file.
         return super().connect()
 
-    @contextmanager
-    def writer(self, *, atomic: bool = True) -> Iterator[Session]:
+    def writer(self, *, atomic: bool = True) -> AbstractContextManager[Session]:
         self.insist_on_storage()
-        with super().writer(atomic=atomic) as session:
-            yield session
+        return super().writer(atomic=atomic)
 
     def disconnect(self) -> None:
         self._files.pop(self._log, None)  # The last connection to close deletes it.
@@ -91,23 +88,9 @@ class SQLiteDatabase(Datastore, Database):
                 time.sleep(0.02)
 
     def append(self, campaign: str, rows: Sequence[Row], batch: Batch) -> None:
-        first, last = rows[0][0], rows[-1][0]
-        with self.writer() as session:
-            if first == 1:
-                session.insert("reckon_campaigns", [(campaign, batch.name, last, batch.due, 0)])
-            elif not session.execute(
-                "UPDATE reckon_campaigns SET name = ?, size = ?, due = ? WHERE id = ? AND size = ?",
-                (batch.name, last, batch.due, campaign, first - 1),
-            ):
-                raise Conflict(f"Campaign {campaign} no longer has {first - 1} events.")
-            session.insert(EVENTS, [(campaign, *row) for row in rows])
-            session.insert("reckon_nodes", [(campaign, *node) for node in batch.nodes])
-            if batch.fight is not None:
-                session.insert("reckon_spans", [(campaign, key, first, last) for key in span_keys(batch.fight)])
-            if batch.key:
-                session.insert("reckon_keys", [(*batch.key, campaign, first, last)])
-            if formats.need_raising(rows):
-                session.execute(formats.RAISE)
+        made = sqlite_append.view_rows(campaign, rows, batch)
+        with self.writer(atomic=len(made) > ROWS_A_STATEMENT) as session:  # One statement is atomic by itself.
+            session.insert(sqlite_append.VIEW, made)
 
     def execute(self, sql: str, values: Sequence[object] = ()) -> int:
         with self.writer() as session:

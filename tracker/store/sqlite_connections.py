@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from functools import cache
 from itertools import chain, islice
 from pathlib import Path
@@ -69,8 +69,8 @@ def _insertion(table: str, rows: int, columns: int) -> str:
 class Datastore:
     """The connections to one file: one that writes, and as many as are needed that read."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, writer_script: str = "") -> None:
+        self._path, self._writer_script = path, writer_script
         self._closed = False
         self._readers: list[sqlite3.Connection] = []
         self._turn = Lock()
@@ -95,6 +95,15 @@ class Datastore:
             raise
         return connection
 
+    def _connect_writer(self) -> sqlite3.Connection:
+        connection = self.connect()
+        try:
+            connection.executescript(self._writer_script)
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
     def query(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         try:
             try:
@@ -107,13 +116,16 @@ class Datastore:
         self._readers.append(connection)
         return rows
 
+    def writer(self, *, atomic: bool = True) -> AbstractContextManager[Session]:
+        return self._writing(atomic)
+
     @contextmanager
-    def writer(self, *, atomic: bool = True) -> Iterator[Session]:
+    def _writing(self, atomic: bool) -> Iterator[Session]:
         # Threads queue on a lock, since SQLite's own waiting is by sleeping and trying again.
         if not self._turn.acquire(timeout=PATIENCE):
             raise Unavailable("SQLite: another write is taking too long.")
         try:
-            connection = self._writer = self._writer or self.connect()
+            connection = self._writer = self._writer or self._connect_writer()
             changes = connection.total_changes
             try:
                 if atomic:
