@@ -1,6 +1,5 @@
 """Builds JSON replies, and turns exceptions into the API's errors."""
 
-import json
 import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, NotFound
 
+from api.http.encoding import encode
 from api.http.language import translated
 from tracker.language.phrases import said
 from tracker.rules.codec import Json
@@ -21,13 +21,13 @@ HEADERS = [
     ("Cache-Control", "no-store"),
     ("X-Content-Type-Options", "nosniff"),
 ]
+TRY_AGAIN = said("The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once.")
 _STATUS = {Malformed: 422, NotNow: 409, NotYours: 403, NoSuch: 404}
 _HTTP = {
     404: ("not_found", said("There is nothing at this address.")),
     405: ("wrong_method", said("This address does not take that method.")),
     413: ("too_large", said("The request's body is too large.")),
 }
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class ApiError(Exception):
 def reply(body: Json | bytes, status: int = 200) -> Response:
     """`body` may be JSON that is encoded already."""
     return Response(
-        body if isinstance(body, bytes) else _encode(translated(body)), status, HEADERS, content_type="application/json"
+        body if isinstance(body, bytes) else encode(translated(body)), status, HEADERS, content_type="application/json"
     )
 
 
@@ -104,9 +104,6 @@ def _as_api_error(raised: Exception) -> ApiError:
         return ApiError(503, "storage_lost", message, headers={"Retry-After": "60"})
     if isinstance(raised, Unavailable):
         log.warning("Unavailable: %s", raised)
-        message = said(
-            "The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once."
-        )
-        return ApiError(503, "unavailable", message, headers={"Retry-After": "1"})
+        return ApiError(503, "unavailable", TRY_AGAIN, headers={"Retry-After": "1"})
     log.error("%s %s failed.", request.method, request.url_rule, exc_info=raised)
     return ApiError(500, "server_fault", said("Something went wrong on the server, whose log says what."))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from uuid import uuid4
 
-from api.http.responses import ApiError
+from api.http.responses import TRY_AGAIN, ApiError
 from api.http.waiting import Waiter
 from api.http.workers.answers import Answer, Answers
 from api.http.workers.process import WorkerProcess
@@ -34,8 +34,7 @@ def busy() -> ApiError:
 
 
 def unavailable() -> ApiError:
-    message = said("The server cannot do this just now. Repeat it with the same Idempotency-Key, and it is done once.")
-    return ApiError(503, "unavailable", message, headers=RETRY)
+    return ApiError(503, "unavailable", TRY_AGAIN, headers=RETRY)
 
 
 @dataclass(eq=False)

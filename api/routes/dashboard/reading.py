@@ -7,6 +7,7 @@ from functools import partial
 from importlib.metadata import version
 
 from api.http.call import Call
+from api.http.encoding import encode
 from api.http.language import language_asked
 from api.notices.discord.webhook import own_channels, read
 from api.routes.dashboard.patches import replace
@@ -26,15 +27,9 @@ MOST_EVENT_BYTES = 2**20
 PATIENCE = 30.0
 _RELEASE = version("dead-reckoning")
 
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
-
-def _bytes(value: object) -> bytes:
-    return _encode(value).encode()
-
 
 def _digest(*parts: object) -> str:
-    return hashlib.sha256(_bytes(parts)).hexdigest()[:16]
+    return hashlib.sha256(encode(parts)).hexdigest()[:16]
 
 
 class Reading:
@@ -54,8 +49,8 @@ class Reading:
         self._recent.keep(call.campaign)
 
     def whole(self) -> bytes:
-        shared = self._shared(None, lambda: _bytes(self._screen(self._campaign).whole()))
-        return b"%b,%b" % (shared[:-1], _bytes({**self._own, "tag": self.tag})[1:])
+        shared = self._shared(None, lambda: encode(self._screen(self._campaign).whole()))
+        return b"%b,%b" % (shared[:-1], encode({**self._own, "tag": self.tag})[1:])
 
     def anew(self) -> bytes:
         return b'{"tag":"%b","patch":[{"op":"replace","path":"","value":%b}]}' % (self.tag.encode(), self.whole())
@@ -65,12 +60,12 @@ class Reading:
         own = [replace(f"/{name}", one) for name, one in self._own.items()] if own_digest != self._own_digest else []
         own = own if since == self.tag else [*own, replace("/tag", self.tag)]
         if (int(size), log_digest) == (self._campaign.size, self._log_digest):
-            return _bytes({"tag": self.tag, "patch": own})
+            return encode({"tag": self.tag, "patch": own})
         then = self._as_seen(int(size), log_digest)
         if then is None:
             return self.anew()
         shared = self._shared(then, partial(self._changes_from, then))
-        return b'%b,%b,"tag":"%b"}' % (shared[:-2], _bytes(own)[1:], self.tag.encode())
+        return b'%b,%b,"tag":"%b"}' % (shared[:-2], encode(own)[1:], self.tag.encode())
 
     def _changes_from(self, then: Campaign) -> bytes:
         """`patch` comes last and is never empty, so that the reader's own steps can be added to it."""
@@ -82,7 +77,7 @@ class Reading:
         lines = b",".join(map(self._call.viewer.line, rows))
         events = b'"events":[%b],' % lines if len(lines) <= MOST_EVENT_BYTES else b""
         steps = list(self._screen(campaign).since(self._screen(then), rows))
-        return b'{"consistency":%b,%b"patch":%b}' % (_bytes(consistency), events, _bytes(steps))
+        return b'{"consistency":%b,%b"patch":%b}' % (encode(consistency), events, encode(steps))
 
     def _screen(self, campaign: Campaign) -> Screen:
         return Screen(self._call.service, campaign, self._call.member, self._language)
@@ -141,7 +136,7 @@ class Reading:
     def _secret_rows(self, first: int) -> list[Row]:
         def find() -> bytes:
             rows = self._store.rows(self._campaign.id, first, self._campaign.size)
-            return _bytes([(n, kind, line.decode()) for n, kind, line in rows if kind in SECRET_KINDS])
+            return encode([(n, kind, line.decode()) for n, kind, line in rows if kind in SECRET_KINDS])
 
         return [(n, kind, line.encode()) for n, kind, line in json.loads(self._cached(f"secrets {first}", "", find))]
 

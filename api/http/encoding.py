@@ -1,0 +1,28 @@
+"""Encodes a reply as JSON in ASCII, which no client can read in the wrong character set."""
+
+import json
+from contextlib import suppress
+from importlib.util import find_spec
+
+_HAS_ORJSON = find_spec("orjson") is not None  # It has no wheel for some machines.
+if _HAS_ORJSON:
+    import orjson
+
+_standard = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def encode(value: object) -> bytes:
+    return (_HAS_ORJSON and _quickly(value)) or _standard(value).encode()
+
+
+def _quickly(value: object) -> bytes | None:
+    """None for the rare value that only the standard library can write."""
+    with suppress(TypeError):  # Such as a named tuple, half a surrogate pair, or a number past 64 bits.
+        written = orjson.dumps(value)
+        if written.isascii():
+            return written
+        # Python's escapes are JSON's, but for \x and \U. A backslash of the text's own could be mistaken for them.
+        escaped = written.decode().encode("ascii", "backslashreplace")
+        if b"\\\\" not in written and b"\\U" not in escaped:
+            return escaped.replace(b"\\x", b"\\u00")
+    return None
