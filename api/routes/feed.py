@@ -21,9 +21,9 @@ LIFETIME = 300.0
 BURST = 500
 """Events sent between two checks of the reader's access."""
 BEAT = 2.0
-"""Seconds from the last event to a comment line. A witness acts on that line."""
+"""Seconds from the last event to a comment line, for a reader who asks for it. A witness acts on that line."""
 QUIET_BEAT = 20.0
-"""Seconds between the later ones, which keep a proxy from closing the stream."""
+"""Seconds between the other comment lines, which keep a proxy from closing the stream."""
 
 routes = Routes("feed")
 
@@ -31,6 +31,7 @@ routes = Routes("feed")
 @dataclass(frozen=True, kw_only=True)
 class Resume:
     after: Count | None = None
+    beat: bool = False
 
 
 @routes.get("feed", query=Resume, gives="text/event-stream")
@@ -38,22 +39,25 @@ def follow_feed(call: Call) -> Response:
     """Each event after `Last-Event-ID`, or after `after`, or from now on, with its `n` as the `id`.
 
     A stream ends after five minutes: connect again. A `closed` event says why the reader may not. A 503 with
-    the code `too_many_streams` means: poll `events` instead.
+    the code `too_many_streams` means: poll `events` instead. With `beat`, a comment line comes two seconds after
+    the last event.
     """
-    after, streams, campaign = _start(call), call.runtime.streams, call.campaign.id
+    asked, streams, campaign = call.query(Resume), call.runtime.streams, call.campaign.id
+    after = _start(call, asked.after)
     waiter = waiter_of(call.request.environ)
     audience = streams.join(campaign, waiter)
     if audience is None:
         message = said("This server has no room for another live stream. Poll events?after=n instead.")
         raise ApiError(503, "too_many_streams", message, headers={"Retry-After": "30"})
     headers = [*HEADERS, ("X-Accel-Buffering", "no")]  # Or nginx holds events back.
-    response = Response(_stream(call, audience, waiter, after), headers=headers, content_type="text/event-stream")
+    body = _stream(call, audience, waiter, after, beats=asked.beat)
+    response = Response(body, headers=headers, content_type="text/event-stream")
     response.call_on_close(lambda: streams.leave(campaign, waiter))
     return response
 
 
-def _start(call: Call) -> int:
-    after, field = call.query(Resume).after, "after"
+def _start(call: Call, after: int | None) -> int:
+    field = "after"
     if text := call.request.headers.get("Last-Event-ID", "").strip():
         if not (text.isascii() and text.isdigit() and len(text) < 17):
             raise Malformed(said("Must be an event's number."), "Last-Event-ID")
@@ -63,7 +67,7 @@ def _start(call: Call) -> int:
     return call.campaign.size if after is None else after
 
 
-def _stream(call: Call, audience: Audience, waiter: Waiter, after: int) -> Iterator[bytes]:
+def _stream(call: Call, audience: Audience, waiter: Waiter, after: int, *, beats: bool) -> Iterator[bytes]:
     streams, began = call.runtime.streams, after
     # Under another WSGI server, only a write finds out that the client has gone, and frees its thread.
     is_eager = isinstance(waiter, ThreadWaiter) or (call.member is not None and call.member.role == "witness")
@@ -87,7 +91,7 @@ def _stream(call: Call, audience: Audience, waiter: Waiter, after: int) -> Itera
             break
         sending = b"".join(b"id: %d\ndata: %b\n\n" % (row[0], call.viewer.line(row)) for row in rows)
         if rows:
-            after, beat = rows[-1][0], now + BEAT
+            after, beat = rows[-1][0], now + (BEAT if beats else quiet)
         elif now >= beat:
             sending, beat = b": beat\n\n", now + quiet
         del rows

@@ -70,7 +70,7 @@ class Remote:
     def feed(self) -> Generator[dict[int, bytes], None, None]:
         """The lines of new events by number, as they come. It yields none when the feed opens, and at each beat."""
         rest = b""
-        for chunk in self.fetch("feed", {}, MAX_REPLY):
+        for chunk in self.fetch("feed", {"beat": "true"}, MAX_REPLY):
             *frames, rest = (rest + chunk).split(b"\n\n")
             yield {int(event[1]): event[2] for event in map(_EVENT.fullmatch, frames) if event}
 

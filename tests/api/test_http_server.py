@@ -1,3 +1,4 @@
+import asyncio
 import http.client
 import json
 import re
@@ -11,6 +12,7 @@ import pytest
 
 from api.http.server import HttpServer, crowd, running
 from api.http.server.proxies import TrustedProxies
+from api.http.server.threads import Threads
 from tests.support.servers import wait_for
 from tracker.config import ConfigError
 
@@ -206,6 +208,18 @@ def test_slow_reads_leave_a_thread_for_writes():
         assert reply(send(server)) == (200, b"done")
         go_on.set()
         assert all(b"done" in all_of(one) for one in reads)
+
+
+def test_a_writes_own_reply_goes_before_the_streams_that_it_wakes():
+    order = []
+    with closing(asyncio.new_event_loop()) as loop, closing(Threads(loop, 2, 2)) as threads:
+
+        def write():
+            threads.in_loop(lambda: (order.append("stream"), loop.stop()))
+
+        loop.call_soon(lambda: threads.run(write, lambda: order.append("reply"), write=True))
+        loop.run_forever()
+    assert order == ["reply", "stream"]
 
 
 def echo(environ):

@@ -39,6 +39,7 @@ class Threads:
         self._started = 0
         self._finished = deque[Callable[[], object]]()
         self._loop_is_told = False
+        self._own = threading.local()
         self._timer: asyncio.TimerHandle | None = None
 
     def run(self, work: Callable[[], object], then: Callable[[], object], *, write: bool) -> None:
@@ -48,8 +49,16 @@ class Threads:
         self._hand_out()
 
     def in_loop(self, call: Callable[[], object]) -> None:
-        """From any thread. Calls that come together wake the loop once."""
-        self._finished.append(call)
+        """From any thread. A write's own reply goes first, so the calls that it makes wait until it is done."""
+        held: list[Callable[[], object]] | None = getattr(self._own, "held", None)
+        if held is None:
+            self._tell_loop(call)
+        else:
+            held.append(call)
+
+    def _tell_loop(self, *calls: Callable[[], object]) -> None:
+        """Calls that come together wake the loop once."""
+        self._finished.extend(calls)
         if not self._loop_is_told:
             self._loop_is_told = True
             with suppress(RuntimeError):  # The server has stopped.
@@ -101,6 +110,7 @@ class Threads:
         taken = self._handed.get()
         while taken:
             job, running, began = taken
+            held = self._own.held = [] if running is self._writing else None
             try:
                 job.work()
             except BaseException:
@@ -108,7 +118,7 @@ class Threads:
             with self._lock:
                 running.remove(began)
                 taken = self._take()
-            self.in_loop(job.then)
+            self._tell_loop(job.then, *held or ())
             del job  # Or an idle thread would keep its last reply in memory.
             taken = taken or self._handed.get()
 

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 import pytest
 
 from api.http import streams
-from api.http.waiting import ThreadWaiter
+from api.http.waiting import WAITER, ThreadWaiter
 from api.routes import feed
 from tests.support.http import HOST_TOKEN, SECRET, Site
 from tests.support.party import seated
@@ -100,6 +100,26 @@ def test_a_quiet_stream_beats_and_at_its_end_says_where_to_resume(moderator, mon
     stream = Stream(moderator)
     assert [next(stream.blocks) for _ in range(2)] == [": open", ": beat"]
     assert stream.rest() == [f"id: {moderator.get()['size']}"]
+
+
+def test_only_a_reader_who_asks_gets_a_beat_soon_after_an_event(moderator):
+    class Noting:
+        def __init__(self):
+            self.waits = []
+
+        def wait(self, seconds, sending=b""):
+            self.waits.append(seconds)
+            yield sending
+
+        def wake(self):
+            pass
+
+    for query, seconds in (("", feed.QUIET_BEAT), ("&beat=true", feed.BEAT)):
+        waiter, path = Noting(), f"/api/v1/campaigns/{moderator.id}/feed?after=0{query}"
+        with moderator.site.app.test_client().get(path, environ_overrides={WAITER: waiter}) as stream:
+            while not waiter.waits:
+                next(stream.response)
+        assert waiter.waits == [pytest.approx(seconds)]
 
 
 def test_without_redis_a_stream_finds_another_servers_events_by_itself(tmp_path, database_url):
