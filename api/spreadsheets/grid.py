@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from openpyxl.utils import get_column_letter
-
 from api.spreadsheets.cells import plain
 from api.spreadsheets.faults import TooLarge, thousands
 from tracker.language.phrases import Phrase, Value, say
@@ -86,11 +84,17 @@ class Grid:
         return "" if place is None else plain(self.cell(line, place).text)
 
     def line_name(self, line: int) -> Value:
-        return say("column {letter}", letter=get_column_letter(line)) if self.turned else say("row {row}", row=line)
+        return say("column {letter}", letter=_letters(line)) if self.turned else say("row {row}", row=line)
 
     def place_name(self, place: int) -> str:
-        return str(place) if self.turned else get_column_letter(place)
+        return str(place) if self.turned else _letters(place)
 
     def where(self, line: int, place: int) -> Value:
         cell = self.cell(line, place)
-        return say("row {row}, column {letter}", row=cell.row, letter=get_column_letter(cell.column))
+        return say("row {row}, column {letter}", row=cell.row, letter=_letters(cell.column))
+
+
+def _letters(column: int) -> str:
+    """A for 1, and AA for 27."""
+    before, last = divmod(column - 1, 26)
+    return (_letters(before) if before > 0 else "") + chr(ord("A") + last)
