@@ -14,6 +14,8 @@ from tracker.store import Unavailable
 TICK = 0.25
 QUIET = 1.0
 """Seconds without a command after which a campaign's turn comes. A burst is folded more cheaply in one go."""
+LULL = 0.05
+"""Seconds without a command in any campaign that it also waits for, since it would slow those commands down."""
 OVERDUE = 30.0
 """Seconds after which it comes anyway."""
 RETRY = 2.0
@@ -36,6 +38,7 @@ class BackgroundCatchUp:
     def __init__(self, service: Service, catch_up: CatchUp, purge: Callable[[str], None]) -> None:
         self._campaigns, self._catch_up, self._purge = service.campaigns, catch_up, purge
         self._behind: dict[str, Backlog] = {}
+        self._last_command = 0.0
         self._lock = threading.Lock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="projections", daemon=True)
@@ -71,13 +74,16 @@ class BackgroundCatchUp:
             return max((time.monotonic() - one.since for one in self._behind.values()), default=0.0)
 
     def _note(self, done: Done) -> None:
+        self._last_command = time.monotonic()
         self.behind(done.campaign.id, done.records[0].n - 1, done.campaign.size)
 
     def _run(self) -> None:
         while not self._stopping.wait(TICK):
             with self._lock:
-                due = [(campaign, one.size) for campaign, one in self._behind.items() if one.due <= time.monotonic()]
-            for campaign, size in due:
+                due = [(campaign, one) for campaign, one in self._behind.items() if one.due <= time.monotonic()]
+            for campaign, (_, size, since, _) in due:
+                if time.monotonic() < min(self._last_command + LULL, since + OVERDUE):
+                    continue
                 try:
                     self._bring_up(campaign)
                 except _Stopping:
@@ -86,6 +92,7 @@ class BackgroundCatchUp:
                     self._postpone(campaign)
                     continue
                 except Exception:
+                    # Trying again would fail again. The campaign's next command or read puts it back on the list.
                     log.exception("A campaign's projections could not be brought up to date.")
                 self.reached(campaign, size)
 

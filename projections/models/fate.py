@@ -36,12 +36,12 @@ class Fate(NamedTuple):
 def fate_of(story: Story, who: str) -> Fate:
     if who not in story.campaign.state.characters:
         raise NoSuch(said("There is no such character."))
-    inquest = _Inquest(story, who)
-    fate, question, summary = inquest.hold()
-    return Fate(fate, story.words(question), story.words(summary), inquest.chain())
+    explainer = _Explainer(story, who)
+    fate, question, summary = explainer.explain()
+    return Fate(fate, story.words(question), story.words(summary), explainer.chain())
 
 
-class _Inquest:
+class _Explainer:
     """Goes back through the log from how the character stands now, and keeps what explains it."""
 
     def __init__(self, story: Story, who: str) -> None:
@@ -54,7 +54,7 @@ class _Inquest:
     def chain(self) -> list[Step]:
         return [self._steps[n] for n in sorted(self._steps)]
 
-    def hold(self) -> tuple[Kind, Value, Value]:
+    def explain(self) -> tuple[Kind, Value, Value]:
         name, status, now = self._character.name, self._state.status(self._who), self._state.size + 1
         # A death reveals the secrets, so it is at or before the last reveal.
         if status == "dead" and (death := next(self._past(self._character.revealed_at + 1, "character_died"), None)):

@@ -4,8 +4,7 @@ from functools import partial
 
 from projections.engine.projection import Changes, Projection
 from projections.models.sheets import public_and_private
-from projections.models.views import show_infection
-from tracker.rules.roster import in_order
+from projections.models.views import marked, show_infection
 
 
 class Timers(Projection):
@@ -13,6 +12,5 @@ class Timers(Projection):
     handles = ()  # It reads the state.
 
     def flush(self, changes: Changes) -> None:
-        marked = in_order(one.id for one in self.campaign.characters.in_play() if one.marks)
-        timers = (public_and_private(who, partial(show_infection, self.campaign)) for who in marked)
+        timers = (public_and_private(who, partial(show_infection, self.campaign)) for who in marked(self.campaign))
         self.put(0, [timer for timer in timers if timer["public"] or timer.get("private")])

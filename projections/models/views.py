@@ -155,8 +155,14 @@ def soonest_first(timers: Iterable[Json | None]) -> list[Json]:
 
 def show_infections(campaign: CampaignState, viewer: Viewer) -> list[Json]:
     """The living bitten that this viewer knows of."""
-    marked = in_order(one.id for one in campaign.characters.in_play() if one.marks)
-    return soonest_first(show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in marked)
+    return soonest_first(
+        show_infection(campaign, who, secrets=viewer.knows_secrets_of(who)) for who in marked(campaign)
+    )
+
+
+def marked(campaign: CampaignState) -> list[str]:
+    """The characters in play who have been bitten or ruled infected, in public or in secret."""
+    return in_order(one.id for one in campaign.characters.in_play() if one.marks)
 
 
 def show_fight(book: Rulebook, fight: Fight, *, midway: bool = False, brief: bool = False) -> Json:

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from projections.engine import catch_up
+from projections.engine import background, catch_up
 from projections.engine.documents import NOTHING, Document
 from projections.engine.positions import as_text, parse
 from projections.engine.stores.sqlite import FILE
@@ -98,6 +98,18 @@ def test_far_behind_a_sheet_is_answered_at_once_and_the_rest_follows_by_itself(s
     assert reached(site, stored.id) == 0
     site.runtime.projections.background.start()
     wait_for(lambda: reached(site, stored.id) == stored.game.state.size, "the follower")
+
+
+def test_the_background_gives_way_to_commands_until_it_is_overdue(plain_site, monkeypatch):
+    monkeypatch.setattr(background, "LULL", 3600)
+    monkeypatch.setattr(background, "TICK", 0.001)
+    behind, moderator = plain_site.runtime.projections.background, plain_site.campaign()
+    behind.behind(moderator.id, 0, 0, wait=0)
+    behind.start()
+    wait_for(lambda: behind.lag_seconds() > 0.2, "many looks")
+    assert reached(plain_site, moderator.id) == 0
+    monkeypatch.setattr(background, "OVERDUE", 0)
+    wait_for(lambda: reached(plain_site, moderator.id) == moderator.get()["size"], "the background")
 
 
 def test_no_write_is_larger_than_a_stride_and_a_command(plain_site, monkeypatch):
