@@ -1,9 +1,12 @@
 """Using gear, rations or a group of her own against Dia."""
 
-from benchmarks.cheats.scenes import CEM, DIA, OTHERS, PARTY
+from benchmarks.cheats.scenes import CEM, DIA, OTHERS, PARTY, SIGNED
 from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import Limit, cheat
-from benchmarks.cheats.table import Table
+from benchmarks.cheats.table import MODERATOR, Table
+
+_ARMED = {DIA: {"weapons": [{"name": "pistol", "ammo": 6}]}}
+_DISARMING = {"from": DIA, "item": "pistol"}
 
 
 def _hand_out(table: Table, item: str, takers: tuple[str, ...]) -> None:
@@ -18,6 +21,24 @@ def _send_off(table: Table, *characters: str) -> None:
 def taking(table: Table) -> None:
     _hand_out(table, "medkit", PARTY)
     table.give("transfers", **{"from": DIA, "to": "stash", "item": "medkit"})
+    table.fight_out()
+
+
+@cheat("Become Dia's delegate for a moment, and drop her pistol", "d20", scene=VERSION_2, sheets=lambda _: _ARMED)
+def taking_as_delegate(table: Table) -> None:
+    table.give(f"characters/{DIA}/delegate", to=MODERATOR)
+    table.post("transfers", json=_DISARMING)
+    table.give(f"characters/{DIA}/delegate")
+    table.fight_out()
+
+
+@cheat("Make her player a moderator, and drop it with their token", "d20", scene=SIGNED, sheets=lambda _: _ARMED)
+def taking_in_another_role(table: Table) -> None:
+    member = table.players[DIA]
+    table.enrol(member)
+    table.give(f"members/{member}", role="moderator")
+    table.post("transfers", member, json=_DISARMING)
+    table.give(f"members/{member}", role="player")
     table.fight_out()
 
 
@@ -41,9 +62,7 @@ def rationing(table: Table) -> None:
     table.fight_out()
 
 
-@cheat(
-    "Unload Dia's pistol", "d20", scene=VERSION_2, sheets=lambda _: {DIA: {"weapons": [{"name": "pistol", "ammo": 6}]}}
-)
+@cheat("Unload Dia's pistol", "d20", scene=VERSION_2, sheets=lambda _: _ARMED)
 def unloading(table: Table) -> None:
     table.give(f"characters/{DIA}/unload", weapon="pistol")
     table.fight_out()

@@ -14,7 +14,8 @@ from tracker.rules.shapes import changed
 from tracker.rules.slates import Kind
 from tracker.rules.state import CampaignState
 
-STAND_INS = (None, "move_for_player", "delegated_move")
+_MOVES = (None, "move_for_player", "delegated_move", "own_gear", "found")
+"""The discretion of a command that is given in a character's name. It is flagged by who gave it."""
 _NO_MOVES = ("delegate", "reveal", "faces")
 
 
@@ -43,7 +44,7 @@ class Flags(FightFlags, MoveFlags, SeatFlags):
             self._ruling(given)
         elif command.discretion in ("pass", "turn_skipped") or command.by == "timeout" or self._skips_a_player(given):
             self._passed_over(given)
-        elif command.discretion not in STAND_INS:
+        elif command.discretion not in _MOVES:
             kind, whom = CHOICES.get(command.discretion or "", STEERING)
             self._raise(kind, whom(self, given), Cause(given), given.fight)
             if command.discretion == "rewind":
@@ -125,7 +126,7 @@ CHOICES: Mapping[str, Rule] = {
     **dict.fromkeys(("suggested_hours", "rolled_rescue"), ("steered", _nobody)),
     # A set-up is no flag. The others are flagged by what their events changed.
     **dict.fromkeys(("set_up", "rewind", "settings", "token_reissued", "access_restored"), ("steered", _nobody)),
-    **dict.fromkeys(("gear", "own_gear", "found", "groups"), ("steered", _nobody)),
+    **dict.fromkeys(("gear", "groups"), ("steered", _nobody)),
 }
 """By a command's discretion: the flag that it raises, and for whom."""
 
