@@ -1,4 +1,4 @@
-"""Another verifier would be written from docs/protocol.md and the pages that go with it, so they must follow the rules."""
+"""Another verifier would be written from docs/protocol.md and its companion pages, so they must follow the rules."""
 
 import re
 from pathlib import Path
