@@ -5,7 +5,7 @@ import os
 import platform
 import shutil
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +13,11 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks import age, dashboard, in_process, memory, over_http, scale, searching, witnessing
-from benchmarks.age import Installation
 from benchmarks.crowd import audience, streams, visitors
 from benchmarks.figures import HEADER, Figure
-from benchmarks.playing import SHEETS, grow, service_in
+from benchmarks.installation import Installation
+from benchmarks.playing import SHEETS, grow
+from tests.support.servers import Postgres
 from tracker.config import SQLITE_FILE
 
 PARTS = (
@@ -36,6 +37,9 @@ PARTS = (
     "scale",
     "pages",
 )
+OF_A_STORE = {"append", "fold", "rebuild", "search", "age", "memory"}
+"""The parts that measure a long campaign in each store."""
+STORES = ("sqlite", "postgresql")
 YOUNG = 1_000
 
 
@@ -62,35 +66,61 @@ def _played(rules: str, events: int, kept: Path, scratch: Path) -> Installation:
         note_text = json.dumps(grow(source, rules, events))
         note.write_text(note_text, encoding="utf-8")
     campaign, token = json.loads(note.read_text(encoding="utf-8"))
-    return Installation(shutil.copytree(source, scratch / source.name), (campaign, token))
+    return Installation(rules, shutil.copytree(source, scratch / source.name), (campaign, token))
 
 
-def _long_campaign(rules: str, parts: set[str], effort: Effort, kept: Path, scratch: Path) -> Iterator[Figure]:
-    old, export = _played(rules, effort.events, kept, scratch), scratch / "export.jsonl"
-    with closing(service_in(old.data)) as service:
+def _in_either_store(
+    old: Installation, young: Installation, parts: set[str], samples: int, spare_url: str | None
+) -> Iterator[Figure]:
+    """`spare_url` is an empty database beside the campaign's own, if that is in PostgreSQL."""
+    with closing(old.service()) as service, TemporaryDirectory() as scratch:
+        campaign = service.campaigns.get(old.campaign[0])
+        if "append" in parts:
+            yield in_process.appending(old.name, service, campaign, Path(scratch), spare_url)
+        if "fold" in parts:
+            yield in_process.folding(old.name, service, campaign, Path(scratch), spare_url)
+        if not parts.isdisjoint({"rebuild", "search", "age", "memory", "witness"}):
+            # The rows after it measure a campaign whose projections are up to date.
+            yield in_process.rebuilding(old.name, service, campaign)
+    if "search" in parts:
+        yield from searching.searching(old, young, samples)
+    if "age" in parts:
+        yield from age.ageing(old, young, samples)
+    if "memory" in parts:
+        yield from memory.peaks(old)
+
+
+def _export(old: Installation, parts: set[str], export: Path) -> Iterator[Figure]:
+    with closing(old.service()) as service:
         campaign = service.campaigns.get(old.campaign[0])
         in_process.write_export(service, campaign, export)
-        yield in_process.stored(campaign, old.data / SQLITE_FILE, export)
-        if "append" in parts:
-            yield in_process.appending(service, campaign, scratch)
-        if "fold" in parts:
-            yield in_process.folding(service, campaign, scratch)
-        if "audit" in parts:
-            yield from in_process.auditing(campaign, export)
-        # Always, since the rows after it measure a campaign whose projections are up to date.
-        yield in_process.rebuilding(service, campaign)
-    if "search" in parts:
-        yield from searching.searching(rules, old, _played(rules, YOUNG, kept, scratch / "search"), effort.samples)
-    if "age" in parts:
-        yield from age.ageing(rules, old, _played(rules, YOUNG, kept, scratch), effort.samples)
+    yield in_process.stored(campaign, old.data / SQLITE_FILE, export)
+    if "audit" in parts:
+        yield from in_process.auditing(campaign, export)
     if "memory" in parts:
-        yield from memory.peaks(rules, old, export)
+        yield memory.verifying(old.rules, export)
+
+
+def _long_campaign(
+    rules: str, parts: set[str], stores: set[str], effort: Effort, kept: Path, scratch: Path
+) -> Iterator[Figure]:
+    played = old, young = _played(rules, effort.events, kept, scratch), _played(rules, YOUNG, kept, scratch)
+    if "postgresql" in stores and not parts.isdisjoint(OF_A_STORE):
+        with Postgres() as postgres, ExitStack() as stack:
+            spare, *urls = (stack.enter_context(postgres.database()) for _ in range(3))
+            aged, fresh = (one.copied_to(url, scratch / "moved") for one, url in zip(played, urls, strict=True))
+            yield from _in_either_store(aged, fresh, parts & OF_A_STORE, effort.samples, spare)
+    if "sqlite" not in stores:
+        return
+    if not parts.isdisjoint({"audit", "memory"}):
+        yield from _export(old, parts, scratch / "export.jsonl")
+    yield from _in_either_store(old, young, parts, effort.samples, None)
     if "witness" in parts:
         young, sealed = (_played(rules, YOUNG, kept, scratch / name) for name in ("witnessed", "sealed"))
         yield from witnessing.witnessing(rules, old, young, sealed, effort.samples)
 
 
-def measure(parts: set[str], effort: Effort, kept: Path | None) -> Iterator[Figure]:
+def measure(parts: set[str], stores: set[str], effort: Effort, kept: Path | None) -> Iterator[Figure]:
     if "http" in parts:
         yield from over_http.on_sqlite(effort.seconds)
     if "streams" in parts:
@@ -101,9 +131,9 @@ def measure(parts: set[str], effort: Effort, kept: Path | None) -> Iterator[Figu
         yield from visitors.under_siege(effort.visitors, effort.crowd // 10, effort.seconds * 4)
     if "postgres" in parts:
         yield from over_http.on_postgres(effort.seconds)
-    for rules in SHEETS if parts - {"http", "streams", "audience", "visitors", "postgres", "scale", "pages"} else ():
+    for rules in SHEETS if parts & {*OF_A_STORE, "audit", "witness"} else ():
         with TemporaryDirectory() as scratch:
-            yield from _long_campaign(rules, parts, effort, kept or Path(scratch, "played"), Path(scratch))
+            yield from _long_campaign(rules, parts, stores, effort, kept or Path(scratch, "played"), Path(scratch))
     if "scale" in parts:
         with TemporaryDirectory() as scratch:
             yield from scale.large_fights(Path(scratch), max(effort.samples // 20, 1))
@@ -117,12 +147,13 @@ def measure(parts: set[str], effort: Effort, kept: Path | None) -> Iterator[Figu
 @click.command()
 @click.option("--quick", is_flag=True, help="Small and short: shows that it works, and measures nothing worth quoting.")
 @click.option("--only", multiple=True, type=click.Choice(PARTS), help="Run this part alone. Repeatable.")
+@click.option("--store", multiple=True, type=click.Choice(STORES), help="Keep the long campaigns in this one alone.")
 @click.option("--keep", type=click.Path(path_type=Path), help="Keep the played campaigns here, for the next run.")
-def main(quick: bool, only: tuple[str, ...], keep: Path | None) -> None:
+def main(quick: bool, only: tuple[str, ...], store: tuple[str, ...], keep: Path | None) -> None:
     """Measure each kind of work beside its baseline. A missed target is reported, and is no error."""
     click.echo(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
     click.echo(f"\n{HEADER}")
-    for figure in measure(set(only or PARTS), QUICK if quick else FULL, keep):
+    for figure in measure(set(only or PARTS), set(store or STORES), QUICK if quick else FULL, keep):
         click.echo(figure.row())
 
 

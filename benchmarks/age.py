@@ -4,31 +4,21 @@ import json
 import random
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
-from pathlib import Path
 from urllib.request import urlopen
 
 from benchmarks.figures import Figure, timed, times
-from benchmarks.over_http import UNLIMITED
+from benchmarks.installation import Installation
 from benchmarks.playing import fighting
 from benchmarks.traffic import Client
-from tests.support.servers import Reckon
-
-
-@dataclass(frozen=True)
-class Installation:
-    data: Path
-    campaign: tuple[str, str]
-    """Its id, and its moderator's token."""
 
 
 class _Visit:
-    def __init__(self, stack: ExitStack, installation: Installation, rules: str) -> None:
+    def __init__(self, stack: ExitStack, installation: Installation) -> None:
         self.campaign, self.random = installation.campaign, random.Random(1)
-        self.server = stack.enter_context(Reckon(installation.data, **UNLIMITED))
+        self.server = stack.enter_context(installation.server())
         self.address = f"{self.server.url}/api/v1/campaigns/{self.campaign[0]}"
         self.reader = stack.enter_context(Client.of(self.server, self.campaign))
-        self.player = stack.enter_context(Client.of(self.server, self.campaign, fighting(rules)))
+        self.player = stack.enter_context(Client.of(self.server, self.campaign, fighting(installation.rules)))
         standing = json.loads(self._download(""))
         self.size, self.fights = standing["size"], standing["fights"]
 
@@ -55,7 +45,7 @@ class _Visit:
         return timed(lambda: self._download("/characters/c1"))
 
 
-def ageing(rules: str, old: Installation, young: Installation, samples: int) -> Iterator[Figure]:
+def ageing(old: Installation, young: Installation, samples: int) -> Iterator[Figure]:
     works: list[tuple[str, Callable[[_Visit], float], int, float]] = [
         ("a sheet as of an old event", _Visit.old_sheet, samples, 2),
         ("an old fight's proof", _Visit.old_proof, samples, 2),
@@ -64,7 +54,7 @@ def ageing(rules: str, old: Installation, young: Installation, samples: int) -> 
         ("the first request after a start", _Visit.first_request, max(samples // 40, 1), 2),
     ]
     with ExitStack() as stack:
-        visits = [_Visit(stack, installation, rules) for installation in (old, young)]
+        visits = [_Visit(stack, installation) for installation in (old, young)]
         for work, measure, count, at_most in works:
             aged, fresh = zip(*([measure(visit) for visit in visits] for _ in range(count)), strict=True)
-            yield times(f"Old against young, {rules}: {work}", aged, fresh, at_most)
+            yield times(f"Old against young, {old.name}: {work}", aged, fresh, at_most)

@@ -4,15 +4,17 @@ import json
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 from uuid import UUID
 
+import psycopg
 from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
+from psycopg.conninfo import conninfo_to_dict
 
 from benchmarks.figures import Figure, Rate, rates, timed
 from benchmarks.playing import service_in
@@ -27,7 +29,7 @@ from tracker.keys import check_ed25519
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Result
 from tracker.rules.shapes import changed
-from tracker.store import Batch
+from tracker.store import Batch, Entry
 
 SAMPLE = 100_000
 """Events appended, and folded by the stock aggregate, which needs 700 MB for a million."""
@@ -54,14 +56,28 @@ def _batches(service: Service, campaign: Campaign) -> list[list[Record]]:
     return [list(batch) for _, batch in groupby(every, command_of)]
 
 
-def appending(service: Service, campaign: Campaign, scratch: Path) -> Figure:
+@contextmanager
+def _plain_table(scratch: Path, url: str | None) -> Iterator[Callable[[Sequence[Entry]], None]]:
+    """Gives a function that inserts rows durably, in one transaction."""
+    columns = "id TEXT, n INTEGER, kind TEXT, line BYTEA, PRIMARY KEY (id, n)"
+    with closing(psycopg.connect(url) if url else sqlite3.connect(scratch / "raw.sqlite3")) as plain:
+        if isinstance(plain, sqlite3.Connection):
+            plain.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL")
+        cursor, mark = plain.cursor(), "%s" if url else "?"
+        cursor.execute(f"CREATE TABLE events ({columns})")
+
+        def insert(rows: Sequence[Entry]) -> None:
+            cursor.executemany(f"INSERT INTO events VALUES ({mark}, {mark}, {mark}, {mark})", rows)
+            plain.commit()
+
+        yield insert
+
+
+def appending(name: str, service: Service, campaign: Campaign, scratch: Path, url: str | None) -> Figure:
+    """`url` is that of an empty PostgreSQL database, or None for SQLite."""
     book, ours, raw = campaign.book, list[float](), list[float]()
     grown = Campaign(campaign.signer, book, book.blank(), Frontier())
-    with closing(service_in(scratch / "append")) as target, closing(sqlite3.connect(scratch / "raw.sqlite3")) as plain:
-        plain.executescript(
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-            "CREATE TABLE events (id TEXT, n INTEGER, kind TEXT, line BLOB, PRIMARY KEY (id, n))"
-        )
+    with closing(service_in(scratch / "append", url)) as target, _plain_table(scratch, url) as insert:
         for batch in _batches(service, campaign):
             result = Result(changed(grown.state, size=batch[-1].n), batch, None)
             began = time.perf_counter()
@@ -69,25 +85,30 @@ def appending(service: Service, campaign: Campaign, scratch: Path) -> Figure:
             target.campaigns.save(grown, Batch(batch[0].fight, grown.nodes, None, "Benchmark", None))
             assert grown.receipt
             between = time.perf_counter()
-            with plain:
-                plain.executemany("INSERT INTO events VALUES (?, ?, ?, ?)", grown.entries)
+            insert(grown.entries)
             raw.append(time.perf_counter() - between)
             ours.append(between - began)
     measured, baseline = (Rate(grown.size, sum(each), each) for each in (ours, raw))
-    return rates(f"Appending events, {campaign.state.rules}", measured, baseline, 0.25)
+    return rates(f"Appending events, {name}", measured, baseline, 0.25)
 
 
-def folding(service: Service, campaign: Campaign, scratch: Path) -> Figure:
+def _stock_settings(scratch: Path, url: str | None) -> dict[str, str]:
+    if url is None:
+        return {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(scratch / "stock.sqlite3")}
+    parts = {f"POSTGRES_{name.upper()}": str(value) for name, value in conninfo_to_dict(url).items()}
+    return {"PERSISTENCE_MODULE": "eventsourcing.postgres", "POSTGRES_PASSWORD": "", **parts}
+
+
+def folding(name: str, service: Service, campaign: Campaign, scratch: Path, url: str | None) -> Figure:
     count, book = min(campaign.size, SAMPLE), campaign.book
-    settings = {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(scratch / "stock.sqlite3")}
-    with closing(Application[UUID](env=settings)) as stock:
+    with closing(Application[UUID](env=_stock_settings(scratch, url))) as stock:
         fighter = StockFighter()
         for after in range(count - 1):
             fighter.change_stamina("c1", after + 4, after, "hit")
         stock.save(fighter)
         theirs = min(timed(lambda: stock.repository.get(fighter.id)) for _ in range(3))
     ours = min(timed(lambda: fold(book, book.blank(), service.store.rows(campaign.id, 0, count))) for _ in range(3))
-    return rates(f"Folding from the first event, {campaign.state.rules}", Rate(count, ours), Rate(count, theirs), 4)
+    return rates(f"Folding from the first event, {name}", Rate(count, ours), Rate(count, theirs), 4)
 
 
 def write_export(service: Service, campaign: Campaign, path: Path) -> None:
@@ -122,11 +143,11 @@ def _read_and_parse(service: Service, campaign: Campaign) -> None:
         json.loads(line)
 
 
-def rebuilding(service: Service, campaign: Campaign) -> Figure:
+def rebuilding(name: str, service: Service, campaign: Campaign) -> Figure:
     baseline = Rate(campaign.size, timed(partial(_read_and_parse, service, campaign)))
     with closing(Projections(service)) as projections:
         measured = Rate(campaign.size, timed(partial(projections.rebuild, campaign)))
-    return rates(f"Rebuilding projections, {campaign.state.rules}", measured, baseline, 0.3)
+    return rates(f"Rebuilding projections, {name}", measured, baseline, 0.3)
 
 
 def stored(campaign: Campaign, database: Path, export: Path) -> Figure:

@@ -3,13 +3,12 @@
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.request import urlopen
 
-from benchmarks.age import Installation
 from benchmarks.figures import Figure
-from benchmarks.over_http import UNLIMITED
+from benchmarks.installation import Installation
 from benchmarks.playing import fighting
 from benchmarks.traffic import Client, drive
 from tests.support.servers import RECKON, Reckon
@@ -37,7 +36,7 @@ def within_limit(work: str, megabytes: float, limit: int = LIMIT_MB) -> Figure:
     return Figure(f"Peak memory, {work}", f"{megabytes:.0f} MB", f"{limit} MB", megabytes / limit, at_most=1)
 
 
-def _run(environ: dict[str, str], *arguments: str) -> float:
+def _run(environ: dict[str, str] | None, *arguments: str) -> float:
     peak = 0.0
     with subprocess.Popen([RECKON, *arguments], env=environ, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -48,16 +47,19 @@ def _run(environ: dict[str, str], *arguments: str) -> float:
     return peak
 
 
-def peaks(rules: str, old: Installation, export: Path) -> Iterator[Figure]:
-    with Reckon(old.data, **UNLIMITED) as server:
-        with Client.of(server, old.campaign, fighting(rules)) as player, Client.of(server, old.campaign) as reader:
-            drive([player], 1)
-            for path in ("characters", "infections", "fights?order=newest", "fights/1/audit", "characters/c1/history"):
-                reader.ask(path)
-        yield within_limit(f"{rules}: serve", server_mb(server))
+def peaks(old: Installation) -> Iterator[Figure]:
+    with old.server() as server, ExitStack() as stack:
+        drive([stack.enter_context(Client.of(server, old.campaign, fighting(old.rules)))], 1)
+        reader = stack.enter_context(Client.of(server, old.campaign))
+        for path in ("characters", "infections", "fights?order=newest", "fights/1/audit", "characters/c1/history"):
+            reader.ask(path)
+        yield within_limit(f"{old.name}: serve", server_mb(server))
         with urlopen(f"{server.url}/api/v1/campaigns/{old.campaign[0]}/export", timeout=60) as reply:
             while reply.read(1 << 16):
                 continue
-        yield within_limit(f"{rules}: serve, after an export", server_mb(server))
-    yield within_limit(f"{rules}: verify", _run(server.environ, "verify", str(export)))
-    yield within_limit(f"{rules}: rebuild", _run(server.environ, "rebuild", "--data", str(old.data)))
+        yield within_limit(f"{old.name}: serve, after an export", server_mb(server))
+    yield within_limit(f"{old.name}: rebuild", _run(server.environ, "rebuild", "--data", str(old.data)))
+
+
+def verifying(rules: str, export: Path) -> Figure:
+    return within_limit(f"{rules}: verify", _run(None, "verify", str(export)))

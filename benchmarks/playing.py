@@ -29,9 +29,9 @@ def foes(rules: str, scale: int = 1) -> Json:
     return {"enemies": [{"kind": "shambler", "count": 6 * scale}]}
 
 
-def service_in(data: Path) -> Service:
+def service_in(data: Path, database_url: str | None = None) -> Service:
     """With the secret of a server under test, so that one can be started on the same data."""
-    return Service(Config(data, Reckon.secret, Reckon.host_token))
+    return Service(Config(data, Reckon.secret, Reckon.host_token, database_url=database_url))
 
 
 def new_group(service: Service, rules: str) -> Group:

@@ -1,35 +1,22 @@
-"""A search of an old campaign beside one of a young campaign, on SQLite and on PostgreSQL."""
+"""A search of an old campaign beside one of a young campaign."""
 
 import json
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from http import HTTPStatus
-from tempfile import TemporaryFile
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from benchmarks.age import Installation
 from benchmarks.figures import Figure, times
-from benchmarks.over_http import UNLIMITED
+from benchmarks.installation import Installation
 from benchmarks.playing import SHEETS
 from benchmarks.traffic import Client
-from tests.support.servers import Postgres, Reckon
-from tracker.store.backup import Backup, write_backup
-from tracker.store.connecting import connect
-from tracker.store.database import meta
+from tests.support.servers import Reckon
 
 PAGE = 20
 RARE = "version"
 """Only the campaign's creation has it, which is as far as can be from where a search starts."""
-
-
-def _copy(installation: Installation, url: str) -> None:
-    data = installation.data
-    with closing(connect(data, None)) as source, closing(connect(data, url)) as target, TemporaryFile() as file:
-        write_backup(source, file, Reckon.secret, Reckon.host_token, 0, lambda *_: None, {})
-        file.seek(0)
-        Backup(file).restore(target, str(meta(source, "fingerprint")), lambda *_: None, replace=False)
 
 
 def _index(server: Reckon, campaign: str) -> float:
@@ -59,14 +46,6 @@ def _compared(where: str, common: str, served: list[tuple[Reckon, Installation]]
             yield times(f"Old against young, {where}: a search for a {name} word", old, young, 2)
 
 
-def searching(rules: str, old: Installation, young: Installation, samples: int) -> Iterator[Figure]:
-    common = SHEETS[rules][0]["name"]
-    with ExitStack() as stack:
-        served = [(stack.enter_context(Reckon(one.data, **UNLIMITED)), one) for one in (old, young)]
-        yield from _compared(f"{rules} on SQLite", common, served, samples)
-    with Postgres() as postgres, ExitStack() as stack:
-        served = []
-        for one in (old, young):
-            _copy(one, url := stack.enter_context(postgres.database()))
-            served.append((stack.enter_context(Reckon(None, database_url=url, **UNLIMITED)), one))
-        yield from _compared(f"{rules} on PostgreSQL", common, served, samples)
+def searching(old: Installation, young: Installation, samples: int) -> Iterator[Figure]:
+    with old.server() as first, young.server() as second:
+        yield from _compared(old.name, SHEETS[old.rules][0]["name"], [(first, old), (second, young)], samples)

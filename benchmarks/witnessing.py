@@ -9,13 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
-from benchmarks.age import Installation
 from benchmarks.figures import Figure, times
+from benchmarks.installation import Installation
 from benchmarks.memory import peak_mb, within_limit
-from benchmarks.over_http import UNLIMITED
 from benchmarks.playing import fighting
 from benchmarks.traffic import Client
-from tests.support.servers import RECKON, Reckon
+from tests.support.servers import RECKON
 from tracker.rules.codec import Json
 
 LIMIT_MB = 100
@@ -25,7 +24,7 @@ class _Play:
     """Plays on in an installation's campaign, under the latest rules and with these dice."""
 
     def __init__(self, stack: ExitStack, installation: Installation, rules: str, dice: str) -> None:
-        self._server = server = stack.enter_context(Reckon(installation.data, **UNLIMITED))
+        self._server = server = stack.enter_context(installation.server())
         self._client = stack.enter_context(Client.of(server, installation.campaign))
         for fight in self._ask("fights?order=newest&limit=1")["items"]:
             if fight["status"] == "open":
