@@ -84,12 +84,12 @@ def member_seated(event: campaign.MemberSeated, scene: Scene) -> Told:
 def token_issued(event: campaign.TokenIssued, scene: Scene) -> Told:
     # A token issued in a player's name is the one way to act as them, so they must come across it.
     replaced = scene.command is not None and scene.command.discretion is not None
-    return Told(say("A new token is issued for {name}.", name=scene.member(event.member)), bookkeeping=not replaced)
+    return Told(say("A new link is made for {name}.", name=scene.member(event.member)), bookkeeping=not replaced)
 
 
 @tells(campaign.TokenRevoked)
 def token_revoked(event: campaign.TokenRevoked, scene: Scene) -> Told:
-    return Told(say("{name} no longer has a valid token.", name=scene.member(event.member)))
+    return Told(say("{name} no longer has a valid link.", name=scene.member(event.member)))
 
 
 @tells(campaign.CharacterDelegated)

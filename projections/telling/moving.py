@@ -30,7 +30,7 @@ def campaign_continued(event: CampaignContinued, scene: Scene) -> Told:
 
 @tells(TokenRenewed)
 def token_renewed(event: TokenRenewed, scene: Scene) -> Told:
-    return aside(say("{name} gets a token for this server.", name=scene.member(event.member)))
+    return aside(say("{name} gets a link for this server.", name=scene.member(event.member)))
 
 
 @tells(RestoreDeclared)

@@ -13,12 +13,12 @@ tells = NARRATION.tells
 @tells(events.KeyEnrolled)
 def key_enrolled(event: events.KeyEnrolled, scene: Scene) -> Told:
     name, words = scene.member(event.member), fingerprint(bytes.fromhex(event.key))
-    return Told(say("{name} enrols a key. Its fingerprint is “{words}”.", name=name, words=words))
+    return Told(say("The words of {name} are now “{words}”.", name=name, words=words))
 
 
 @tells(KeyRemoved)
 def key_removed(event: KeyRemoved, scene: Scene) -> Told:
-    return Told(say("The key of {name} is removed. Their moves are not signed.", name=scene.member(event.member)))
+    return Told(say("The moves of {name} are no longer marked as theirs.", name=scene.member(event.member)))
 
 
 @tells(events.WitnessesNamed)
@@ -39,7 +39,7 @@ def link_given(event: events.LinkGiven, scene: Scene) -> Told:
 
 @tells(events.EndCosigned)
 def end_cosigned(event: events.EndCosigned, scene: Scene) -> Told:
-    return aside(say("{name} has signed the log up to event {n}.", name=scene.member(event.member), n=event.size))
+    return aside(say("{name} has confirmed the log up to event {n}.", name=scene.member(event.member), n=event.size))
 
 
 @tells(events.WitnessDropped)

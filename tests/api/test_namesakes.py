@@ -36,4 +36,4 @@ def test_the_story_says_which_of_them_is_meant(moderator):
     moderator.post("members/m3/revoke")
     told = [step["text"] for step in moderator.get("story")["items"]]
     assert "Ben #3 has a seat at the table, with no character." in told
-    assert "Ben #3 no longer has a valid token." in told
+    assert "Ben #3 no longer has a valid link." in told
