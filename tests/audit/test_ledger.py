@@ -53,7 +53,7 @@ def test_every_audit_states_the_limits_of_its_dice(mode, words):
     verdict = audited(fought(dice=mode).file(1))
     assert verdict.checks["dice"] == ("unproved" if mode == "table" else "proved")
     assert said(verdict, words)
-    assert said(verdict, "A move that is not signed")
+    assert said(verdict, "A move that is not marked")
     assert said(verdict, "no rewind came later")
     assert not said(verdict, "still open")
 

@@ -4,10 +4,12 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.pages.stage import button, submit
+from tests.pages.stage import button, submit, tab
 from tests.support.party import DIA_FAILS, SET_UP, seated
 
-CRYPTOGRAPHY = re.compile(r"\b(hash\w*|keys?|(un)?sign(s|ed|atures?)?|root|merkle|checkpoints?|fingerprint)\b", re.I)
+CRYPTOGRAPHY = re.compile(
+    r"\b(hash\w*|keys?|(un)?sign(s|ed|atures?)?|root|merkle|checkpoints?|fingerprint|tokens?)\b", re.I
+)
 
 DASHBOARD = """async ([api, token]) => {
   const always = { Authorization: `Bearer ${token}`, "Reckon-Language": "fr" };
@@ -54,6 +56,13 @@ def test_a_death_leads_to_its_fight_and_to_a_new_character_in_plain_words(stage)
     button(page, "Why did Dia die?").click()
     page.get_by_role("link", name="Check fight 1").click()
     expect(page.locator(".standing")).to_contain_text("The rules were kept.")
+    page.get_by_text("The four checks, and their limits").click()
+    assert not CRYPTOGRAPHY.findall(page.locator("main").inner_text())
+    page.goto(stage.link(player))
+    for name, told in (("Log", "The words of Kim"), ("Proof", "Your words")):
+        tab(page, name)
+        expect(page.locator("main")).to_contain_text(told)
+        assert not CRYPTOGRAPHY.findall(page.locator("main").inner_text())
 
 
 def test_a_dashboard_on_another_site_can_do_all_that_the_manual_says(stage):

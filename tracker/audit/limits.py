@@ -9,8 +9,8 @@ from tracker.language.phrases import Value, count, in_english, joined, said, say
 from tracker.rules.state import DiceMode
 
 _UNSIGNED = said(
-    "A move that is not signed could have been made by the server's owner, or by a moderator who kept the player's "
-    "token. A signed move is the player's only if its words are those that they posted themselves."
+    "A move that is not marked as its player's could have been made by the server's owner, or by a moderator who "
+    "kept the player's link. A marked move is the player's only if its words are those that they posted themselves."
 )
 _MODES: dict[DiceMode, str] = {
     "sealed": (
@@ -22,7 +22,7 @@ _MODES: dict[DiceMode, str] = {
     ),
     "witnessed": said(
         "Witnessed dice are only as good as one witness of the fight. Whoever runs the server can enrol any number "
-        "under any name, so get a witness's key from outside the campaign. A witness that works with them, or has "
+        "under any name, so get a witness's words from outside the campaign. A witness that works with them, or has "
         "lost its memory, proves nothing."
     ),
     "cut": (
@@ -54,7 +54,7 @@ def of_the_file(header: Header, last: int, ledger: Ledger, pending: int, *, fini
         yield (
             said(
                 "A fight's proof takes the settings, the sheets of those who join and the members' roles as "
-                "recorded, and only hashes what belongs to other fights. The campaign's export checks those too."
+                "recorded, and does not replay other fights. The campaign's export checks those too."
             )
         )
         yield said("This proof ends at event {last}, and cannot show that no rewind came later.", last=last)
@@ -64,7 +64,7 @@ def of_the_file(header: Header, last: int, ledger: Ledger, pending: int, *, fini
         yield said("This export ends at event {last}, and cannot show what came later, a rewind included.", last=last)
     if pending:
         fixed = say(
-            "What is withheld is fixed by its hash and cannot be changed, but it is checked only in a file fetched "
+            "What is withheld is fixed and cannot be changed, but it is checked only in a file fetched "
             "after it is revealed."
         )
         withheld = count("{n} withheld event is pending.", "{n} withheld events are pending.", pending)
@@ -83,7 +83,7 @@ def of_the_dice(ledger: Ledger, *, beacon_checked: bool) -> Iterator[str]:
     if ledger.free_rolls:
         yield said("Free rolls are sealed in every dice mode, so the server's owner can know them in advance.")
     if ledger.secret_rolls:
-        yield said("The server's owner picks a secret roll's pepper, and so could have chosen its faces.")
+        yield said("The server's owner could have chosen the faces of a secret roll.")
     if not beacon_checked and any(throw.round for throw in ledger.throws):
         yield said("This verifier cannot check the beacon's signatures, so the dice are unproved. `reckon verify` can.")
     if dropped := [choice.n for choice in ledger.choices if choice.over_waiting_throw]:

@@ -25,8 +25,8 @@ from tracker.language.phrases import (
 
 _ANSWERS: dict[Check, dict[Answer, Phrase]] = {
     "log": {
-        "proved": say("The file is whole, and signed by this campaign."),
-        "failed": say("The file is not whole, or not signed by this campaign."),
+        "proved": say("The file is whole, and comes from this campaign."),
+        "failed": say("The file is not whole, or does not come from this campaign."),
     },
     "rules": {
         "proved": say("Every outcome follows from the sheets, the commands and the faces."),
@@ -34,13 +34,13 @@ _ANSWERS: dict[Check, dict[Answer, Phrase]] = {
         "unproved": say("Not settled, because of the failure below."),
     },
     "dice": {
-        "proved": say("Every face comes from dice that were committed beforehand."),
-        "failed": say("A die is not the one that was committed."),
+        "proved": say("Every face comes from dice that were fixed beforehand."),
+        "failed": say("A die is not the one that was fixed beforehand."),
         "unproved": say("The faces could not all be checked; the reason is below."),
     },
     "history": {
-        "proved": say("This is the past that your receipt was signed for, up to the last event audited."),
-        "failed": say("The campaign has had two histories: it signed one for your receipt, and shows another."),
+        "proved": say("This is the past that your receipt was given for, up to the last event audited."),
+        "failed": say("The campaign has had two histories: it vouched for one in your receipt, and shows another."),
         "unproved": say("No receipt of yours reaches the last event audited."),
     },
 }
@@ -168,7 +168,7 @@ def explanation(verdict: Verdict, check: Check) -> str:
     answer = verdict.checks[check]
     by_a_witness = verdict.witnessed and verdict.witnessed == cosigned(verdict)
     if (check, answer) == ("history", "proved") and by_a_witness:
-        return said("This is the past that a witness whom you trust has signed, up to the last event audited.")
+        return said("This is the past that a witness whom you trust has confirmed, up to the last event audited.")
     if (check, answer) == ("history", "unproved"):
         readings = verdict.receipts
         if any(one.status == "outside" and (one.size or 0) > verdict.last for one in readings):

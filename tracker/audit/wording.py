@@ -68,8 +68,8 @@ _CHOICES = {
     "define_weapon": say("{by} put a weapon in the library"),
     "define_item": say("{by} put an item in the library"),
     "define_enemy": say("{by} put an enemy in the library"),
-    "reissue_token": say("{by} replaced the token of {who}"),
-    "restore_access": say("{by} replaced the token of {who}"),
+    "reissue_token": say("{by} replaced the link of {who}"),
+    "restore_access": say("{by} replaced the link of {who}"),
     "continue_campaign": say("{by} continued the campaign on another server"),
     "declare_restore": say("{by} declared a restore from a backup"),
     "raise_loss": say("{by} declared that the restore lost more"),
@@ -89,7 +89,7 @@ _ANY_MOVE = say("{by} chose “{command}” for {who}")
 _ANY_CHOICE = say("{by} gave the command “{command}”")
 _ABOUT_SOMEBODY = {
     "witness": say("the witness {who}"),
-    "token": say("the token of {who}"),
+    "token": say("the link of {who}"),
     "passed_over": say("{who} was passed over"),
     "target": say("{who} was attacked"),
 }
