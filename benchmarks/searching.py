@@ -37,6 +37,8 @@ def _compared(where: str, common: str, served: list[tuple[Reckon, Installation]]
     yield Figure(
         f"Old against young, {where}: the first search, which makes the index", f"{aged:.1f} s", f"{fresh:.1f} s"
     )
+    for server, _ in served:
+        server.restart()  # For a while after a long read, a worker's remembered answer would be measured.
     with ExitStack() as stack:
         clients = [stack.enter_context(Client.of(server, one.campaign)) for server, one in served]
         for name, word, matches in (("rare", RARE, 1), ("common", common, PAGE)):
