@@ -24,8 +24,9 @@ class FightFlags(Keeper):
         for joined in given.each("fight_started", "fighters_joined"):
             came = dict(self._fight(number).came)
             for who in (fighter.id for fighter in joined["sheets"] if fighter.id not in came):
-                self._put(who, fights=self.slate(who).fights + 1)
-                came[who] = self.slate(who).counts()
+                slate = self.slate(who)
+                self._put(who, fights=slate.fights + 1)
+                came[who] = slate.counts()
             self._note_fight(number, came=came)
             for fighter in joined["sheets"]:
                 self._show(fighter.id, number)

@@ -59,8 +59,7 @@ def conduct_in(book: Book, records: Sequence[Record], kinds: Set[str]) -> Conduc
     """What all of a command's events tell, together."""
     if book.telling_conduct.isdisjoint(kinds):
         return _NO_CONDUCT
-    each_told = [event.conduct() for _, _, event in records if event.kind in book.telling_conduct]
-    told = [one for one in each_told if any(one)]
+    told = [one for _, _, event in records if event.kind in book.telling_conduct and any(one := event.conduct())]
     if len(told) < 2:
         return told[0] if told else _NO_CONDUCT
     each = zip(_NO_CONDUCT, zip(*told, strict=True), strict=True)
