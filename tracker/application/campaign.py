@@ -10,6 +10,7 @@ from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
 from tracker.language.phrases import said
+from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record, evolve
 from tracker.rules.lazy import lazy
 from tracker.rules.refusal import NotNow
@@ -17,7 +18,6 @@ from tracker.rules.registry import rulebook
 from tracker.rules.rulebook import Result, Rulebook
 from tracker.rules.state import CampaignState, Member
 from tracker.store import NODE_HEIGHT, Entry, Row
-from tracker.store.log import fight_in
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def parsed(book: Rulebook, lines: Iterable[bytes]) -> Iterator[Record]:
     """Fifty at a call is quicker than one, and than thousands, which keep the garbage collector busy."""
     lines = iter(lines)
     while some := list(islice(lines, 50)):
-        yield from map(book.record, json.loads(b"[%b]" % b",".join(some)))
+        yield from book.records(json.loads(b"[%b]" % b",".join(some)))
 
 
 def records(book: Rulebook, rows: Iterable[Row]) -> Iterator[Record]:
@@ -92,32 +92,23 @@ def records(book: Rulebook, rows: Iterable[Row]) -> Iterator[Record]:
 
 
 def fold(book: Rulebook, campaign: CampaignState, rows: Iterable[Row]) -> None:
-    """Applies stored events in place. An inert one only moves the sizes, so the last of a run stands for them all.
-
-    The rows begin with a command, since flags are counted by whole commands.
-    """
-    inert, rows, command = book.inert, iter(rows), list[Record]()
+    """Applies stored events in place. The rows begin with a command, since flags are counted by whole commands."""
+    inert, rows, command, last = book.inert, iter(rows), list[Record](), 0
     while page := list(islice(rows, 1_000)):
-        changes = parsed(book, [line for _, kind, line in page if kind not in inert])
-        fight, skipped = fight_in(page[0][2]), 0
-        for n, kind, _ in page:
-            if kind in inert:
-                skipped = n
-                continue
-            if skipped:  # They belong to the command of the event before them, and so to its fight.
-                _skip_to(campaign, skipped, fight)
-            if kind == "command_given":
-                book.settle(campaign, command)
+        last = page[-1][0]
+        for record in parsed(book, [line for _, kind, line in page if kind not in inert]):
+            if type(record.event) is CommandGiven:
+                _end_command(book, campaign, command, record.n - 1)
                 command = []
-            evolve(campaign, record := next(changes))
+            evolve(campaign, record)
             command.append(record)
-            fight, skipped = record.fight, 0
-        if skipped:
-            _skip_to(campaign, skipped, fight)
-    book.settle(campaign, command)
+    _end_command(book, campaign, command, last)
 
 
-def _skip_to(campaign: CampaignState, n: int, number: int | None) -> None:
-    campaign.size = n
-    if number and (fight := campaign.fights.get(number)):
-        fight.size = n
+def _end_command(book: Rulebook, campaign: CampaignState, command: list[Record], last: int) -> None:
+    """An inert event only moves the sizes, so the command's `last` event stands for all that were left out."""
+    if command:
+        campaign.size = last
+        if fight := campaign.fights.get(command[0].fight or 0):
+            fight.size = last
+        book.settle(campaign, command)

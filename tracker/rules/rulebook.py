@@ -1,6 +1,7 @@
 """A game together with the campaign rules: the one pure function, its fold, and its events as JSON."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from tracker.fairness.canonical import event_line
@@ -64,7 +65,7 @@ class Rulebook(Edition):
             version,
         )
         super().__init__(rules, codec)
-        self._revivers: dict[str, Convert] = {}
+        self._reviver = cache(self._make_reviver)
 
     def execute(self, campaign: CampaignState, order: Order, inputs: Inputs) -> Result:
         """State and a command in, events and the new state out; or a `Refusal`. `campaign` is left as it was."""
@@ -97,12 +98,15 @@ class Rulebook(Edition):
 
     def record(self, parsed: Json) -> Record:
         """An event from its parsed line, unchecked. For a stranger's file, use `codec.load`."""
-        revive = self._revivers.get(parsed["kind"]) or self._reviver(parsed["kind"])
-        return as_record((parsed["n"], parsed.get("fight"), revive(parsed["data"])))
+        return as_record((parsed["n"], parsed.get("fight"), self._reviver(parsed["kind"])(parsed["data"])))
 
-    def _reviver(self, kind: str) -> Convert:
-        self._revivers[kind] = _withheld if kind == Withheld.kind else self.codec.converter("revive", self.events[kind])
-        return self._revivers[kind]
+    def records(self, parsed: Iterable[Json]) -> list[Record]:
+        """The same for many, in less time."""
+        reviver = self._reviver
+        return [as_record((one["n"], one.get("fight"), reviver(one["kind"])(one["data"]))) for one in parsed]
+
+    def _make_reviver(self, kind: str) -> Convert:
+        return _withheld if kind == Withheld.kind else self.codec.converter("revive", self.events[kind])
 
     def dump_state(self, campaign: CampaignState) -> Json:
         state = self.codec.dump(campaign)
