@@ -1,0 +1,90 @@
+"""Which tests to try on a mutant, the likeliest to kill it for their cost first."""
+
+import ast
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from benchmarks.mutants.changes import Module, Mutant, Unit
+from benchmarks.mutants.state import State
+
+
+def file_of(test: str) -> str:
+    return test.partition("::")[0]
+
+
+def function_of(test: str) -> str:
+    return test.partition("[")[0]
+
+
+class Chooser:
+    def __init__(self, modules: Sequence[Module], files: Sequence[str], state: State) -> None:
+        self.cost: dict[str, float] = {}
+        self._units = [unit for module in modules for unit in module.units]
+        self._at_import = {_digest(key) for key in state.all("import")["touched"]}
+        self._touching: dict[str, list[str]] = defaultdict(list)
+        self._kills: Counter[tuple[object, str]] = Counter()
+        for file, survey in state.all("survey").items():
+            if file in files:
+                self._learn(survey["units"], survey["tests"])
+
+    def _learn(self, known: dict[str, str], tests: dict[str, tuple[float, list[str]]]) -> None:
+        """Code that changed after the survey gets the tests that reached its name, or else its module."""
+        names = set(map(_short, known.values()))
+        changed = [unit for unit in self._units if unit.digest not in known]
+        for test, (seconds, keys) in tests.items():
+            self.cost[test] = seconds
+            for key in keys:
+                self._touching[key].append(test)
+            reached = {known[_digest(key)] for key in keys} if changed else set()
+            reached = {*map(_short, reached), *map(_module, reached)}
+            for unit in changed:
+                if (_short(unit.name) if _short(unit.name) in names else _module(unit.name)) in reached:
+                    self._touching[unit.digest].append(test)
+
+    def needs_new_import(self, unit: Unit) -> bool:
+        return isinstance(unit.node, ast.Assign) or unit.digest in self._at_import
+
+    def killed(self, mutant: Mutant, test: str) -> None:
+        self._kills.update([(mutant.unit.name, test), (mutant.unit.path, file_of(test))])
+
+    def tests_for(self, mutant: Mutant) -> list[str]:
+        unit = mutant.unit
+        tests = self._of(mutant) or (self._of_its_readers(unit) if self.needs_new_import(unit) else [])
+
+        def price(test: str) -> float:
+            record = 1 + 3 * self._kills[unit.name, test] + min(self._kills[unit.path, file_of(test)], 10) / 2
+            return (self.cost[test] + 0.01) / record
+
+        # The cases of one function, and the tests of one file, tend to notice the same things.
+        seen: Counter[str] = Counter()
+        prices = {}
+        for test in sorted(tests, key=price):
+            seen.update([function_of(test), file_of(test)])
+            prices[test] = price(test) * (seen[function_of(test)] + seen[file_of(test)] / 4)
+        return sorted(prices, key=prices.__getitem__)
+
+    def _of(self, mutant: Mutant) -> list[str]:
+        return self._touching[mutant.key] + self._touching[mutant.unit.digest]
+
+    def _of_its_readers(self, unit: Unit) -> list[str]:
+        """No test touches what runs only on import. So take the cheapest test of each case in the code near it."""
+        readers = [one for one in self._units if one is not unit and _short(unit.name) in _names(one)]
+        near = readers or [one for one in self._units if one.path == unit.path]
+        cases = (self._of(mutant) for one in near for mutant in one.mutants)
+        return sorted({test for tests in cases for test in sorted(tests, key=self.cost.__getitem__)[:2]})
+
+
+def _digest(key: str) -> str:
+    return key.partition(".")[0]
+
+
+def _module(name: str) -> str:
+    return name.partition(":")[0]
+
+
+def _short(name: str) -> str:
+    return name.partition(":")[2]
+
+
+def _names(unit: Unit) -> Iterable[str]:
+    return (node.id for node in ast.walk(unit.node) if isinstance(node, ast.Name))
