@@ -72,7 +72,10 @@ class Functions:
     def swap_in(self, mutant: Mutant) -> None:
         unit, functions = mutant.unit, self.of(mutant.unit)
         node: ast.stmt = unit.node
-        for name in reversed(unit.classes):  # `super()` needs its class.
+        if isinstance(node, ast.FunctionDef) and functions[0].__code__.co_freevars:
+            # `super()` needs its class, and the code must have that cell even if the mutant drops the call.
+            node.body.append(ast.Expr(ast.Name("__class__", ast.Load())))
+        for name in reversed(unit.classes):
             node = ast.ClassDef(name, [], [], [node], [])
         tree = ast.fix_missing_locations(Mutator(mutant)(ast.Module([node], [])))
         code = compile(tree, functions[0].__code__.co_filename, "exec")

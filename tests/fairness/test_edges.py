@@ -11,14 +11,16 @@ import pytest
 
 from tests.fairness.test_logfile import HEADER, read
 from tests.fairness.test_merkle import LEAVES, subtree
-from tests.fairness.test_receipts import CHECKPOINT, RECEIPT, SIGNER, broken
+from tests.fairness.test_receipts import CHECKPOINT, LATER, RECEIPT, SIGNER, broken
 from tracker.fairness import beacon, canonical, dice, lines, logfile, parsing
 from tracker.fairness.checkpoint import Checkpoint
 from tracker.fairness.hashing import from_hex
 from tracker.fairness.lines import Joined, Unreadable, read_lines
 from tracker.fairness.logfile import checkpoint_line, header_line
 from tracker.fairness.merkle import Frontier, consistency_proof, is_consistent
+from tracker.fairness.public_keys import is_weak
 from tracker.fairness.receipts import find_receipts, pasted_text
+from tracker.fairness.statements import statement_message
 
 NOTE = CHECKPOINT.note(SIGNER.public_key)
 STAMP = NOTE.split()[-1]
@@ -165,3 +167,33 @@ def test_a_saved_thread_in_utf_16_is_read_as_text():
 def test_a_tree_has_no_negative_size():
     with pytest.raises(ValueError, match="cannot cover -1"):
         Frontier(-1, LEAVES[:1])
+
+
+def test_a_list_of_pairs_in_disguise_has_no_canonical_form():
+    with pytest.raises(TypeError, match="frozenset has no canonical form"):
+        canonical.canonical(frozenset({("a", 1)}))
+
+
+def test_a_short_link_follows_nothing_even_if_it_hashes_right():
+    assert not dice.follows(b"short", sha256(b"reckon/v1/link\0\0\0\0\x20short").digest())
+
+
+def test_a_key_is_weak_in_a_second_spelling_of_zero():
+    assert is_weak((2**255 - 19).to_bytes(32, "little"))
+
+
+def test_a_statement_names_a_fight_only_if_it_is_addressed_to_one():
+    def stated(fight):
+        return statement_message("ab", "m2", "pass", fight, {}, 7, "cd").removeprefix(b"reckon/v1/statement\0")[4:]
+
+    assert stated(None) == b'{"by":"m2","campaign":"ab","command":"pass","root":"cd","sent":{},"size":7}'
+    assert json.loads(stated(3))["fight"] == 3
+
+
+def test_a_picture_in_a_mail_is_not_searched_for_receipts():
+    assert find_receipts(b64encode(b"\x89PNG\0" + RECEIPT.encode()).decode()).receipts == ()
+
+
+def test_a_receipt_that_a_smiley_cut_short_is_whole_and_another_is_still_damaged():
+    found = find_receipts(f'{RECEIPT[:60]}<img alt="{RECEIPT[60:63]}">{RECEIPT[63:]}. {LATER[:90]}.')
+    assert ([str(receipt) for receipt in found.receipts], found.damaged) == ([RECEIPT], (LATER[:28],))
