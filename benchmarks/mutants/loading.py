@@ -59,6 +59,7 @@ class Functions:
 
     def __init__(self) -> None:
         self._at: dict[tuple[str, str, int], list[FunctionType]] = defaultdict(list)
+        gc.unfreeze()  # Frozen objects are not listed.
         for one in gc.get_objects():
             if type(one) is FunctionType:
                 self._at[one.__code__.co_filename, one.__code__.co_name, one.__code__.co_firstlineno].append(one)
@@ -66,7 +67,7 @@ class Functions:
     def of(self, unit: Unit) -> list[FunctionType]:
         if not isinstance(unit.node, ast.FunctionDef):
             return []
-        first = min(node.lineno for node in (unit.node, *unit.node.decorator_list))
+        first = min((node.lineno for node in unit.node.decorator_list), default=unit.node.lineno)
         return self._at.get((str(Path.cwd() / unit.path), unit.node.name, first), [])
 
     def swap_in(self, mutant: Mutant) -> None:

@@ -89,7 +89,7 @@ class Trials:
         return [test for test in self._chooser.tests_for(mutant) if test not in met]
 
     def _try(self, mutant: Mutant, budget: float, attempt: Attempt) -> None:
-        history, tests = self._histories[mutant.key], []
+        history, tests = self._histories[mutant.key], list[str]()
         for test in self._untried(mutant):
             budget -= self._chooser.cost[test]
             if tests and budget < 0:
