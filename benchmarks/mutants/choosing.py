@@ -44,6 +44,11 @@ class Chooser:
     def needs_new_import(self, unit: Unit) -> bool:
         return isinstance(unit.node, ast.Assign) or unit.digest in self._at_import
 
+    def took(self, test: str, seconds: float) -> None:
+        """Alone, a test pays for the fixtures that it shared in the survey."""
+        if test in self.cost:
+            self.cost[test] = max(self.cost[test], seconds)
+
     def killed(self, mutant: Mutant, test: str) -> None:
         self._kills.update([(mutant.unit.name, test), (mutant.unit.path, file_of(test))])
 

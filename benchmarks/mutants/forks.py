@@ -34,6 +34,12 @@ def limit_time(seconds: float) -> None:
     signal.alarm(_LONGEST_WAIT + int(10 * seconds))
 
 
+def _cpu_time() -> float:
+    """With that of the processes that a test has started."""
+    others = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + others.ru_utime + others.ru_stime
+
+
 class Child:
     """A pytest plugin, for the forked side. The first failure ends the process."""
 
@@ -50,10 +56,10 @@ class Child:
         self._test = item.nodeid
         self.send(Outcome(self._test, "lost"))
         limit_time(limit)
-        start = time.process_time()
+        start = _cpu_time()
         item.ihook.pytest_runtest_protocol(item=item, nextitem=None if then is item else then)
         signal.setitimer(signal.ITIMER_PROF, 0)
-        return time.process_time() - start
+        return _cpu_time() - start
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> None:

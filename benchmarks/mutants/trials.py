@@ -97,6 +97,8 @@ class Trials:
             tests.append(test)
         while tests and not history.killer and (outcomes := attempt(mutant, tests)):
             last = outcomes[-1]
+            for outcome in outcomes:
+                self._chooser.took(outcome.test, outcome.seconds)
             if last.result in ("failed", "overran") and self._is_a_kill(mutant, outcomes, attempt):
                 history.killer, history.spared_by = last.test, []
                 self._chooser.killed(mutant, last.test)
@@ -113,8 +115,7 @@ class Trials:
             self._alone[test] = next((one.seconds for one in attempt(None, [test]) if one.result == "passed"), None)
         if (seconds := self._alone[test]) is None:
             return False
-        # Alone, a test pays for the fixtures that it shared in the survey.
-        self._chooser.cost[test] = max(self._chooser.cost[test], seconds)
+        self._chooser.took(test, seconds)
         if len(outcomes) == 1 and outcomes[0].result == "failed":
             return True
         return any(one.result in ("failed", "overran") for one in attempt(mutant, [test]))
