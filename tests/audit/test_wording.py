@@ -53,7 +53,7 @@ def test_a_name_is_marked_only_if_another_looks_like_it():
         (Change("to", 1, 2), "to from 1 to 2", "To: 1 → 2"),
         (Change("items", {}, {"b": 2, "a": 1, "c": ""}), "items from none to (a 1, b 2)", "Items: none → (a 1, b 2)"),
         (Change("party", [], ["c1", "c2"]), "party from none to Ana, Ben", "Party: none → Ana, Ben"),
-        (Change("token", None, None, "m4"), "the token of pia", "The token of pia"),
+        (Change("token", None, None, "m4"), "the link of pia", "The link of pia"),
         (Change("witness", None, None, "m4"), "the witness pia", "the witness pia"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -150,7 +150,7 @@ def test_the_top_counts_secret_rolls_that_were_never_revealed():
     game.give("reveal_roll", roll=game.state.size, opening=game.book.codec.dump(game.records[-1].event.opening))
     verdict = audited(game.file())
     assert any(caveat.startswith("2 secret rolls have not been revealed.") for caveat in caveats(verdict))
-    assert any("picks a secret roll's pepper" in limit for limit in verdict.limits)
+    assert any("faces of a secret roll" in limit for limit in verdict.limits)
     assert any("Free rolls are sealed" in limit for limit in verdict.limits)
 
 
