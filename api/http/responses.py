@@ -7,9 +7,9 @@ from typing import Any
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, NotFound
 
-from api.http.encoding import encode
 from api.http.language import translated
 from tracker.language.phrases import said
+from tracker.quick_json import encode
 from tracker.rules.codec import Json
 from tracker.rules.refusal import Malformed, NoSuch, NotNow, NotYours, Refusal
 from tracker.store import Damaged, Lost, Unavailable

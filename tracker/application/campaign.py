@@ -1,6 +1,5 @@
 """The aggregate: the rules' state of a campaign, with its key and its Merkle tree."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -10,6 +9,7 @@ from tracker.fairness.lines import MAX_LINE
 from tracker.fairness.merkle import Frontier, Node, leaf_hash
 from tracker.keys import Signer, token_digest
 from tracker.language.phrases import said
+from tracker.quick_json import decode
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.events import Record, evolve
 from tracker.rules.lazy import lazy
@@ -84,7 +84,7 @@ def parsed(book: Rulebook, lines: Iterable[bytes]) -> Iterator[Record]:
     """Fifty at a call is quicker than one, and than thousands, which keep the garbage collector busy."""
     lines = iter(lines)
     while some := list(islice(lines, 50)):
-        yield from book.records(json.loads(b"[%b]" % b",".join(some)))
+        yield from book.records(decode(b"[%b]" % b",".join(some)))
 
 
 def records(book: Rulebook, rows: Iterable[Row]) -> Iterator[Record]:

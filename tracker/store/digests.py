@@ -22,7 +22,8 @@ _CHECKSUM = 4
 
 def of_lines(lines: Iterable[bytes]) -> bytes:
     """`leaf_hash` is written out, since every event that is read comes through here."""
-    return b"".join([sha256(b"\0" + line).digest()[:SIZE] for line in lines])
+    leaves = b"".join([sha256(b"\0" + line).digest() for line in lines])
+    return memoryview(leaves).cast("Q")[::4].tobytes()  # The first eight bytes of every 32.
 
 
 def of_leaves(leaves: Iterable[bytes]) -> bytes:

@@ -7,7 +7,6 @@ from functools import partial
 from importlib.metadata import version
 
 from api.http.call import Call
-from api.http.encoding import encode
 from api.http.language import language_asked
 from api.notices.discord.webhook import own_channels, read
 from api.routes.dashboard.patches import replace
@@ -16,6 +15,7 @@ from api.routes.webhook import shown_webhook
 from projections.models.views import show_member
 from tracker.application.campaign import Campaign
 from tracker.fairness.merkle import consistency_proof
+from tracker.quick_json import encode
 from tracker.rules.campaign.campaign_events import CommandGiven
 from tracker.rules.campaign.versions import SECRET_KINDS
 from tracker.rules.codec import Json

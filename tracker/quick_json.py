@@ -1,17 +1,29 @@
-"""Encodes a reply as JSON in ASCII, which no client can read in the wrong character set."""
+"""The server's JSON: orjson where it gives the standard library's values, and otherwise the standard library."""
 
 import json
 from contextlib import suppress
 from importlib.util import find_spec
+from typing import Any
 
 _HAS_ORJSON = find_spec("orjson") is not None  # It has no wheel for some machines.
 if _HAS_ORJSON:
     import orjson
 
 _standard = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_AS_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_LONG_NUMBER = b"0" * 19
+
+
+def decode(text: bytes) -> Any:
+    # orjson would round a whole number past 64 bits.
+    if _HAS_ORJSON and _LONG_NUMBER not in text.translate(_AS_ZEROS):
+        with suppress(ValueError):
+            return orjson.loads(text)
+    return json.loads(text)
 
 
 def encode(value: object) -> bytes:
+    """In ASCII, which no client can read in the wrong character set."""
     return (_HAS_ORJSON and _quickly(value)) or _standard(value).encode()
 
 

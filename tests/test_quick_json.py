@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from api.http import encoding
+from tracker import quick_json
 from tracker.language.phrases import said
 from tracker.store import Head
 
@@ -22,12 +22,20 @@ VALUES = st.recursive(
 @example([Head(3, False), 2**70, {1: 2}])
 @example({"name": "Inès Łódź", "message": said("Is required."), "pair": (1, 2), "counts": Counter("aab")})
 def test_a_reply_is_ascii_and_reads_as_the_standard_librarys_would(value):
-    written = encoding.encode(value)
+    written = quick_json.encode(value)
     assert written.isascii()
     assert json.loads(written) == json.loads(json.dumps(value))
 
 
-@pytest.mark.parametrize("has_orjson", {False, encoding._HAS_ORJSON})
+@given(VALUES)
+@example([2**64, -(2**63) - 1, 10**30 + 1, "\ud800"])
+@example({"n": 2**64 + 1})
+def test_every_value_is_read_exactly(value):
+    text = json.dumps(value).encode()
+    assert repr(quick_json.decode(text)) == repr(json.loads(text))
+
+
+@pytest.mark.parametrize("has_orjson", {False, quick_json._HAS_ORJSON})
 def test_the_bytes_are_the_same_with_orjson_and_without(monkeypatch, has_orjson):
-    monkeypatch.setattr(encoding, "_HAS_ORJSON", has_orjson)
-    assert encoding.encode({"name": "Inès Ł", "n": [1, None]}) == b'{"name":"In\\u00e8s \\u0141","n":[1,null]}'
+    monkeypatch.setattr(quick_json, "_HAS_ORJSON", has_orjson)
+    assert quick_json.encode({"name": "Inès Ł", "n": [1, None]}) == b'{"name":"In\\u00e8s \\u0141","n":[1,null]}'
