@@ -30,6 +30,7 @@ MAX_JSON = 1024 * 1024
 MAX_KEY = 200
 RECOGNISED = "reckon.recognised"
 """In the WSGI environment: the cached campaign in which the rate limiter found the token's member, and that member."""
+_sorted_json = json.JSONEncoder(sort_keys=True).encode
 
 
 class Call:
@@ -131,7 +132,7 @@ class Call:
             return None
         if not _is_a_key(key):
             raise Malformed(said("Must be 1 to {most} printable ASCII characters.", most=MAX_KEY), "Idempotency-Key")
-        asked = json.dumps([self.request.path, self.json if content is None else content], sort_keys=True)
+        asked = _sorted_json([self.request.path, self.json if content is None else content])
         return Once(key, hashlib.sha256(asked.encode()).hexdigest())
 
 

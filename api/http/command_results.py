@@ -1,6 +1,5 @@
 """Builds each command's reply from the log alone, so that a repeated request gets the same reply."""
 
-import json
 import re
 from collections.abc import Callable
 from functools import cache
@@ -18,6 +17,7 @@ from projections.models.views import show_campaign, show_fight, show_group, show
 from tracker.application.campaign import Campaign
 from tracker.application.service import Done
 from tracker.application.visibility import Viewer
+from tracker.quick_json import decode
 from tracker.rules.campaign.campaign_events import CommandGiven, DisputeOpened, TokenIssued
 from tracker.rules.campaign.dice_events import RollMade
 from tracker.rules.campaign.fields import FieldDefined, FieldRedefined
@@ -71,7 +71,7 @@ def brief_fight(done: Done, viewer: Viewer) -> Json:
     # A repeated request has its campaign loaded from the log, without the command's stored lines.
     stored = [entry.line for entry in done.campaign.entries] or map(book.line, done.records)
     lines = (viewer.line((one.n, one.event.kind, line)) for one, line in zip(done.records, stored, strict=True))
-    return {**show_fight(book, done.fight, brief=True), "events": json.loads(b"[%b]" % b",".join(lines))}
+    return {**show_fight(book, done.fight, brief=True), "events": decode(b"[%b]" % b",".join(lines))}
 
 
 def _sheets(call: Call, done: Done) -> Json:
@@ -122,7 +122,7 @@ def _submission(call: Call, done: Done) -> Json:
 def logged(done: Done) -> Json:
     """The command as the log shows it to every reader."""
     stored = done.campaign.entries  # A repeated request has none.
-    event: Json = json.loads((stored[0].line if stored else done.campaign.book.line(done.records[0])).decode())
+    event: Json = decode(stored[0].line if stored else done.campaign.book.line(done.records[0]))
     return event
 
 

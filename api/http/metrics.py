@@ -1,6 +1,7 @@
 """One server's totals, for Prometheus. No label names a campaign, a member or an address."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -19,7 +20,7 @@ class Metrics(Collector):
         self._projections, self._news, self._rates = projections, streams, rates
         self._pool = pool
         self.registry = registry = CollectorRegistry()
-        self._commands = Counter("reckon_commands", "Commands recorded.", ["command"], registry=registry)
+        self._commands = cache(Counter("reckon_commands", "Commands recorded.", ["command"], registry=registry).labels)
         self._events = Counter("reckon_events", "Events recorded.", registry=registry)
         conflicts = Counter("reckon_conflicts", "Commands decided again after a lost race.", registry=registry)
         ProcessCollector(registry=registry)
@@ -44,5 +45,5 @@ class Metrics(Collector):
             yield GaugeMetricFamily("reckon_redis_up", "Whether Redis answered the last call.", projections.redis.up)
 
     def count(self, recorded: Recorded) -> None:
-        self._commands.labels(recorded.command).inc()
+        self._commands(recorded.command).inc()
         self._events.inc(recorded.last - recorded.first + 1)
