@@ -17,6 +17,11 @@ from tests.support.servers import wait_for
 from tracker.config import ConfigError
 
 
+@pytest.fixture(autouse=True, params=[running.new_loop, asyncio.new_event_loop], ids=["usual loop", "plain asyncio"])
+def _either_loop(request, monkeypatch):
+    monkeypatch.setattr(running, "new_loop", request.param)
+
+
 @contextmanager
 def serving(answer, **options):
     def app(environ, start_response):

@@ -87,6 +87,7 @@ def readings(twin, reader):
         "kind": ["bite_checked", "withheld"],
         "enemies": ["words"],
         "gear": ["true"],
+        "beat": ["true"],
         "since": [twin.tags[reader.token]],
     }
     set_up = {**SET_UPS[twin.rules], "runs": 5}

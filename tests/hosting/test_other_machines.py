@@ -23,7 +23,7 @@ from tracker.store.connecting import connect
 from tracker.store.sqlite_version import has_wal_reset_bug
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-BEACON, LIBPQ = "py-arkworks-bls12381", "psycopg[binary]"
+BEACON, LIBPQ, JSON, LOOP = "py-arkworks-bls12381", "psycopg[binary]", "orjson", "uvloop"
 
 
 def quietly(done, total):
@@ -33,13 +33,15 @@ def quietly(done, total):
 @pytest.mark.parametrize(
     ("system", "machine", "python", "left_out"),
     [
-        ("linux", "x86_64", "3.15", set()),
-        ("linux", "aarch64", "3.15", {BEACON}),
-        ("win32", "AMD64", "3.14", set()),
-        ("win32", "AMD64", "3.15", {BEACON}),
-        ("win32", "ARM64", "3.13", {LIBPQ}),
+        ("linux", "x86_64", "3.14", set()),
+        ("linux", "x86_64", "3.15", {JSON, LOOP}),
+        ("linux", "aarch64", "3.15", {BEACON, JSON, LOOP}),
+        ("linux", "armv7l", "3.13", {LIBPQ, LOOP}),
+        ("win32", "AMD64", "3.14", {LOOP}),
+        ("win32", "AMD64", "3.15", {BEACON, JSON, LOOP}),
+        ("win32", "ARM64", "3.13", {LIBPQ, LOOP}),
         ("darwin", "arm64", "3.14", set()),
-        ("darwin", "arm64", "3.15", {BEACON}),
+        ("darwin", "arm64", "3.15", {BEACON, JSON, LOOP}),
     ],
 )
 def test_a_machine_is_not_asked_for_what_has_no_wheel_there(system, machine, python, left_out):
@@ -49,7 +51,7 @@ def test_a_machine_is_not_asked_for_what_has_no_wheel_there(system, machine, pyt
         for one in map(Requirement, PROJECT["dependencies"])
         if not one.marker or one.marker.evaluate(environment)
     }
-    assert {BEACON, LIBPQ, "psycopg", "cryptography"} - asked == left_out
+    assert {BEACON, LIBPQ, JSON, LOOP, "psycopg", "cryptography"} - asked == left_out
 
 
 def test_without_the_beacons_library_all_other_dice_work(tmp_path, monkeypatch, request):

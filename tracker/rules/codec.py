@@ -67,8 +67,7 @@ class Codec:
         if keys := {field.name: field.key for field in fields if field.key != field.name}:
             return lambda value: {keys.get(k, k): v for k, v in _converted(vars(value), parts).items() if v is not None}
         if later and way == "show":
-            names = [field.name for field in fields if field.shape.since <= self.version]
-            return lambda value: _converted({k: v for k in names if (v := getattr(value, k)) is not None}, parts)
+            return _shower(cls, parts, self.version)
         if not (parts or later or any(field.shape.optional for field in fields)):
             return vars
         return _dumper(fields, parts)
@@ -130,6 +129,26 @@ def _dumper(fields: Sequence[Field], parts: Parts) -> Convert:
         return dumped
 
     return dump
+
+
+def _shower(cls: type, parts: Parts, version: int) -> Convert:
+    """A revived value lacks the fields that its JSON left out, so the class's defaults come first."""
+    fields = fields_of(cls)
+    defaults = {field.name: getattr(cls, field.name, None) for field in fields}
+    too_new = [field.name for field in fields if field.shape.since > version]
+    known = [field for field in fields if field.shape.since <= version]
+    optional = [field.name for field in known if field.shape.optional or field.shape.form == "any"]
+
+    def show(value: object) -> Json:
+        shown = defaults | value.__dict__
+        for name in too_new:
+            del shown[name]
+        for name in optional:
+            if shown[name] is None:
+                del shown[name]
+        return _converted(shown, parts)
+
+    return show
 
 
 def _converted(fields: Mapping[str, Any], parts: Parts) -> Json:

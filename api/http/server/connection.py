@@ -75,7 +75,7 @@ class Connection(asyncio.Protocol):
         self._reader.feed(data)
         if not self._exchange:
             self._go_on()
-        if self._reader.ready:
+        if self._reader.ready and not self._transport.is_closing():
             self._transport.pause_reading()
         self._note_held()
 
@@ -181,7 +181,7 @@ class Connection(asyncio.Protocol):
         self._transport.write(refusal_bytes(refusal))
         try:
             self._transport.write_eof()
-        except OSError:
+        except (OSError, RuntimeError):  # The second is uvloop's, if the write has found the client gone.
             self.drop()
 
     def _step(self, exchange: Exchange) -> None:

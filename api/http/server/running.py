@@ -7,6 +7,8 @@ import threading
 from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import cast
@@ -26,6 +28,12 @@ LOOK_UP = 30.0
 """Seconds between look-ups of a proxy's name."""
 
 log = logging.getLogger(__name__)
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    """uvloop takes the interpreter from the threads less often. It does not run on Windows."""
+    loop: asyncio.AbstractEventLoop = (import_module("uvloop") if find_spec("uvloop") else asyncio).new_event_loop()
+    return loop
 
 
 class HttpServer:
@@ -51,7 +59,7 @@ class HttpServer:
         self.room = room_for_connections()
         self._listeners = listen(host, port)
         self.port: int = self._listeners[0].getsockname()[1]
-        self._loop = loop = asyncio.new_event_loop()
+        self._loop = loop = new_loop()
         self._shared = Shared(app, loop, Threads(loop, threads, at_once), Crowd(self.room), proxies, max_body, instant)
         self._stops = SimpleQueue[None]()
         self._finishing = asyncio.Event()
