@@ -1,11 +1,15 @@
 """Puts the Flask application together."""
 
-from flask import Flask, Response
+from typing import IO
+
+from flask import Flask, Request, Response
+from werkzeug.utils import cached_property
 
 from api.http.docs import docs
 from api.http.rate_limit_hook import throttle
 from api.http.responses import allowing, handle_errors
 from api.http.routing import Routes
+from api.http.waiting import WAITER
 from api.pages import pages
 from api.routes import (
     campaigns,
@@ -79,7 +83,17 @@ def resources() -> list[Routes]:
     ]
 
 
+class _Request(Request):
+    @cached_property
+    def stream(self) -> IO[bytes]:
+        """Our own server has the whole body in memory, within its limit, so Werkzeug need not count it."""
+        body: IO[bytes] = self.environ["wsgi.input"]
+        return body if WAITER in self.environ else super().stream
+
+
 class _App(Flask):
+    request_class = _Request
+
     def make_default_options_response(self) -> Response:
         """Lets a dashboard on another site send its token."""
         response = super().make_default_options_response()

@@ -14,7 +14,8 @@ from tracker.rules.codec import Json
 
 def language_asked() -> str | None:
     """Accept-Language is never read: browsers send it for programs that expect English."""
-    asked = (request.query_string and request.args.get("lang")) or request.environ.get("HTTP_RECKON_LANGUAGE")
+    environ = request.environ
+    asked = (environ.get("QUERY_STRING") and request.args.get("lang")) or environ.get("HTTP_RECKON_LANGUAGE")
     return asked if asked in LANGUAGES else None
 
 

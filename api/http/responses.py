@@ -1,8 +1,9 @@
 """Builds JSON replies, and turns exceptions into the API's errors."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, cast
+from wsgiref.types import WSGIEnvironment
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, NotFound
@@ -45,9 +46,17 @@ class ApiError(Exception):
         self.status, self.code, self.message, self.fields, self.headers = status, code, message, fields, headers
 
 
+class _JsonReply(Response):
+    def get_wsgi_response(self, environ: WSGIEnvironment) -> tuple[Iterable[bytes], str, list[tuple[str, str]]]:
+        """A write's reply has no header that Werkzeug would mend and nothing to close, so it is sent as it is."""
+        if environ["REQUEST_METHOD"] != "POST":
+            return super().get_wsgi_response(environ)
+        return cast(list[bytes], self.response), self.status, self.headers.to_wsgi_list()
+
+
 def reply(body: Json | bytes, status: int = 200) -> Response:
     """`body` may be JSON that is encoded already."""
-    return Response(
+    return _JsonReply(
         body if isinstance(body, bytes) else encode(translated(body)), status, HEADERS, content_type="application/json"
     )
 

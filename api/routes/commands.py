@@ -29,7 +29,7 @@ from tracker.rules.campaign.upgrading import Upgrade, UpToDate
 from tracker.rules.codec import Json
 from tracker.rules.commands import Action, Command
 from tracker.rules.refusal import Malformed, NeedsUpgrade, NoSuch
-from tracker.rules.registry import games, rulebook, version_with
+from tracker.rules.registry import games, rulebook, turned, version_with
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.statement import Seal, Statement
 from tracker.rules.values import Faces
@@ -151,7 +151,7 @@ def read_command(by_game: Offers, call: Call, body: Json | None, parts: dict[str
         raise NoSuch(said("The {name} rules have no such command.", name=campaign.state.rules))
     offer = by_game[campaign.state.rules]
     fight = parts.pop("fight") if issubclass(offer.command, Action) else None
-    book = rulebook(campaign.state.rules, campaign.state.version_of(fight))
+    book = turned(campaign.book, campaign.state.version_of(fight))
     if offer.command is Upgrade:
         book = rulebook(campaign.state.rules)
         parts = {"version": book.version}
