@@ -24,12 +24,13 @@ EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 6))
 """For each operation."""
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 PLAYERS = {"horde": HordePlayer, "d20": D20Player}
+GAMES = [("horde", 1), ("horde", "latest"), ("d20", "latest")]
 # Made-up ids would stop nearly every request at a 404.
 REAL = {"fight": 1, "character": "c1", "member": "m2", "dispute": 1}
 
 
-def mid_fight(site, rules):
-    player, moderator = PLAYERS[rules](1), site.campaign(rules)
+def mid_fight(site, rules, version):
+    player, moderator = PLAYERS[rules](1), site.campaign(rules, version=version)
     sheets = [moderator.post("characters", player.sheet()) for _ in range(4)]
     moderator.invite("Ana's player", "c1")
     moderator.post("fights", player.set_up(sheets))
@@ -50,12 +51,12 @@ def test_every_reply_is_in_the_document(tmp_path, monkeypatch):
     # The test client never closes a stream, so each keeps its place.
     with Site(tmp_path, threads=1000, **isolated) as site:
         document = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", site.app)
-        statuses, failures = {rules: Counter() for rules in PLAYERS}, []
-        only_read = {rules: mid_fight(site, rules) for rules in PLAYERS}
+        statuses, failures = {game: Counter() for game in GAMES}, []
+        only_read = {game: mid_fight(site, *game) for game in GAMES}
         for operation in (found.ok() for found in document.get_all_operations()):
             reads = operation.method.upper() == "GET"
             try:
-                fuzz(operation, only_read if reads else {rules: mid_fight(site, rules) for rules in PLAYERS}, statuses)
+                fuzz(operation, only_read if reads else {game: mid_fight(site, *game) for game in GAMES}, statuses)
             except FailureGroup as failure:
                 failures.append(f"{operation.label}: {failure.message} {getattr(failure, '__notes__', '')}")
     assert not failures, "\n".join(failures)
@@ -69,13 +70,13 @@ def fuzz(operation, moderators, statuses):
     @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(lawful | unlawful, st.integers(0, 5))
     def call(case, luck):
-        for rules, moderator in moderators.items():
-            note(f"In {rules}.")
+        for game, moderator in moderators.items():
+            note(f"In {game}.")
             real = {"campaign": moderator.id, **(REAL if luck < 5 else {})}
             for name in real.keys() & (case.path_parameters or {}).keys():
                 case.path_parameters[name] = real[name]
             response = case.call(headers={"Authorization": f"Bearer {HOST_TOKEN if for_host else moderator.token}"})
-            statuses[rules][response.status_code] += 1
+            statuses[game][response.status_code] += 1
             case.validate_response(response, checks=CHECKS)
 
     call()
