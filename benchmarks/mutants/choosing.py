@@ -3,6 +3,8 @@
 import ast
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
+from math import sqrt
 
 from benchmarks.mutants.changes import Module, Mutant, Unit
 from benchmarks.mutants.state import State
@@ -23,6 +25,7 @@ class Chooser:
         self._at_import = {_digest(key) for key in state.all("import")["touched"]}
         self._touching: dict[str, list[str]] = defaultdict(list)
         self._kills: Counter[tuple[object, str]] = Counter()
+        self._misses: Counter[tuple[object, str]] = Counter()
         for file, survey in state.all("survey").items():
             if file in files:
                 self._learn(survey["units"], survey["tests"])
@@ -52,13 +55,25 @@ class Chooser:
     def killed(self, mutant: Mutant, test: str) -> None:
         self._kills.update([(mutant.unit.name, test), (mutant.unit.path, file_of(test))])
 
+    def spared(self, mutant: Mutant, tests: Iterable[str]) -> None:
+        self._misses.update((mutant.unit.path, file_of(test)) for test in tests)
+
     def tests_for(self, mutant: Mutant) -> list[str]:
         unit = mutant.unit
-        tests = self._of(mutant) or (self._of_its_readers(unit) if self.needs_new_import(unit) else [])
+        return self._of(mutant) or (self._of_its_readers(unit) if self.needs_new_import(unit) else [])
 
+    def in_order(self, mutant: Mutant, tests: Sequence[str]) -> list[str]:
+        unit = mutant.unit
+
+        @cache
+        def chance(file: str) -> float:
+            is_namesake = any(part in file for part in unit.path.with_suffix("").parts[2:])
+            return (self._kills[unit.path, file] + (5 if is_namesake else 1)) / (self._misses[unit.path, file] + 10)
+
+        @cache
         def price(test: str) -> float:
-            record = 1 + 3 * self._kills[unit.name, test] + min(self._kills[unit.path, file_of(test)], 10) / 2
-            return (self.cost[test] + 0.01) / record
+            # A long test notices more, so its cost counts for less than it is.
+            return sqrt(self.cost[test] + 0.005) / chance(file_of(test)) / (1 + 3 * self._kills[unit.name, test])
 
         # The cases of one function, and the tests of one file, tend to notice the same things.
         seen: Counter[str] = Counter()

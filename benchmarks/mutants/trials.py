@@ -40,6 +40,7 @@ class Trials:
         self._alone: dict[str, float | None] = {}
         for mutant in (mutant for module in modules for unit in module.units for mutant in unit.mutants):
             history = self._histories.setdefault(mutant.key, History())
+            self._chooser.spared(mutant, history.spared_by)
             if history.killer in self._chooser.cost:
                 self._chooser.killed(mutant, history.killer)
             elif history.killer != _IMPORT:
@@ -90,7 +91,7 @@ class Trials:
 
     def _try(self, mutant: Mutant, budget: float, attempt: Attempt) -> None:
         history, tests = self._histories[mutant.key], list[str]()
-        for test in self._untried(mutant):
+        for test in self._chooser.in_order(mutant, self._untried(mutant)):
             budget -= self._chooser.cost[test]
             if tests and budget < 0:
                 break
@@ -104,6 +105,7 @@ class Trials:
                 self._chooser.killed(mutant, last.test)
             else:
                 history.spared_by += [outcome.test for outcome in outcomes]
+                self._chooser.spared(mutant, (outcome.test for outcome in outcomes))
                 tests = tests[tests.index(last.test) + 1 :]
         self._state.put("mutant", mutant.key, asdict(history))
 
