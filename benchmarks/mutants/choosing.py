@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from math import sqrt
+from pathlib import Path
 
 from benchmarks.mutants.changes import Module, Mutant, Unit
 from benchmarks.mutants.state import State
@@ -22,6 +23,7 @@ class Chooser:
     def __init__(self, modules: Sequence[Module], files: Sequence[str], state: State) -> None:
         self.cost: dict[str, float] = {}
         self._units = [unit for module in modules for unit in module.units]
+        self._texts = {file: Path(file).read_text(encoding="utf-8") for file in files}
         self._at_import = {_digest(key) for key in state.all("import")["touched"]}
         self._touching: dict[str, list[str]] = defaultdict(list)
         self._kills: Counter[tuple[object, str]] = Counter()
@@ -87,11 +89,13 @@ class Chooser:
         return self._touching[mutant.key] + self._touching[mutant.unit.digest]
 
     def _of_its_readers(self, unit: Unit) -> list[str]:
-        """No test touches what runs only on import. So take the cheapest test of each case in the code near it."""
+        """No test touches what runs on import. So take those that name it, and the cheapest of each nearby case."""
         readers = [one for one in self._units if one is not unit and _short(unit.name) in _names(one)]
         near = readers or [one for one in self._units if one.path == unit.path]
         cases = (self._of(mutant) for one in near for mutant in one.mutants)
-        return sorted({test for tests in cases for test in sorted(tests, key=self.cost.__getitem__)[:2]})
+        cheapest = {test for tests in cases for test in sorted(tests, key=self.cost.__getitem__)[:2]}
+        naming = {file for file, text in self._texts.items() if f"{unit.path.stem}.{_short(unit.name)}" in text}
+        return sorted(cheapest | {test for test in self.cost if file_of(test) in naming})
 
 
 def _digest(key: str) -> str:

@@ -109,3 +109,35 @@ def test_a_fight_that_was_over_before_the_first_wrong_event_is_not_to_blame_for_
     assert (verdict.standing, [fight.standing for fight in verdict.fights]) == ("failed", ["lawful", "failed"])
     other = audited(forger.changed(forger.find("roll_made"), total=7), table(dice="cut").checkpoint().receipt())
     assert [fight.standing for fight in other.fights] == ["failed", "failed"]
+
+
+@pytest.mark.parametrize("fight", [None, 1])
+@pytest.mark.parametrize("command", ["upgrade", "continue_campaign"])
+def test_naming_a_later_version_excuses_no_command_within_a_fight(command, fight):
+    forger = Forger(GAME, fight)
+    index = forger.find("command_given", command="advance")
+    forged = forger.changed(index, command=command, args={"version": 99})
+    assert named(forged, "command") == (forger.first + index, "rules")
+
+
+def test_a_secret_event_that_is_shown_must_be_the_one_that_the_rules_give():
+    game = table()
+    game.give("roll", dice="d6", secret=True)
+    forger = Forger(game)
+    assert named(forger.changed(len(forger.events) - 1, results=[]), "the rules give") == (game.state.size, "rules")
+
+
+def test_true_is_not_taken_for_1_and_three_differences_are_shown_at_most():
+    forger = Forger(GAME)
+    assert named(forger.changed(forger.find("fight_started"), number=True), "number = true")[1] == "rules"
+    assert named(forger.changed(1, a=1, b=2, c=3, d=4), "records a = 1, b = 2, c = 3, but") == (2, "rules")
+
+
+def test_a_wrong_link_is_held_against_the_anchor_or_the_link_before_it():
+    game = table()
+    for _ in range(2):
+        game.give("roll", dice="d6")
+    forger = Forger(game)
+    for throw, words in ((1, "hash to the anchor"), (2, "hash to the link of throw 1")):
+        problem = failure(audited(forger.changed(forger.find("throw_opened", throw=throw), link="5a" * 32)))
+        assert f"opens throw {throw} " in problem.message and words in problem.message

@@ -82,7 +82,7 @@ def test_an_event_that_the_fold_never_reads_is_doubted_wherever_it_stands(game, 
 def test_a_fold_that_reaches_another_state_than_the_worker_is_doubted(game, monkeypatch):
     monkeypatch.setattr(Fold, "end_command", lambda fold: vars(fold.campaign).update(disputes_opened=7))
     with pytest.raises(Doubt):
-        shared(game.file())
+        shared(game.file(), stretch_bytes=10**6)
 
 
 def test_a_signature_that_no_worker_could_check_is_doubted(game):

@@ -1,7 +1,11 @@
-"""What a witness may send, and when."""
+"""What a witness may send, and when; and what an audit makes of it."""
 
 import pytest
 
+from tests.audit.forger import Forger
+from tests.audit.moves import file_of, move
+from tests.audit.stories import audited
+from tests.audit.tables import failure
 from tests.rules.campaign.refusals import WHY, refused, told
 from tests.support.party import SET_UP, party
 from tests.support.signing import PlayerKey
@@ -79,3 +83,29 @@ def test_the_last_witness_that_a_fight_takes(table, monkeypatch):
     assert refused(table.game, "start_fight", **SET_UP) == "not_now"
     monkeypatch.setattr(witnessing, "MAX_WITNESSES", 2)
     assert table.game.give("start_fight", **SET_UP)
+
+
+def test_a_wrong_link_that_the_host_took_is_a_fault_of_the_dice(table):
+    table.ask()
+    table.honest.answer()
+    forger = Forger(table.game, 1)
+    index = forger.find("command_given", command="link")
+    args = forger.events[index]["data"]["args"] | {"link": "5a" * 32}
+    problem = failure(audited(forger.changed(index, args=args)))
+    assert (problem.n, problem.check) == (forger.first + index, "dice")
+
+
+def test_no_fight_of_a_file_that_fails_is_blind(table):
+    table.play_out()
+    table.game.give("roll", dice="d6")
+    forger = Forger(table.game)
+    verdict = audited(forger.changed(forger.find("roll_made"), total=7), trust=[table.honest.key])
+    assert [fight.standing for fight in verdict.fights] == ["lawful"]
+
+
+def test_a_cosignature_from_before_a_move_is_shown_under_the_old_id(table):
+    game, old = table.game, table.game.signer.campaign
+    table.play_out()
+    move(game)
+    (fight,) = audited(file_of(game)).fights
+    assert [one.cosignature.split()[0] for one in fight.witnesses] == [f"reckon/{old}"] * 2

@@ -119,3 +119,12 @@ def test_a_checkpoint_for_a_quiet_fight_may_be_only_so_old(game, monkeypatch):
     assert signed(game, "give_orders", ORDERS, ORDERS, size=size)
     monkeypatch.setattr(signatures, "RECENT", game.state.size - size - 1)
     assert told(lambda: signed(game, "give_orders", ORDERS, ORDERS, size=size)) == "stale_checkpoint signed.root"
+
+
+def test_a_weak_key_is_refused_whatever_the_library_says(game):
+    game.inputs.signed = lambda *_: True
+    assert refused(game, "change_key", member="m3", key="00" * 32, signature="5a" * 64) == "malformed signature"
+
+
+def test_dice_are_signed_as_they_were_typed(game):
+    assert signed(game, "roll", {"dice": "2d6", "reason": "Luck"}, {"dice": "/r 2 W 6 # Luck"})
