@@ -68,7 +68,9 @@ class Trials:
 
         def work(items: dict[str, pytest.Item]) -> None:
             for module in self._modules:
-                import_module(module.name)
+                for value in vars(import_module(module.name)).values():
+                    if hasattr(value, "cache_clear"):  # Collecting the tests has filled it.
+                        value.cache_clear()
             attempt = partial(self._swapped_in, items, Functions())
             try_all([mutant for mutant in later if mutant.unit.path.stem in _CACHED], attempt)
             self._warm_up(items)

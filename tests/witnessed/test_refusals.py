@@ -109,3 +109,35 @@ def test_a_cosignature_from_before_a_move_is_shown_under_the_old_id(table):
     move(game)
     (fight,) = audited(file_of(game)).fights
     assert [one.cosignature.split()[0] for one in fight.witnesses] == [f"reckon/{old}"] * 2
+
+
+def test_a_link_and_an_end_need_their_cosignatures_too(table):
+    for then in (table.ask, lambda: table.game.give("end", **WHY)):
+        then()
+        path, body = owed(table.honest)
+        forged = {**body, "cosignature": body["cosignature"] | {"time": 5}}
+        assert refusal(table.honest, path, forged) == "malformed cosignature.signature"
+
+
+def test_a_fight_that_is_over_takes_no_anchor_and_drops_nobody(table):
+    path, body = owed(table.honest)
+    assert refusal(table.honest, path, {**body, "signature": "5a" * 64}) == "malformed signature"
+    table.game.give("end", **WHY)
+    assert refusal(table.honest, path, body) == "not_now"
+    assert refused(table.game, "drop_witness", member=table.honest.member, **WHY) == "not_now"
+
+
+@pytest.mark.parametrize("command", ["end", "rewind", "drop_witness"])
+def test_whatever_interrupts_a_throw_that_was_asked_for_abandons_it(table, command):
+    size = table.game.state.size
+    table.ask()
+    args = {"end": {}, "rewind": {"to": size}, "drop_witness": {"member": table.puppet.member}}[command]
+    table.game.give(command, **args, **WHY)
+    assert (table.game.fight().panel.abandoned, table.game.fight().chain.throws) == (1, 1)
+
+
+def test_a_player_with_a_key_is_no_witness():
+    game = party(dice="witnessed")
+    game.give("add_member", name="Paula")
+    game.give("change_key", member="m2", **PlayerKey(game.signer.campaign, "m2").enrolment())
+    assert refused(game, "start_fight", **SET_UP) == "not_now"

@@ -174,3 +174,34 @@ def test_catching_up_alone_is_a_flag_even_if_it_kills(game):
     game.give("advance_clock", hours=2, group="g1")
     assert "character_died" in kinds(game.give("meet", group="g1", other="g2"))
     assert flags(game) == ["c4 steered"]
+
+
+def test_a_name_beyond_ascii_is_escaped_in_the_log_and_comes_back(game):
+    who = game.add("Dia", items={"Œuf dur": 1, "Œuf_DUR": 2})
+    assert game.state.sheet(who).items == {"Œuf dur": 3}
+    assert rb'"items":{"\\u{152}uf dur":3}' in game.book.line(game.records[-1])
+    assert game.folded() == game.state
+    assert game.book.codec.show(game.state.sheet(who))["items"] == {"Œuf dur": 3}
+
+
+def test_version_1_knows_only_its_own_names_for_things():
+    assert refused(Game("d20", version=1), "add_character", name="Dia", items={"Food": 1}).startswith("malformed items")
+
+
+def test_unloading_a_players_weapon_is_a_ruling(game):
+    game.give("unload", character="c1", weapon="pistol")
+    assert flags(game) == ["c1 ruling"]
+
+
+def test_a_rest_for_all_leaves_out_whoever_is_in_a_fight(game):
+    game.give("start_fight", party=["c3"], enemies=[{"kind": "brute"}], first="party")
+    game.give("rest", hours=1)
+    assert flags(game) == ["c3 steered"]
+
+
+def test_a_rest_for_a_whole_group_leaves_out_nobody_of_another(game):
+    game.add("Dia")
+    game.give("form_group", name="Scouts", characters=["c3", "c4"])
+    game.give("rest", hours=1, characters=["c1", "c2"])
+    game.give("loot", shares=[{"to": who, "item": "food"} for who in ("c1", "c2")])
+    assert flags(game) == []

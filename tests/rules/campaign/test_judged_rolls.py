@@ -4,6 +4,8 @@ import pytest
 
 from tests.audit.tables import table
 from tests.rules.campaign.refusals import kinds, refused, told
+from tracker.fairness.canonical import canonical
+from tracker.fairness.hashing import tagged
 from tracker.rules.campaign import rolls
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.dice_notation import with_plain_dice
@@ -117,3 +119,12 @@ def test_a_roll_that_was_asked_for_is_made_once_by_its_player_or_withdrawn(game,
     assert (events[0].rolled, events[0].who, kinds(events)[-1]) == (True, "c1", "roll_judged")
     assert refused(game, "answer_ask", by="m2", ask=anas) == "not_found"
     assert [(one.rolled, one.who) for one in game.give("withdraw_ask", ask=bens)] == [(False, "c2")]
+
+
+def test_what_a_secret_roll_commits_to(game):
+    _, made, secret = game.give("roll", dice="d6", secret=True)
+    assert made.commitment == tagged("roll", canonical(game.book.codec.dump(secret.opening))).hex()
+
+
+def test_each_free_roll_takes_the_next_throw(game):
+    assert [game.give("roll", dice="d6")[0].throw for _ in range(2)] == [1, 2]

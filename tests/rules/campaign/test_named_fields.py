@@ -75,3 +75,10 @@ def test_a_cut_or_a_round_for_another_throw():
 
 def test_version_1_keeps_no_dice():
     assert refused(table(version=1), "roll", dice="4d6kh3") == "malformed dice"
+
+
+def test_newcomers_to_a_fight_come_from_its_group():
+    game = table()
+    game.give("form_group", name="Scouts", characters=["c2"])
+    game.give("start_fight", party=["c1"], zombies=[{"count": 8}])
+    assert refused(game, "reinforce", party=["c2"], **WHY) == "not_now party"

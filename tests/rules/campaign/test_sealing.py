@@ -57,3 +57,9 @@ def test_a_draft_is_sealed_once_and_only_so_many_at_a_time(game, monkeypatch):
     assert refused(game, "seal_draft", commitment="aa" * 32) == "not_now"
     game.give("seal_draft", commitment="bb" * 32)
     assert refused(game, "seal_draft", commitment="cc" * 32) == "not_now"
+
+
+def test_what_a_seal_commits_to(game):
+    start = game.book.codec.load(game.book.commands["start_fight"], SET_UP)
+    encounter = start.encounter(game.book.codec, game.state, any_party=False)
+    assert encounter["set_up"]["party"] == ["c1", {"name": "Guide", "sheet": game.book.codec.dump(game.state.sheet("c3"))}]

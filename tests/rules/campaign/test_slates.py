@@ -159,3 +159,38 @@ def test_a_remedy_is_in_its_takers_history_and_a_cure_forgets_older_marks():
         (treated,) = (one for one in game.give("use_item", character="c1", item=item) if "treated" in one.kind)
         assert treated.history() == [("c1", {"what": "treated", "hours": hours})]
         assert len(game.state.characters["c1"].marks) == marks
+
+
+def test_a_fight_that_is_opened_again_is_noted_as_open():
+    game = sturdy()
+    start(game)
+    size = game.state.size
+    game.give("end", **WHY)
+    game.give("rewind", to=size, **WHY)
+    assert game.state.flag_notes.fights["1"].ended_at is None
+
+
+def test_a_newcomer_to_a_fight_counts_it_once_and_meets_its_end():
+    game = sturdy()
+    game.give("start_fight", party=["c1"], zombies=[{"count": 30}])
+    game.give("reinforce", party=["c2"], **WHY)
+    game.give("withdraw", who="c2", **WHY)
+    game.give("reinforce", party=["c2"], **WHY)
+    game.give("end", **WHY)
+    assert (slate(game, "c2").fights, standing(game)["c2 abandoned"]) == (1, 1)
+
+
+def test_a_restore_flags_a_fight_as_it_is_resumed_and_only_those_in_it():
+    game = sturdy()
+    game.give("start_fight", party=["c1"], zombies=[{"count": 30}])
+    game.give("declare_restore", **WHY)
+    assert standing(game) == {f"{who} restored": 1 for who in EVERYONE[1:]}
+    game.give("resume")
+    assert standing(game) == {f"{who} restored": 1 for who in EVERYONE}
+
+
+def test_an_import_flags_those_whom_it_changes_and_not_those_whom_it_only_moves():
+    game = sturdy()
+    updates, groups = [{"character": "c1", "set": {"speed": 2}}], [{"name": "Scouts", "characters": ["c2", "c3"]}]
+    game.give("import_characters", updates=updates, groups=groups)
+    assert standing(game) == {"c1 ruling": 1}
