@@ -8,6 +8,7 @@ import pytest
 from tests.audit.stories import audited
 from tests.audit.tables import SHEET, begun, fought, table
 from tests.audit.test_flags import asking
+from tests.audit.test_report import section
 from tests.support.signing import PlayerKey
 from tracker.audit import judging
 from tracker.audit.report import caveats, explanation, report
@@ -219,3 +220,27 @@ def test_a_walk_through_a_proof_passes_over_a_reveal_and_a_walk_through_an_expor
     assert told == game.events_of(1)
     *_, last = walk(LogFile(io.BytesIO(game.file())))
     assert (last.campaign, last.fight) == (game.state, game.fight())
+
+
+def test_the_same_command_gets_another_sentence_when_it_changes_something_else():
+    game = table()
+    for speed in (4, 5, 4):
+        game.give("ruling", character="c1", set={"speed": speed}, **WHY)
+    told = [choice["sentence"].partition(": ")[2] for choice in audited(game.file()).as_json()["discretion"]]
+    assert told == ["speed from 3 to 4.", "speed from 4 to 5.", "speed from 5 to 4."]
+
+
+def test_an_exports_report_has_each_fights_flags_and_the_latest_of_those_with_changes():
+    game = begun()
+    game.give("ruling", character="c1", set={"speed": 4}, **WHY)
+    n = game.state.size - 1
+    game.give("end", **WHY)
+    verdict = audited(game.file())
+    assert [line.strip() for line in section(verdict, "Each fight")] == [
+        "- Fight 1, sealed dice: lawful.",
+        "Ana: 1 fight ended early; 1 change by hand.",
+        "Ben: 1 fight ended early.",
+    ]
+    assert section(verdict, "The latest of each flag") == [
+        f"  - Ana, event {n}, 2027-01-15 08:00:00 UTC: speed from 3 to 4."
+    ]

@@ -62,4 +62,7 @@ def test_a_draft_is_sealed_once_and_only_so_many_at_a_time(game, monkeypatch):
 def test_what_a_seal_commits_to(game):
     start = game.book.codec.load(game.book.commands["start_fight"], SET_UP)
     encounter = start.encounter(game.book.codec, game.state, any_party=False)
-    assert encounter["set_up"]["party"] == ["c1", {"name": "Guide", "sheet": game.book.codec.dump(game.state.sheet("c3"))}]
+    assert encounter["set_up"]["party"] == [
+        "c1",
+        {"name": "Guide", "sheet": game.book.codec.dump(game.state.sheet("c3"))},
+    ]

@@ -189,8 +189,9 @@ def test_a_restore_flags_a_fight_as_it_is_resumed_and_only_those_in_it():
     assert standing(game) == {f"{who} restored": 1 for who in EVERYONE}
 
 
-def test_an_import_flags_those_whom_it_changes_and_not_those_whom_it_only_moves():
+def test_an_import_flags_those_whose_numbers_it_changes_and_not_those_who_only_get_a_text():
     game = sturdy()
-    updates, groups = [{"character": "c1", "set": {"speed": 2}}], [{"name": "Scouts", "characters": ["c2", "c3"]}]
-    game.give("import_characters", updates=updates, groups=groups)
+    game.give("define_field", name="Notes", kind="text")
+    updates = [{"character": "c1", "set": {"speed": 2}}, {"character": "c2", "values": {"f1": {"text": "Brave"}}}]
+    game.give("import_characters", updates=updates)
     assert standing(game) == {"c1 ruling": 1}
