@@ -132,8 +132,10 @@ def measure(parts: set[str], stores: set[str], effort: Effort, kept: Path | None
     if "postgres" in parts:
         yield from over_http.on_postgres(effort.seconds)
     for rules in SHEETS if parts & {*OF_A_STORE, "audit", "witness"} else ():
+        # A quick run only shows that each part works, so each game takes one store.
+        own = {"postgresql" if rules == "d20" else "sqlite"} if effort is QUICK and len(stores) > 1 else stores
         with TemporaryDirectory() as scratch:
-            yield from _long_campaign(rules, parts, stores, effort, kept or Path(scratch, "played"), Path(scratch))
+            yield from _long_campaign(rules, parts, own, effort, kept or Path(scratch, "played"), Path(scratch))
     if "scale" in parts:
         with TemporaryDirectory() as scratch:
             yield from scale.large_fights(Path(scratch), max(effort.samples // 20, 1))

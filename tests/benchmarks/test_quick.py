@@ -13,7 +13,7 @@ def test_the_quick_benchmark_measures_every_row():
         assert work in run.stdout
     for work in ("two servers", "Bytes an event", "after a start", "Peak memory", "ten times", "dashboard"):
         assert work in run.stdout
-    for work in ("Appending events, d20 on PostgreSQL", "horde on PostgreSQL: a command", "PostgreSQL: rebuild"):
+    for work in ("Appending events, d20 on PostgreSQL", "d20 on PostgreSQL: a command", "PostgreSQL: rebuild"):
         assert work in run.stdout
     for work in ("10 streams open", "reaching 10 pages", "3 stop reading", "the latest version"):
         assert work in run.stdout
