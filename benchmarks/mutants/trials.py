@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from functools import partial
 from importlib import import_module
 from io import StringIO
+from pathlib import Path
 from typing import Literal
 
 import pytest
@@ -38,12 +39,15 @@ class Trials:
         self._chooser = Chooser(modules, files, state)
         self._histories = {key: History(**value) for key, value in state.all("mutant").items()}
         self._alone: dict[str, float | None] = {}
+        # A run with fewer tests must keep the kills of the others.
+        surveys = (survey for file, survey in state.all("survey").items() if Path(file).exists())
+        known = {_IMPORT, *(test for survey in surveys for test in survey["tests"])}
         for mutant in (mutant for module in modules for unit in module.units for mutant in unit.mutants):
             history = self._histories.setdefault(mutant.key, History())
             self._chooser.spared(mutant, history.spared_by)
-            if history.killer in self._chooser.cost:
+            if history.killer and history.killer in known:
                 self._chooser.killed(mutant, history.killer)
-            elif history.killer != _IMPORT:
+            else:
                 history.killer = None  # That test is gone.
 
     def fate(self, mutant: Mutant) -> Fate:
