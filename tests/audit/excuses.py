@@ -1,6 +1,8 @@
 """The only reasons for which a forgery may pass `rules` and `dice`. Each is a limit that docs/protocol.md states."""
 
 from tests.audit.stories import audited
+from tracker.rules.d20.sheets import Block
+from tracker.rules.horde.sheet import HordeSheet
 
 _TAKEN_AS_RECORDED = ("fight_started", "fighters_joined", "library_frozen")
 
@@ -28,7 +30,26 @@ def excuse(forger, fight, forgery, verdict):
         return "a proof takes sheets, settings and roles as recorded"
     if fight and (kind, field) == ("command_given", "discretion") and event["data"][field] == "delegated_move":
         return "a proof takes sheets, settings and roles as recorded"
+    if fight and kind == "fight_rewound" and _is_an_absent_characters_order(forger, forgery):
+        return "a proof takes sheets, settings and roles as recorded"
     return None
+
+
+def _is_an_absent_characters_order(forger, forgery):
+    """They may have given it between the fight's end, or their leaving, and the rewind."""
+    match forgery.path:
+        case ("data", "restored", "board", "sheets", who, field, *_) if field in HordeSheet.ORDERS + Block.ORDERS:
+            away = False
+            for event in forger.events[: forgery.index]:
+                kind, data = event.get("kind"), event.get("data", {})
+                if kind == "fight_ended" or (kind == "fighter_left" and data["who"] == who):
+                    away = True
+                elif kind == "fighters_joined" and any(one["id"] == who for one in data["sheets"]):
+                    away = False
+                elif kind == "fight_rewound":
+                    away = who not in data["restored"]["board"]["sheets"]
+            return away
+    return False
 
 
 def _lists_every_choice(forger, verdict):
