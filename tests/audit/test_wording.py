@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from projections.telling.names import for_people
 from tests.audit.stories import audited
 from tests.audit.tables import begun, fought, table
 from tests.audit.test_report import section
@@ -47,6 +48,8 @@ def test_a_name_is_marked_only_if_another_looks_like_it():
     [
         (Change("speed", 3, 4, "c1"), "speed from 3 to 4", "Speed: 3 → 4"),
         (Change("speed", 3, 4, "c2"), "speed from 3 to 4", "Ben · Speed: 3 → 4"),
+        (Change("npc", False, True), "non-player character from no to yes", "Non-player character: no → yes"),
+        (Change("max_life", 3, 4), "max life from 3 to 4", "Max life: 3 → 4"),
         (Change("cure", None, True), "cure yes", "Cure: – → yes"),
         (Change("dead", True, False), "dead from yes to no", "Dead: yes → no"),
         (Change("player", "m4", None), "player from pia to none", "Player: pia → –"),
@@ -215,3 +218,14 @@ def test_ten_events_are_listed_and_the_rest_counted(many, words):
     ledger = Ledger()
     ledger.early_rounds = list(range(1, many + 1))
     assert any(words in limit for limit in limits.of_the_dice(ledger, beacon_checked=True))
+
+
+@pytest.mark.parametrize(
+    ("language", "npc"),
+    [("en", "Non-player character"), ("de", "Nichtspielercharakter"), ("fr", "Personnage non joueur")],
+)
+def test_a_changed_field_is_translated_unless_a_user_named_it(language, npc):
+    words = for_people(language).words
+    assert words(change_shown(Change("npc", False, True), VERDICT)).startswith(npc)
+    for tell in (change_shown, change_told):
+        assert words(tell(Change("“Lvl.2 hit_points”", 1, 2), VERDICT)).startswith("“Lvl.2 hit_points”")

@@ -181,7 +181,7 @@ def change_told(change: Change, verdict: Names) -> Value:
     field, before, after, who = change
     if field in _ABOUT_SOMEBODY:
         return _ABOUT_SOMEBODY[field].given(who=name_of(who or "", verdict))
-    what, now = Term("word", field), _value(field, after, verdict)
+    what, now = _field_name(field), _value(field, after, verdict)
     if before is None:
         return then(what, now)
     return say("{what} from {before} to {after}", what=what, before=_value(field, before, verdict), after=now)
@@ -193,13 +193,19 @@ def change_shown(change: Change, verdict: Names, of: str | None = None) -> Value
     if field in _ABOUT_SOMEBODY:
         return Capitalised(change_told(change, verdict)) if field == "token" else change_told(change, verdict)
     values = ("–" if value is None else _value(field, value, verdict) for value in (before, after))
-    moved = say("{what}: {value}", what=Capitalised(Term("field", field)), value=joined(" → ", values))
+    moved = say("{what}: {value}", what=Capitalised(_field_name(field)), value=joined(" → ", values))
     return joined(" · ", (name_of(who, verdict) if who and who != of else None, moved))
+
+
+def _field_name(field: str) -> Value:
+    if field.startswith("“"):
+        return field  # One of the campaign's own, whose name is a user's text.
+    return say("non-player character") if field == "npc" else Term("word", field)
 
 
 def _fields(fields: Mapping[str, Any], verdict: Names, between: Value = ", ") -> Series:
     given = ((name, value) for name, value in sorted(fields.items()) if value not in (None, "", [], {}))
-    return joined(between, (then(Term("word", name), _value(name, value, verdict)) for name, value in given))
+    return joined(between, (then(_field_name(name), _value(name, value, verdict)) for name, value in given))
 
 
 def _value(field: str, value: Any, verdict: Names) -> Value:
