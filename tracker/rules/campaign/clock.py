@@ -27,9 +27,9 @@ def groups_for(context: Context, group: str | None, characters: Sequence[str] | 
     return theirs or [one.id for one in context.campaign.standing_groups()]
 
 
-def pass_time(context: Context, minutes: int, groups: Sequence[str] | None = None) -> None:
-    """Moves these groups' clocks, or all. Everyone whose deadline a clock reaches dies, the earliest first."""
-    for group in groups or groups_for(context, None):
+def pass_time(context: Context, minutes: int, groups: Sequence[str]) -> None:
+    """Moves these groups' clocks. Everyone whose deadline a clock reaches dies, the earliest first."""
+    for group in groups:
         _pass_time(context, minutes, group)
 
 
