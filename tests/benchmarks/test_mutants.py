@@ -33,9 +33,10 @@ def test_that_always_fails():
 """
 
 
-def test_a_mutant_is_killed_only_by_a_test_that_notices_it(tmp_path):
-    def living():
-        command = [sys.executable, "-m", "benchmarks.mutants", "--package", "shelter", "--tests", "tests", "--list"]
+def test_a_mutant_is_killed_only_by_a_test_that_notices_it_and_stays_so_while_that_test_exists(tmp_path):
+    def living(tests="tests", *more):
+        options = ["--package", "shelter", "--tests", tests, "--list", *more]
+        command = [sys.executable, "-m", "benchmarks.mutants", *options]
         environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True)
         return [" ".join(line.split()) for line in done.stdout.splitlines() if "->" in line or "`shelter`" in line]
@@ -53,3 +54,6 @@ def test_a_mutant_is_killed_only_by_a_test_that_notices_it(tmp_path):
     more = "from shelter.door import Door\n\ndef test_edges():\n    assert Door().holds(3) and not Door().holds(99)\n"
     (tmp_path / "tests/test_edges.py").write_text(more, encoding="utf-8")
     assert living()[-1] == "| `shelter` | 9 | 7 | 1 | 1 | 0 |"
+    assert living("tests/test_door.py", "--budget", "0")[-1] == "| `shelter` | 9 | 7 | 1 | 1 | 0 |"
+    (tmp_path / "tests/test_edges.py").unlink()
+    assert living("tests", "--budget", "0")[-1] == "| `shelter` | 9 | 5 | 1 | 3 | 0 |"
