@@ -88,3 +88,12 @@ def test_a_browser_can_check_every_signature_before_the_verdict():
     found = examine(io.BytesIO(game.file(1)), [receipt(game, 20)])
     answers = {asked: check_ed25519(*asked) for asked in found.signatures()}
     assert found.verdict(lambda *asked: answers[asked]) == audited(game.file(1), receipt(game, 20))
+
+
+def test_a_receipt_from_just_before_a_proof_is_said_to_lie_before_it_and_sizes_are_asked_for_in_order():
+    game = fought(rounds=0)
+    first = game.fight().first
+    (reading,) = audited(game.file(1), receipt(game, first - 2)).receipts
+    assert f"it lies before this file, which begins at {first}." in str(reading)
+    verdict = audited(game.file(1), receipt(game, 5), receipt(game, 3))
+    assert verdict.limits[-1].endswith("/fights/1/proof?size=3&size=5")

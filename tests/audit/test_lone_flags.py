@@ -4,8 +4,10 @@ import pytest
 
 from tests.audit.forger import Forger
 from tests.audit.stories import audited
-from tests.audit.tables import begun
+from tests.audit.tables import SHEET, begun, table
 from tests.audit.test_flags import counts
+from tests.support.game import Game
+from tests.support.party import DIA_FAILS, PARTY, SET_UP
 
 WHY = {"reason": "A slip."}
 
@@ -129,3 +131,51 @@ def test_a_command_outside_the_fight_that_could_not_be_given_is_passed_over(game
     forger = Forger(game, 1, through=game.state.size)
     verdict = audited(forger.changed(forger.find("command_given", command="delegate"), **forged))
     assert (verdict.ok, verdict.players, verdict.flags) == (True, {}, [])
+
+
+@pytest.mark.parametrize("moves", ["orders reissue", "reissue orders orders", "orders orders reissue orders"])
+def test_a_token_that_was_taken_counts_once_whenever_and_however_often_its_player_shows(game, moves):
+    for move in moves.split():
+        orders(game, "m2") if move == "orders" else game.give("reissue_token", member="m2")
+    assert counts(proof(game).flags) == {("seat_changed", "c1"): 1}
+
+
+def test_the_moderators_own_character_keeps_their_seat_when_the_campaign_is_handed_over():
+    game = table(version=1)
+    game.give("change_member", member="m1", characters=[game.add("Cem", **SHEET)])
+    game.give("start_fight", party=["c1", "c3"], zombies=[{"count": 8}])
+    game.give("hand_over", member="m2")
+    assert (proof(game).flags, proof(game).players) == ([], {"c1": "m2", "c3": "m1"})
+
+
+def test_the_moderators_moves_for_an_npc_are_not_counted_as_unplaced():
+    game = table(version=1)
+    game.give("start_fight", party=["c1", game.add("Dog", npc=True, **SHEET)], zombies=[{"count": 8}])
+    orders(game, "m1", "c3")
+    assert (proof(game).flags, proof(game).unplaced_moves) == ([], 0)
+
+
+@pytest.mark.parametrize(
+    ("npcs", "shows", "steered"),
+    [("Ana Ben Cem", False, ""), ("Ana Ben Cem", True, "c1 c4"), ("Ana Cem", False, "c2 c4")],
+)
+def test_a_pass_is_a_flag_unless_it_is_over_npcs_who_show_no_player(npcs, shows, steered):
+    game = Game(version=1, dice="table")
+    for sheet in PARTY:
+        game.add(**sheet, rescue="ask", npc=sheet["name"] in npcs)
+    game.give("add_member", name="Paula", characters=["c1"])
+    game.give("start_fight", **SET_UP)
+    if shows:
+        game.give("give_orders", by="m2", character="c1", rescue="ask")
+    game.give("advance", faces=DIA_FAILS)
+    game.give("pass")
+    assert counts(proof(game).flags) == {("steered", who): 1 for who in steered.split()}
+
+
+def test_what_a_delegate_did_for_a_newcomer_while_the_fight_ran_names_them():
+    game = table(version=1)
+    game.give("delegate", by="m3", character="c2", to="m2")
+    game.give("start_fight", party=["c1"], zombies=[{"count": 8}])
+    orders(game, "m2", "c2")
+    game.give("reinforce", party=["c2"], **WHY)
+    assert proof(game).delegates == [("c2", "m2")]

@@ -155,3 +155,26 @@ def test_no_end_from_before_the_latest_restore_is_signed(table):
     game.give("raise_loss", lost=9)
     assert owed(table.honest) == []
     assert list(json.loads(table.honest.pages["restores"]).values()) == [0, 9]
+
+
+def test_a_secret_check_that_found_no_bite_is_no_alarm_when_it_is_revealed():
+    for seed in range(20):
+        table = Table(seed=seed, settings=SECRET | {"bite_die": 1_000})
+        table.play_out()
+        if checks := [record.event for record in table.game.records if record.event.kind == "bite_checked"]:
+            break
+    assert not checks[0].bitten and table.honest.look().alarm is None
+    table.game.give("reveal", character=checks[0].who)
+    assert table.honest.look().alarm is None
+
+
+def test_a_secret_ruling_kills_on_the_minute_after_a_change_of_clocks():
+    witness = Witness(game := party())
+    game.give("form_group", name="Scouts", characters=["c2"])
+    game.give("advance_clock", hours=2, group="g2")
+    game.give("join_group", group="g2", characters=["c1"])
+    game.give("secret_ruling", character="c1", infection_hours=5, **WHY)
+    witness.look()
+    assert game.state.characters["c1"].drift
+    assert (deaths(game, minutes=299, group="g2"), deaths(game, minutes=1, group="g2")) == ([], ["c1"])
+    assert witness.look().alarm is None

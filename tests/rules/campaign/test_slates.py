@@ -195,3 +195,13 @@ def test_an_import_flags_those_whose_numbers_it_changes_and_not_those_who_only_g
     updates = [{"character": "c1", "set": {"speed": 2}}, {"character": "c2", "values": {"f1": {"text": "Brave"}}}]
     game.give("import_characters", updates=updates)
     assert standing(game) == {"c1 ruling": 1}
+
+
+def test_a_delegate_from_an_earlier_fight_makes_room_first(monkeypatch):
+    monkeypatch.setattr(moves, "MOST_PREPARERS", 2)
+    game = sturdy()
+    lend(game, "m5")
+    start(game)
+    for member in ("m3", "m4"):
+        lend(game, member)
+    assert slate(game).prepared_by.keys() == {"m3", "m4"}
