@@ -9,7 +9,7 @@ from tests.audit.tables import begun, failure, fought, play_round, table
 from tests.support.signing import PlayerKey
 from tracker.audit.batches import batches
 from tracker.audit.fault import Fault
-from tracker.audit.report import report
+from tracker.audit.report import headline, report
 from tracker.audit.rerun import export_steps
 from tracker.language.catalogue import catalogue
 
@@ -96,3 +96,37 @@ def test_with_nothing_to_check_a_signature_against_it_is_never_taken_on_trust():
     game.give("change_key", by="m2", member="m2", **PlayerKey(game.signer.campaign, "m2").enrolment())
     with pytest.raises(Fault, match="The signature does not hold"):
         list(export_steps(batches([list(map(game.book.line, game.records))], 1), None))
+
+
+@pytest.mark.parametrize(("version", "fight"), [(0, {}), (99, {"fight": 1})])
+def test_an_upgrade_that_no_release_could_write_is_not_excused_as_newer_rules(version, fight):
+    game = fought(rounds=0)
+    game.give("advance_clock", minutes=1)
+    forger = Forger(game)
+    index = forger.find("command_given", command="advance_clock")
+    event = forger.events[index]
+    data = event["data"] | {"command": "upgrade", "args": {"version": version}}
+    problem = failure(audited(forger.replaced(index, event | fight | {"data": data})))
+    assert (problem.check, problem.n) == ("rules", event["n"])
+
+
+def test_a_key_cannot_be_taken_unseen_by_recording_that_in_another_fight():
+    game = table()
+    game.give("change_key", by="m2", member="m2", **(key := PlayerKey(game.signer.campaign, "m2")).enrolment())
+    game.give("start_fight", party=["c1"], zombies=[{"count": 8}])
+    game.give("change_key", member="m2", replaces=key.key)
+    n = game.state.size + 1
+    game.give("give_orders", by="m2", character="c1", rescue="ask")
+    forger = Forger(game, 1)
+    assert [flag.kind for flag in audited(forger.honest).flags] == ["seat_changed"]
+    index = forger.find("key_removed")
+    problem = failure(audited(forger.replaced(index, forger.events[index] | {"fight": 7})))
+    assert (problem.check, problem.n) == ("rules", n)
+
+
+def test_the_headline_names_the_unlawful_event_and_not_an_earlier_receipt_that_disagrees():
+    forger = Forger(fought(rounds=0))
+    index = forger.find("fight_started")
+    verdict = audited(forger.changed(index, number=9), table(name="Another past").checkpoint(3).receipt())
+    assert (verdict.checks["rules"], verdict.checks["history"]) == ("failed", "failed")
+    assert f"event {forger.events[index]['n']}" in headline(verdict).lower()

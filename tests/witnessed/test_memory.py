@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.audit.moves import lineage_of, move
+from tests.audit.moves import file_of, lineage_of, move
+from tests.audit.stories import audited
 from tests.support.party import SET_UP, party
 from tests.support.witness import Witness
 from tests.witnessed.conftest import Table
@@ -178,3 +179,30 @@ def test_a_secret_ruling_kills_on_the_minute_after_a_change_of_clocks():
     assert game.state.characters["c1"].drift
     assert (deaths(game, minutes=299, group="g2"), deaths(game, minutes=1, group="g2")) == ([], ["c1"])
     assert witness.look().alarm is None
+
+
+def moved_with_its_witnesses(table):
+    move(table.game)
+    for witness in (table.honest, table.puppet):
+        follow_the_move(witness)
+        witness.me = witness.me._replace(lineage=lineage_of(table.game))
+
+
+def test_no_end_from_before_a_move_is_signed(table):
+    table.game.give("end", **WHY)
+    assert owed(table.honest) == ["fights/1/cosign"]
+    moved_with_its_witnesses(table)
+    assert owed(table.honest) == []
+
+
+def test_a_cosignature_is_shown_under_the_id_that_the_campaign_had_then(table):
+    game, old = table.game, table.game.signer.campaign
+    table.settle()
+    game.give("end", **WHY)
+    moved_with_its_witnesses(table)
+    for witness in (table.honest, table.puppet):
+        game.give("reissue_token", member=witness.member)
+    game.give("start_fight", **SET_UP)
+    table.settle()
+    origins = [fight.witnesses[0].cosignature.splitlines()[0] for fight in audited(file_of(game)).fights]
+    assert origins[0].endswith(old) and origins[1].endswith(game.signer.campaign)
