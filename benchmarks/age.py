@@ -11,6 +11,9 @@ from benchmarks.installation import Installation
 from benchmarks.playing import fighting
 from benchmarks.traffic import Client
 
+BETWEEN_STARTS = 40
+"""Commands."""
+
 
 class _Visit:
     def __init__(self, stack: ExitStack, installation: Installation) -> None:
@@ -30,7 +33,8 @@ class _Visit:
         return self.player.step()
 
     def read(self) -> float:
-        """Just after a command, so that nothing remembered can answer it."""
+        """Just after a command, so that nothing remembered can answer it, and its projection must catch up."""
+        self.player.catch_up()
         self.player.step()
         return self.reader.ask("characters/c1")
 
@@ -41,6 +45,11 @@ class _Visit:
         return timed(lambda: self._download(f"/fights/{self.random.randint(1, self.fights)}/proof"))
 
     def first_request(self) -> float:
+        """Play goes on between starts, since the time depends on how far back the last snapshot lies."""
+        with Client(self.server, self.player.part) as player:
+            for _ in range(BETWEEN_STARTS):
+                player.step()
+            player.catch_up()
         self.server.restart()
         return timed(lambda: self._download("/characters/c1"))
 

@@ -6,6 +6,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tracker import quick_json
+from tracker.fairness.canonical import canonical
 from tracker.language.phrases import said
 from tracker.store import Head
 
@@ -33,6 +34,11 @@ def test_a_reply_is_ascii_and_reads_as_the_standard_librarys_would(value):
 def test_every_value_is_read_exactly(value):
     text = json.dumps(value).encode()
     assert repr(quick_json.decode(text)) == repr(json.loads(text))
+
+
+@pytest.mark.parametrize("value", [{"b": "Inès\n", "a": (1, None)}, {"b": Head(3, False), "a": {2: 2**70, 1: 0}}])
+def test_sorted_json_is_canonical(value):
+    assert quick_json.encode_sorted(value) == canonical(value)
 
 
 @pytest.mark.parametrize("has_orjson", {False, quick_json._HAS_ORJSON})

@@ -5,6 +5,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
+from tracker.fairness.canonical import canonical
+
 _HAS_ORJSON = find_spec("orjson") is not None  # It has no wheel for some machines.
 if _HAS_ORJSON:
     import orjson
@@ -20,6 +22,16 @@ def decode(text: bytes) -> Any:
         with suppress(ValueError):
             return orjson.loads(text)
     return json.loads(text)
+
+
+def encode_sorted(value: object) -> bytes:
+    """With sorted keys, and in UTF-8. Not for what is hashed: a float may be spelt otherwise than by `canonical`."""
+    if _HAS_ORJSON:
+        try:
+            return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+        except TypeError:
+            pass
+    return canonical(value)
 
 
 def encode(value: object) -> bytes:

@@ -66,6 +66,8 @@ class CatchUp:
         label, here = self._labels[selection.projection], self._position_at(campaign, campaign.size)
         held, bodies = self.documents.read(campaign.id, selection)
         if parse(held).get(label) != here:
+            if campaign.size - _size(parse(held), label) > NEAR:
+                return None  # Before the log is asked to confirm it, which costs more in an old campaign.
             with self._locks.at(campaign.id, 0), suppress(_Moved):
                 positions = self._confirmed(campaign, held)
                 if campaign.size - _size(positions, label) > NEAR:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from tracker.fairness.canonical import canonical
+from tracker.quick_json import encode_sorted
 
 LAST = 2**53
 
@@ -17,7 +17,7 @@ class Document(NamedTuple):
 
     @classmethod
     def of(cls, shelf: str, key: int, content: object) -> "Document":
-        return cls(shelf, key, canonical(content))
+        return cls(shelf, key, encode_sorted(content))
 
 
 class Selection(NamedTuple):

@@ -82,6 +82,8 @@ class MoveFlags(Keeper):
         if not (helped or refused):
             return
         fight = self._fight(given.fight)
+        if not (refused or fight.refused) and all(who in fight.helped for who in helped):
+            return  # Nothing new, as after most rescues.
         slighted = [who for who in refused if set(fight.helped) - {who}]
         slighted += [who for who in fight.refused if set(helped) - {who}]
         self._note_fight(
