@@ -75,6 +75,22 @@ def test_a_missing_event_is_noticed(store):
         list(store.rows(scribe.id))
 
 
+@pytest.mark.parametrize(("first", "last"), [(7, 7), (8, 8), (6, 9), (8, 16)])
+def test_a_gap_is_named_wherever_a_page_ends(store, first, last):
+    scribe = Scribe(store).write(21)
+    store.database.execute("DELETE FROM reckon_events WHERE originator_version BETWEEN ? AND ?", (first, last))
+    with pytest.raises(Damaged) as found:
+        list(store.rows(scribe.id))
+    assert found.value.first == first
+
+
+def test_no_query_asks_for_more_events_than_a_page(store, monkeypatch):
+    scribe, asked, unchecked = Scribe(store).write(21), [], log.unchecked
+    monkeypatch.setattr(log, "unchecked", lambda *given: asked.append(given[3] - given[2]) or unchecked(*given))
+    assert list(store.rows(scribe.id)) == scribe.rows
+    assert max(asked) == log.PAGE
+
+
 def test_a_writer_who_is_behind_or_ahead_is_refused(store):
     scribe = Scribe(store).write(3)
     for size in (0, 2, 4):

@@ -42,7 +42,8 @@ def pages(reader: Reader, campaign: str, after: int = 0, through: int | None = N
     through = LAST if through is None else min(through, LAST)
     after = max(after, 0)
     while after < through:
-        page = unchecked(reader, campaign, after, through, PAGE)
+        # The range ends with the page. With no statistics, as after a restore, PostgreSQL would sort all the rest.
+        page = unchecked(reader, campaign, after, min(through, after + PAGE), PAGE)
         if page:
             allowance.spend(page)
             if not _is_sound(reader, campaign, after, page):
