@@ -35,9 +35,11 @@ class Projection:
     """Raise it when the documents change: this projection alone is then rebuilt."""
     handles: ClassVar[tuple[type[Event], ...]]
     """The events that `before` and `take` are given, subclasses included."""
+    settles: ClassVar[bool] = False
+    """Its `end_command` counts the flags into the campaign, so the engine need not count them as well."""
 
     def __init__(self, book: Rulebook, campaign: CampaignState, source: Source) -> None:
-        """The engine keeps `campaign` up to date. All projections share it, so none may change it."""
+        """The engine keeps `campaign` up to date. All projections share it, so only one that `settles` changes it."""
         self.book, self.campaign, self.source = book, campaign, source
         self.unsaved: dict[tuple[str, int], Document] = {}
 

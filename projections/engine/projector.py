@@ -52,7 +52,8 @@ class Projector:
         return documents
 
     def _settle(self, campaign: CampaignState, records: Sequence[Record]) -> None:
-        self.book.settle(campaign, records)
+        if not self._is_settled_for_us:
+            self.book.settle(campaign, records)
         for end_command in self._command_handlers:
             end_command(records)
 
@@ -65,7 +66,8 @@ class Projector:
             every = list(self._running.values())
             wanting = {kind: [one for one in every if one.wants(event)] for kind, event in book.events.items()}
             self._handlers = {kind: (_own(some, "before"), _own(some, "take")) for kind, some in wanting.items()}
-            self._command_handlers = _own(every, "end_command")
+            self._command_handlers = _own(sorted(every, key=lambda one: not one.settles), "end_command")
+            self._is_settled_for_us = any(one.settles for one in every)
             self._unread = {kind for kind in book.inert if not wanting[kind]}
 
 

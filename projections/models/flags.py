@@ -38,6 +38,8 @@ class _Shelf(UserDict[K, V]):
         self._dump: Callable[[V], Json] = dump
         self._revive: Callable[[Json], V] = revive
         self._touched: set[K] = set()
+        self.assigned: dict[K, V] = {}
+        """The values that were set since this was last emptied."""
 
     def __getitem__(self, key: K) -> V:
         self._touched.add(key)
@@ -48,7 +50,7 @@ class _Shelf(UserDict[K, V]):
 
     def __setitem__(self, key: K, value: V) -> None:
         self._touched.add(key)
-        self.data[key] = value
+        self.data[key] = self.assigned[key] = value
 
     def get(self, key: K, default: Any = None) -> V:
         return self[key]
@@ -59,12 +61,13 @@ class _Shelf(UserDict[K, V]):
             self._projection.put(self._key(key), self._dump(self.data[key]), self._name)
             if key not in keep:
                 del self.data[key]
-        self._touched = set()
+        self._touched, self.assigned = set(), {}
 
 
 class Flags(Projection):
     name, version = "flags", 3
     handles = ()  # It reads whole commands.
+    settles = True
 
     def __init__(self, book: Rulebook, campaign: CampaignState, source: Source) -> None:
         super().__init__(book, campaign, source)
@@ -76,7 +79,13 @@ class Flags(Projection):
         self._flags = ToldFlags(self._slates, self._fights, book.codec.revive(FlagNotes, notes) if notes else None)
 
     def end_command(self, records: Sequence[Record]) -> None:
-        self._flags.note(self.book, self.campaign, records)
+        campaign, assigned = self.campaign, self._slates.assigned
+        self._flags.note(self.book, campaign, records)
+        campaign.flag_notes = self._flags.notes
+        while assigned:
+            who, slate = assigned.popitem()
+            if who in campaign.characters:
+                campaign.update(who, slate=slate)
 
     def flush(self, changes: Changes) -> None:
         self._fights.flush(keep=self.campaign.fights.keys())
