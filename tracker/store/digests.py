@@ -18,12 +18,17 @@ BLOCK = 1 << NODE_HEIGHT
 SIZE = 8
 """A digest is this many bytes from the start of the event's leaf hash."""
 _CHECKSUM = 4
+_begin_leaf = sha256(b"\0").copy  # Quicker than starting a new hash.
 
 
 def of_lines(lines: Iterable[bytes]) -> bytes:
     """`leaf_hash` is written out, since every event that is read comes through here."""
-    leaves = b"".join([sha256(b"\0" + line).digest() for line in lines])
-    return memoryview(leaves).cast("Q")[::4].tobytes()  # The first eight bytes of every 32.
+    leaves = []
+    for line in lines:
+        hashing = _begin_leaf()
+        hashing.update(line)
+        leaves.append(hashing.digest())
+    return memoryview(b"".join(leaves)).cast("Q")[::4].tobytes()  # The first eight bytes of every 32.
 
 
 def of_leaves(leaves: Iterable[bytes]) -> bytes:
