@@ -8,11 +8,12 @@ from projections.engine.projection import Changes, Projection, Source
 from projections.models.sheets import key_of
 from tracker.audit.flags import ToldFlags
 from tracker.audit.slates import FightSlates, dump_slate, revive_slate
+from tracker.rules.campaign.sheet_events import CharacterAdded
 from tracker.rules.codec import Json
 from tracker.rules.events import Record
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.slates import FlagNotes, Slate
-from tracker.rules.state import CampaignState
+from tracker.rules.state import CampaignState, Fight
 
 FIGHT_SLATES = "fights"
 
@@ -66,7 +67,7 @@ class _Shelf(UserDict[K, V]):
 
 class Flags(Projection):
     name, version = "flags", 3
-    handles = ()  # It reads whole commands.
+    handles = (CharacterAdded,)  # Otherwise it reads whole commands.
     settles = True
 
     def __init__(self, book: Rulebook, campaign: CampaignState, source: Source) -> None:
@@ -77,6 +78,10 @@ class Flags(Projection):
         )
         notes = self.get(0)
         self._flags = ToldFlags(self._slates, self._fights, book.codec.revive(FlagNotes, notes) if notes else None)
+
+    def take(self, record: Record, fight: Fight | None) -> None:
+        assert isinstance(record.event, CharacterAdded)
+        self._slates[record.event.who] = Slate()  # Or the store would be asked for one that cannot be there.
 
     def end_command(self, records: Sequence[Record]) -> None:
         campaign, assigned = self.campaign, self._slates.assigned

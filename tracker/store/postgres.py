@@ -1,5 +1,6 @@
 """The shared database: PostgreSQL, with no order across campaigns and so no table lock."""
 
+import re
 import secrets
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -116,7 +117,8 @@ def _appending(is_first: bool, has_key: bool, raises_format: bool) -> str:
 
 @lru_cache(maxsize=256)
 def _placeholders(sql: str) -> str:
-    return sql.replace("%", "%%").replace("?", "%s")
+    """An array goes in binary, since psycopg would quote each of its items in Python."""
+    return re.sub(r"\?(?=::\w+\[\])", "%b", sql.replace("%", "%%")).replace("?", "%s")
 
 
 def _settings(url: str) -> dict[str, Any]:
