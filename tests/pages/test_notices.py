@@ -18,6 +18,11 @@ SUBSCRIBE = """
         return { endpoint: made.endpoint, toJSON: () => ({ ...made, expirationTime: null }) };
     };
 """
+COUNT_SHOWN = """() => {
+    const show = registration.showNotification.bind(registration);
+    self.shown = 0;
+    registration.showNotification = (...notice) => show(...notice).then(() => { self.shown += 1 });
+}"""
 SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
     .map(({ title, body, data }) => ({ title, body, ...data }))"""
 SIZE = "async (src) => { const i = new Image(); i.src = src; await i.decode(); return `${i.width}x${i.height}` }"
@@ -32,15 +37,24 @@ class Worker:
         self._tools = page.context.new_cdp_session(page)
         self._tools.on("ServiceWorker.workerRegistrationUpdated", lambda news: self._note(news["registrations"]))
         self._tools.send("ServiceWorker.enable")
+        # Playwright hears from the browser only during a call.
+        wait_for(lambda: page.evaluate("true") and self._registrations and self._running(), "the service worker")
+        [self._worker] = self._running()
+        self._worker.evaluate(COUNT_SHOWN)
+
+    def _running(self):
+        return [one for one in self._page.context.service_workers if one.url.startswith(f"{self._origin}/")]
 
     def _note(self, registrations):
         self._registrations += [one["registrationId"] for one in registrations if not one["isDeleted"]]
 
     def shows(self, message):
-        wait_for(lambda: self._page.evaluate("true") and self._registrations, "the service worker")
+        before = self._worker.evaluate("shown")
         push = {"origin": self._origin, "registrationId": self._registrations[-1], "data": json.dumps(message)}
         self._tools.send("ServiceWorker.deliverPushMessage", push)
-        wait_for(lambda: message in self._page.evaluate(SHOWN), "the notice on the screen")
+        # Chromium forgets a notice if it is asked for the list while that notice is on its way to the screen.
+        wait_for(lambda: self._worker.evaluate("shown") > before, "the worker to show the notice")
+        assert message in self._page.evaluate(SHOWN)
 
 
 def test_a_player_turns_notices_on_is_shown_their_move_and_forgets_the_campaign(browser, tmp_path):
