@@ -28,6 +28,9 @@ class Chooser:
         self._touching: dict[str, list[str]] = defaultdict(list)
         self._kills: Counter[tuple[object, str]] = Counter()
         self._misses: Counter[tuple[object, str]] = Counter()
+        self._killers: dict[str, list[str]] = defaultdict(list, state.all("killers"))
+        """By the name of a unit, so they outlast a change to it."""
+        self._state = state
         for file, survey in state.all("survey").items():
             if file in files:
                 self._learn(survey["units"], survey["tests"])
@@ -56,6 +59,9 @@ class Chooser:
 
     def killed(self, mutant: Mutant, test: str) -> None:
         self._kills.update([(mutant.unit.name, test), (mutant.unit.path, file_of(test))])
+        if test not in (killers := self._killers[mutant.unit.name]):
+            killers.append(test)
+            self._state.put("killers", mutant.unit.name, killers)
 
     def spared(self, mutant: Mutant, tests: Iterable[str]) -> None:
         self._misses.update((mutant.unit.path, file_of(test)) for test in tests)
@@ -83,7 +89,7 @@ class Chooser:
         for test in sorted(tests, key=price):
             seen.update([function_of(test), file_of(test)])
             prices[test] = price(test) * (seen[function_of(test)] + seen[file_of(test)] / 4)
-        return sorted(prices, key=prices.__getitem__)
+        return sorted(prices, key=lambda test: (test not in self._killers[unit.name], prices[test]))
 
     def _of(self, mutant: Mutant) -> list[str]:
         return self._touching[mutant.key] + self._touching[mutant.unit.digest]

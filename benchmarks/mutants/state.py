@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, Literal
 
-Topic = Literal["import", "survey", "mutant"]
+Topic = Literal["import", "survey", "mutant", "killers"]
 
 
 class State:

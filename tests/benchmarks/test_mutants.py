@@ -33,7 +33,7 @@ def test_that_always_fails():
 """
 
 
-def test_a_mutant_is_killed_only_by_a_test_that_notices_it_and_stays_so_while_that_test_exists(tmp_path):
+def test_a_mutant_is_killed_only_by_a_test_that_notices_it_and_stays_so_while_that_test_stays_the_same(tmp_path):
     def living(tests="tests", *more):
         options = ["--package", "shelter", "--tests", tests, "--list", *more]
         command = [sys.executable, "-m", "benchmarks.mutants", *options]
@@ -55,5 +55,9 @@ def test_a_mutant_is_killed_only_by_a_test_that_notices_it_and_stays_so_while_th
     (tmp_path / "tests/test_edges.py").write_text(more, encoding="utf-8")
     assert living()[-1] == "| `shelter` | 9 | 7 | 1 | 1 | 0 |"
     assert living("tests/test_door.py", "--budget", "0")[-1] == "| `shelter` | 9 | 7 | 1 | 1 | 0 |"
+    (tmp_path / "tests/test_edges.py").write_text(
+        more.replace("holds(3) and not", "holds(2) and not"), encoding="utf-8"
+    )
+    assert living()[-1] == "| `shelter` | 9 | 6 | 1 | 2 | 0 |"
     (tmp_path / "tests/test_edges.py").unlink()
     assert living("tests", "--budget", "0")[-1] == "| `shelter` | 9 | 5 | 1 | 3 | 0 |"
