@@ -1,0 +1,190 @@
+"""Rare cases of gear, groups, fields, rolls and rulings."""
+
+import pytest
+
+from tests.audit.tables import SHEET, begun, table
+from tests.audit.test_particulars import enrol
+from tests.rules.campaign.refusals import WHY, kinds, refused, told
+from tests.rules.campaign.test_gear import transfer
+from tests.rules.campaign.test_slates import slate, standing
+from tests.support.game import Game
+from tracker.fairness import dice
+from tracker.rules.campaign.dice_notation import with_plain_dice
+from tracker.rules.campaign.dice_terms import parse_dice
+from tracker.rules.refusal import Refusal
+from tracker.rules.shapes import changed
+
+
+def words(attempt):
+    with pytest.raises(Refusal) as caught:
+        attempt()
+    return str(caught.value)
+
+
+def test_of_two_spellings_the_same_one_is_kept_whichever_was_typed_first():
+    game = Game("d20")
+    for items in ({"rope": 1, "Rope": 2}, {"Rope": 2, "rope": 1}):
+        who = game.add("Ana", items=items)
+        assert game.state.sheet(who).items == {"Rope": 3}
+
+
+def test_version_1_keeps_spellings_apart():
+    game = Game("d20", version=1)
+    for name in ("a_b", "a__b"):
+        game.give("define_item", name=name, life=1)
+    who = game.add("Ana", items={"a_b": 1, "a__b": 2})
+    assert game.state.sheet(who).items == {"a_b": 1, "a__b": 2}
+
+
+def test_a_ruling_respells_things_only_outside_a_fight():
+    game = begun()
+    game.give("ruling", character="c1", set={"items": {"rope": 1, "Rope": 2}}, **WHY)
+    game.give("end", **WHY)
+    assert kinds(game.give("ruling", character="c1", name="Anna", **WHY)) == ["character_renamed"]
+    for item, left in (("rope", {"Rope": 2}), ("ROPE", {"Rope": 1})):
+        transfer(game, "c1", None, item)
+        assert game.state.sheet("c1").items == left
+    game.give("ruling", character="c1", set={"items": {"rope": 1, "Rope": 2}}, **WHY)
+    assert game.state.sheet("c1").items == {"Rope": 3}
+
+
+def test_a_find_gets_the_rules_name_or_else_its_takers_spelling():
+    game = Game("d20")
+    game.add("Ana", items={"Rope": 1})
+    (found,) = transfer(game, None, "c1", "Energy Drink")
+    transfer(game, None, "c1", "rope")
+    assert (found.item, found.cause) == ("energy_drink", "transfer")
+    assert game.state.sheet("c1").items == {"Rope": 2, "energy_drink": 1}
+
+
+def test_a_thing_keeps_its_holders_spelling_when_the_library_gets_another():
+    game = table()
+    transfer(game, None, "c1", "Coat")
+    game.give("define_item", name="coat", armour=1)
+    (given,) = transfer(game, "c1", "c2", "coat")
+    assert (given.item, given.matters) == ("Coat", True)
+
+
+def test_a_lack_of_gear_says_who_has_how_many():
+    game = table()
+    transfer(game, None, "stash", "rope")
+    assert words(lambda: transfer(game, "stash", "c1", "rope", count=2)) == "count: The stash has only 1 of that: rope."
+    assert words(lambda: transfer(game, "c1", "stash", "rope")) == "item: Ana has none of that: rope."
+    assert words(lambda: game.give("transfer", item="rope")) == "to: Give at least one of: from, to."
+
+
+def test_a_night_on_which_all_have_food_is_no_flag_and_nobody_goes_hungry():
+    game = Game("d20")
+    for name in ("Ana", "Ben"):
+        game.add(name, items={"food": 1})
+    assert "went_hungry" not in kinds(game.give("rest", night=True, ration="food"))
+    assert standing(game) == {}
+
+
+def test_gear_that_the_moderator_throws_away_is_a_ruling_on_its_holder_alone():
+    game = Game("d20")
+    game.add("Ana", items={"medkit": 1})
+    game.add("Ben")
+    transfer(game, "c1", None, "medkit")
+    assert standing(game) == {"c1 ruling": 1}
+
+
+def test_a_rest_for_another_group_slights_a_loner_though_it_takes_no_time():
+    game = table()
+    game.give("form_group", name="Scouts", characters=["c2"])
+    game.give("rest", hours=0, group="g1")
+    assert standing(game) == {"c2 steered": 1}
+
+
+def test_a_meeting_of_two_groups_leaves_a_third_alone():
+    game = table()
+    for who in ("c1", "c2"):
+        game.give("form_group", name=who, characters=[who])
+    game.give("meet", group="g1", other="g2")
+    assert [game.state.group_of(who) for who in ("c1", "c2")] == ["g1", "g3"]
+
+
+def test_a_seat_brings_its_players_key_to_the_slate():
+    game = table()
+    key = enrol(game, "m2")
+    game.give("change_member", member="m2", characters=["c1", "c2"])
+    assert slate(game, "c2").key == key.key
+
+
+def test_a_player_writes_a_text_for_their_own_character_alone():
+    game = table()
+    game.give("define_field", name="Notes", kind="text", player_may=True)
+    notes = {"by": "m2", "values": {"f1": {"text": "Brave"}}}
+    assert kinds(game.give("set_fields", character="c1", **notes)) == ["field_written"]
+    assert refused(game, "set_fields", character="c2", **notes) == "not_yours"
+
+
+def test_a_counter_needs_a_maximum_which_can_be_raised():
+    game = table()
+    assert words(lambda: game.give("define_field", name="Luck", kind="counter")) == "maximum: Is required."
+    assert "Only a counter" in words(lambda: game.give("define_field", name="Luck", kind="number", maximum=3))
+    game.give("define_field", name="Luck", kind="counter", maximum=3)
+    game.give("change_field", field="f1", maximum=4)
+    too_many = {"f1": {"number": 5}}
+    assert words(lambda: game.give("set_fields", character="c1", values=too_many)).endswith("from 0 to 4.")
+
+
+def test_the_sheet_of_somebody_dead_is_corrected_without_a_new_name():
+    game = table()
+    game.give("ruling", character="c1", fate="dead", **WHY)
+    assert kinds(game.give("ruling", character="c1", set={"speed": 4}, **WHY)) == ["sheet_changed"]
+
+
+@pytest.mark.parametrize(
+    ("version", "command", "args", "message"),
+    [
+        (1, "ruling", {"character": "c9", "fate": "alive", **WHY}, "character: There is no character c9."),
+        (1, "delegate", {"character": "c1", "to": "m9"}, "to: There is no member m9."),
+        (1, "give_orders", {"character": "c1"}, "Give at least one of: rescue, rescue_min_guard."),
+        (2, "import_characters", {"groups": [{}]}, "groups.0: Give at least one of: group, name."),
+        (2, "import_characters", {"players": [{"characters": []}]}, "players.0: Give at least one of: member, name."),
+        (2, "ask_roll", {"characters": [], "dice": "d6"}, "characters: Must not be empty."),
+        (2, "unveil", {"characters": [{"name": "Eva", **SHEET}]}, "npc: Must be true."),
+        (2, "transfer", {"to": "c1", "item": "\\u{152}uf"}, "item: Must not hold \\u{152}."),
+    ],
+    ids=lambda value: value if isinstance(value, str) and " " not in value else "",
+)
+def test_a_refusal_names_its_field_and_its_cause(version, command, args, message):
+    assert words(lambda: table(version=version).give(command, **args)) == message
+
+
+def test_a_roll_that_was_asked_of_somebody_who_has_died_is_refused_by_its_ask():
+    game = table()
+    game.give("ask_roll", characters=["c1"], dice="d6")
+    game.give("ruling", character="c1", fate="dead", **WHY)
+    assert refused(game, "answer_ask", ask=game.state.asked_rolls[0].id) == "not_now ask"
+
+
+def test_a_secret_roll_is_refused_before_its_throw_is_opened(monkeypatch):
+    game = table()
+    monkeypatch.delattr(type(game.inputs), "link")
+    assert refused(game, "roll", by="m2", dice="d6", character="c2", secret=True) == "not_yours"
+
+
+def test_each_secret_roll_has_a_pepper_of_its_own():
+    game = table()
+    first, second = (game.give("roll", dice="d6", secret=True)[-1].opening.pepper for _ in range(2))
+    assert first != second
+
+
+def test_the_roll_after_a_chains_last_throw_takes_the_next_chain_and_commits_another():
+    game = table()
+    used, following = game.state.chains
+    game.state.chains = changed(used, throws=dice.THROWS), following
+    committed, opened, *_ = game.give("roll", dice="d6")
+    assert dice.follows(bytes.fromhex(opened.link), bytes.fromhex(following.anchor))
+    assert [chain.anchor for chain in game.state.chains] == [following.anchor, committed.anchor]
+
+
+def test_a_comment_on_dice_takes_the_place_of_an_empty_reason():
+    typed = {"dice": "1 W6 + 2 - 3 # Searching", "reason": ""}
+    assert with_plain_dice("dice", typed) == {"dice": "1d6+2-3", "reason": "Searching"}
+
+
+def test_a_weapons_dice_keep_none():
+    assert told(lambda: parse_dice("4d6kh3")) == "malformed dice"
