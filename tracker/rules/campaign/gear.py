@@ -93,7 +93,6 @@ def move(
                 lack.given(who=_called(context, source), n=has, item=Term("item", name)), "count" if has else "item"
             )
         loads = giver.loads_of(name, count)
-    name = known.name if known and not source else name
     wielded = known is not None and known.wielded and known.name == name
     context.emit(
         GearMoved(

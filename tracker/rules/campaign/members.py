@@ -182,7 +182,7 @@ class Delegate(Command):
             raise NotNow(say("{name} has no valid token.", name=member.name), "to")
         if self.to and context.member(self.to, "to").role == "witness":
             raise NotNow(say("A witness plays no characters."), "to")
-        context.emit(CharacterDelegated(who=self.character, to=self.to and context.member(self.to, "to").id))
+        context.emit(CharacterDelegated(who=self.character, to=self.to))
 
 
 COMMANDS = (AddMember, ChangeMember, ReissueToken, RevokeToken, HandOver, RestoreAccess, Delegate)
