@@ -78,8 +78,9 @@ def test_a_proof_that_has_settled_some_receipts_asks_for_them_again_with_the_res
     assert failure(audited(file.replace(b"Dawn.", b"Dusk.", 1))).check == "log"
 
 
-def test_the_oldest_root_that_a_signature_may_name_is_still_known(monkeypatch):
-    monkeypatch.setattr(log_check, "RECENT", 3)
+@pytest.mark.parametrize("recent", [3, 1_000])
+def test_the_oldest_and_the_newest_root_that_a_signature_may_name_are_known(monkeypatch, recent):
+    monkeypatch.setattr(log_check, "RECENT", recent)
     game = begun()
     lines = iter(game.file().splitlines(keepends=True))
 
@@ -92,10 +93,10 @@ def test_the_oldest_root_that_a_signature_may_name_is_still_known(monkeypatch):
     roots = {
         size: batch.signing.root(size)
         for batch in check.batches(check.through(file), Signatures(None))
-        for size in (max(batch.first - 4, 0), batch.first - 1)
+        for size in (max(batch.first - 1 - recent, 0), batch.first - 1)
     }
     assert roots == {size: game.checkpoint(size).root for size in roots}
-    assert game.fight().first - 4 in roots
+    assert game.fight().first - 1 in roots
 
 
 def test_a_rewind_to_a_withheld_event_verifies(monkeypatch):
@@ -246,3 +247,10 @@ def test_an_exports_report_is_about_the_campaign_while_any_fight_is_open():
 def test_the_json_of_a_problem_has_only_the_lines_that_it_has():
     verdict = audited(table().file().replace(b'"first":1', b'"first":2'))
     assert verdict.as_json()["problems"][0].keys() == {"n", "check", "message"}
+
+
+def test_two_chains_for_free_rolls_cannot_share_an_anchor():
+    forger = Forger(table())
+    first = forger.find("chain_committed")
+    problem = failure(audited(forger.changed(first + 1, anchor=forger.events[first]["data"]["anchor"])))
+    assert problem[:2] == (first + 2, "dice")

@@ -23,16 +23,22 @@ def game():
 
 @pytest.fixture
 def tasks(monkeypatch):
-    """The workers' stretches. They are checked in a thread."""
-    stretches = []
+    """The workers' stretches. They are checked in a thread, which must be stopped in the end."""
+    stretches, running = [], set()
 
     class Pool(ThreadPoolExecutor):
+        def shutdown(self, **options):
+            running.discard(self)
+            super().shutdown(**options)
+
         def submit(self, task, *args):
+            running.add(self)
             stretches.append(args[2])
             return super().submit(task, *args)
 
     monkeypatch.setattr(parallel, "ProcessPoolExecutor", lambda *_: Pool(1))
-    return stretches
+    yield stretches
+    assert not running
 
 
 def test_an_archive_wants_tidying_once_its_loose_lines_pass_the_limit(game, monkeypatch):

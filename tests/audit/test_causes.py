@@ -7,11 +7,12 @@ from tests.audit.stories import audited
 from tests.audit.tables import SHEET, begun, fought, table
 from tests.audit.test_flags import asking, counts, lone
 from tests.audit.test_particulars import causes, enrol
-from tests.rules.campaign.refusals import WHY
+from tests.rules.campaign.refusals import WHY, kinds
 from tests.rules.campaign.test_sealing import SET_UP, seal
 from tests.rules.d20.table import Table
-from tracker.audit.verdict import Change
-from tracker.audit.wording import change_told
+from tracker.audit.slates import Occasion
+from tracker.audit.verdict import Change, Flag
+from tracker.audit.wording import change_told, flag_lines
 from tracker.language.phrases import in_english
 
 
@@ -43,13 +44,10 @@ def test_a_repair_is_a_change_by_hand():
     assert causes(game) == {("c1", "ruling"): ("Tape.", Change("armour", 0, 3, "c1"))}
 
 
-def test_a_death_by_the_clock_is_no_change_by_hand():
+def test_forming_a_group_changes_no_value_by_hand():
     game = table()
-    game.give("secret_ruling", character="c1", infection_hours=1, **WHY)
     game.give("form_group", name="Scouts", characters=["c2"])
-    game.give("advance_clock", hours=2, group="g2")
-    game.give("meet", group="g1", other="g2")
-    assert (game.state.status("c1"), last_choice(game).changes) == ("dead", ())
+    assert (last_choice(game).kind, last_choice(game).changes) == ("groups", ())
 
 
 def test_a_ruling_on_an_enemy_and_a_change_of_place_steer_everyone_in_the_fight():
@@ -176,4 +174,21 @@ def test_only_the_fight_that_opened_a_seal_is_said_to_be_prepared_and_only_by_a_
     starts = [one["sentence"] for one in verdict.as_json()["discretion"] if one["command"] == "start_fight"]
     assert ["was prepared" in sentence for sentence in starts] == [False, True]
     assert any("A seal shows" in limit for limit in verdict.limits)
-    assert audited(game.file().replace(b"Guide", b"Scout")).prepared == {}
+    assert audited(game.file().replace(b'"checkpoint":"reckon', b'"checkpoint":"wreck')).prepared == {}
+
+
+def test_the_hit_that_follows_a_ruling_is_no_part_of_it():
+    game = asking()
+    for who in ("c1", "c2", "c3"):
+        events = game.give("ruling", character=who, set={"stamina": 0}, **WHY)
+    assert "hit_landed" in kinds(events)
+    assert last_choice(game).changes == (Change("stamina", 20, 0, "c3"),)
+
+
+def test_the_age_of_an_npcs_flags_is_that_of_the_latest():
+    old, new = (
+        Flag(kind, "c1", 1, n, "Ana", None, 1, ago, *Occasion())
+        for kind, n, ago in (("rewind", 5, 7), ("ruling", 9, 2))
+    )
+    (line,) = flag_lines([old, new], [], audited(table().file()))
+    assert in_english(line).endswith("The latest was 2 fights ago.")

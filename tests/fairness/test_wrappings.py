@@ -12,6 +12,7 @@ from tests.fairness.test_receipts import RECEIPT, broken
 from tracker.fairness import parsing
 from tracker.fairness.lines import Joined, Unreadable, read_lines
 from tracker.fairness.receipts import find_receipts
+from tracker.fairness.reformatted import canonical_blocks
 
 
 def lines_of(saved):
@@ -49,3 +50,16 @@ PICTURE = f'\\u003cimg alt="{RECEIPT[60:63]}"\\u003e'
 )
 def test_a_receipt_is_found_around_escaped_markup(text):
     assert RECEIPT in map(str, find_receipts(text).receipts)
+
+
+@pytest.mark.parametrize("aside", [[b">"] * 70_000, [b"x" * 70_000 + b'{"b":2}{"c":3}']], ids=["quotes", "words"])
+def test_nothing_is_read_after_too_much_that_is_no_object(aside):
+    blocks = iter([[b"```", b'{"a":1}'], [*aside, b'{"c":3}'], [b"unread"]])
+    assert b'{"c":3}' not in [line for block in canonical_blocks(blocks, b"```") for line in block]
+    assert list(blocks) == [[b"unread"]]
+
+
+def test_a_long_object_is_not_counted_among_the_words_after_it():
+    objects = [b'{"a":"%b"}' % (b"x" * 70_000), b'{"b":2}', b'{"c":3}']
+    line = b"[%b]" % b",".join(objects)
+    assert list(canonical_blocks([[line]], line)) == [objects]

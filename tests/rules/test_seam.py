@@ -17,9 +17,10 @@ from tracker.rules.codec import Codec
 from tracker.rules.events import Conduct, Record
 from tracker.rules.fold import Fold
 from tracker.rules.refusal import Malformed
+from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import fields_of
 from tracker.rules.things import ByThing
-from tracker.rules.values import Between, Internal, Length, Since, Some
+from tracker.rules.values import Between, Internal, Length, Matches, Since, Some
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,12 +155,12 @@ def test_the_conduct_of_a_command_is_that_of_all_its_events():
 def test_a_fold_that_skips_the_working_reaches_the_same_state():
     game = begun()
     game.give("advance")
-    game.give("narrate", who="c1", text="Meanwhile.")
+    game.give("roll", dice="d6")
     fold = Fold(game.book.blank(), settle=game.book.settle)
     for record in game.records:
         fold.skip_to(record.n) if record.event.kind in game.book.inert else fold.take(record)
+        assert fold.campaign.size == record.n == (fold.fight or fold.campaign).size
     fold.end_command()
-    assert "die_rolled" in game.book.inert
     assert fold.campaign == game.state
 
 
@@ -171,3 +172,16 @@ def test_a_fold_follows_the_closed_fight_that_an_event_belongs_to():
     fold = Fold(game.book.blank(), {1: closed}.get)
     fights = [fold.take(record) for record in game.records]
     assert (fights[size], fights[-1]) == (None, game.fight())
+
+
+def test_only_things_are_unescaped_and_only_from_version_2_on():
+    key = Annotated[str, Matches("[a-z{}0-9\\\\]+", "small letters")]
+    bag = make_dataclass("Bag", [("things", Annotated[dict[key, int], ByThing]), ("others", dict[str, int])])
+    escaped = {"\\u{152}uf": 1}
+    loaded = [Codec({}, version).load(bag, {"things": escaped, "others": escaped}) for version in (1, 2)]
+    assert loaded == [bag(escaped, escaped), bag({"Œuf": 1}, escaped)]
+
+
+def test_a_rulebook_knows_which_events_change_nothing():
+    inert = Rulebook(registry.rulebook("horde").rules, 2).inert
+    assert ("die_rolled" in inert, "bitten" in inert) == (True, False)

@@ -1,16 +1,22 @@
 """Rare cases of gear, groups, fields, rolls and rulings."""
 
+from itertools import permutations
+
 import pytest
 
 from tests.audit.tables import SHEET, begun, table
+from tests.audit.test_flags import sturdy
 from tests.audit.test_particulars import enrol
 from tests.rules.campaign.refusals import WHY, kinds, refused, told
 from tests.rules.campaign.test_gear import transfer
-from tests.rules.campaign.test_slates import slate, standing
+from tests.rules.campaign.test_slates import lend, slate, standing
+from tests.support.barricade import register
 from tests.support.game import Game
 from tracker.fairness import dice
 from tracker.rules.campaign.dice_notation import with_plain_dice
 from tracker.rules.campaign.dice_terms import parse_dice
+from tracker.rules.campaign.flags import moves
+from tracker.rules.carrying import Stash
 from tracker.rules.refusal import Refusal
 from tracker.rules.shapes import changed
 
@@ -87,6 +93,7 @@ def test_gear_that_the_moderator_throws_away_is_a_ruling_on_its_holder_alone():
     game.add("Ben")
     transfer(game, "c1", None, "medkit")
     assert standing(game) == {"c1 ruling": 1}
+    assert game.folded() == game.state
 
 
 def test_a_rest_for_another_group_slights_a_loner_though_it_takes_no_time():
@@ -188,3 +195,30 @@ def test_a_comment_on_dice_takes_the_place_of_an_empty_reason():
 
 def test_a_weapons_dice_keep_none():
     assert told(lambda: parse_dice("4d6kh3")) == "malformed dice"
+
+
+def test_a_third_spelling_means_the_same_one_of_two_whatever_their_order():
+    assert {Stash(items=dict.fromkeys(names, 1)).own_name("ROPE") for names in permutations(("rope", "Rope"))} == {
+        "Rope"
+    }
+
+
+def test_nothing_is_carried_in_a_game_without_gear(monkeypatch, tmp_path):
+    register(monkeypatch, tmp_path)
+    game = Game("barricade")
+    assert "Nothing is carried" in words(lambda: transfer(game, None, game.add("Ana", nerve=3), "rope"))
+
+
+def test_of_two_delegates_from_one_fight_the_first_by_id_makes_room(monkeypatch):
+    monkeypatch.setattr(moves, "MOST_PREPARERS", 2)
+    game = sturdy()
+    for member in ("m4", "m3", "m5"):
+        lend(game, member)
+    assert slate(game).prepared_by.keys() == {"m4", "m5"}
+
+
+def test_a_seal_fixes_the_sheet_of_an_opponent_who_has_a_player():
+    game = table()
+    start = game.book.codec.load(game.book.commands["start_fight"], {"party": ["c1"], "opponents": ["c2"]})
+    set_up = start.encounter(game.book.codec, game.state, any_party=False)["set_up"]
+    assert (set_up["party"], set_up["opponents"][0]["sheet"]["speed"]) == (["c1"], SHEET["speed"])

@@ -8,8 +8,11 @@ from tests.audit.test_flags import EVERYONE, asking, finish, sturdy
 from tests.audit.test_pepper_reuse import WAYS, played
 from tests.rules.campaign.refusals import WHY, kinds, refused
 from tests.rules.campaign.test_slates import rule, slate, standing, start, until_ana_has_moved
+from tests.rules.d20.table import Table
+from tests.support.party import DIA_FAILS, SET_UP, party
 from tracker.fairness.dice import THROWS
 from tracker.rules.campaign import fight_play, fights
+from tracker.rules.campaign.remedies import InfectionTreated
 from tracker.rules.refusal import NotNow
 from tracker.rules.shapes import changed
 
@@ -210,3 +213,30 @@ def test_an_earlier_fight_that_ends_last_brings_back_nothing_that_was_seen_since
     while waiting := game.shown(1)["waiting"]:
         game.give("pass" if waiting["for"] == "rescue" else "advance", fight=1)
     assert slate(game).seen["ruling"] == 2
+
+
+def test_a_game_hears_of_a_cure_in_its_fight_and_not_of_bought_time():
+    game = begun()
+    game.give("ruling", character="c1", infection_hours=5, **WHY)
+    for hours, known in ((1, ("c1",)), (None, ())):
+        InfectionTreated(who="c1", hours=hours, clause="T1").apply(game.state, game.fight(), game.state.size)
+        assert game.fight().board.openly_bitten == known
+
+
+@pytest.mark.parametrize("runs", [False, True])
+def test_only_a_fight_that_runs_by_itself_notes_a_reason_to_stop_and_it_keeps_the_first(runs):
+    game = party(dice="table", settings={"runs_by_itself": runs})
+    game.give("start_fight", **SET_UP)
+    game.give("advance", faces=DIA_FAILS)
+    if runs:
+        game.give("hold")
+    game.give("ruling", character="c1", fate="dead", **WHY)
+    assert (game.fight().board.run.cause, "run" in game.shown()) == ("moderator" if runs else None, runs)
+
+
+def test_a_story_and_a_skipped_turn_of_characters_with_no_player_are_no_flags():
+    horde, d20 = begun(), Table().start([{}, {}], first="party")
+    horde.give("narrate", who="c1", text="Meanwhile.")
+    d20.give("advance")
+    assert (d20.discretion, standing(d20), standing(horde)) == ("turn_skipped", {}, {})
+    assert refused(d20, "reinforce", party=["c9"], **WHY) == "malformed party"
