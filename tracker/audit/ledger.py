@@ -59,8 +59,8 @@ class Ledger:
         self.choices: list[Choice] = []
         self.prepared: dict[int, Prepared] = {}
         self.throws: list[OutsideThrow] = []
-        self.modes: dict[DiceMode, int] = {}
-        """How many fights were played with each kind of dice."""
+        self.modes: dict[DiceMode, None] = {}
+        """The kinds of dice that fights were played with, in the order met."""
         self.usual_mode: DiceMode = "sealed"
         self.free_rolls = 0
         self.secret_rolls = 0
@@ -106,7 +106,7 @@ class Ledger:
                 if event.pause.round and event.pause.round <= self._newest_round:
                     self.early_rounds.append(n)
             case FightStarted():
-                self.modes[event.dice] = self.modes.get(event.dice, 0) + 1
+                self.modes[event.dice] = None
                 self.open_fights.add(event.number)
                 self._anchored(n, event.anchor)
             case FightEnded() | FightRewound():
