@@ -228,6 +228,12 @@ def test_the_limits_say_why_a_file_was_not_audited_to_its_end():
     assert stated(audited(forger.changed(len(forger.events) - 1, more=1)), *topics) == ["stopped at"]
 
 
+def test_the_limits_miss_a_receipt_and_not_a_beacon_that_was_checked():
+    game = begun(dice="beacon")
+    play_round(game)
+    assert stated(audited(game.file()), "No receipt vouches", "cannot check the beacon") == ["No receipt vouches"]
+
+
 def test_a_campaign_with_real_dice_and_no_fight_yet_is_lawful_with_its_dice_unproved():
     verdict = audited(table(dice="table").file())
     assert (verdict.standing, verdict.checks["dice"]) == ("lawful", "unproved")

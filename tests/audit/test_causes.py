@@ -153,6 +153,13 @@ def test_a_moderator_with_no_key_is_no_signer():
     assert audited(game.file()).signers == []
 
 
+def test_a_player_with_a_key_is_a_signer_from_the_start_of_the_fight():
+    game = table()
+    key = enrol(game, "m2")
+    game.give("start_fight", party=["c1", "c2"], zombies=[{"count": 8}])
+    assert [signer[:3] for signer in lone(game).signers] == [("c1", "m2", key.key)]
+
+
 def test_a_moderators_key_is_recorded_only_with_what_it_could_sign():
     game = table()
     key = game.keys["m1"] = enrol(game, "m1")

@@ -34,8 +34,9 @@ def test_of_two_spellings_the_same_one_is_kept_whichever_was_typed_first():
         assert game.state.sheet(who).items == {"Rope": 3}
 
 
-def test_version_1_keeps_spellings_apart():
+def test_version_1_keeps_spellings_apart_and_needs_an_entry_for_each():
     game = Game("d20", version=1)
+    assert refused(game, "add_character", name="Ana", items={"a_b": 1}) == "malformed items.a_b"
     for name in ("a_b", "a__b"):
         game.give("define_item", name=name, life=1)
     who = game.add("Ana", items={"a_b": 1, "a__b": 2})
