@@ -13,7 +13,7 @@ from tracker.audit.fault import UnknownRules
 from tracker.audit.report import worded
 from tracker.audit.walk import Fault
 from tracker.fairness.receipts import pasted_text
-from tracker.language.phrases import Term, in_english
+from tracker.language.phrases import Capitalised, Term, in_english
 
 STEPS_AT_ONCE = 500
 # Their own sentence says only that there was one, so the first few that follow are added.
@@ -69,7 +69,7 @@ async def verify(
         return
     audit = worded(verdict)
     for choice in audit["discretion"]:
-        choice["kind_name"] = in_english(Term("word", choice["kind"]))
+        choice["kind_name"] = in_english(Capitalised(Term("word", choice["kind"])))
     _latest["answer"] = {"audit": audit}
 
 

@@ -88,7 +88,7 @@ def test_a_player_with_no_key_plays_on_and_the_verdict_says_what_that_leaves_ope
     bot.post("fights/1/decline", {"who": "c1"})
     for verdict in verdicts(moderator):
         assert flags(verdict) == set()
-        assert "could have made the unsigned moves of Ana" in "\n".join(report(verdict))
+        assert "Some moves of Ana are not marked as their player's" in "\n".join(report(verdict))
 
 
 def test_the_token_alone_moves_as_somebody_else(moderator, paula):

@@ -45,7 +45,7 @@ def test_a_stranger_cannot_sign_for_a_campaign_with_a_key_of_their_own():
     [
         (note(campaign=STRANGER.campaign), "another campaign"),
         (note(size=TRUE.size + 1), f"for {TRUE.size + 1} events"),
-        (note(signer=STRANGER), "signature"),
+        (note(signer=STRANGER), "did not vouch"),
     ],
     ids=["another id", "another size", "another signer"],
 )

@@ -47,7 +47,7 @@ def test_an_event_with_its_fields_in_another_order():
 def test_a_face_with_other_sides_is_the_rules_fault_and_not_the_dices():
     forger = Forger(GAME)
     index = forger.find("die_rolled")
-    assert named(forger.changed(index, face=99), "the committed dice give") == (index + 1, "dice")
+    assert named(forger.changed(index, face=99), "the dice that were fixed give") == (index + 1, "dice")
     assert named(forger.changed(index, face=99, sides=99), "the rules give") == (index + 1, "rules")
 
 

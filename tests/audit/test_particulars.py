@@ -52,8 +52,8 @@ def test_each_key_is_listed_with_its_signed_and_unsigned_moves():
         ("c4", "m1", keys["m1"].key, 0, 1),
     ]
     said = list(caveats(verdict))
-    assert [line.partition(":")[0] for line in said if "signs as" in line] == ["Ana", "Cem", "Dia"]
-    assert any("unsigned moves of Ana, Ben and Dia." in line for line in said)
+    assert [line.partition(":")[0] for line in said if ": the words of " in line] == ["Ana", "Cem", "Dia"]
+    assert any("moves of Ana, Ben and Dia are not marked" in line for line in said)
 
 
 def causes(game):

@@ -44,7 +44,7 @@ def test_a_forgery_exits_with_1_and_shows_both_versions(verify):
     wound = forger.find("stamina_changed")
     result = verify(forger.changed(wound, after=-7))
     assert result.exit_code == 1
-    assert f"FAILED: the campaign signed a log that is wrong at event {forger.events[wound]['n']}." in result.stdout
+    assert f"FAILED: the server vouched for a log that is wrong at event {forger.events[wound]['n']}." in result.stdout
     assert '"after":-7' in result.stdout and '"after":36' in result.stdout
 
 

@@ -124,7 +124,7 @@ def test_a_changed_field_is_listed_with_only_what_differs():
 
 def test_a_failure_is_told_without_an_event_if_none_is_known():
     first, _ = standing({**VERDICT.checks, "dice": "failed"}, ["sealed"])
-    assert in_english(first) == "FAILED: the campaign signed a log that is wrong."
+    assert in_english(first) == "FAILED: the server vouched for a log that is wrong."
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_the_top_counts_secret_rolls_that_were_never_revealed():
 )
 def test_the_beacon_is_blamed_for_unproved_dice_only_if_nothing_else_is(modes, checks, said):
     verdict = replace(VERDICT, modes=modes, checks=VERDICT.checks | checks)
-    assert ("This verifier cannot check the beacon's signatures." in caveats(verdict)) == said
+    assert ("This verifier cannot check the beacon's numbers." in caveats(verdict)) == said
 
 
 @pytest.mark.parametrize(

@@ -169,7 +169,7 @@ def test_the_verifier_serves_as_a_witness_in_firefox(readers, served, verifier):
     moderator.post("fights", {"party": ["c1", "c2", "c3", "c4"], "zombies": [{"count": 15}]})
     wait_for(lambda: moderator.get("fights/1")["waiting"]["for"] != "witness", "the witness")
     moderator.post("fights/1/advance")
-    reader.sees(".signed", "Fight 1: gave its share of throw 1.")
+    reader.sees(".signed", "Fight 1: took part in throw 1.")
 
 
 def test_the_verifier_declines_to_witness_in_webkit_and_keeps_no_seat(readers, served, verifier):

@@ -1,10 +1,13 @@
 """Refusals and audit sentences reach their readers as phrases."""
 
 import ast
+import json
 import re
 
 import pytest
 
+from api.pages import STATIC
+from api.pages.games import games_json
 from api.runtime import runtime_of
 from api.translations import ROOT
 from projections.telling.names import labels
@@ -78,3 +81,12 @@ def test_every_kind_of_choice_has_a_name():
     kinds = set(re.findall(r'^ +choice = "(\w+)"', rules, re.MULTILINE))
     assert "rewind" in kinds
     assert kinds - labels(*games()).keys() == set()
+
+
+def test_the_pages_have_words_for_whatever_a_player_can_send():
+    words = (STATIC / "games" / "words.js").read_text(encoding="utf-8").partition("const commandName")[2]
+    commands = {
+        name for game in json.loads(games_json()).values() if game["own_pages"] for name in game["signable"].values()
+    }
+    assert "open_dispute" in commands
+    assert commands - set(re.findall(r"(\w+): t\(", words)) == set()

@@ -1,5 +1,6 @@
 """The real server on a loopback port, with seeded dice, and browsers that look at it."""
 
+import re
 import threading
 from contextlib import ExitStack
 
@@ -13,6 +14,10 @@ from tests.support.skirmish import SeededSite
 PHONE = {"width": 360, "height": 740}
 SHEETS = [("Ana", 6, 7, 5, 16), ("Ben", 4, 6, 6, 24), ("Cem", 5, 4, 8, 20), ("Dia", 7, 8, 4, 12)]
 PATIENCE = 60_000
+CRYPTOGRAPHY = re.compile(
+    r"\b(?:hash\w*|keys?|(?:un)?sign(?:s|ed|atures?)?|root|merkle|checkpoints?|fingerprint|tokens?|committed|enrol\w*)\b",
+    re.I,
+)
 
 expect.set_options(timeout=PATIENCE)
 

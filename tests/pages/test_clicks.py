@@ -183,3 +183,4 @@ def test_a_page_that_cannot_be_shown_says_why(stage):
     page.get_by_label("Campaign's name").fill("Mine")
     button(page, "Create the campaign").click()
     expect(page.get_by_label("Host's token")).to_have_attribute("aria-invalid", "true")
+    expect(page.get_by_label("Host's token")).to_be_visible()

@@ -27,6 +27,7 @@ def test_a_host_starts_with_one_link_and_learns_who_can_open_the_others(stage):
     assert "welcome" not in page.url
     page.reload()
     page.get_by_label("Campaign's name").fill("Dead Harbour")
+    expect(page.get_by_label("Host's token")).to_be_hidden()
     button(page, "Create the campaign").click()
     expect(page.get_by_text("No backup yet")).to_be_visible()
 
@@ -42,6 +43,18 @@ def test_a_host_starts_with_one_link_and_learns_who_can_open_the_others(stage):
     note_backup(site.service.store, last_backup(site.service.store)._replace(trouble="The disk is full."))
     page.reload()
     expect(page.locator(".note.warn", has_text="backups are failing")).to_contain_text("Last backup:")
+
+    button(page, "Import a spreadsheet").click()
+    page.get_by_label("Or paste the sheets").fill("Name;Player;Speed;Attack;Defence;Stamina\nAna;Kim;5;5;5;20")
+    expect(dialog).to_contain_text("1 character found")
+    submit(page, None)
+    dialog.get_by_text("The link, for a camera").click()
+    expect(dialog.get_by_role("img", name="The link, for a camera")).to_be_visible()
+    button(page, "Close").click()
+    button(page, "Save your link").click()
+    button(page, "I have saved it").click()
+    expect(button(page, "Save your link")).to_have_count(0)
+
     tab(page, "Members")
     submit(page, "Invite someone", {"Name": "Sam"})
     expect(dialog.get_by_role("img", name="The link, for a camera")).to_be_visible()

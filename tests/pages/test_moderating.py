@@ -56,7 +56,7 @@ def test_a_horde_is_sized_reinforced_narrated_posted_and_ended(stage):
     expect(page.locator(".fight")).to_contain_text("2 of them to kill")
 
     button(page, "Copy this round").click()
-    expect(page.locator(".notice")).to_have_text("Copied as BBCode.")
+    expect(page.locator(".notice")).to_have_text("Copied as BBCode. Links from this server work only on this computer.")
     assert "[b]" in clipboard(page) and moderator.get()["receipt"] in clipboard(page)
     button(page, "Format and language of the post").click()
     page.get_by_role("dialog").get_by_role("combobox", name="Format").select_option(label="Markdown")

@@ -1,15 +1,9 @@
 """A player whose character has died, and a dashboard on another site."""
 
-import re
-
 from playwright.sync_api import expect
 
-from tests.pages.stage import button, submit, tab
+from tests.pages.stage import CRYPTOGRAPHY, button, submit, tab
 from tests.support.party import DIA_FAILS, SET_UP, seated
-
-CRYPTOGRAPHY = re.compile(
-    r"\b(hash\w*|keys?|(un)?sign(s|ed|atures?)?|root|merkle|checkpoints?|fingerprint|tokens?)\b", re.I
-)
 
 DASHBOARD = """async ([api, token]) => {
   const always = { Authorization: `Bearer ${token}`, "Reckon-Language": "fr" };
@@ -46,7 +40,10 @@ def test_a_death_leads_to_its_fight_and_to_a_new_character_in_plain_words(stage)
 
     page = stage.visit(player, viewport={"width": 360, "height": 740})
     expect(button(page, "Submit a character")).to_be_in_viewport()
-    submit(page, "Submit a character", {"Name": "Eva", "Speed": 5, "Attack": 5, "Defence": 5, "Full stamina": 20})
+    assert button(page, "Why did Dia die?").bounding_box()["y"] < page.locator(".pool").first.bounding_box()["y"]
+    button(page, "Submit a character").click()
+    expect(page.get_by_role("dialog")).to_contain_text("usually 3 to 8")
+    submit(page, None, {"Name": "Eva", "Speed": 5, "Attack": 5, "Defence": 5, "Full stamina": 20})
     expect(page.locator(".submissions")).to_contain_text("Eva")
     button(page, "Your link").click()
     expect(page.get_by_role("dialog")).to_contain_text("Your words")
@@ -63,6 +60,14 @@ def test_a_death_leads_to_its_fight_and_to_a_new_character_in_plain_words(stage)
         tab(page, name)
         expect(page.locator("main")).to_contain_text(told)
         assert not CRYPTOGRAPHY.findall(page.locator("main").inner_text())
+    expect(page.locator(".sent")).to_contain_text("Submit a character")
+    page.get_by_role("link", name="House rules").click()
+    expect(page.locator("main")).to_contain_text("not from your moderator")
+
+    page = stage.visit(moderator)
+    expect(page.get_by_text("1 submitted character waits")).to_be_in_viewport()
+    button(page, "Accept").click()
+    expect(page.get_by_text("submitted character")).to_have_count(0)
 
 
 def test_a_dashboard_on_another_site_can_do_all_that_the_manual_says(stage):

@@ -36,6 +36,7 @@ def test_barricade_is_played_from_the_front_page_to_its_replay(stage):
     button(page, "Set up a fight").click()
     page.get_by_label("Nights").fill("3")
     expect(page.locator(".odds-figure")).to_contain_text("100%")
+    expect(page.locator(".forecast")).to_contain_text("between 99% and 100%")
     submit(page, None)
     for _ in range(3):
         play(page, button(page, "Advance"))

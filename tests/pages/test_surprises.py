@@ -173,7 +173,8 @@ def test_an_emptied_guard_is_no_guard(stage):
     moderator = stage.horde()
     moderator.post("characters/c1/orders", {"rescue_min_guard": 4})
     page = sheet_page(stage, moderator)
-    page.get_by_label("At once only with a guard of").fill("")
+    page.get_by_text("Conditions").click()
+    page.get_by_label("Lowest guard for stepping in at once").fill("")
     button(page, "Save the orders").click()
     expect(page.locator(".notice")).to_have_text("Saved.")
     assert moderator.get("characters/c1")["rescue_min_guard"] == 0

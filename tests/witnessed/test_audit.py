@@ -31,7 +31,7 @@ def test_the_verdict_says_at_its_top_when_no_trusted_witness_signed_the_end(tabl
     assert any("is still open" in said for said in caveats(table.verdict(table.honest)))
     table.game.give("end", reason="Night falls.")
     table.puppet.answer()
-    assert any("signed a fight's end" in said for said in caveats(table.verdict(table.honest)))
+    assert any("confirmed a fight's end" in said for said in caveats(table.verdict(table.honest)))
     table.honest.answer()
     assert not any("witness" in said for said in caveats(table.verdict(table.honest)))
 

@@ -93,7 +93,7 @@ def under_an_old_key(size: int, old: Move) -> str:
             n=old.size,
         )
     return said(
-        "The receipt for event {size} is validly signed by the earlier server, as {id}, and disagrees with what that "
+        "The receipt for event {size} is a genuine one from the earlier server, as {id}, and disagrees with what that "
         "server passed on. The campaign has had two histories, and that accuses only the old host.",
         size=size,
         id=old.campaign,

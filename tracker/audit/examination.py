@@ -91,7 +91,7 @@ class Examination:
         signed = log_check.is_signed(check_signature)
         problems = list(log_check.problems)
         if log_check.checkpoint and not signed:
-            problems.append(Problem(log_check.last, "log", said("The checkpoint's signature is not the campaign's.")))
+            problems.append(Problem(log_check.last, "log", said("The campaign did not vouch for this file.")))
         elif not all(check_signature(*claim) for claim in log_check.descent.claims()):
             problems.append(Problem(header.first, "log", said("A signature in the file's lineage does not hold.")))
         if self.fault:
@@ -152,7 +152,7 @@ class Examination:
         if not whole:
             yield (
                 said(
-                    "This is not a whole log signed by the campaign, so it proves nothing for or against the "
+                    "This is not a whole log from the campaign, so it proves nothing for or against the "
                     "moderator. It is altered or incomplete, and anyone could have done that. Fetch it again."
                 )
             )

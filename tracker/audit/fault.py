@@ -133,7 +133,11 @@ def differing(n: int, recorded: bytes | None, expected: bytes) -> Fault:
     # A typed face cites no throw, and is fixed by its command alone.
     if "throw" in right["data"] and fixed & {*names} and {*names} <= fixed | {"bitten"}:
         why = said(
-            "Event {n} ({kind}) records {was}, but the committed dice give {due}.", n=n, kind=kind, was=was, due=due
+            "Event {n} ({kind}) records {was}, but the dice that were fixed give {due}.",
+            n=n,
+            kind=kind,
+            was=was,
+            due=due,
         )
         return Fault(n, "dice", why, recorded, expected)
     wrong = say("Event {n} ({kind}) records {was}, but the rules give {due}.", n=n, kind=kind, was=was, due=due)

@@ -126,7 +126,7 @@ class History:
         signer = next((claim.campaign for key, claim in claims if claim.is_signed_by(key, check)), None)
         if signer is None:
             why = said(
-                "The receipt for event {size} is unusable: its signature does not hold, so it may be mistyped. It "
+                "The receipt for event {size} is unusable: it is not genuine as it stands, and may be mistyped. It "
                 "accuses nobody.",
                 size=size,
             )
@@ -147,7 +147,7 @@ class History:
             if loss := header.lineage.declaring(size):
                 return Reading(text, size, "disagrees", a_declared_loss(size, loss))
             why = said(
-                "The receipt for event {size} is validly signed, {because}: the campaign has had two histories.",
+                "The receipt for event {size} is genuine, {because}: the campaign has had two histories.",
                 size=size,
                 because=because,
             )
@@ -173,7 +173,7 @@ class History:
             )
             return Reading(text, size, "lost", why)
         if root is not None:
-            return two_histories(say("and it disagrees with the signed log that is shown now"))
+            return two_histories(say("and it disagrees with the log that is shown now"))
         if self.live is not None:
             return two_histories(say("yet the campaign now has only {n} events", n=self.live.size))
         if self._seen.setdefault((signer, size), receipt.root) != receipt.root:

@@ -150,7 +150,10 @@ class RecordedInputs:
     def _broken(self, n: int, how: Value) -> None:
         self._note(
             Fault(
-                n, "dice", said("Event {n} {how}: these are not the committed dice.", n=n, how=how), self._batch.line(n)
+                n,
+                "dice",
+                said("Event {n} {how}: these are not the dice that were fixed.", n=n, how=how),
+                self._batch.line(n),
             )
         )
 

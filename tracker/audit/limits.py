@@ -21,7 +21,7 @@ _MODES: dict[DiceMode, str] = {
         )
     ),
     "witnessed": said(
-        "Witnessed dice are only as good as one witness of the fight. Whoever runs the server can enrol any number "
+        "Witnessed dice are only as good as one witness of the fight. Whoever runs the server can add any number "
         "under any name, so get a witness's words from outside the campaign. A witness that works with them, or has "
         "lost its memory, proves nothing."
     ),
@@ -85,7 +85,7 @@ def of_the_dice(ledger: Ledger, *, beacon_checked: bool) -> Iterator[str]:
     if ledger.secret_rolls:
         yield said("The server's owner could have chosen the faces of a secret roll.")
     if not beacon_checked and any(throw.round for throw in ledger.throws):
-        yield said("This verifier cannot check the beacon's signatures, so the dice are unproved. `reckon verify` can.")
+        yield said("This verifier cannot check the beacon's numbers, so the dice are unproved. `reckon verify` can.")
     if dropped := [choice.n for choice in ledger.choices if choice.over_waiting_throw]:
         yield (
             said(

@@ -109,7 +109,7 @@ class LogCheck:
             )
             self._fail(self.last, why)
         elif self._tree is not None and checkpoint.root != self._tree.root():
-            why = said("The events are not those that the checkpoint signs: the file was changed after it was signed.")
+            why = said("The events are not those that the file's last line vouches for: it was changed later.")
             self._fail(self.last, why)
         elif self._tree is not None:
             self.checkpoint = checkpoint

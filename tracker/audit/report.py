@@ -101,8 +101,8 @@ def standing(
         return [say("FAILED: this file is altered or incomplete."), say("That accuses nobody.")]
     if "failed" in (checks["rules"], checks["dice"]):
         if n is None:
-            return [say("FAILED: the campaign signed a log that is wrong."), _ACCUSED]
-        return [say("FAILED: the campaign signed a log that is wrong at event {n}.", n=n), _ACCUSED]
+            return [say("FAILED: the server vouched for a log that is wrong."), _ACCUSED]
+        return [say("FAILED: the server vouched for a log that is wrong at event {n}.", n=n), _ACCUSED]
     if checks["history"] == "failed":
         return [say("FAILED: the campaign has had two histories."), _ACCUSED]
     told = [say("The rules have been kept so far.") if is_open else say("The rules were kept.")]
@@ -144,7 +144,7 @@ def caveats(verdict: Verdict) -> Iterator[str]:
         and "beacon" in verdict.modes
         and "table" not in verdict.modes
     ):
-        yield said("This verifier cannot check the beacon's signatures.")
+        yield said("This verifier cannot check the beacon's numbers.")
     if verdict.checks["history"] == "unproved":
         yield explanation(verdict, "history")
 
@@ -153,14 +153,17 @@ def _signers(verdict: Verdict) -> Iterator[Phrase]:
     for who, member, _, words, *_ in verdict.signers:
         if words:
             yield say(
-                "{who}: {member} signs as “{words}”.",
+                "{who}: the words of {member} are “{words}”.",
                 who=name_of(who, verdict),
                 member=name_of(member, verdict),
                 words=words,
             )
     if unsigned := dict.fromkeys(one.character for one in verdict.signers if one.unsigned):
         names = listed(name_of(who, verdict) for who in unsigned)
-        yield say("Whoever runs the server could have made the unsigned moves of {names}.", names=names)
+        yield say(
+            "Some moves of {names} are not marked as their player's. Whoever runs the server could have made those.",
+            names=names,
+        )
 
 
 def explanation(verdict: Verdict, check: Check) -> str:
@@ -177,7 +180,7 @@ def explanation(verdict: Verdict, check: Check) -> str:
             return said("A receipt of yours could not be checked against this file. What to do is said below.")
         if by_a_witness:
             return said(
-                "A witness whom you trust has signed the past up to event {n}, and no further.", n=verdict.witnessed
+                "A witness whom you trust has confirmed the past up to event {n}, and no further.", n=verdict.witnessed
             )
         if verdict.witnessed:
             return said(

@@ -10,12 +10,12 @@ _NOT_BLIND: dict[NotBlind, Phrase] = {
     "throw_abandoned": say(
         "A throw was given up after the witnesses were asked, so no witness vouches for that fight."
     ),
-    "no_trusted_witness": say("A fight has no witness whom you trust. Ask whoever runs one for its key."),
+    "no_trusted_witness": say("A fight has no witness whom you trust. Ask whoever runs one for its eight words."),
     "witness_dropped": say("A fight went on without the witness whom you trust."),
     "no_anchor": say("The witness whom you trust has not answered in a fight."),
 }
 _END_UNSIGNED = say(
-    "No witness whom you trust has signed a fight's end, so what follows its last throw may have been replaced."
+    "No witness whom you trust has confirmed a fight's end, so what follows its last throw may have been replaced."
 )
 _STILL_OPEN = say(
     "A witnessed fight is still open. Whoever runs the server can see a throw first, and then never go on with it."

@@ -128,7 +128,7 @@ class LogFile:
         closing = parse_line(b"".join(held)) or {}
         note = closing.get("checkpoint")
         if not isinstance(note, str):
-            raise Unreadable(said("The file is cut off: it does not end with a checkpoint. Download it again."))
+            raise Unreadable(said("The file is cut off: its last line is missing. Download it again."))
         self.note, self.consistency = _DASH.sub("\n— ", note), closing.get("consistency")
 
     def lines(self) -> Iterator[bytes]:

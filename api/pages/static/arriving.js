@@ -14,7 +14,15 @@ import { remember, useToken } from "./link/seats.js";
 
 const api = new Api("host");
 
-const hostField = (host) => text("host", t("Host's token"), { type: "password", required: true, value: api.token ?? host });
+/** Where a link has given the token, the field shows only if the server refuses it. */
+export const hostField = (host) =>
+  text("host", t("Host's token"), {
+    type: "password",
+    required: true,
+    value: api.token ?? host,
+    "data-given": Boolean(host),
+    hint: !host && t("Whoever runs this server gets a link that fills this in, with “reckon welcome”."),
+  });
 
 function asHost(host, request) {
   api.token = host.trim();

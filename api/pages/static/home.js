@@ -1,9 +1,10 @@
 // The front page: what this is, the campaigns that this browser knows, and a new one.
 
 import { pasteLink } from "./app/home-screen.js";
-import { arriving } from "./arriving.js";
+import { arriving, hostField } from "./arriving.js";
 import { awaiting, watchSeats } from "./awaiting.js";
 import { diceField } from "./campaign/dice.js";
+import { remindToKeep } from "./campaign/own-link.js";
 import { allGames } from "./games/index.js";
 import { ask } from "./kit/dialog.js";
 import { h } from "./kit/dom.js";
@@ -107,6 +108,7 @@ async function create({ host, name, moderator, rules, dice, ...own }) {
   });
   remember(made, made.token);
   useToken(made.id, made.token);
+  remindToKeep(made);
   // The token goes along, for a browser that keeps nothing.
   location.assign(`/c/${made.id}#token=${made.token}`);
 }
@@ -128,12 +130,7 @@ const creation = (host, redraw) =>
         ),
         h("div.column", { key: chosen }, games[chosen].creationFields()),
         diceField("sealed"),
-        text("host", t("Host's token"), {
-          type: "password",
-          required: true,
-          value: host,
-          hint: !host && t("Whoever runs this server gets a link that fills this in, with “reckon welcome”."),
-        }),
+        hostField(host),
       ],
       {
         submit: t("Create the campaign"),

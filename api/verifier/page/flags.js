@@ -4,9 +4,10 @@ let ownCharacter = "";
 
 const parted = (separator, parts) => parts.filter(Boolean).flatMap((part) => [separator, part]).slice(1);
 
-/** A fight's own proof has no members' names, so it can give only their numbers. */
+/** A fight's own proof has no members' names, so it can give only their roles and numbers. */
 function nameOf(audit, id) {
   if (Object.hasOwn(audit.names, id)) return element("bdi", "", audit.names[id]);
+  if (id === "m1" && audit.discretion.some(({ by, role }) => by === id && role === "moderator")) return t("The moderator");
   return /^m\d+$/.test(id) ? t("Member #{n}", { n: id.slice(1) }) : t("The server");
 }
 

@@ -1,9 +1,9 @@
 // Turns a verdict and a fight's steps into elements.
 
 const questions = () => ({
-  log: t("Is the file whole and signed?"),
+  log: t("Is the file whole, and from this campaign?"),
   rules: t("Were the rules followed?"),
-  dice: t("Were the dice the committed ones?"),
+  dice: t("Were these the dice that were fixed beforehand?"),
   history: t("Is it the past that you were shown?"),
 });
 const SIGNS = { proved: "✓", failed: "✕", unproved: "?" };
@@ -35,7 +35,7 @@ const folded = (name, heading, items, row) => items.length > 0 && fold(name, hea
 function checkRow(check, answer, explained) {
   const sign = element("span", "", `${SIGNS[answer]} `);
   sign.ariaHidden = "true";
-  const question = element("h3", "", questions()[check], " ", element("code", "hint", check));
+  const question = element("h3", "", questions()[check]);
   const row = element("li", answer, element("p", "answer", sign, { proved: t("proved"), failed: t("failed"), unproved: t("unproved") }[answer]), question, element("p", "", explained));
   row.id = `check-${check}`;
   return row;
@@ -57,7 +57,7 @@ const problemRow = ({ message, recorded, expected }) => [
 const isMove = (choice) => ["move_for_player", "delegated_move"].includes(choice.kind);
 
 const choiceRow = (sentences) => (choice) => [
-  element("p", "", element("strong", "", choice.kind_name), " ", element("bdi", "", sentences[choice.n]), " ", choice.reason && typed(choice.reason)),
+  element("p", "", element("strong", "", choice.kind_name), " · ", element("bdi", "", sentences[choice.n]), " ", choice.reason && typed(choice.reason)),
   ...changeRows(choice),
   choice.over_waiting_throw && element("p", "warning", t("It fell over a waiting throw.")),
   facts(t("Event {n}", choice), utc(choice.time)),

@@ -10,29 +10,29 @@ const witnessStates = () => ({
   no_link: t("That is not a witness's link. Paste the whole link that the moderator sent you."),
   not_a_witness: t("That link is for a player or a moderator. Ask the moderator to invite you as a witness."),
   other_seat: t("This browser already witnesses that campaign from another seat. Ask the moderator for a new link for that seat."),
-  other_line: t("This browser witnesses that campaign at another address since a move, and signs for no second one."),
+  other_line: t("This browser witnesses that campaign at another address since a move, and serves no second one."),
   hosted: t("This page came from that server, which could read your secret. Open a copy from your own disk."),
   unreachable: t("The server cannot be reached. Check the link, and try again."),
-  unfit: t("This browser cannot keep a witness's key and memory safely, so nothing was sent. Use a current browser, outside a private window."),
-  elsewhere: t("Another tab is already the witness of this campaign. This one signs nothing."),
+  unfit: t("This browser cannot keep a witness's secret and memory safely, so nothing was sent. Use a current browser, outside a private window."),
+  elsewhere: t("Another tab is already the witness of this campaign. This one does nothing."),
   starting: t("Checking the campaign's past…"),
   watching: t("You are a witness. Leave this tab open, and keep the computer awake. The tab may be in the background."),
-  replaced: t("Another witness has been started with your link, and new fights take its key. Stop that one, and reload this page."),
+  replaced: t("Another witness has been started with your link, and new fights use it. Stop that one, and reload this page."),
   away: t("The server does not answer. The witness keeps trying."),
-  behind: t("The server shows fewer events than this witness has seen, as after a restore. Nothing is signed."),
-  unusable: t("What the server sent cannot be used. Nothing is signed, and the witness keeps trying."),
+  behind: t("The server shows fewer events than this witness has seen, as after a restore. Nothing is confirmed."),
+  unusable: t("What the server sent cannot be used. Nothing is confirmed, and the witness keeps trying."),
   revoked: t("This link no longer works. Paste a new one for the same seat, and your words stay the same."),
-  newer: t("This campaign needs a newer release of this file. Nothing is signed."),
-  lost: t("The browser has deleted this witness's key and memory, so it has stopped. Paste the link to start with new words."),
+  newer: t("This campaign needs a newer release of this file. Nothing is confirmed."),
+  lost: t("The browser has deleted this witness's memory, so it has stopped. Paste the link to start with new words."),
   alarm: t("Alarm: this witness has stopped for good. Save the evidence, and show it to the players."),
 });
 const RUNNING = ["starting", "watching", "replaced", "away", "behind", "unusable"];
 
 function signedSentence({ path, throw: number }) {
   const [, fight, what] = path.split("/");
-  if (what === "anchor") return t("Fight {fight}: committed to its secret shares.", { fight });
-  if (what === "link") return t("Fight {fight}: gave its share of throw {number}.", { fight, number });
-  return what ? t("Fight {fight}: signed the end.", { fight }) : t("Enrolled its key.");
+  if (what === "anchor") return t("Fight {fight}: fixed its part of every throw beforehand.", { fight });
+  if (what === "link") return t("Fight {fight}: took part in throw {number}.", { fight, number });
+  return what ? t("Fight {fight}: confirmed the end.", { fight }) : t("Joined as a witness.");
 }
 
 function alarmPart({ campaign, alarm }) {
@@ -41,8 +41,8 @@ function alarmPart({ campaign, alarm }) {
   save.onclick = () => Object.assign(element("a"), { href: href(), download: `evidence-${campaign.slice(0, 8)}.json` }).click();
   const why =
     alarm.kind === "two_histories"
-      ? t("The campaign has signed two different pasts.")
-      : t("The campaign signed event {n}, which breaks the rules.", alarm);
+      ? t("The server has vouched for two different pasts.")
+      : t("The server vouched for event {n}, which breaks the rules.", alarm);
   return element("section", "summary failed", element("h2", "", why), save);
 }
 
@@ -52,8 +52,8 @@ const seatParts = (seat, words) => [
   element("p", "hint", t("Campaign"), " ", element("code", "", seat.campaign)),
   words && !seat.alarm && element("p", "", t("Post these eight words from your own account, so that the players can trust this witness:")),
   words && Object.assign(element("pre", "keep", words), { id: "fingerprint", lang: "en" }),
-  element("p", "hint", t("Key"), " ", Object.assign(element("code", "", seat.key), { id: "key" })),
-  element("h2", "", t("Seen and signed")),
+  fold("", t("For the command line"), Object.assign(element("pre", "keep", `--trust ${seat.key}`), { id: "key" })),
+  element("h2", "", t("Seen and confirmed")),
   element("p", "", t("It has checked the campaign up to event {n}.", { n: seat.size })),
   element("ul", "signed", ...seat.signed.slice(0, SIGNED_SHOWN).map((one) => element("li", "", signedSentence(one), " ", element("span", "hint", utc(one.at))))),
 ];
@@ -62,7 +62,7 @@ function keptRow({ campaign, name }) {
   const [go, forget] = [t("Go on"), t("Forget")].map((label) => element("button", "", label));
   go.onclick = () => witness(campaign);
   forget.onclick = () =>
-    confirm(t("This deletes the witness's key, its memory and any evidence. A new one has other words, and cannot serve a fight that has begun.")) &&
+    confirm(t("This deletes the witness's secret, its memory and any evidence. A new one has other words, and cannot serve a fight that has begun.")) &&
     alone(campaign, () => vault.forget(campaign).then(() => report({ state: "idle" })));
   return element("li", "", element("bdi", "", name), " ", go, " ", forget);
 }

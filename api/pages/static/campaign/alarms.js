@@ -1,5 +1,6 @@
 // What this browser has found out for itself, and must not let its reader miss.
 
+import { commandName } from "../games/words.js";
 import { copyable } from "../kit/clipboard.js";
 import { h, show } from "../kit/dom.js";
 import { t } from "../kit/language.js";
@@ -103,7 +104,7 @@ function findings(session) {
       h(
         "li",
         eventLink(session, { n, fight }),
-        command && [" · ", h("code", command)],
+        command && [" · ", commandName(command)],
         who && [" · ", named(session.sheet(who)?.name)],
       );
     return (

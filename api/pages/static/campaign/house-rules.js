@@ -68,6 +68,7 @@ export function houseRules(session) {
         h("h3.shelf", { key: shelf }, label),
         list(entries.map(({ name, text }) => [named(name), named(text)])),
       ]),
+      h("p.hint", t("A replay also says “house rule” where the game's text is silent. Those rules come with Dead Reckoning, not from your moderator.")),
       fold("usual settings", t("Settings that are as usual"), list(settings.filter(({ usual }) => usual === null).map(setting))),
     );
   });

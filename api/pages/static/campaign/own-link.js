@@ -7,9 +7,16 @@ import { t } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
 import { button, card, deed, note } from "../kit/parts.js";
 import { qrCode } from "../kit/qr.js";
+import { keep, recall } from "../kit/storage.js";
 import { site } from "../link/address.js";
 
 export const linkWith = (session, token) => `${site()}/c/${session.id}#token=${token}`;
+
+const unkept = ({ id, you }) => `unkept-link/${id}/${you.id}`;
+
+/** Whoever starts a campaign was never sent a link, so only this browser has it. */
+export const remindToKeep = (campaign) => keep(unkept(campaign), true);
+const isUnkept = (session) => Boolean(session.you) && recall(unkept(session), false);
 
 const words = (session) => copyable(t("Your words"), session.you.fingerprint, 2);
 const wordsAdvice = () =>
@@ -22,7 +29,8 @@ export async function showOwnLink(session) {
   const link = linkWith(session, session.token) + (held ? `&key=${held.secret}` : "");
   const code = await qrCode(link, t("Your link, for a camera")).catch(() => null);
   const saved = (close) => () => {
-    keys.add({ ...held, saved: true });
+    if (held) keys.add({ ...held, saved: true });
+    if (isUnkept(session)) keep(unkept(session), false);
     close();
     session.draw();
   };
@@ -35,28 +43,17 @@ export async function showOwnLink(session) {
     ),
     copyable(t("Personal link"), link, held ? 5 : 3),
     code,
-    held && [
-      h("p", wordsAdvice()),
-      words(session),
-      h("div.actions", button(t("I have saved it"), saved(close), { class: "primary" })),
-    ],
+    held && [h("p", wordsAdvice()), words(session)],
+    (held || isUnkept(session)) && h("div.actions", button(t("I have saved it"), saved(close), { class: "primary" })),
   ]);
 }
 
 export function reminderToSave(session) {
   const { held } = session.signer;
-  return (
-    held &&
-    !held.saved &&
-    h(
-      "div.save-link",
-      note(
-        "plain",
-        h("p", t("This device marks your moves as yours. Save your link, so that another device can too.")),
-        deed(t("Save your link"), () => showOwnLink(session)),
-      ),
-    )
-  );
+  const why = isUnkept(session)
+    ? t("There is no password, and only this browser has your link to the campaign.")
+    : held && !held.saved && t("This device marks your moves as yours. Save your link, so that another device can too.");
+  return why && h("div.save-link", note("plain", h("p", why), deed(t("Save your link"), () => showOwnLink(session))));
 }
 
 export const ownWords = (session) =>

@@ -1,5 +1,6 @@
 // The proof tab: this browser's receipts, what it sent, and the files to take away.
 
+import { commandName } from "../games/words.js";
 import { copyable, save } from "../kit/clipboard.js";
 import { h } from "../kit/dom.js";
 import { number, realTime, t } from "../kit/language.js";
@@ -47,7 +48,7 @@ export function receipts(session) {
 function sent(session) {
   const line = ({ at, command, path, n, used, lost }) => [
     realTime(at),
-    h("code", command),
+    command && commandName(command),
     lost
       ? t("Sent before the past changed")
       : [

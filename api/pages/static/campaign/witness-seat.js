@@ -30,7 +30,7 @@ export function witnessSeat(session, link) {
     h(
       "p",
       t(
-        "A witness adds a secret share to every throw, so that whoever runs the server cannot choose the dice. It runs on your own computer. This page is not the witness.",
+        "A witness takes part in every throw, so that whoever runs the server cannot choose the dice. It runs on your own computer. This page is not the witness.",
       ),
     ),
     card(

@@ -133,6 +133,47 @@ export const choiceName = (kind) =>
     suggested_hours: t("Suggested hours accepted"),
   })[kind] ?? t("Another choice");
 
+/** What a player can send, mostly as its button says it. */
+export const commandName = (command) =>
+  lookUp(
+    {
+      reissue_token: t("New link"),
+      delegate: t("Delegate"),
+      reveal: t("Reveal secrets"),
+      roll: t("Roll"),
+      open_dispute: t("Open the dispute"),
+      discuss_dispute: t("Add to the discussion"),
+      faces: t("Real dice"),
+      cut: t("Cut by a player"),
+      acknowledge: t("I have seen these"),
+      change_key: t("Your words"),
+      transfer: t("Gear moved"),
+      reveal_roll: t("Reveal"),
+      answer_ask: t("Skill roll"),
+      set_fields: t("Fill in"),
+      submit_character: t("Submit a character"),
+      decline_character: t("Take back"),
+      give_orders: t("Standing orders"),
+      rescue: t("Step in"),
+      decline: t("Stay back"),
+      narrate: t("Tell the story"),
+      use_item: t("Use an item"),
+      attack: t("Make an attack"),
+      protect: t("Protect"),
+      approach: t("Approach"),
+      use: t("Use an item"),
+      flee: t("Flee"),
+      improvise: t("Improvise"),
+      rejoin: t("Rejoin"),
+      react: t("React to a hit"),
+      reload: t("Reload"),
+      unload: t("Unload"),
+      lure: t("Fire a lure"),
+      plan: t("Give a move ahead"),
+    },
+    command,
+  ) ?? termFor(command);
+
 export const nameIn = (fight, who) => fight.combatants.find(({ id }) => id === who)?.name ?? who;
 
 export const fightTitle = (fight) => (fight.name ? t("Fight {number}: {name}", fight) : t("Fight {number}", fight));

@@ -29,6 +29,7 @@ export function sheetCard(session, sheet) {
   const rules = session.moderates && !awaitsDie(session, sheet.id);
   const owns = session.moderates || (session.mayWrite && session.you.characters.includes(sheet.id));
   const secret = session.infections.find(({ character, secret }) => character === sheet.id && secret);
+  const dead = sheet.status === "dead";
   const notes = notesOn(session, sheet);
   const [ordered, held] = withHeldOrders(session, sheet);
   const orders = acts && game.ordersFields(ordered, session);
@@ -51,6 +52,7 @@ export function sheetCard(session, sheet) {
           ),
         ),
       ),
+    dead && h("div.actions", fateButton(session, sheet)),
     pool(sheet.pool),
     game.stats(session, sheet),
     ownValues(fieldsOf(session.campaign), sheet),
@@ -58,7 +60,7 @@ export function sheetCard(session, sheet) {
     standingFlags(session, sheet),
     h(
       "div.actions",
-      fateButton(session, sheet),
+      !dead && fateButton(session, sheet),
       fillInButton(session, sheet, acts),
       rules && button(t("Ruling"), () => rule(session, sheet)),
       rules &&

@@ -2,7 +2,7 @@
 
 import { kindOf } from "../campaign/fields.js";
 import { linkWith } from "../campaign/own-link.js";
-import { reachAdvice } from "../campaign/sharing.js";
+import { codeToScan, reachAdvice } from "../campaign/sharing.js";
 import { gameOf } from "../games/index.js";
 import { poolName, termFor } from "../games/words.js";
 import { copyable } from "../kit/clipboard.js";
@@ -11,7 +11,7 @@ import { h } from "../kit/dom.js";
 import { several } from "../kit/fields.js";
 import { duration, listed, t, tn } from "../kit/language.js";
 import { notify } from "../kit/notices.js";
-import { badge, grid, named, note } from "../kit/parts.js";
+import { badge, fold, grid, named, note } from "../kit/parts.js";
 import { fieldsOf, ownValues } from "./own-fields.js";
 import { poolFigure } from "./party.js";
 
@@ -124,6 +124,11 @@ export function imported(session, { added, updated = [], players = [], changes_n
     openDialog(t("The players' links"), () => [
       reachAdvice(),
       note("warn", t("Send each player their own link, in private. They are shown only this once.")),
-      players.map(({ name, token }) => copyable(named(name), linkWith(session, token), 2)),
+      players.map(({ name, token }) => {
+        const link = linkWith(session, token);
+        const code = codeToScan(link);
+        // Folded, so that a camera sees only its owner's.
+        return [copyable(named(name), link, 2), code && fold(name, t("The link, for a camera"), code)];
+      }),
     ]);
 }

@@ -4,10 +4,11 @@ import { h } from "../kit/dom.js";
 import { number, percent, t } from "../kit/language.js";
 import { bar, grid, named } from "../kit/parts.js";
 
+/** Rounded outwards, or it would read "between >99% and 100%". */
 const interval = ({ win, runs }) =>
   t("between {low} and {high}, from {runs} runs", {
-    low: percent(win.low),
-    high: percent(win.high),
+    low: percent(Math.floor(win.low * 100) / 100),
+    high: percent(Math.ceil(win.high * 100) / 100),
     runs: number(runs),
   });
 

@@ -22,6 +22,7 @@ import { submissions, submitButton } from "./submissions.js";
 
 export function overview(session) {
   const disputed = session.campaign.open_disputes.length;
+  const submitted = session.moderates ? (session.campaign.open_submissions?.length ?? 0) : 0;
   return h(
     "div.dashboard",
     h(
@@ -29,6 +30,7 @@ export function overview(session) {
       askedOfMe(session),
       session.moderates && nextFight(session),
       fightsOnTable(session).map((fight) => fightCard(session, fight)),
+      session.moderates && reminderToSave(session),
       party(session),
     ),
     h(
@@ -45,6 +47,8 @@ export function overview(session) {
               tn("{n} dispute waits for a decision", "{n} disputes wait for a decision", disputed),
             ),
           ),
+        submitted > 0 &&
+          note("warn", tn("{n} submitted character waits under Party", "{n} submitted characters wait under Party", submitted)),
       ),
       infections(session),
       witnesses(session),
@@ -72,11 +76,7 @@ const firstSteps = (session) =>
     t("Only you so far"),
     null,
     h("p", t("That is enough to play. Players who get a link can make their own moves.")),
-    h(
-      "div.actions",
-      button(t("Invite someone"), () => invite(session)),
-      button(t("Keep your link"), () => showOwnLink(session)),
-    ),
+    h("div.actions", button(t("Invite someone"), () => invite(session))),
   );
 
 export function ownPage(session) {

@@ -9,6 +9,7 @@ import { notify } from "../kit/notices.js";
 import { button, deed, failure, loading } from "../kit/parts.js";
 import { picker } from "../kit/shell.js";
 import { keep, recall } from "../kit/storage.js";
+import { reachOf, site } from "../link/address.js";
 import { hasGear } from "./gear.js";
 import { groupName, groupsOf, isSplit } from "./groups.js";
 
@@ -36,13 +37,19 @@ function fetchPost(session, fight, round) {
   return session.api.get(fight ? `fights/${fight.number}/post?${query}` : `post?${query}`);
 }
 
+/** A post holds a link, which the forum's readers may be unable to open. */
+function sayCopied(format) {
+  const copied = t("Copied as {format}.", { format: formats()[format] });
+  const local = reachOf(site()) === "computer" && t("Links from this server work only on this computer.");
+  notify(local ? `${copied} ${local}` : copied, local ? "warn" : "good");
+}
+
 /** One click copies the post in the format that was used last. With no `fight`, it is the party's state. */
 export function postButton(session, fight, kind) {
   const round = fight?.status === "open" ? fight.round : 0;
   const quickly = async () => {
     const { items } = await fetchPost(session, fight, round);
-    if (items.length === 1 && (await copy(items[0])))
-      notify(t("Copied as {format}.", { format: formats()[wishesOf(session).format] }), "good");
+    if (items.length === 1 && (await copy(items[0]))) sayCopied(wishesOf(session).format);
     else choosePost(session, fight, round);
   };
   return h(
@@ -60,7 +67,7 @@ export function rollPostButton(session, n) {
   const quickly = async () => {
     const { format, lang } = wishesOf(session);
     const { items } = await session.api.get(`rolls/${n}/post?${new URLSearchParams({ format, lang })}`);
-    if (items.length === 1 && (await copy(items[0]))) notify(t("Copied as {format}.", { format: formats()[format] }), "good");
+    if (items.length === 1 && (await copy(items[0]))) sayCopied(format);
     else openDialog(t("A post for the forum"), () => items.map(part), { wide: true });
   };
   return deed(t("Copy this roll"), quickly, { class: "small" });

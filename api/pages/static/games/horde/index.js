@@ -141,7 +141,8 @@ export function sheetFields(session, sheet) {
     value: sheet?.armour_breaks,
   });
   if (sheet) return [row(stamina, full, stats, rest), breaks];
-  return [row(stats, full), fold("wounds", t("Armour and old wounds"), row(stamina, rest), breaks)];
+  const usual = h("p.hint", t("Speed, attack and defence are usually 3 to 8, and stamina 12 to 32."));
+  return [row(stats, full), usual, fold("wounds", t("Armour and old wounds"), row(stamina, rest), breaks)];
 }
 
 /** The API takes a defence or an armour that is set alone for the stat itself, so both of a pair are sent. */

@@ -6,6 +6,9 @@ import { fold } from "../../kit/parts.js";
 import { ordersInWords } from "../../play/orders.js";
 import { carried } from "./library.js";
 
+const leastGuard = (sheet) =>
+  whole("rescue_min_guard", t("Lowest guard for stepping in at once"), { value: sheet.rescue_min_guard, blank: 0 });
+
 function conditions(sheet, session) {
   const near = ({ id, status, group }) => id !== sheet.id && group === sheet.group && ["able", "down"].includes(status);
   const allies = session.characters.filter((one) => near(one) || sheet.rescue_whom.includes(one.id));
@@ -20,6 +23,7 @@ function conditions(sheet, session) {
         { value: sheet.rescue_whom, hint: t("With nobody ticked: for anyone.") },
       ),
     row(
+      leastGuard(sheet),
       whole("rescue_per_round", t("Most rescues in a round"), {
         value: sheet.rescue_per_round,
         blank: 0,
@@ -50,7 +54,7 @@ export function ordersFields(sheet, session) {
   return [
     row(
       choice("rescue", t("When an ally needs rescuing"), ways.filter(Boolean), { value: sheet.rescue }),
-      whole("rescue_min_guard", t("At once only with a guard of"), { value: sheet.rescue_min_guard, blank: 0 }),
+      !newer && leastGuard(sheet),
       (sheet.saves_ammunition || carried(session, sheet).some(({ ammunition }) => ammunition)) &&
         tick("saves_ammunition", t("Save ammunition"), { value: sheet.saves_ammunition }),
     ),
