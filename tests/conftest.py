@@ -22,7 +22,10 @@ os.environ["RECKON_FETCH_VERIFIER"] = "off"
 
 Flask.url_map_class = SharedMap
 
-LONGEST = {"test_every_form.py", "test_every_command.py", "test_schemathesis.py", "test_quick.py"}
+LONGEST = {
+    *("test_every_form.py", "test_every_command.py", "test_schemathesis.py", "test_quick.py", "test_docker.py"),
+    *("test_as_a_witness.py", "test_in_chromium.py", "test_years.py", "test_readme.py", "test_wheel.py"),
+}
 
 
 def pytest_collection_modifyitems(items):
@@ -70,4 +73,4 @@ def redis_server():
 
 @pytest.fixture
 def redis_url(redis_server):
-    return redis_server.url
+    return redis_server.patient_url

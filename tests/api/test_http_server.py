@@ -154,12 +154,15 @@ def test_slow_readers_slow_senders_and_idle_connections_hold_no_thread():
 
 
 def test_a_client_that_stalls_is_dropped_in_the_end(monkeypatch):
-    monkeypatch.setattr(crowd, "STALL", 0.2)
     monkeypatch.setattr(running, "SWEEP", 0.02)
     freed = threading.Semaphore(0)
-    with serving(endless(freed)) as server, closing(send(server)):
-        assert all_of(raw(server, b"GET / HT")) == b""
+    with serving(endless(freed)) as server:
+        sender, reader = raw(server, b"GET / HT"), raw(server, b"POST / HTTP/1.1\r\n\r\n")
+        assert reader.recv(1)
+        monkeypatch.setattr(crowd, "STALL", 0.2)  # Only now, or a client that is slow to begin would be dropped.
+        assert all_of(sender) == b""
         assert freed.acquire(timeout=30)
+        reader.close()
 
 
 def test_unread_replies_are_bounded_together(monkeypatch):

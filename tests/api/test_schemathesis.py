@@ -18,7 +18,7 @@ from api.routes import feed
 from tests.support.d20_player import D20Player
 from tests.support.horde_player import HordePlayer
 from tests.support.http import HOST_TOKEN, Site
-from tests.support.servers import free_port
+from tests.support.ports import free_port
 
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", 6))
 """For each operation."""
@@ -46,7 +46,6 @@ def test_every_reply_is_in_the_document(tmp_path, monkeypatch):
         "webhook_hosts": (),
         "push_hosts": (),
         "beacon_url": f"http://127.0.0.1:{free_port()}",
-        "rate_costly": "off",
     }
     # The test client never closes a stream, so each keeps its place.
     with Site(tmp_path, threads=1000, **isolated) as site:

@@ -14,7 +14,8 @@ import pytest
 
 from api.doctor import network
 from tests.support.http import SECRET, Site
-from tests.support.servers import Reckon, free_port
+from tests.support.ports import free_port
+from tests.support.servers import Reckon
 
 
 @contextmanager

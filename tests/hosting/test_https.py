@@ -15,7 +15,8 @@ import pytest
 import yaml
 
 import run
-from tests.support.servers import Reckon, Server, free_port, program
+from tests.support.ports import free_port
+from tests.support.servers import Reckon, Server, program
 from tracker.config import Config
 
 ROOT = Path(__file__).parents[2]

@@ -15,10 +15,14 @@ from tracker.config import ConfigError
 from tracker.store import Unavailable
 
 
-@pytest.fixture
-def site(tmp_path, redis_url, monkeypatch):
+@pytest.fixture(autouse=True)
+def _short_rests(monkeypatch):
     monkeypatch.setattr(redis_link, "REST", 0.5)
     monkeypatch.setattr(background, "RETRY", 0.1)
+
+
+@pytest.fixture
+def site(tmp_path, redis_url):
     with Site(tmp_path, redis_url=redis_url) as site:
         yield site
 
@@ -57,8 +61,8 @@ def frozen(server):
 
 
 @pytest.mark.parametrize("fault", [killed, flushed, back_at_an_old_dump, full, frozen])
-def test_reads_stay_right_and_redis_heals(site, redis_server, tmp_path, fault):
-    with Site(tmp_path / "without") as without:
+def test_reads_stay_right_and_redis_heals(redis_server, tmp_path, fault):
+    with Site(tmp_path / "with", redis_url=redis_server.url) as site, Site(tmp_path / "without") as without:
         stored, twin = Stored(site), Stored(without)
         stored.play(40).insist_on_right_reads()
         redis_server.save()
@@ -89,7 +93,7 @@ def test_after_a_failure_redis_is_left_alone_for_a_while(redis_server, monkeypat
 
 
 def test_two_installations_share_a_redis_even_with_the_same_campaign(site, tmp_path, redis_server):
-    with Site(tmp_path / "other", redis_url=redis_server.url) as other:
+    with Site(tmp_path / "other", redis_url=redis_server.patient_url) as other:
         ours, theirs = Stored(site).play(30), Stored(other)
         theirs.give("ruling", character="c1", name="Elsewhere", reason="Another history.")
         ours.insist_on_right_reads(), theirs.insist_on_right_reads()
@@ -124,7 +128,10 @@ class RedisOnASocket(Redis):
 
 def test_a_unix_socket_and_a_url_that_asks_for_text_serve_like_any_other(tmp_path):
     with RedisOnASocket() as server:
-        for url in (f"unix://{server.directory / 'redis.sock'}", f"{server.url}?decode_responses=true"):
+        for url in (
+            f"unix://{server.directory / 'redis.sock'}?socket_timeout=60",
+            f"{server.patient_url}&decode_responses=true",
+        ):
             with Site(tmp_path, redis_url=url) as site:
                 moderator = seated(site.campaign())
                 assert len(moderator.items("characters")) == 4

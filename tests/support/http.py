@@ -33,7 +33,8 @@ class Site:
 
     def __init__(self, data, *, seed=None, beacon_check=None, **config):
         self.now = 1_800_000_000
-        self.config = Config(data=data, **{"secret": SECRET, "host_token": HOST_TOKEN, **config})
+        # Whether a long test stays within the costly routes' rate would depend on the machine's speed.
+        self.config = Config(data=data, **{"secret": SECRET, "host_token": HOST_TOKEN, "rate_costly": "off", **config})
         seed, count = _own_seed() if seed is None else seed, itertools.count()
         self._options = {"fresh": lambda: f"{seed}-{next(count)}"}
         if beacon_check:

@@ -20,6 +20,7 @@ import psycopg
 import redis
 
 from run import find_program
+from tests.support.ports import free_port
 
 T = TypeVar("T")
 
@@ -32,12 +33,6 @@ def program(name: str) -> str:
     if not found:
         raise RuntimeError(f"{name} is not installed; `python3 run.py test` installs it")
     return found
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
 
 
 def wait_for(condition: Callable[[], T], what: str, seconds: float = 60) -> T:
@@ -60,7 +55,7 @@ class Server(ABC):
         self.port = free_port()
         self.process: subprocess.Popen[bytes] | None = None
         self._options: dict[str, Any] = {}
-        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
 
     @abstractmethod
     def command(self) -> list[str]: ...
@@ -73,8 +68,9 @@ class Server(ABC):
         return self.process is not None and self.process.poll() is None
 
     def log(self) -> str:
-        self._log.seek(0)
-        return self._log.read().decode(errors="replace")
+        """Without seeking: the server shares the file's position, and would write over its own lines."""
+        file = self._log.fileno()
+        return os.pread(file, os.fstat(file).st_size, 0).decode(errors="replace")
 
     def __enter__(self) -> Self:
         try:
@@ -189,6 +185,11 @@ class Redis(Server):
     @property
     def url(self) -> str:
         return f"redis://127.0.0.1:{self.port}/0"
+
+    @property
+    def patient_url(self) -> str:
+        """With `url`, a quarter of a second's silence counts as an outage, and a busy machine can cause that."""
+        return f"{self.url}?socket_timeout=60&socket_connect_timeout=60"
 
     def command(self) -> list[str]:
         return [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]

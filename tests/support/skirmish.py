@@ -23,7 +23,7 @@ class SeededSite(Site):
     """Has the same ids, tokens and dice as any other with its seed, and believes the local relay's key."""
 
     def __init__(self, data, *, seed=0, **config):
-        super().__init__(data, seed=seed, beacon_check=check_our_beacon, **{"rate_costly": "off", **config})
+        super().__init__(data, seed=seed, beacon_check=check_our_beacon, **config)
 
 
 def skirmish(site, rules="horde", **campaign):

@@ -9,8 +9,9 @@ from click.testing import CliRunner
 from api.cli import reckon
 from api.verifier import build, pyodide
 from tests.support.http import Site
+from tests.support.ports import free_port
 from tests.support.relay import stand_in
-from tests.support.servers import Reckon, free_port, wait_for
+from tests.support.servers import Reckon, wait_for
 
 
 @pytest.fixture(autouse=True)

@@ -1,11 +1,12 @@
 import pytest
 
+from tests.support.ports import free_port
 from tests.support.relay import LocalRelay, beacon_signature, round_reply
-from tests.support.servers import free_port, wait_for
+from tests.support.servers import wait_for
 from tests.support.skirmish import SET_UPS, SeededSite, audited, logged, skirmish, until
 from tracker.application import relay as relay_module
 from tracker.application.relay import Relay, RelayTrouble
-from tracker.fairness.beacon import round_time
+from tracker.fairness.beacon import PERIOD, round_time
 
 
 def at_the_round(site, rules="horde"):
@@ -99,7 +100,7 @@ def test_a_redirect_is_not_followed(site, relay):
         assert elsewhere.asked == []
 
 
-@pytest.mark.parametrize("pieces", [[2, b"{}"], [b" ", 0.1] * 30], ids=["silent", "dripping"])
+@pytest.mark.parametrize("pieces", [[60, b"{}"], [b" ", 0.1] * 600], ids=["silent", "dripping"])
 def test_a_slow_relay_is_given_up_on(relay, monkeypatch, pieces):
     monkeypatch.setattr(relay_module, "PATIENCE", 0.5)
     relay.answer = lambda _: (200, pieces)
@@ -107,7 +108,9 @@ def test_a_slow_relay_is_given_up_on(relay, monkeypatch, pieces):
         Relay(relay.url).signature(1_000)
 
 
-def test_a_relay_may_hold_the_request_until_the_next_round_is_out(relay):
+def test_a_relay_may_hold_the_request_until_the_next_round_is_out(relay, monkeypatch):
+    assert relay_module.PATIENCE > PERIOD
+    monkeypatch.setattr(relay_module, "PATIENCE", 60)  # The pause below is longer than a connection may take.
     relay.answer = lambda asked: (200, [2.5, round_reply(asked)])
     assert Relay(relay.url).signature(1_000) == beacon_signature(1_000)
 

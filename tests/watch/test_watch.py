@@ -8,8 +8,8 @@ from click.testing import CliRunner
 from api.cli import reckon
 from api.witness.remote import Remote
 from tests.support.party import PARTY
+from tests.support.ports import free_port
 from tests.support.relay import stand_in
-from tests.support.servers import free_port
 from tests.support.skirmish import GAMES, SET_UPS, logged, push_on, skirmish
 from tracker.fairness import dice
 from tracker.fairness.checkpoint import Checkpoint

@@ -5,7 +5,8 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.support.servers import RECKON, Reckon, free_port
+from tests.support.ports import free_port
+from tests.support.servers import RECKON, Reckon
 
 
 def refusal(*options, **settings):

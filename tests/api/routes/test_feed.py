@@ -96,10 +96,10 @@ def test_under_another_server_streams_take_half_of_the_threads_at_most(moderator
 
 def test_a_quiet_stream_beats_and_at_its_end_says_where_to_resume(moderator, monkeypatch):
     monkeypatch.setattr(feed, "BEAT", 0.01)
-    monkeypatch.setattr(feed, "LIFETIME", 1)
     stream = Stream(moderator)
     assert [next(stream.blocks) for _ in range(2)] == [": open", ": beat"]
-    assert stream.rest() == [f"id: {moderator.get()['size']}"]
+    monkeypatch.setattr(feed, "LIFETIME", 0.1)
+    assert Stream(moderator).rest() == [f"id: {moderator.get()['size']}"]
 
 
 def test_only_a_reader_who_asks_gets_a_beat_soon_after_an_event(moderator):
@@ -135,7 +135,8 @@ def test_redis_carries_news_between_servers_and_again_after_it_was_killed(tmp_pa
 
     heads = streams.heads_of
     monkeypatch.setattr(streams, "heads_of", unavailable)  # So that only Redis can bring the news.
-    with Site(tmp_path, redis_url=redis_server.url) as one, Site(tmp_path, redis_url=redis_server.url) as other:
+    url = redis_server.patient_url
+    with Site(tmp_path, redis_url=url) as one, Site(tmp_path, redis_url=url) as other:
         one.runtime.start(), other.runtime.start()
         moderator = one.campaign()
         stream, listener, woken = Stream(moderator.through(other)), ThreadWaiter(), threading.Event()

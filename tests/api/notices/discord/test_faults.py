@@ -9,6 +9,7 @@ from api.notices import requests
 from api.notices.discord import client, sender
 from tests.api.notices.discord.conftest import TOKEN
 from tests.api.notices.discord.test_sender import connected, deliver
+from tests.support.servers import wait_for
 
 
 @pytest.mark.parametrize("version", ["", "/v6", "/v10"])
@@ -66,6 +67,7 @@ def test_a_post_that_gets_no_reply_is_sent_twice_at_most(site, discord, monkeypa
         for pause in (0, sender.AFTER_SILENCE - 1, 1):
             site.now += pause
             deliver(moderator)
+    wait_for(lambda: len(discord.requests) == 2 and not discord.answers, "both tries to arrive")
     over.set()
     site.now += sender.AFTER_SILENCE
     moderator.post("fights/1/pass")
