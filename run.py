@@ -31,11 +31,12 @@ VENV = ROOT / ".venv"
 TOOLS = ROOT / ".tools"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+MEMORY = Path("/dev/shm")
 BIOME = "2.6.11"
 
 
 class Need(NamedTuple):
-    """A program, and the package that holds it in each package manager that has one."""
+    """A program, and the package that holds it in each package manager that has one. apt may be given several."""
 
     program: str
     apt: str | None
@@ -47,7 +48,7 @@ NPM = Need("npm", "npm", "nodejs", "node")
 NEEDS = [
     Need("initdb", "postgresql", "postgresql", "postgresql@17"),
     Need("redis-server", "redis-server", "redis-server", "redis"),
-    Need("chromium", "chromium", None, "google-chrome"),
+    Need("chromium", "chromium chromium-headless-shell", None, "google-chrome"),
     Need("docker-compose", "docker-compose", "docker-compose", "docker-compose"),
     Need("caddy", "caddy", "caddy", "caddy"),
     NPM,
@@ -104,7 +105,7 @@ def install_packages(*, dev: bool) -> None:
 
 
 def from_apt(needs: list[Need]) -> None:
-    packages = [need.apt for need in needs if need.apt]
+    packages = [package for need in needs if need.apt for package in need.apt.split()]
     if not packages or not shutil.which("apt-get"):
         return
     sudo = [] if os.geteuid() == 0 else ["sudo"]
@@ -198,6 +199,11 @@ def run_tests(arguments: list[str]) -> int:
     spread = [f"--numprocesses={workers}", "--dist=loadfile", "--no-loadscope-reorder"]
     # Many container images set this, and each process that a test starts would compile the whole program again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # No test can tell whether a write has reached a disk, and waiting for one is much of what many tests do.
+    if os.name != "nt" and MEMORY.is_dir():
+        room = os.statvfs(MEMORY)
+        if room.f_bavail * room.f_frsize > 4 << 30 and not room.f_flag & getattr(os, "ST_NOEXEC", 0):
+            os.environ.setdefault("TMPDIR", str(MEMORY))
     os.chdir(ROOT)
     return hand_over(PYTHON, "-m", "pytest", *(arguments or spread))
 

@@ -22,6 +22,7 @@ def checkout(tmp_path, monkeypatch):
     places["hand_over"] = lambda *command: given.append(command[1:]) or 7
     places["TOOLS"] = tmp_path / "tools"
     monkeypatch.setenv("PATH", os.environ["PATH"])
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     for name, value in {**places, "succeeds": note}.items():
         monkeypatch.setattr(run, name, value)
     return given

@@ -7,12 +7,18 @@ import pytest
 
 from projections.telling.dates import iso_after
 from tests.support.http import Site
+from tests.support.odds import with_few_runs
 from tracker.rules.registry import rulebook
 from tracker.rules.shapes import fields_of
 from tracker.rules.values import Between
 
 SHEETS = {"horde": {"speed": 5, "attack": 4, "defence": 2, "max_stamina": 8}, "d20": {}}
 FOES = {"horde": {"zombies": [{"count": 2}]}, "d20": {"enemies": [{"kind": "odd", "count": 2}]}}
+
+
+@pytest.fixture(autouse=True)
+def _odds(monkeypatch):
+    with_few_runs(monkeypatch)
 
 
 def limits_of(version, cls, end):

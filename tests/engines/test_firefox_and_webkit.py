@@ -113,7 +113,7 @@ def test_a_signed_move_passes_the_audit_and_the_saved_link_signs_in_the_other_en
     second = readers["webkit" if reader is readers["firefox"] else "firefox"]
     second.open(link)
     second.presses("Yes, I saved it")
-    second.sees_no("[role=alert]", "Another device signs your moves")
+    second.sees_no("[role=alert]", "Your link is in use on another device")
     assert "key" not in second.driver.current_url
     answers(second, moderator, "Stay back")
 

@@ -32,10 +32,9 @@ CATCH_UP = """async () => {
 
 class Device:
     def __init__(self, stage, caller, **options):
+        self._stage, self._line = stage, None
         self.page = stage.visit(caller, **options)
         self.page.evaluate(TAKE_THE_SESSION)
-        self._line = self.page.context.new_cdp_session(self.page)
-        self._line.send("Network.enable")
 
     def take_link(self, link):
         """Opens a link that another device has saved, key and all."""
@@ -45,6 +44,10 @@ class Device:
         self.page.evaluate(TAKE_THE_SESSION)
 
     def slow_down(self, milliseconds):
+        if not self._line:
+            self._stage.hand_on_no_more(self.page)
+            self._line = self.page.context.new_cdp_session(self.page)
+            self._line.send("Network.enable")
         line = {"offline": False, "latency": milliseconds, "downloadThroughput": -1, "uploadThroughput": -1}
         self._line.send("Network.emulateNetworkConditions", line)
 

@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from api.http.server import HttpServer
-from tests.pages.profiles import Profiles, caching
+from tests.pages.profiles import Profiles, caching, undo_later
 from tests.support.skirmish import SeededSite
 
 PHONE = {"width": 360, "height": 740}
@@ -80,12 +80,13 @@ class Stage(Served):
         self._browser, self._profiles, self._in_use = browser, Profiles.of(browser), ExitStack()
         self.errors, self.allowed = [], []
         super().__init__(data, self._profiles.port, **config)
-        self._profiles.port = self._server.port
 
     def __exit__(self, failure, *_):
         errors = [error for error in self.errors if not any(allowed in error for allowed in self.allowed)]
-        self.close_pages()
-        super().__exit__()
+        try:
+            self.close_pages()
+        finally:
+            super().__exit__()
         assert failure or not errors, errors
 
     def browser(self, **options):
@@ -94,14 +95,16 @@ class Stage(Served):
         page = self._profiles.page(self._browser, self.url, options)
         context = page.context
         context.set_default_timeout(PATIENCE)
-        self._in_use.callback(self._profiles.put_away, context, options)
-        for event, listener in {
-            "console": lambda said: said.type == "error" and self.errors.append(f"{said.text} {said.location}"),
-            "weberror": lambda raised: self.errors.append(str(raised.error.stack)),
-        }.items():
-            context.on(event, listener)
-            self._in_use.callback(context.remove_listener, event, listener)
+        self._in_use.callback(self._profiles.put_away, page, self.url, options)
+        for target in (context, page):
+            undo_later(target, self._in_use)
+        context.on("console", lambda said: said.type == "error" and self.errors.append(f"{said.text} {said.location}"))
+        context.on("weberror", lambda raised: self.errors.append(str(raised.error.stack)))
         return page
+
+    def hand_on_no_more(self, page):
+        """For a tab that was changed in a way that would outlast the test."""
+        self._in_use.callback(page.close)
 
     def close_pages(self):
         self._in_use.close()
@@ -159,13 +162,23 @@ def play(page, move):
         expect(page.locator(".page-head")).not_to_have_attribute("data-size", str(shown))
 
 
+def caught_up(page, caller):
+    """A write from a page that has not yet heard of the last event would be refused as stale."""
+    expect(page.locator(".page-head")).to_have_attribute("data-size", str(caller.get()["size"]))
+
+
+def forms_at_rest(page):
+    """The feed can show a form's result before its reply has come. Until then it takes nothing, and then it resets."""
+    expect(page.locator("form[aria-busy]")).to_have_count(0)
+
+
 def clipboard(page):
     return page.evaluate("navigator.clipboard.readText()")
 
 
 def flaws(page):
     """What axe-core calls serious or critical, and any sideways scroll."""
-    expect(page.locator(".loading")).to_have_count(0)
+    expect(page.locator(".loading, form[aria-busy]")).to_have_count(0)  # A form that is being sent is dimmed.
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     found = page.evaluate(

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.pages.devices import Device
-from tests.pages.stage import PHONE, button, flaws, tab
+from tests.pages.stage import PHONE, button, caught_up, flaws, tab
 from tests.support.skirmish import logged, push_on, skirmish, until
 
 SHIFTS = """() => {
@@ -37,8 +37,8 @@ def test_nothing_that_comes_by_itself_moves_the_page(stage):
 
     page.route("**/consistency?*", lambda route: route.fulfill(status=404, json={}))
     page.evaluate("localStorage.removeItem(`reckon/${session.witness.name}`)")
-    page.evaluate("session.refresh().then(() => until(() => session.witness.behind))")
-    assert not page.evaluate("seen.warnings.size")
+    behind = "session.refresh().then(() => until(() => session.witness.behind))"
+    assert not page.evaluate(f"{behind}.then(() => seen.warnings.size)")
     expect(page.locator(".alarms")).to_contain_text("The server has not yet proved")
     page.unroute("**/consistency?*")
     expect(page.locator(".alarms")).to_be_hidden()
@@ -109,6 +109,7 @@ def test_players_who_tap_at_once_need_not_tap_again(stage):
     overtaken(page, "rescue", lambda: ben.post("fights/1/decline", {"who": other}))
     with page.expect_response(lambda reply: reply.url.endswith("/rescue") and reply.ok):
         button(page, "Step in").click()
+    caught_up(page, moderator)
     overtaken(page, "rolls", lambda: ben.post("rolls", {"dice": "1d4"}))
     button(page, "Roll").click()
     expect(page.locator(".rolled")).to_contain_text("1d20")
@@ -143,6 +144,7 @@ def test_the_buttons_and_tabs_stay_where_they_are_while_others_answer_and_disput
         moderator.post("fights/1/pass")
     page = stage.visit(moderator, viewport=PHONE)
     watched = f'.tabs a, .prompt > .moves button, .rescuer[data-key="{asked[-1]}"] button'
+    expect(page.locator(".loading")).to_have_count(0)
     before = places(page, watched)
     moderator.post("disputes", {"fight": 1, "text": "Why?"})
     for who in asked[:-1]:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.pages.stage import PHONE, Stage, button, flaws, submit, tab
+from tests.pages.stage import PHONE, Stage, button, caught_up, flaws, submit, tab
 
 WHY = {"Reason": "The window is open."}
 
@@ -40,6 +40,7 @@ def test_a_group_plays_by_its_own_rules_and_one_of_them_runs(browser, tmp_path):
         expect(button(player, "Shotgun")).to_contain_text("up to 3 targets")
         expect(player.get_by_text("No flight: there is no way out (D12).")).to_be_visible()
         tab(page, "Table")
+        caught_up(page, moderator)
         submit(page, "Judge a flight", {"Who": "Ana", "Cost in endurance": 4, **WHY})
         expect(button(player, "Flee")).to_contain_text("costs 4")
         assert not flaws(player)

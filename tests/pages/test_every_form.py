@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from api.pages import STATIC
 from tests.pages.forms import FORMS, PATS_KEY
-from tests.pages.stage import Stage, button
+from tests.pages.stage import Stage, button, forms_at_rest
 from tests.support.http import HOST_TOKEN, Caller
 from tests.support.signing import PlayerKey
 from tests.support.witness import RemoteWitness
@@ -197,7 +197,7 @@ def insist(page, element, moderator, form):
         if element.count() and moderator.get()["size"] == size and page.url == address:
             with page.expect_event("load") if form.leaves else nullcontext():
                 element.locator("[type=submit]").click()
-            expect(page.locator("form[aria-busy]")).to_have_count(0)
+            forms_at_rest(page)
             if form.at == "/":
                 break
     after = state_of(moderator)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.pages.stage import PHONE, button, clipboard, flaws, play, submit, tab
@@ -40,6 +41,7 @@ def invite(stage, moderator, name, *characters):
     return player
 
 
+@pytest.mark.whole_odds
 def test_a_failed_rescue_is_bitten_disputed_and_replayed_by_a_stranger(stage):
     moderator = create(stage, "The Last Ferry", "Horde")
     button(moderator, "Import a spreadsheet").click()

@@ -37,6 +37,12 @@ def turn_to(page, name):
     expect(page.locator(".loading")).to_have_count(0)
 
 
+def load(page, address):
+    """A link that differs only after the # has the page reload itself, for which `goto` does not wait."""
+    with page.expect_event("load"):
+        page.goto(address)
+
+
 def is_only_text(page):
     return page.locator("main, dialog").locator("img, script").count() == 0
 
@@ -57,9 +63,10 @@ def test_every_page_and_dialog_is_accessible_and_shows_names_as_text(stage, rule
             found += flaws(page)
             assert is_only_text(page)
             page.keyboard.press("Escape")
+            expect(page.locator("dialog")).to_have_count(0)
         assert is_only_text(page)
     for address in (stage.link(player), stage.url, stage.link(player, "/fights/1")):
-        page.goto(address)
+        load(page, address)
         expect(page.locator(".sheet, .known, .stage").first).to_be_visible()
         found += flaws(page)
         assert is_only_text(page)
@@ -85,7 +92,7 @@ def test_the_pages_speak_the_browsers_language_and_still_fit_a_phone(stage, rule
             "[...document.querySelectorAll('.scroller')].every((box) => box.scrollWidth <= box.clientWidth)"
         ), name
     for address in (stage.link(player), stage.url, stage.link(player, "/fights/1")):
-        page.goto(address)
+        load(page, address)
         expect(page.locator(".sheet, .known, .stage").first).to_be_visible()
         expect(page.locator(".loading")).to_have_count(0)
         found += too_wide(page)

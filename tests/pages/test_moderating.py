@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.stage import Stage, button, clipboard, play, submit, tab
+from tests.pages.stage import Stage, button, caught_up, clipboard, play, submit, tab
 
 
 def test_a_secret_infection_is_seen_by_its_player_alone_until_they_reveal_it(stage):
@@ -20,12 +20,14 @@ def test_a_secret_infection_is_seen_by_its_player_alone_until_they_reveal_it(sta
     moderator.post("clock/advance", {"hours": 1})
     expect(ben.locator(".clock-face")).to_have_text("Day 1, 01:00")
     expect(ben.locator(".infections")).to_contain_text("Nobody is bitten, as far as you know.")
+    caught_up(ana, moderator)
     submit(ana, "Reveal secrets")
     expect(ben.locator(".timer")).to_contain_text("4 h")
     expect(ana.locator(".alarm")).to_have_count(0)
     expect(ben.locator(".alarm")).to_have_count(0)
 
     tab(page, "Table")
+    caught_up(page, moderator)
     button(page, "Rest").click()
     expect(page.get_by_role("dialog")).to_contain_text("That reaches the deadline of Ana.")
     submit(page, None)

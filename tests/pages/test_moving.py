@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.pages.stage import PHONE, Stage, button, flaws, submit, tab
+from tests.pages.stage import PHONE, Stage, button, caught_up, flaws, submit, tab
 from tests.support.http import HOST_TOKEN, Caller
 
 HOST = {"Host's token": HOST_TOKEN}
@@ -41,9 +41,10 @@ def test_a_campaign_moves_and_a_player_follows_with_their_own_link(browser, stag
         assert flaws(player) == []
         player.goto("about:blank")  # Its stream would keep the new server from stopping.
 
+        new = Caller(there.site, f"/api/v1/campaigns/{successor[-32:]}", None)
+        caught_up(front, new)
         tab(front, "Settings")
         submit(front, "Declare a restore", {"Reason": "The disk failed."})
         expect(button(front, "More was lost")).to_be_visible()
-        new = Caller(there.site, f"/api/v1/campaigns/{successor[-32:]}", None)
         assert [one["has_token"] for one in new.items("members")] == [True, True, False]
         assert new.get()["moves"][0]["consent"]

@@ -2,10 +2,12 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from api.notices.push.sender import QUIET
 from tests.pages.stage import PHONE, Stage, button, flaws, submit, tab
+from tests.support.browser import chromium
 from tests.support.party import DIA_FAILS
 from tests.support.push import PushService
 from tests.support.servers import wait_for
@@ -27,6 +29,12 @@ SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotificat
     .map(({ title, body, data }) => ({ title, body, ...data }))"""
 SIZE = "async (src) => { const i = new Image(); i.src = src; await i.decode(); return `${i.width}x${i.height}` }"
 ID = "80351110224678912"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium(whole=True) as browser:
+        yield browser
 
 
 class Worker:

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.pages.stage import PHONE, button, flaws, play, submit
+from tests.pages.stage import PHONE, button, flaws, forms_at_rest, play, submit
 
 
 def choose(page, label, option):
@@ -46,6 +46,7 @@ def test_a_d20_player_visits_once_for_two_rounds_and_their_orders_play_the_third
     choose(page, "With what", "Machete")
     button(page, "Save the orders").click()
     expect(page.locator("form .read-back")).to_contain_text("I attack the nearest enemy with a machete.")
+    forms_at_rest(page)
     page.get_by_label("Heal when life is under").fill("30")
     choose(page, "With what", "My usual weapon")
     button(page, "Save the orders").click()

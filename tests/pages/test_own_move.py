@@ -35,11 +35,14 @@ def test_a_player_is_one_tap_from_the_answer_wherever_they_arrive(stage):
     assert flaws(page) == []
     asked = []
     page.on("request", lambda one: asked.append(one.url))
-    button(page, "Axe").click()
-    expect(page.locator(".prompt.mine")).to_have_count(0)
+    # While the move keeps the replay out of sight, news costs no audit. A page keeps a receipt once it has drawn it.
+    receipt = moderator.post("rolls", {"dice": "d6"})["receipt"]
+    page.wait_for_function("(receipt) => JSON.stringify(localStorage).includes(receipt)", arg=receipt)
     assert not [url for url in asked if "/audit" in url]
     with page.expect_response("**/audit"):
         page.locator(".stage").scroll_into_view_if_needed()
+    button(page, "Axe").click()
+    expect(page.locator(".prompt.mine")).to_have_count(0)
     assert [one["by"] for one in logged(moderator, "command_given", command="attack")] == ["m2"]
     page.goto(stage.url)
     expect(waits).to_have_text(["Your moveFarm · Fight 1"])

@@ -145,6 +145,7 @@ class Season:
 
     def welcome_a_newcomer(self):
         desk, phone = self.desk, self.phone
+        self.catch_up()
         button(phone, de("Submit a character")).click()
         submit(phone, None, {de("Name"): "Nele", "Schleichen": 13})
         button(desk, de("Accept")).click()

@@ -101,6 +101,7 @@ def test_a_stale_rewind_shows_what_else_it_would_take_back(stage):
     assert [span["after"] for span in moderator.get("fights/1")["undone"]] == [start]
 
 
+@pytest.mark.whole_odds
 def test_the_odds_of_a_set_up_follow_the_sheets(stage):
     moderator = d20(stage, {"max_life": 1, "combat": 0})
     page = stage.visit(moderator)

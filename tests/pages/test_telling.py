@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.pages.stage import button, submit, tab
+from tests.pages.stage import button, forms_at_rest, submit, tab
 
 WHY = {"reason": "So it goes."}
 
@@ -41,6 +41,7 @@ def test_a_real_die_names_its_faces_and_a_refused_line_goes_with_its_question(st
     faces.press("Enter")
     expect(question).to_contain_text("1 = Ben, 2 = Ana, 3 = Cem, 4 = Dia.")
     expect(faces).to_be_focused()
+    forms_at_rest(page)
     stage.allowed.append("422")
     faces.fill("9")
     faces.press("Enter")

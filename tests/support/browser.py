@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
+from run import find_program
 from tests.support.servers import program
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
@@ -35,9 +36,11 @@ def _playwright() -> Iterator[Playwright]:
 
 
 @contextmanager
-def chromium(*flags: str) -> Iterator[Browser]:
+def chromium(*flags: str, whole: bool = True) -> Iterator[Browser]:
+    """Its headless shell is the same engine for less CPU time, but it shows no notices and installs no page."""
+    path = (not whole and find_program("chromium-headless-shell")) or program("chromium")
     with _playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program("chromium"), args=[*_QUIET, *_LEAN, *flags])
+        browser = playwright.chromium.launch(executable_path=path, args=[*_QUIET, *_LEAN, *flags])
         try:
             yield browser
         finally:

@@ -32,7 +32,7 @@ def file(package, tmp_path_factory):
 
 @pytest.fixture
 def stage(tmp_path):
-    with chromium() as browser, Stage(browser, tmp_path) as stage:
+    with chromium(whole=False) as browser, Stage(browser, tmp_path) as stage:
         stage.allowed += ["409", "ERR_"]
         yield stage
 
