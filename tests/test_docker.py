@@ -57,9 +57,10 @@ def test_the_images_own_steps_give_a_healthy_server(tmp_path, postgres_url, redi
             (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, source / target)
     venv.create(scripts.parent, with_pip=True)
     path = {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
+    lazily = {"PIP_COMPILE": "no"}  # Python then compiles only the modules that are used.
     for step in instructions("RUN"):
         if not step.startswith("useradd"):  # That one would change this machine.
-            subprocess.run(step, shell=True, cwd=source, env=os.environ | path, check=True)
+            subprocess.run(step, shell=True, cwd=source, env=os.environ | path | lazily, check=True)
 
     class Image(Reckon):
         def here(self, instruction):

@@ -2,7 +2,9 @@
 
 import itertools
 import json
+from collections import namedtuple
 from dataclasses import replace
+from functools import cached_property
 
 from projections.models.views import show_fight, show_infections, show_sheet
 from tracker.application.inputs import ServerInputs
@@ -20,6 +22,8 @@ from tracker.rules.roster import in_order
 from tracker.rules.statement import Statement
 
 KEYRING = Keyring("a secret for tests")
+
+_Leaf = namedtuple("_Leaf", "record book line hash")
 
 
 class Game:
@@ -120,7 +124,7 @@ class Game:
         last, key, viewer = through or last, self.signer.public_key, self.viewer(member)
         lines = [
             header_line(self.signer.campaign, key, first, self._frontier(first - 1), fight),
-            *(viewer.line((one.n, one.event.kind, self.book.line(one))) for one in self.records[first - 1 : last]),
+            *(viewer.line((one.n, one.event.kind, self._leaf(one).line)) for one in self.records[first - 1 : last]),
             checkpoint_line(self.checkpoint(last).note(key)),
         ]
         return b"\n".join(lines) + b"\n"
@@ -131,5 +135,17 @@ class Game:
 
     def _frontier(self, size):
         frontier = Frontier()
-        frontier.extend([leaf_hash(self.book.line(record)) for record in self.records[:size]])
+        frontier.extend([self._leaf(record).hash for record in self.records[:size]])
         return frontier
+
+    @cached_property
+    def _leaves(self):
+        return {}
+
+    def _leaf(self, record):
+        """Worked out once, unless a cheat has put another record in that place or the rules were upgraded."""
+        leaf = self._leaves.get(record.n)
+        if not leaf or leaf.record is not record or leaf.book is not self.book:
+            line = self.book.line(record)
+            leaf = self._leaves[record.n] = _Leaf(record, self.book, line, leaf_hash(line))
+        return leaf
