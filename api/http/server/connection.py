@@ -41,7 +41,7 @@ class Connection(asyncio.Protocol):
         self._exchange: Exchange | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._stepping = self._blocked = self._last = self._hung_up = self._lost = self._lingering = False
-        self._progress, self._unsent, self._body = monotonic(), 0, 0
+        self._progress, self._unsent, self._request_size = monotonic(), 0, 0
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -164,7 +164,7 @@ class Connection(asyncio.Protocol):
                 environ[UNBELIEVED] = True
                 for header in _FORWARDED:
                     environ.pop(header, None)
-        self._body = int(environ.get("CONTENT_LENGTH", 0))
+        self._request_size = request.size
         self._exchange = exchange = Exchange(self._shared.app, request, self._wake)
         if environ["PATH_INFO"] in self._shared.instant:
             self._stepping = True
@@ -197,7 +197,7 @@ class Connection(asyncio.Protocol):
                 self._progress = monotonic()
             self._transport.write(output)
         if exchange.done:
-            self._exchange, self._body, self._last = None, 0, self._last or not exchange.keep_alive
+            self._exchange, self._request_size, self._last = None, 0, self._last or not exchange.keep_alive
         if not self._lost:
             self._note_held()
         self._go_on()
@@ -212,4 +212,4 @@ class Connection(asyncio.Protocol):
 
     def _note_held(self) -> None:
         self._unsent = self._transport.get_write_buffer_size()
-        self._crowd.holds(self, self._unsent + self._body + self._reader.unfinished)
+        self._crowd.holds(self, self._unsent + self._request_size + self._reader.held)

@@ -12,12 +12,16 @@ MAX_HEAD = 256 * 1024
 """Bytes of the address and the headers together."""
 MAX_AHEAD = 100
 """Requests that a client may send before it has read their replies. The connection ends after them."""
+_HEADER_WEIGHT, _QUEUED_WEIGHT = 64, 2_048
+"""Bytes of memory that a header takes beside its text, and that a request takes while it waits behind another."""
 _UNPREFIXED = {"HTTP_CONTENT_TYPE": "CONTENT_TYPE", "HTTP_CONTENT_LENGTH": "CONTENT_LENGTH"}
 
 
 class Request(NamedTuple):
     environ: WSGIEnvironment
     keep_alive: bool
+    size: int
+    """Bytes of memory that its address, headers and body take."""
 
 
 class Refused(Exception):
@@ -49,7 +53,15 @@ class RequestReader:
         self._url = b""
         self._headers: list[tuple[bytes, bytes]] = []
         self._environ: WSGIEnvironment | None = None
+        self._head_size = 0
         self._body = bytearray()
+
+    @property
+    def held(self) -> int:
+        """Bytes of the requests that have not been taken yet, whole or not."""
+        if not self.ready:
+            return self.unfinished
+        return self.unfinished + sum(one.size + _QUEUED_WEIGHT for one in self.ready if isinstance(one, Request))
 
     def feed(self, data: bytes) -> None:
         if self.ended:
@@ -134,7 +146,7 @@ class RequestReader:
         environ["QUERY_STRING"] = query.decode("latin-1")
         environ["SERVER_PROTOCOL"] = protocol = f"HTTP/{self._parser.get_http_version()}"
         self.owes_continue = protocol == "HTTP/1.1" and environ.get("HTTP_EXPECT", "").lower() == "100-continue"
-        self._environ = environ
+        self._environ, self._head_size = environ, size + _HEADER_WEIGHT * len(self._headers)
 
     def on_body(self, body: bytes) -> None:
         self._body += body
@@ -149,6 +161,6 @@ class RequestReader:
             environ["CONTENT_LENGTH"] = str(len(self._body))
         if not self.ended:
             self.ended = not self._parser.should_keep_alive() or len(self.ready) >= MAX_AHEAD
-            self.ready.append(Request(environ, not self.ended))
+            self.ready.append(Request(environ, not self.ended, self._head_size + len(self._body)))
         self.unfinished, self._url, self._headers, self._body = 0, b"", [], bytearray()
         self._environ, self.owes_continue = None, False
