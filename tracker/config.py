@@ -15,6 +15,8 @@ DEFAULT_DATA = Path("reckon-data")
 SECRET_FILE = "secret"
 HOST_TOKEN_FILE = "host-token"
 SQLITE_FILE = "reckon.sqlite3"
+MARKER_FILE = "database-expected"
+"""Beside a SQLite database, so that its loss is not taken for a first start."""
 
 
 class ConfigError(Exception):
@@ -69,7 +71,8 @@ def load_config(data: Path | None = None, environ: Mapping[str, str] = os.enviro
     settings = read_settings(environ)
     if not create:
         if "database_url" not in settings and not (data / SQLITE_FILE).exists():
-            raise ConfigError(f"There is no installation in {data}. Name its directory with --data.")
+            mistyped = f"There is no installation in {data}. Name its directory with --data."
+            raise ConfigError(loss_of_database(data) or mistyped)
         if not (data / HOST_TOKEN_FILE).exists():
             settings.setdefault("host_token", secrets.token_hex(32))
     if "secret" not in settings:
@@ -87,6 +90,17 @@ def load_config(data: Path | None = None, environ: Mapping[str, str] = os.enviro
     if "host_token" not in settings:
         settings["host_token"] = _kept(data / HOST_TOKEN_FILE)
     return Config(data, **settings)
+
+
+def loss_of_database(data: Path) -> str | None:
+    """What to tell the host, if `data` had a SQLite database and has it no more."""
+    path = data / SQLITE_FILE
+    if not (data / MARKER_FILE).exists() or (path.exists() and path.stat().st_size):
+        return None
+    return (
+        f"The database {path} is missing or empty. Put it back, or restore a backup with `reckon restore`. "
+        f"To begin again with no campaigns, delete {data / MARKER_FILE}."
+    )
 
 
 def read_settings(environ: Mapping[str, str]) -> dict[str, Any]:

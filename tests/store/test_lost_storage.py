@@ -6,9 +6,8 @@ import pytest
 
 from tests.support.http import Site
 from tracker.application.installation import back_up, restore
-from tracker.config import SQLITE_FILE
+from tracker.config import MARKER_FILE, SQLITE_FILE
 from tracker.store import StoreRefused
-from tracker.store.event_store import MARKER_FILE
 
 
 def replace(data):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from tracker.config import SQLITE_FILE
+from tracker.config import MARKER_FILE, loss_of_database
 from tracker.fairness.merkle import Frontier
 from tracker.store import digests, formats, log, snapshots, tree
 from tracker.store.connecting import connect
@@ -17,8 +17,6 @@ from tracker.store.indexes import Indexes
 from tracker.store.records import Batch, Head, Key, Listing, Remembered, Row
 
 NOTE_TRIES = 50
-MARKER_FILE = "database-expected"
-"""Beside a SQLite database, so that its loss is not taken for a first start."""
 _HEAD = "SELECT size, offline FROM reckon_campaigns WHERE id = ?"
 _HEAD_AND_KEY = """SELECT size, offline,
     NOT EXISTS (SELECT 1 FROM reckon_keys WHERE scope = id AND caller = ? AND key = ?)
@@ -253,19 +251,10 @@ def _reply_note(key: Key) -> str:
     return f"reply {key.caller} {key.key}"
 
 
-def _insist_on_database(data: Path) -> None:
-    path = data / SQLITE_FILE
-    if (data / MARKER_FILE).exists() and not (path.exists() and path.stat().st_size):
-        raise StoreRefused(
-            f"The database {path} is missing or empty. Put it back, or restore a backup with `reckon restore`. "
-            f"To begin again with no campaigns, delete {data / MARKER_FILE}."
-        )
-
-
 def open_store(data: Path, database_url: str | None, fingerprint: str) -> Store:
     """Open the store in `data`, or in PostgreSQL. The first secret to open it is the only one that ever can."""
-    if not database_url:
-        _insist_on_database(data)
+    if not database_url and (loss := loss_of_database(data)):
+        raise StoreRefused(loss)
     database = connect(data, database_url)
     try:
         if meta(database, "fingerprint") is None:
