@@ -18,6 +18,7 @@ def stage(browser, tmp_path, tmp_path_factory, monkeypatch):
         yield stage
 
 
+@pytest.mark.whole_odds
 def test_barricade_is_played_from_the_front_page_to_its_replay(stage):
     page = stage.browser(viewport=PHONE)
     page.goto(stage.url)
