@@ -104,7 +104,9 @@ class Call:
     def site(self) -> str:
         """Where links to this server begin, with no slash at the end."""
         # Werkzeug gives no host for a name that it finds invalid, such as a container's with an underscore.
-        return self.runtime.config.public_url or (self.request.url_root.rstrip("/") if self.request.host else "")
+        with suppress(UnicodeError):  # Its decoder of international names fails on some, such as xn--.
+            return self.runtime.config.public_url or (self.request.url_root.rstrip("/") if self.request.host else "")
+        return ""
 
     def insist_on_fight(self, number: int) -> None:
         if not 1 <= number <= self.campaign.state.fights_started:
