@@ -14,20 +14,20 @@ Key = tuple[str, bytes, str]
 class ReplyCache:
     def __init__(self, room: int = ROOM) -> None:
         self._room, self.used = room, 0
-        self._replies: OrderedDict[Key, tuple[int, bytes]] = OrderedDict()
+        self._replies: OrderedDict[Key, tuple[bytes, bytes]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: Key, size: int) -> bytes | None:
+    def get(self, key: Key, root: bytes) -> bytes | None:
         kept = self._replies.get(key)
-        return kept[1] if kept and kept[0] == size else None
+        return kept[1] if kept and kept[0] == root else None
 
-    def put(self, key: Key, size: int, body: bytes) -> None:
+    def put(self, key: Key, root: bytes, body: bytes) -> None:
         """Makes room by dropping what was kept longest ago."""
         if _weight(key, body) > self._room // 4:
             return
         with self._lock:
             self._drop(key)
-            self._replies[key] = (size, body)
+            self._replies[key] = (root, body)
             self.used += _weight(key, body)
             while self.used > self._room:
                 self._drop(next(iter(self._replies)))

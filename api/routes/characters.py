@@ -83,16 +83,16 @@ class StandingOrders(Reply):
 
 
 def _cached(handler: Callable[..., Json]) -> Handler:
-    """For a reply that changes only when the campaign's size does."""
+    """For a reply that changes only when the campaign's log does."""
 
     @wraps(handler)
     def answer(call: Call, **parts: str) -> Response:
-        cache, size = call.runtime.replies, call.campaign.size
+        cache, root = call.runtime.replies, call.campaign.frontier.root()
         key = (call.request.path, call.request.query_string, call.member.id if call.member else "")
-        if body := cache.get(key, size):
+        if body := cache.get(key, root):
             return reply(body)
         response = reply(handler(call, **parts))
-        cache.put(key, size, response.get_data())
+        cache.put(key, root, response.get_data())
         return response
 
     return answer

@@ -32,6 +32,8 @@ class Campaign:
     """The events of the command that made it, for saving. A loaded campaign has none."""
     nodes: Sequence[Node] = field(default=(), compare=False)
     """The subtrees that those events completed."""
+    arrival: bytes = field(default=b"", compare=False)
+    """Tells it from itself purged and moved in again, which has the same id and may have the same size."""
 
     @property
     def id(self) -> str:
@@ -77,7 +79,7 @@ class Campaign:
         nodes = frontier.extend([leaf_hash(entry.line) for entry in entries], NODE_HEIGHT)
         state = result.campaign
         book = self.book if state.version == self.book.version else rulebook(state.rules, state.version)
-        return Campaign(self.signer, book, state, frontier, entries, nodes)
+        return Campaign(self.signer, book, state, frontier, entries, nodes, self.arrival)
 
 
 def parsed(book: Rulebook, lines: Iterable[bytes]) -> Iterator[Record]:

@@ -20,7 +20,7 @@ from tracker.rules.refusal import Malformed, NoSuch
 from tracker.rules.registry import NewerRules, rulebook, rulebook_of
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState, Fight
-from tracker.store import Altered, Batch, Damaged, Entry, Head, Misfiled, Row, Store, Unavailable, formats
+from tracker.store import Altered, Batch, Damaged, Entry, Head, Misfiled, Row, Store, Unavailable, digests, formats
 
 SNAPSHOT_EVERY = 1_000
 SNAPSHOT_FORMAT = 4
@@ -61,6 +61,8 @@ class Repository:
             raise NoSuch(said("There is no such campaign."))
         if head.offline and not even_offline:
             raise Offline(said("The host has taken this campaign offline."))
+        if known and known.arrival != self._arrival(campaign, known.state):
+            known = None
         if known and known.size == head.size:
             return known
         if campaign in self._newer:
@@ -82,6 +84,12 @@ class Repository:
         self._damage.pop(campaign, None)
         self._cache.put(campaign, loaded)
         return loaded
+
+    def _arrival(self, campaign: str, state: CampaignState) -> bytes:
+        """The digests of the last move's first four events. One of them issues a token, with a fresh nonce."""
+        if not state.moves:
+            return b""
+        return digests.joined(self._store.database, campaign, state.moves[-1].size, state.moves[-1].size + 4)
 
     def cached(self, campaign: str) -> Campaign | None:
         with suppress(KeyError):
@@ -189,7 +197,8 @@ class Repository:
             rows.append((n, kind, line))
         fold(book, state, rows)
         signer = self._signer(campaign, state.nonce or self._created(campaign)["nonce"])
-        return Campaign(signer, rulebook(state.rules, state.version), state, self._store.frontier(campaign, state.size))
+        frontier, arrival = self._store.frontier(campaign, state.size), self._arrival(campaign, state)
+        return Campaign(signer, rulebook(state.rules, state.version), state, frontier, arrival=arrival)
 
     def _signer(self, campaign: str, nonce: str) -> Signer:
         """Until the event that continued it here, a campaign's state has the nonce of an earlier server."""

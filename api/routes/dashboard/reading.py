@@ -111,11 +111,11 @@ class Reading:
 
     def _cached(self, what: str, audience: str, make: Callable[[], bytes]) -> bytes:
         campaign, cache = self._campaign, self._call.runtime.replies
-        key = (f"{campaign.id} {what}", campaign.checkpoint.root, audience)
-        if (body := cache.get(key, campaign.size)) is None:
+        key = (f"{campaign.id} {what}", root := campaign.checkpoint.root, audience)
+        if (body := cache.get(key, root)) is None:
             with self._recent.turns.at(campaign.id, PATIENCE):
-                if (body := cache.get(key, campaign.size)) is None:
-                    cache.put(key, campaign.size, body := make())
+                if (body := cache.get(key, root)) is None:
+                    cache.put(key, root, body := make())
         return body
 
     def _secrets_seen(self, first: int, campaigns: tuple[Campaign, ...]) -> object:
