@@ -87,7 +87,7 @@ def _cached(handler: Callable[..., Json]) -> Handler:
 
     @wraps(handler)
     def answer(call: Call, **parts: str) -> Response:
-        cache, root = call.runtime.replies, call.campaign.frontier.root()
+        cache, root = call.runtime.replies, call.campaign.checkpoint.root
         key = (call.request.path, call.request.query_string, call.member.id if call.member else "")
         if body := cache.get(key, root):
             return reply(body)
