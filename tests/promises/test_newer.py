@@ -14,6 +14,7 @@ from tests.promises.golden import releases
 from tests.support.http import HOST_TOKEN, filled
 from tests.support.skirmish import SeededSite, skirmish
 from tracker.application import repository
+from tracker.application.installation import check_backup
 from tracker.config import SQLITE_FILE
 from tracker.rules import registry
 from tracker.store.database import OWNED
@@ -141,5 +142,6 @@ def test_a_campaign_under_newer_rules_says_so_on_every_route_and_holds_up_no_oth
     assert run("check", "--data", tmp_path, **environ)[0] == 0
     assert run("backup", tmp_path / "backup", "--data", tmp_path, **environ)[0] == 0
     assert rows_of(site, newer.id) == before
+    check_backup(tmp_path / "backup", None)  # Or no automatic backup would be kept, of any campaign.
     code, said = run("restore", tmp_path / "backup", "--data", tmp_path / "empty")
     assert (code, NAMED in said) == (1, True), said

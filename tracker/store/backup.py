@@ -160,11 +160,11 @@ class Backup:
             self._load(transaction, progress)
 
     def check(self) -> None:
-        """Reads all of it as a restore would, and keeps nothing."""
+        """Reads all of it as a restore would, and keeps nothing. Rules of a newer release are no damage."""
         with _refusing("This backup is damaged or cut short"):
-            self._load(_Nowhere(), lambda *_: None)
+            self._load(_Nowhere(), lambda *_: None, any_rules=True)
 
-    def _load(self, transaction: Transaction, progress: Progress) -> None:
+    def _load(self, transaction: Transaction, progress: Progress, *, any_rules: bool = False) -> None:
         done, expected = 0, dict[str, bytearray]()
         while (record := json.loads(self._next())) != ["end"]:
             tag, *rest = record
@@ -182,7 +182,7 @@ class Backup:
                 page = [self._event(campaign, n) for n in range(start, min(start + log.PAGE, size + 1))]
                 indexes.add(page)
                 _insist_on_unchanged(campaign, page, indexes.digests, expected.get(campaign))
-                for named in formats.rules_named(page):
+                for named in () if any_rules else formats.rules_named(page):
                     rules |= named  # An upgrade names no game.
                     rulebook_of(campaign, rules["rules"], rules["version"])
                 if formats.need_raising(page):
