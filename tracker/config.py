@@ -16,7 +16,7 @@ SECRET_FILE = "secret"
 HOST_TOKEN_FILE = "host-token"
 SQLITE_FILE = "reckon.sqlite3"
 MARKER_FILE = "database-expected"
-"""Beside a SQLite database, so that its loss is not taken for a first start."""
+"""In the data directory, so that the loss of a database is not taken for a first start."""
 
 
 class ConfigError(Exception):

@@ -2,15 +2,15 @@
 
 import secrets
 import time
-from collections.abc import Iterable, Mapping
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from tracker.application.repository import Repository
 from tracker.config import HOST_TOKEN_FILE, SECRET_FILE, SQLITE_FILE, Config, keep, read_kept, read_settings
 from tracker.keys import Keyring, token_digest
 from tracker.rules.registry import NewerRules
-from tracker.store import Damaged, Store, StoreRefused, open_store
+from tracker.store import Damaged, Store, StoreRefused, Unavailable, open_store
 from tracker.store.backup import Backup, Contents, Progress, write_backup
 from tracker.store.connecting import connect
 from tracker.store.encryption import decrypting, encrypting, is_encrypted
@@ -64,7 +64,7 @@ def back_up(config: Config, path: Path, progress: Progress) -> Contents:
 
 
 def check_backup(path: Path, passphrase: str | None) -> None:
-    """Raises `StoreRefused` if a restore would refuse the file."""
+    """Raises `StoreRefused` if the file is damaged, or is no backup."""
     with path.open("rb") as file:
         Backup(decrypting(file, passphrase)).check()
 
@@ -94,6 +94,16 @@ def _replaceable(path: Path) -> bool:
     return True
 
 
+@contextmanager
+def _over_old_file() -> Iterator[None]:
+    """SQLite cannot write into a corrupt file. It is left as it is, since it may hold newer play than the backup."""
+    try:
+        yield
+    except Unavailable as error:
+        advice = "If that database is damaged, name a new directory with --data, and restore there."
+        raise StoreRefused(f"Nothing was restored: {str(error).rstrip('.')}. {advice}") from error
+
+
 def restore(path: Path, data: Path, environ: Mapping[str, str], progress: Progress, *, replace: bool) -> Contents:
     """Restore into `data`, or into the PostgreSQL that the environment names. The secrets go to `data`."""
     settings = read_settings(environ)
@@ -110,7 +120,10 @@ def restore(path: Path, data: Path, environ: Mapping[str, str], progress: Progre
         if database_url and "secret" not in settings and kept != secret:
             raise StoreRefused(f"{data} holds another installation's secret. Name a new directory with --data.")
         fresh = not database_url and not (data / SQLITE_FILE).exists()
-        with closing(connect(data, database_url)) as database:
+        with (
+            nullcontext() if database_url or fresh else _over_old_file(),
+            closing(connect(data, database_url)) as database,
+        ):
             if database.in_use():
                 raise StoreRefused("A server is using this database. Stop it, restore, and start it again.")
             try:

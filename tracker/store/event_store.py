@@ -1,5 +1,7 @@
 """The store: reads and writes the events, snapshots and notes of every campaign."""
 
+import hashlib
+import os
 import secrets
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -251,13 +253,28 @@ def _reply_note(key: Key) -> str:
     return f"reply {key.caller} {key.key}"
 
 
+def _marker(data: Path, database_url: str | None, fingerprint: str) -> Path:
+    """Each PostgreSQL database has its own. The fingerprint keeps its name from giving away the URL's password."""
+    if not database_url:
+        return data / MARKER_FILE
+    return data / f"{MARKER_FILE}-{hashlib.sha256(f'{fingerprint} {database_url}'.encode()).hexdigest()[:8]}"
+
+
 def open_store(data: Path, database_url: str | None, fingerprint: str) -> Store:
     """Open the store in `data`, or in PostgreSQL. The first secret to open it is the only one that ever can."""
     if not database_url and (loss := loss_of_database(data)):
         raise StoreRefused(loss)
+    marker = _marker(data, database_url, fingerprint)
+    # Asked first, since another server may be making its first start too.
+    was_opened = os.path.exists(marker)  # noqa: PTH110 - Path.exists raises if the folder is not ours to read.
     database = connect(data, database_url)
     try:
         if meta(database, "fingerprint") is None:
+            if database_url and was_opened:
+                raise StoreRefused(
+                    "The PostgreSQL database has been emptied since the last start. Restore a backup with "
+                    f"`reckon restore`. To begin again with no campaigns, delete {marker}."
+                )
             database.execute(
                 "INSERT INTO reckon_meta VALUES ('fingerprint', ?), ('installation', ?) ON CONFLICT DO NOTHING",
                 (fingerprint, secrets.token_hex(8)),
@@ -267,9 +284,8 @@ def open_store(data: Path, database_url: str | None, fingerprint: str) -> Store:
                 "This database was made with another master secret, and its campaigns can be signed only with that "
                 "one. Set RECKON_SECRET to it, or start with an empty database."
             )
-        if not database_url:
-            with suppress(OSError):
-                (data / MARKER_FILE).touch()
+        with suppress(OSError):
+            marker.touch()
         return Store(database, str(meta(database, "installation")), shared=bool(database_url))
     except BaseException:
         database.close()
