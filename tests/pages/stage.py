@@ -10,11 +10,13 @@ from playwright.sync_api import expect
 from api.http.server import HttpServer
 from tests.pages.profiles import Profiles, caching, undo_later
 from tests.support.skirmish import SeededSite
+from tracker.fairness.public_keys import FINGERPRINT_WORDS, WORDS
 
 PHONE = {"width": 360, "height": 740}
 SHEETS = [("Ana", 6, 7, 5, 16), ("Ben", 4, 6, 6, 24), ("Cem", 5, 4, 8, 20), ("Dia", 7, 8, 4, 12)]
 PATIENCE = 60_000
-CRYPTOGRAPHY = re.compile(
+_EIGHT_WORDS = re.compile(" ".join([f"(?:{'|'.join(WORDS)})"] * FINGERPRINT_WORDS))
+_CRYPTOGRAPHY = re.compile(
     r"\b(?:hash\w*|keys?|(?:un)?sign(?:s|ed|atures?)?|root|merkle|checkpoints?|fingerprint|tokens?|committed|enrol\w*)\b",
     re.I,
 )
@@ -170,6 +172,11 @@ def caught_up(page, caller):
 def forms_at_rest(page):
     """The feed can show a form's result before its reply has come. Until then it takes nothing, and then it resets."""
     expect(page.locator("form[aria-busy]")).to_have_count(0)
+
+
+def terms_of_cryptography(text):
+    """But for somebody's eight words, which are random, and may have "key" among them."""
+    return _CRYPTOGRAPHY.findall(_EIGHT_WORDS.sub(" ", text))
 
 
 def clipboard(page):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.pages.stage import CRYPTOGRAPHY, button, submit, tab
+from tests.pages.stage import button, submit, tab, terms_of_cryptography
 from tests.support.party import DIA_FAILS, SET_UP, seated
 
 DASHBOARD = """async ([api, token]) => {
@@ -47,19 +47,19 @@ def test_a_death_leads_to_its_fight_and_to_a_new_character_in_plain_words(stage)
     expect(page.locator(".submissions")).to_contain_text("Eva")
     button(page, "Your link").click()
     expect(page.get_by_role("dialog")).to_contain_text("Your words")
-    assert not CRYPTOGRAPHY.findall(page.locator("body").inner_text())
+    assert not terms_of_cryptography(page.locator("body").inner_text())
     page.keyboard.press("Escape")
 
     button(page, "Why did Dia die?").click()
     page.get_by_role("link", name="Check fight 1").click()
     expect(page.locator(".standing")).to_contain_text("The rules were kept.")
     page.get_by_text("The four checks, and their limits").click()
-    assert not CRYPTOGRAPHY.findall(page.locator("main").inner_text())
+    assert not terms_of_cryptography(page.locator("main").inner_text())
     page.goto(stage.link(player))
     for name, told in (("Log", "The words of Kim"), ("Proof", "Your words")):
         tab(page, name)
         expect(page.locator("main")).to_contain_text(told)
-        assert not CRYPTOGRAPHY.findall(page.locator("main").inner_text())
+        assert not terms_of_cryptography(page.locator("main").inner_text())
     expect(page.locator(".sent")).to_contain_text("Submit a character")
     page.get_by_role("link", name="House rules").click()
     expect(page.locator("main")).to_contain_text("not from your moderator")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from api.verifier.build import build
-from tests.pages.stage import CRYPTOGRAPHY, Stage, button, flaws
+from tests.pages.stage import Stage, button, flaws, terms_of_cryptography
 from tests.support.browser import chromium
 from tests.support.servers import wait_for
 
@@ -86,7 +86,7 @@ def test_a_fight_through_the_tab_is_blind_for_whoever_compares_its_words(stage, 
     while step(moderator)["status"] == "open":
         pass
     expect(page.locator(".signed")).to_contain_text("Fight 1: confirmed the end.")
-    assert not CRYPTOGRAPHY.findall(page.locator("body").inner_text())
+    assert not terms_of_cryptography(page.locator("body").inner_text())
     expect(page.locator("#fingerprint")).to_have_text(words)
     assert flaws(page) == []
     wait_for(lambda: moderator.get("fights/1/audit", trust=key)["checks"]["history"] == "proved", "the cosignature")
@@ -98,7 +98,7 @@ def test_a_fight_through_the_tab_is_blind_for_whoever_compares_its_words(stage, 
     page.set_input_files("#proof", tmp_path / "proof.jsonl")
     summary, posted = page.locator(".summary"), page.get_by_label("The eight words that they posted")
     expect(summary).to_contain_text("could still have chosen the dice")
-    assert not CRYPTOGRAPHY.findall(page.locator("#verdict").text_content())
+    assert not terms_of_cryptography(page.locator("#verdict").text_content())
     posted.fill(" ".join(words.split()[:7]))
     button(page, "Compare the words").click()
     expect(page.get_by_role("alert")).to_contain_text("These are not this witness's words.")

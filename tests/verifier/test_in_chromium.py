@@ -17,7 +17,7 @@ from api.verifier.browser import STEPS_AT_ONCE
 from projections.telling.replay import replay
 from tests.audit.forger import Forger
 from tests.audit.test_versions import from_the_future, upgraded
-from tests.pages.stage import CRYPTOGRAPHY, PHONE
+from tests.pages.stage import PHONE, terms_of_cryptography
 from tests.support import party
 from tests.support.browser import chromium
 from tests.support.d20_player import D20Player
@@ -171,7 +171,7 @@ def test_none_of_its_own_sentences_has_a_term_of_cryptography():
     written = "".join(path.read_text(encoding="utf-8") for path in page.iterdir())
     own = [english for english in catalogue("de", "pages").forms if english in written]
     assert "Be a witness" in own
-    assert [english for english in own if CRYPTOGRAPHY.search(english)] == []
+    assert [english for english in own if terms_of_cryptography(english)] == []
 
 
 def test_a_saved_thread_shows_up_a_second_history(page, tmp_path):
@@ -302,7 +302,7 @@ def test_a_lone_proofs_choices_have_names_and_sentences(page):
     for summary in page.locator(".flag summary, .throws summary").all():
         summary.click()
     expect(page.locator(".particulars").first).to_contain_text("The moderator")
-    assert not CRYPTOGRAPHY.findall(page.text_content("main"))
+    assert not terms_of_cryptography(page.text_content("main"))
     assert re.findall(r"\b[mc]\d\b|\w+_\w+", page.inner_text("#verdict")) == []
 
 
@@ -310,7 +310,7 @@ def test_an_altered_file_accuses_nobody_and_shows_none_of_its_choices(page, tmp_
     altered = ruled_on_twice().file().replace(b"A bad leg.", b"I hate Dia")
     assert agrees(page, tmp_path, altered) == "failed unproved unproved unproved"
     assert "accuses nobody" in page.text_content(".summary")
-    assert not CRYPTOGRAPHY.findall(page.inner_text("main") + page.text_content(".limits"))
+    assert not terms_of_cryptography(page.inner_text("main") + page.text_content(".limits"))
     assert page.locator(".flags, .fights, .choices").count() == 0
 
 
@@ -319,7 +319,7 @@ def test_an_unusable_receipt_is_said_beside_the_verdict(page):
     receipt = game.checkpoint().receipt()
     give(page, game.file(1), f"{receipt}\n\n{receipt[:-9]}{'A' * 9}")
     expect(page.locator(".doubts")).to_be_visible()
-    assert "unusable" in page.text_content(".doubts") and not CRYPTOGRAPHY.findall(page.inner_text("main"))
+    assert "unusable" in page.text_content(".doubts") and not terms_of_cryptography(page.inner_text("main"))
     give(page, game.file(1), game.checkpoint(3).receipt())
     assert "is not checked" in page.text_content(".doubts") and "proof?size=3" in page.text_content(".doubts")
 
