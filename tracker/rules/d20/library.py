@@ -1,6 +1,7 @@
 """A campaign's own weapons, items and enemies."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated
 
 from tracker.language.phrases import say
@@ -59,14 +60,7 @@ class Additions(Library):
 
     def entry_called(self, typed: str) -> Weapon | Item | None:
         """By its name, or else by its label."""
-        name = folded(typed)
-        entries: list[Weapon | Item] = [*map(self.weapon, WEAPONS), *map(self.item, ITEMS)]
-        entries += [
-            *(self.weapons[key] for key in sorted(self.weapons)),
-            *(self.items[key] for key in sorted(self.items)),
-        ]
-        by_name = next((one for one in entries if folded(one.name) == name), None)
-        return by_name or next((one for one in entries if one.label and folded(one.label) == name), None)
+        return _by_folded_name(_Same(self)).get(folded(typed))
 
     def kind(self, name: str) -> Kind:
         if name not in BESTIARY and name not in self.enemies:
@@ -83,6 +77,29 @@ class Additions(Library):
         for name in () if any_item else sorted(bearer.items):
             if name not in ITEMS and name not in self.items:
                 raise Malformed(_NO_ITEM.given(name=name), f"items.{name}")
+
+
+class _Same:
+    """Makes a library a key of a cache. Its dicts cannot be hashed, but they never change."""
+
+    def __init__(self, library: Additions) -> None:
+        self.library = library
+
+    def __hash__(self) -> int:
+        return id(self.library)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.library is self.library
+
+
+@lru_cache(maxsize=8)
+def _by_folded_name(key: _Same) -> dict[bytes, Weapon | Item]:
+    """An import asks once for each thing of each character. The first entry wins, and a name before any label."""
+    own = key.library
+    entries: list[Weapon | Item] = [*map(own.weapon, WEAPONS), *map(own.item, ITEMS)]
+    entries += [*map(own.weapon, sorted(own.weapons)), *map(own.item, sorted(own.items))]
+    labels = {folded(one.label): one for one in reversed(entries) if one.label}
+    return labels | {folded(one.name): one for one in reversed(entries)}
 
 
 def additions(library: Library) -> Additions:
