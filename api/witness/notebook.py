@@ -18,7 +18,9 @@ from tracker.fairness.receipts import pasted_text
 from tracker.keys import check_ed25519
 from tracker.whole_file import whole_file
 
-FORMAT = "reckon-witness/1"
+FORMAT = "reckon-witness/2"
+_FIRST_FORMAT = "reckon-witness/1"
+"""Of release 1.0.0. It has no hash of the receipts."""
 
 
 class Illegible(Exception):
@@ -71,10 +73,13 @@ class Notebook:
     def _read(self, campaign: str) -> None:
         try:
             kept = json.loads(self._file.read_bytes())
-            if kept["format"] != FORMAT:
+            if kept["format"] not in (FORMAT, _FIRST_FORMAT):
                 raise Illegible(f"{self._file} is in the format {kept['format']!r}; this release reads {FORMAT}.")
             self.key, self.checkpoint = signed_checkpoint(campaign, kept["key"], kept["checkpoint"])
             self._vouched = str(kept.get("receipts"))
+            # That release listed only checkpoints that extended the one before, and this one last.
+            if kept["format"] == _FIRST_FORMAT and self.held.rstrip().endswith(self.checkpoint.receipt()):
+                self._vouched = self._digest.hexdigest()
         except (ValueError, KeyError, TypeError):
             advice = "Remove it, and start again: the campaign is then held to the receipts.txt beside it."
             raise Illegible(f"{self._file} is damaged. {advice}") from None

@@ -263,7 +263,7 @@ def test_one_look_at_a_server_that_is_down_says_so(watch):
     assert down.exit_code == 2 and "cannot be reached" in down.stderr
 
 
-@pytest.mark.parametrize("damage", [b"", b"[]", b'{"format": "reckon-witness/2"}'])
+@pytest.mark.parametrize("damage", [b"", b"[]", b'{"format": "reckon-witness/3"}'])
 def test_a_notebook_that_cannot_be_read_is_never_replaced(site, watch, state, damage):
     moderator, _ = skirmish(site)
     watch(page(moderator))
