@@ -63,5 +63,6 @@ SHARED = {
 @cache
 def address_of(game: str, command: type[Command]) -> Address:
     """A command that is listed nowhere has the address that its class gives."""
-    listed = SHARED | of_game("api.routes.games", game, "ADDRESSES", dict[str, Address]())
+    shared = {} if command.path else SHARED  # An older game's own command may have a shared one's name.
+    listed = shared | of_game("api.routes.games", game, "ADDRESSES", dict[str, Address]())
     return listed.get(command.command) or Address(command.path, command.reply, command.creates)

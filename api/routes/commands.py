@@ -93,10 +93,13 @@ def command_routes() -> Routes:
         commands = [offer.command for offer in by_game.values()]
         address = next(iter(by_game.values())).address
         prepared = [schema_for(StartPrepared)] if path == StartFight.path else []
+        name = commands[0].command
+        if any(route.name == name for route in routes.routes):  # An older game's own command has a shared one's name.
+            name = f"{next(iter(by_game))}_{name}"
         routes.post(
             path,
             who="moderator" if for_moderators(by_game) else "member",
-            name=commands[0].command,
+            name=name,
             about=_about(by_game),
             gives=Upgraded if Upgrade in commands else with_receipt(ANSWERS[address.reply].schema),
             status=201 if address.creates else 200,

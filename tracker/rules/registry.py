@@ -7,7 +7,7 @@ from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Order
 from tracker.rules.campaign.moving import ContinueCampaign
 from tracker.rules.campaign.upgrading import Upgrade
-from tracker.rules.campaign.versions import COMMANDS
+from tracker.rules.campaign.versions import COMMANDS, commands_of, events_of
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.state import CampaignState
@@ -33,7 +33,8 @@ def games() -> list[str]:
 def versions(name: str) -> list[int]:
     """The game's own, and the later ones of the rules that all games share. None if there is no such game."""
     own = {version for game, version in GAMES if game == name}
-    return sorted(own | {shared for shared in COMMANDS if own and shared > min(own)})
+    later = (shared for shared in COMMANDS if own and shared > min(own) and shared not in own)
+    return sorted(own | {shared for shared in later if _fits(_module(name, shared), shared)})
 
 
 def rulebook(name: str, version: int | None = None) -> Rulebook:
@@ -47,7 +48,7 @@ def rulebook(name: str, version: int | None = None) -> Rulebook:
         raise Malformed(
             say("Version {version} of the {name} rules is not in this release.", version=version, name=name), "version"
         )
-    return _rulebook(GAMES[max(key for key in GAMES if key[0] == name and key[1] <= version)], version)
+    return _rulebook(_module(name, version), version)
 
 
 def rulebook_of(campaign: str, name: str, version: int) -> Rulebook:
@@ -81,6 +82,21 @@ def rulebook_for(book: Rulebook, campaign: CampaignState, order: Order) -> Ruleb
 def turned(book: Rulebook, version: int) -> Rulebook:
     """Another version of the same game."""
     return book if version == book.version else rulebook(book.rules.name, version)
+
+
+def _module(name: str, version: int) -> str:
+    return GAMES[max(key for key in GAMES if key[0] == name and key[1] <= version)]
+
+
+@cache
+def _fits(module: str, version: int) -> bool:
+    """False if the shared rules have taken, after the game was written, the name of one of its events or commands."""
+    rules = import_module(module).RULES
+    known = {one.command for one in commands_of(rules.version)}
+    added = {one.command: one for one in commands_of(version) if one.command not in known}
+    if any(one.command in added and not issubclass(one, added[one.command]) for one in rules.commands):
+        return False
+    return {one.kind for one in rules.events}.isdisjoint(one.kind for one in events_of(version))
 
 
 @cache
