@@ -68,7 +68,7 @@ def _outcome(event: FightEnded, scene: Scene) -> Entries:
 
 def _secret_check(event: BiteChecked, scene: Scene) -> Entries:
     if event.bitten:
-        yield event.who, {"what": "bite", "hours": event.hours}
+        yield event.who, {"what": "bite", "hours": event.hours, "pepper_at": event.pepper_at}
 
 
 def _death(event: CharacterDied, scene: Scene) -> Entries:
@@ -109,7 +109,7 @@ _NOTES: dict[str, Note] = {
 class Histories(Projection):
     """Each character has a shelf."""
 
-    name, version = "histories", 1
+    name, version = "histories", 2
     handles = (SheetEvent,)
 
     @classmethod
@@ -132,15 +132,18 @@ class Histories(Projection):
 
 
 def sees(viewer: Viewer, book: Rulebook, who: str, entry: Json) -> bool:
-    """An entry is as secret as its event. The visibility rule needs only the event's place and its character."""
+    """An entry is as secret as its event. The visibility rule needs only its place, its character and its pepper."""
     event = book.events[entry["kind"]]
-    return not event.secret or viewer.sees(Record(entry["n"], entry["fight"], book.codec.revive(event, {"who": who})))
+    if not event.secret:
+        return True
+    fields = {"who": who, **({"pepper_at": entry["pepper_at"]} if "pepper_at" in entry else {})}
+    return viewer.sees(Record(entry["n"], entry["fight"], book.codec.revive(event, fields)))
 
 
 def show_entry(book: Rulebook, campaign: CampaignState, who: str, entry: Json, undone: list[Json]) -> Json:
     """Adds what a later rewind, reveal or calendar can change, which is why it is not stored."""
     return {
-        **entry,
+        **{name: value for name, value in entry.items() if name != "pepper_at"},
         "date": game_date(campaign, entry["clock"]),
         "undone": any(span["after"] < entry["n"] <= span["through"] for span in undone),
         "secret": not sees(Viewer(campaign), book, who, entry),
