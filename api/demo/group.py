@@ -51,7 +51,9 @@ class Group:
             if fight.board.round > 20:
                 self.give("end", reason="Both sides have had enough.")
             else:
-                self.take(self.campaign.book.rules.tactic(fight.board))
+                # The tactics give the first version's class of a move, and the campaign may take a later one.
+                move = self.campaign.book.rules.tactic(fight.board)
+                self.give(move.command, **self.campaign.book.codec.dump(move))
             between()
 
     def follow(self, done: Done) -> Done:

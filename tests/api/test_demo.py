@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from api.cli import reckon
 from api.demo.d20 import play_d20
+from api.demo.group import Group
 from api.demo.horde import play_horde
 from tests.support.http import HOST_TOKEN, SECRET, Caller, Site
 from tracker.application.service import Service
@@ -35,6 +36,15 @@ def test_whatever_the_dice_the_demo_has_its_story_and_verifies(tmp_path, seed):
             assert all(
                 stranger.get(f"fights/{fight['number']}/audit")["checks"]["dice"] == "proved" for fight in fights
             )
+
+
+def test_the_tactics_may_use_an_item_whose_command_the_latest_rules_have_changed(tmp_path):
+    with closing(Service(Config(tmp_path, SECRET, HOST_TOKEN), fresh=lambda: "nonce")) as service:
+        group = Group(service, name="Hurt", rules="d20")
+        who = group.seat({"name": "Mei", "life": 20, "items": {"bandage": 1}})
+        group.give("start_fight", party=[who], enemies=[{"kind": "crawler", "life": 1}], first="party")
+        group.play_out()
+        assert not group.campaign.state.sheet(who).items.get("bandage")
 
 
 def test_a_demo_leaves_a_real_installations_backups_alone(tmp_path, monkeypatch):
