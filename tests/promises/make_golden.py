@@ -16,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from tests.promises import postgres_dump
 from tests.promises.chronicle import SEED, Chronicle, open_seal, play_on
 from tests.promises.golden import GOLDEN, Release, Reopened
 from tests.support.http import HOST_TOKEN, SECRET
@@ -46,6 +47,7 @@ def make(folder):
             draft.record("play", [*play, *(open_seal(site, request) for request in chronicle.sealed)])
         draft.record("writes", chronicle.writes)
         draft.record("verdicts", chronicle.verdicts)
+        postgres_dump.record(draft, GOLDEN.parents[2])
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(draft.folder, folder, copy_function=shutil.copyfile)
 

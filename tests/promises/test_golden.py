@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from api.cli import reckon
 from projections.telling.replay import replay
-from tests.promises import make_golden
+from tests.promises import make_golden, postgres_dump
 from tests.promises.golden import GOLDEN, Release, Reopened, departures, releases
 from tests.promises.saga import DICE
 from tests.support.relay import check_our_beacon
@@ -51,6 +51,12 @@ def test_what_a_release_has_not_left_shows():
 def test_an_old_database_keeps_its_keys_and_receipts_and_plays_on_with_the_same_dice(release, data):
     with Reopened(data) as site:
         assert site.service.store.database.query("SELECT 1 FROM reckon_snapshots")
+        answers_as_it_did(site, release)
+
+
+def test_an_old_postgresql_database_does_too(release, data, postgres_url):
+    postgres_dump.load(release, postgres_url)
+    with Reopened(data, database_url=postgres_url) as site:
         answers_as_it_did(site, release)
 
 
