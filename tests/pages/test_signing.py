@@ -1,10 +1,13 @@
 """A player's page signs their moves, and its link takes that to another device."""
 
+from hashlib import sha256
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.pages.devices import Device
 from tests.pages.stage import PHONE, button, flaws, submit, tab
+from tests.support.signing import PlayerKey
 from tests.support.skirmish import logged
 
 SHEET = {"speed": 5, "attack": 5, "defence": 0, "max_stamina": 90, "rescue": "ask"}
@@ -120,3 +123,15 @@ def test_a_browser_that_cannot_sign_plays_on_unflagged(stage, moderator):
     device.page.evaluate("Object.defineProperty(crypto, 'subtle', { value: undefined })")
     stay_back(device, moderator)
     assert ("key" in paula.get()["you"], kinds_flagged(moderator), device.disturbances()) == (False, set(), [])
+
+
+def test_a_page_sorts_typed_names_as_the_server_does(stage):
+    items = {"\N{HOCHO}": 1, "\N{FULLWIDTH LATIN CAPITAL LETTER A}": 2, "a": 3, "ab": 4, "10": 5, "9": 6}
+    statement = {"campaign": "x", "by": "m2", "command": "c", "sent": {"items": items}, "size": 1, "root": "00"}
+    page = stage.browser()
+    page.goto(stage.url)
+    signature = page.evaluate(
+        "async ([secret, statement]) => (await import('/static/link/keys.js')).signStatement({ secret }, statement)",
+        [sha256(b"m2").hexdigest(), statement],
+    )
+    assert signature == PlayerKey("x", "m2").seal("c", None, {"items": items}, 1, "00")["signature"]

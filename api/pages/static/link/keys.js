@@ -21,11 +21,14 @@ export async function keyOf(secret) {
   }
 }
 
+/** The server sorts by code point, as UTF-8 does. JavaScript's own order differs, by UTF-16. */
+const byCodePoint = (one, other) => (hex(utf8(one)) < hex(utf8(other)) ? -1 : 1);
+
 function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical)}]`;
   if (value?.constructor !== Object) return JSON.stringify(value ?? null);
   const names = Object.keys(value).filter((name) => value[name] !== undefined);
-  return `{${names.sort().map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`;
+  return `{${names.sort(byCodePoint).map((name) => `${JSON.stringify(name)}:${canonical(value[name])}`)}}`;
 }
 
 async function signed({ secret }, tag, ...parts) {
