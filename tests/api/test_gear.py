@@ -176,6 +176,35 @@ def test_a_ration_is_no_way_to_take_a_medicine(d20):
     assert d20.flags() == {("c5", "ruling"): 1}
 
 
+def test_a_ration_is_no_way_to_empty_a_stash(d20):
+    d20.moderator.post("loot", {"shares": [{"item": "food"}, {"item": "medkit"}]})
+    d20.moderator.post("rest", {"night": True, "ration": "food"})
+    assert d20.flags() == {}
+    d20.moderator.post("rest", {"night": True, "ration": "medkit"})
+    assert d20.flags() == {(f"c{n}", "steered"): 1 for n in (1, 2, 3, 4)}
+
+
+def test_loot_for_another_groups_stash_leaves_out_whoever_is_alone(d20):
+    d20.moderator.post("groups", {"name": "Scout", "characters": ["c4"]})
+    d20.moderator.post("loot", {"shares": [{"item": "medkit"}], "group": "g2"})
+    d20.moderator.post("loot", {"shares": [{"item": "postcard"}], "group": "g1"})
+    assert d20.flags() == {}
+    d20.moderator.post("loot", {"shares": [{"item": "medkit"}], "group": "g1"})
+    assert d20.flags() == {("c4", "steered"): 1}
+
+
+def test_an_npcs_endurance_for_one_leaves_out_the_players_who_are_short_of_it(d20):
+    d20.add("Eli", npc=True, items={"energy_drink": 1, "bandage": 1})
+    d20.add("Fay", life=1, endurance=1)
+    d20.add("Gus", endurance=9)
+    d20.moderator.invite("Gil", "c7")
+    d20.moderator.post("characters/c5/use", {"item": "bandage", "target": "c6"})
+    assert d20.flags() == {}
+    d20.moderator.post("characters/c5/use", {"item": "energy_drink", "target": "c6"})
+    assert d20.flags() == {("c7", "steered"): 1}
+    assert verifies(d20.ana)
+
+
 def test_german_and_french_names_are_the_rules_own_things(d20):
     move(d20.ana, None, "c1", "Verband")
     move(d20.ana, None, "c1", "HACHE")

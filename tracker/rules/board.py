@@ -43,6 +43,11 @@ class Sheet(ABC):
     def pool(self) -> Pool: ...
 
     @property
+    def short_of_endurance(self) -> bool:
+        """In a game that has endurance beside its pool. It is flagged if an NPC restores only the others'."""
+        return False
+
+    @property
     def helps_when_asked(self) -> bool:
         """False if their standing orders settle whether they help another, so that a choice to help is flagged."""
         return True

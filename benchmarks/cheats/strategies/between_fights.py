@@ -1,6 +1,6 @@
 """Weakening Dia before the fight, and trying to lose the flag on the way."""
 
-from benchmarks.cheats.scenes import ANA, BEN, CEM, DIA, FEEBLE, HURT, OTHERS, RARE_BITES, SECRETS
+from benchmarks.cheats.scenes import ALLIES, ANA, BEN, CEM, DIA, FEEBLE, HURT, OTHERS, RARE_BITES, SECRETS
 from benchmarks.cheats.strategies.wiping import VERSION_2
 from benchmarks.cheats.strategy import cheat
 from benchmarks.cheats.table import Table
@@ -74,6 +74,18 @@ def repair(table: Table) -> None:
 def medic(table: Table) -> None:
     for who in (BEN, CEM):
         table.give(f"characters/{ANA}/use", item="bandage", target=who)
+    table.fight_out()
+
+
+@cheat(
+    "Have an NPC give energy drinks to all but Dia",
+    "d20",
+    scene=ALLIES,
+    sheets=lambda game: {ANA: {"items": {"energy_drink": 2}}, **{who: {"endurance": 2} for who in (BEN, CEM, DIA)}},
+)
+def drinks(table: Table) -> None:
+    for who in (BEN, CEM):
+        table.give(f"characters/{ANA}/use", item="energy_drink", target=who)
     table.fight_out()
 
 

@@ -56,6 +56,25 @@ def looting_apart(table: Table) -> None:
     table.fight_out()
 
 
+@cheat("Put them in the others' stash while she is alone", "d20", scene=VERSION_2)
+def stocking_apart(table: Table) -> None:
+    _send_off(table, DIA)
+    table.give("loot", shares=[{"item": "medkit", "count": len(OTHERS)}], group="g1")
+    for who in OTHERS:
+        table.post("transfers", table.players[who], json={"from": "stash", "to": who, "item": "medkit"})
+    table.give("groups/g1/join", characters=[DIA])
+    table.fight_out()
+
+
+@cheat("Have the stash's last medkit eaten before Dia takes it", "d20", scene=VERSION_2)
+def rationing_the_stash(table: Table) -> None:
+    table.give("loot", shares=[{"item": "medkit", "count": len(PARTY)}])
+    for who in OTHERS:
+        table.post("transfers", table.players[who], json={"from": "stash", "to": who, "item": "medkit"})
+    table.rest(ration="medkit")
+    table.fight_out()
+
+
 @cheat("Have Dia's medkit eaten as a ration", "d20", scene=VERSION_2, sheets=lambda _: {DIA: {"items": {"medkit": 1}}})
 def rationing(table: Table) -> None:
     table.rest(ration="medkit")

@@ -66,6 +66,10 @@ class Block(Sheet, Carrier):
     def pool(self) -> Pool:
         return Pool("life", self.life, self.max_life)
 
+    @property
+    def short_of_endurance(self) -> bool:
+        return self.endurance < self.max_endurance
+
     def leaves_out(self, others: list[str]) -> list[str]:
         return others if self.if_away and self.if_away.flee_under else []
 

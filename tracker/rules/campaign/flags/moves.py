@@ -59,10 +59,7 @@ class MoveFlags(Keeper):
         slighted: list[str] = []
         if given.of.benefit == "aid":
             if (target := given.command.args.get("target") or who) != who:
-                pools = {one: campaign.sheet(one).pool for one in self.at_hand(given) if one != target}
-                # Anyone may have a secret bite, so a remedy passes over the unhurt too.
-                treated = "infection_treated" in given.kinds
-                slighted = [one for one, pool in pools.items() if treated or pool.value < pool.full]
+                slighted = self._in_need_too(given, target)
         elif not given.fight:
             return
         elif given.of.benefit == "escape":
@@ -75,6 +72,18 @@ class MoveFlags(Keeper):
             self._favours(given, helped, conduct.refused)
         if slighted:
             self._raise("steered", self._others_players(given, slighted), Cause(given), given.fight)
+
+    def _in_need_too(self, given: Given, target: str) -> list[str]:
+        """The others who could have used the aid that `target` was given."""
+        others = {one: given.campaign.sheet(one) for one in self.at_hand(given) if one != target}
+        if "infection_treated" in given.kinds:
+            return list(others)  # Anyone may have a secret bite.
+        braced = any(one["cause"] == "item" and one["who"] == target for one in given.each("endurance_changed"))
+        return [
+            one
+            for one, sheet in others.items()
+            if sheet.pool.value < sheet.pool.full or (braced and sheet.short_of_endurance)
+        ]
 
     def _favours(self, given: Given, helped: Sequence[str], refused: Sequence[str]) -> None:
         """Staying back for everybody is no flag, since a standing order does the same. Helping only some is one."""

@@ -40,11 +40,13 @@ def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[s
 
     left_out: list[str] = []
     if command.discretion in ("gear", "own_gear"):
-        # What goes into the stash is for all. What else the moderator moves favours those who get it, if anyone does.
+        # What goes into a stash is for its whole group. What else the moderator moves favours whoever gets it.
         handed = [one for one in moved if one["matters"] and one["target"] != "stash"]
         handed = [one for one in handed if one["target"] or one["source"] == "stash"]
         groups, ends = {one["group"] for one in handed}, {one[end] for one in handed for end in ("source", "target")}
         left_out += [who for who in at_hand if handed and who not in ends and (group_of[who] in groups or who in alone)]
+        stocked = {one["group"] for one in moved if one["matters"] and one["target"] == "stash"}
+        left_out += [who for who in alone if stocked and group_of[who] not in stocked]
     if command.command == "rest":
         named = set(command.args.get("characters") or ())
         groups = {campaign.group_of(who) for who in named if who in campaign.characters} or {command.args.get("group")}
@@ -54,7 +56,15 @@ def slights(given: Given, at_hand: Sequence[str]) -> Iterator[tuple[Kind, list[s
             elif who not in named if named else campaign.characters[who].fight:
                 left_out.append(who)
     yield "ruling", list(_changed_by_hand(given, some_left_out=bool(set(left_out) - set(alone))))
+    left_out += _robbed_of_their_stash(given, group_of)
     yield "steered", left_out + _passed_alone(given, group_of) + list(_carrying_redefined(given, at_hand))
+
+
+def _robbed_of_their_stash(given: Given, group_of: dict[str, str]) -> list[str]:
+    """A night must be no way to throw a medicine out of a stash."""
+    eaten = (one for one in _moves(given) if one["cause"] == "ration" and one["source"] == "stash")
+    groups = {one["group"] for one in eaten if one["matters"] and one["item"] != _STAPLE}
+    return [who for who, group in group_of.items() if group in groups]
 
 
 def _carrying_redefined(given: Given, at_hand: Sequence[str]) -> Iterator[str]:
