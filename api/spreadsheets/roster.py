@@ -33,7 +33,8 @@ def entry_fields(book: Rulebook) -> dict[str, Field]:
     """What a new character of this game is entered with."""
     command: type = book.commands["add_character"]
     # A sheet names a group by its name, where the command takes its id.
-    return {one.name: one for one in fields_of(command) if one.shape.since <= book.version and one.name != "group"}
+    known = (one for one in fields_of(command) if one.shape.since <= book.version)
+    return {one.name: one for one in known if one.name != "group" or book.version == 1}
 
 
 class Roster:

@@ -42,3 +42,24 @@ def test_it_plays_on_and_is_upgraded_unless_version_2_has_taken_a_name(tmp_path,
         moderator.post("fights", {"party": ["c1"], "nights": 1})
         assert moderator.post(f"fights/2/{action}")["version"] == latest
         assert audited(moderator).ok
+
+
+@pytest.mark.parametrize(
+    ("command", "field"), [("AddCharacter", "group"), ("StartFight", "name"), ("StartFight", "opening")]
+)
+def test_a_field_of_its_own_stays_its_own(tmp_path, monkeypatch, command, field):
+    head = re.search(rf"class \w+\({command}.*\n", old_example())[0]
+    code = old_example().replace(head, f'{head}    {field}: str = ""\n')
+    (tmp_path / f"old_{field}.py").write_text(code, encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setitem(GAMES, ("barricade", 1), f"old_{field}")
+    own = {command: {field: "Blue"}}
+    with Site(tmp_path / "data") as site:
+        moderator = site.campaign("barricade")
+        moderator.post("characters", {"name": "Ana", "nerve": 5, **own.get("AddCharacter", {})})
+        moderator.post("fights", {"party": ["c1"], "nights": 1, **own.get("StartFight", {})})
+        assert moderator.post("fights/1/advance")["status"] == "won"
+        assert moderator.get()["latest_version"] == 1
+        export = moderator.download("export")
+        assert f'"{field}":"Blue"'.encode() in export and b"fight_named" not in export
+        assert audited(moderator).ok

@@ -5,11 +5,14 @@ from importlib import import_module
 
 from tracker.language.phrases import say
 from tracker.rules.campaign.batch import Order
+from tracker.rules.campaign.characters import AddCharacter
+from tracker.rules.campaign.fights import StartFight
 from tracker.rules.campaign.moving import ContinueCampaign
 from tracker.rules.campaign.upgrading import Upgrade
 from tracker.rules.campaign.versions import COMMANDS, commands_of, events_of
 from tracker.rules.refusal import Malformed, NotNow
 from tracker.rules.rulebook import Rulebook
+from tracker.rules.shapes import fields_of
 from tracker.rules.state import CampaignState
 
 # Each module has a `RULES`. They are imported when first needed, so that `verify` loads one game only.
@@ -90,13 +93,22 @@ def _module(name: str, version: int) -> str:
 
 @cache
 def _fits(module: str, version: int) -> bool:
-    """False if the shared rules have taken, after the game was written, the name of one of its events or commands."""
+    """False if the shared rules have taken, after the game was written, a name of its events, commands or fields."""
     rules = import_module(module).RULES
     known = {one.command for one in commands_of(rules.version)}
     added = {one.command: one for one in commands_of(version) if one.command not in known}
     if any(one.command in added and not issubclass(one, added[one.command]) for one in rules.commands):
         return False
+    if any(_has_a_later_field(one, rules.version, version) for one in rules.commands):
+        return False
     return {one.kind for one in rules.events}.isdisjoint(one.kind for one in events_of(version))
+
+
+def _has_a_later_field(command: type, written_for: int, version: int) -> bool:
+    """Whether a game's command has a field of its own with a name that the shared command gained after it."""
+    shared = (base for base in (AddCharacter, StartFight) if issubclass(command, base))
+    later = {one.name for base in shared for one in fields_of(base) if written_for < one.shape.since <= version}
+    return any(one.name in later and one.shape.since <= written_for for one in fields_of(command))
 
 
 @cache

@@ -45,7 +45,8 @@ class AddCharacter(Command):
         return sheet
 
     def decide(self, table: Context) -> None:
-        enter(table, self.name, self.checked_sheet(table), self.infection_hours, self.group)
+        group = self.group if table.version > 1 else None  # Under version 1, it can only be a game's own field.
+        enter(table, self.name, self.checked_sheet(table), self.infection_hours, group)
 
 
 def enter(context: Context, name: str, sheet: Sheet, infection_hours: int | None, group: str | None = None) -> str:

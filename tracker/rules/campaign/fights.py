@@ -133,12 +133,13 @@ class StartFight(Command, Generic[B]):
                 campaign=table.inputs.campaign_id() if table.version > 1 else None,
             )
         )
-        if self.name:
+        # Under version 1, `name` and `opening` can only be a game's own fields.
+        if table.version > 1 and self.name:
             table.emit(FightNamed(name=self.name))
         if campaign.dice == "witnessed":
             name_witnesses(table)
         _commit_peppers(table, fighters)
-        if opening := self.opening:
+        if table.version > 1 and (opening := self.opening):
             open_seal(table, opening, self.encounter(table.book.codec, campaign, any_party=opening.any_party))
         self.set_up(table.play)
         table.play.play_on()
