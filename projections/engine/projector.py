@@ -23,7 +23,7 @@ class Projector:
         """Folds whole commands into `projections`, and returns every document that they have changed."""
         self._run(projections, source)
         campaign, handlers, unread = self.campaign, self._handlers, self._unread
-        were, fights = campaign.characters.copy(), dict[int, Fight]()
+        were, version, fights = campaign.characters.copy(), campaign.version, dict[int, Fight]()
         fold = Fold(
             campaign,
             lambda number: fights.get(number) or self.book.refold(source.events_of(number, campaign.size)),
@@ -44,6 +44,8 @@ class Projector:
                 take(record, fight)
         fold.end_command()
         changed = campaign.characters.changed_since(were).union(*(fight.board.sheets for fight in fights.values()))
+        if campaign.version != version:  # An upgrade adds fields to every sheet, also to those of the dead.
+            changed.update(campaign.characters)
         changes, documents = Changes(in_order(changed), fights.values()), list[Document]()
         for projection in self._running.values():
             projection.flush(changes)

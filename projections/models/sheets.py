@@ -10,7 +10,7 @@ from tracker.rules.codec import Json
 
 
 class Sheets(Projection):
-    name, version = "sheets", 1
+    name, version = "sheets", 2
     handles = ()  # It reads the state.
 
     def flush(self, changes: Changes) -> None:

@@ -11,6 +11,7 @@ from projections.models.luck import Ledger, Luck
 from projections.models.luck_report import luck_report
 from tests.projections.documents import documents_of, reached, shelves_of
 from tests.projections.stored import Stored
+from tests.support.party import seated
 from tests.support.servers import wait_for
 
 
@@ -67,6 +68,17 @@ def test_projections_at_different_positions_catch_up_in_one_pass(plain_site, mon
     joined = shelves_of(stored)
     plain_site.runtime.projections.rebuild(campaign)
     assert joined == shelves_of(stored)
+
+
+def test_an_upgrade_reaches_the_sheets_of_those_who_left_long_before(plain_site, monkeypatch):
+    monkeypatch.setattr(catch_up, "STRIDE", 5)
+    moderator = seated(plain_site.campaign(version=1))
+    moderator.post("rulings", {"character": "c1", "reason": "She stays behind.", "fate": "retired"})
+    for _ in range(3):
+        moderator.post("rolls", {"dice": "d6"})
+    moderator.post("upgrade")
+    sheets = moderator.items("characters")
+    assert [(sheet.get("group"), "flags" in sheet) for sheet in sheets] == [("g1", True)] * 4
 
 
 def test_what_release_1_0_0_left_is_dropped(site):
