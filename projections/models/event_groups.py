@@ -32,6 +32,7 @@ def groups_of_events(story: Story, after: int, through: int) -> Iterator[tuple[i
             yield n, {group_of(fights[fight])}
         elif isinstance(event, GroupChanged):
             moved[event.who] = event.after
+            fights.clear()  # They may have left a fight, which stays with its group.
             yield n, {event.before, event.after}
         elif isinstance(event, GroupsMet):
             merged[event.other] = event.group

@@ -20,7 +20,7 @@ from tracker.language.phrases import said
 from tracker.rules.refusal import NoSuch
 from tracker.store import Unavailable
 
-LABEL = "search@2"
+LABEL = "search@3"
 """Raise its number when the terms or the story's sentences change."""
 PATIENCE = 15.0
 """Seconds for which one request builds the index. The next goes on from there."""

@@ -127,6 +127,16 @@ def test_filters_by_character_group_and_kind(site):
     assert quotes(moderator, "", kind="ruling") == ["Her real name."]
 
 
+def test_a_fight_stays_with_its_group_when_somebody_leaves_both(tmp_path):
+    with Site(tmp_path) as site:
+        moderator = table(site, version="latest")
+        moderator.post("fights", {"party": ["c1", "c2"], "zombies": [{"count": 9}]})
+        moderator.post("fights/1/withdraw", {"who": "c1", "reason": "She runs."})
+        group = moderator.post("groups", {"name": "Scouts", "characters": ["c1"]})["id"]
+        moderator.post("fights/1/end", {"reason": "Dawn."})
+        assert (quotes(moderator, "dawn", group="g1"), quotes(moderator, "dawn", group=group)) == (["Dawn."], [])
+
+
 def test_the_index_is_made_by_the_first_search_in_turns_and_goes_in_a_purge(site, monkeypatch):
     monkeypatch.setattr(catch_up, "STRIDE", 5)
     monkeypatch.setattr(search, "PATIENCE", 0)
