@@ -38,6 +38,12 @@ class Read(NamedTuple):
     """The size that all the projections have reached."""
 
 
+class _Kept(NamedTuple):
+    position: Position
+    projector: Projector
+    arrival: bytes
+
+
 class _Moved(Exception):
     """Another server has moved a position."""
 
@@ -47,7 +53,7 @@ class CatchUp:
         self._log, self._campaigns, self.documents = service.store, service.campaigns, documents
         self._projections = {f"{one.name}@{one.version}": one for one in projections}
         self._labels = {one.name: label for label, one in self._projections.items()}
-        self._projectors: LRUCache[str, tuple[Position, Projector]] = LRUCache(PROJECTORS_KEPT)
+        self._projectors: LRUCache[str, _Kept] = LRUCache(PROJECTORS_KEPT)
         self._locks = CampaignLocks()
 
     def read(self, campaign: Campaign, selection: Selection) -> Read:
@@ -117,8 +123,9 @@ class CatchUp:
             if head is None or head.size < position.size:
                 return False
         with suppress(KeyError):
-            if position.size != campaign.size and self._projectors.get(campaign.id)[0] == position:
-                return True  # This server took it from the log itself.
+            kept = self._projectors.get(campaign.id)
+            if position.size != campaign.size and (kept.position, kept.arrival) == (position, campaign.arrival):
+                return True  # This server took it from the log itself, and not from one that has been purged since.
         return position.root == self._position_at(campaign, position.size).root
 
     def _position_at(self, campaign: Campaign, size: int) -> Position:
@@ -149,7 +156,7 @@ class CatchUp:
         if reached is None or reached.size != campaign.size:
             self._check_not_purged(campaign.id)
             raise Damaged(campaign.id, projector.campaign.size + 1)
-        self._projectors.put(campaign.id, (reached, projector))
+        self._projectors.put(campaign.id, _Kept(reached, projector, campaign.arrival))
 
     def _stored(self, campaign: str, held: str | None, selection: Selection) -> list[bytes]:
         if held is None:
@@ -167,12 +174,12 @@ class CatchUp:
 
     def _projector_at(self, campaign: Campaign, position: Position | None) -> Projector:
         kept = self._take_projector(campaign.id)
-        if kept and kept[0] == position:
-            return kept[1]
+        if kept and kept.position == position:
+            return kept.projector
         state = self._campaigns.state_at(campaign, position.size) if position else campaign.book.blank()
         return Projector(campaign.book, state)
 
-    def _take_projector(self, campaign: str) -> tuple[Position, Projector] | None:
+    def _take_projector(self, campaign: str) -> _Kept | None:
         with suppress(KeyError):
             return self._projectors.get(campaign, evict=True)
         return None

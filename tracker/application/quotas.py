@@ -61,7 +61,7 @@ class Quotas:
             self._admit_comment(campaign.id, command.dispute, order.by)
 
     def admit_write(self, campaign: Campaign, by: str, reserve: int = 1) -> None:
-        if (most := self._config.campaign_megabytes) and self._used(campaign.id, _ALL) >= most * reserve:
+        if (most := self._config.campaign_megabytes) and self._has_used(campaign.id, _ALL, most * reserve):
             raise OverQuota(
                 say(
                     "This campaign has used the {most:,} MB that this server gives it. Ask the host for more.",
@@ -69,7 +69,7 @@ class Quotas:
                 )
             )
         most = None if campaign.state.members[by].role == "moderator" else self._config.member_megabytes
-        if most and self._used(campaign.id, by) >= most * reserve:
+        if most and self._has_used(campaign.id, by, most * reserve):
             raise OverQuota(
                 say("You have used the {most:,} MB that this server gives a member. Ask the host for more.", most=most)
             )
@@ -95,14 +95,15 @@ class Quotas:
         with suppress(Unavailable):  # The write stands, and that campaign may have been purged.
             self._saved.put(campaign, self._add(campaign, _USED, unsaved))
 
-    def _used(self, campaign: str, whose: str) -> float:
-        """In megabytes."""
-        try:
-            saved = self._saved.get(campaign)
-        except KeyError:
-            self._saved.put(campaign, saved := _counts(self._store.note(campaign, _USED)))
+    def _has_used(self, campaign: str, whose: str, megabytes: int) -> bool:
+        """Only the stored count refuses: the one in memory may be from before a purge and a second arrival."""
         unsaved = self._unsaved.get(campaign)
-        return (saved[whose] + (unsaved[whose] if unsaved else 0)) / MEGABYTE
+        room = megabytes * MEGABYTE - (unsaved[whose] if unsaved else 0)
+        with suppress(KeyError):
+            if self._saved.get(campaign)[whose] < room:
+                return False
+        self._saved.put(campaign, saved := _counts(self._store.note(campaign, _USED)))
+        return saved[whose] >= room
 
     def _admit_comment(self, campaign: str, dispute: int, by: str) -> None:
         """Nobody may write more than half, so that nobody can silence the others alone."""
