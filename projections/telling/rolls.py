@@ -48,7 +48,8 @@ def roll_judged(event: events.RollJudged, scene: Scene) -> Told:
     text = _outcome(event, scene, say("The roller") if revealed else scene.by)
     # A roll that somebody else made must not pass for the player's own.
     member = scene.campaign.members.get(command.by) if command else None
-    by_another = event.who and not revealed and member and event.who not in member.characters
+    stood_in = command and command.role == "moderator"  # Even if they play that character by now.
+    by_another = event.who and not revealed and (stood_in or (member and event.who not in member.characters))
     by = say("{by} made this roll.", by=scene.by) if by_another else None
     return Told(then(text, by), _working(event, scene), quote=event.reason, tone=_TONES[event.success])
 

@@ -71,6 +71,8 @@ def test_success_turns_exactly_at_the_number(table):
     told = post_of(player, roll)
     assert "Ana rolls d1, gets 1, and succeeds. The moderator made this roll." in told
     assert "needs Stealth 11 or less" in told
+    moderator.post("members/m1", {"characters": ["c1"]})
+    assert "The moderator made this roll." in post_of(player, roll)
     verdict(player)
 
 
