@@ -21,7 +21,7 @@ GAMES = {"horde", "d20"}
 TESTS = (
     *("tests/fairness", "tests/audit", "tests/rules", "tests/witnessed", "tests/watch", "tests/waits"),
     *("tests/language", "tests/forecast", "tests/projections/telling", "tests/api/routes"),
-    *("tests/api/test_*.py", "tests/promises/test_[fgn]*.py", "tests/projections/test_[dhv]*.py"),
+    *("tests/api/test_*.py", "tests/promises/test_[fgno]*.py", "tests/projections/test_[dhv]*.py"),
 )
 LEFT_OUT = {
     *("costly_work", "demo", "feed", "following", "health", "http_server", "legal_extremes", "logs", "metrics"),

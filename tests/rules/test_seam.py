@@ -124,7 +124,7 @@ def test_a_field_that_the_log_could_not_give_back_is_a_mistake(declared, words):
 
 def test_a_game_has_the_shared_versions_from_its_own_first_on(monkeypatch):
     games = [("old", 1), ("old", 8), ("new", 2)]
-    monkeypatch.setattr(registry, "GAMES", dict.fromkeys(games, ""))
+    monkeypatch.setattr(registry, "GAMES", dict.fromkeys(games, "tracker.rules.horde"))
     assert [registry.versions(name) for name in ("old", "new", "none")] == [[1, 2, 8], [2], []]
 
 

@@ -223,3 +223,57 @@ def test_a_seal_fixes_the_sheet_of_an_opponent_who_has_a_player():
     start = game.book.codec.load(game.book.commands["start_fight"], {"party": ["c1"], "opponents": ["c2"]})
     set_up = start.encounter(game.book.codec, game.state, any_party=False)["set_up"]
     assert (set_up["party"], set_up["opponents"][0]["sheet"]["speed"]) == (["c1"], SHEET["speed"])
+
+
+def steered(game):
+    return [who for who in game.state.characters if "steered" in slate(game, who).counts()]
+
+
+@pytest.mark.parametrize(("item", "slighted"), [("medkit", ["c2"]), ("energy_drink", ["c2", "c3"])])
+def test_an_npcs_aid_for_one_slights_the_hurt_and_the_tired_only_if_it_gave_endurance(item, slighted):
+    game = Game("d20")
+    for name, sheet in (
+        ("Ana", {"life": 5, "endurance": 1}),
+        ("Ben", {"life": 5}),
+        ("Cem", {"endurance": 1}),
+        ("Dia", {}),
+    ):
+        game.give("add_member", name=name, characters=[game.add(name, **sheet)])
+    game.give("use_item", character=game.add("Guide", npc=True, items={item: 1}), item=item, target="c1")
+    assert steered(game) == slighted
+
+
+@pytest.mark.parametrize(
+    ("item", "group", "slighted"), [("medkit", "g1", ["c3"]), ("medkit", "g2", []), ("rope", "g1", [])]
+)
+def test_useful_gear_for_another_groups_stash_slights_a_loner(item, group, slighted):
+    game = Game("d20")
+    for name in ("Ana", "Ben", "Cem"):
+        game.add(name)
+    game.give("form_group", name="Scout", characters=["c3"])
+    transfer(game, None, "stash", item, group=group)
+    assert steered(game) == slighted
+
+
+@pytest.mark.parametrize(
+    ("item", "place", "slighted"),
+    [("medkit", "stash", ["c1", "c2"]), ("food", "stash", []), ("rope", "stash", []), ("medkit", "c1", [])],
+)
+def test_a_night_that_eats_medicine_out_of_a_stash_slights_its_group(item, place, slighted):
+    game = Game("d20")
+    game.add("Ana", items={item: 1} if place == "c1" else {})
+    game.add("Ben")
+    game.give("form_group", name="Scouts", characters=[game.add("Cem"), game.add("Dia")])
+    if place == "stash":
+        transfer(game, None, "stash", item, count=2, group="g1")
+    game.give("rest", night=True, ration=item, group="g1")
+    assert steered(game) == slighted
+
+
+def test_a_player_who_takes_medicine_out_of_the_stash_slights_nobody():
+    game = table()
+    game.give("define_item", name="serum", cures=True)
+    transfer(game, None, "stash", "serum")
+    before = standing(game)
+    transfer(game, "stash", "c1", "serum", by="m2")
+    assert standing(game) == before
