@@ -19,6 +19,7 @@ from tracker.rules.fold import Fold
 from tracker.rules.refusal import Malformed
 from tracker.rules.rulebook import Rulebook
 from tracker.rules.shapes import fields_of
+from tracker.rules.state import Mark
 from tracker.rules.things import ByThing
 from tracker.rules.values import Between, Internal, Length, Matches, Since, Some
 
@@ -185,3 +186,11 @@ def test_only_things_are_unescaped_and_only_from_version_2_on():
 def test_a_rulebook_knows_which_events_change_nothing():
     inert = Rulebook(registry.rulebook("horde").rules, 2).inert
     assert ("die_rolled" in inert, "bitten" in inert) == (True, False)
+
+
+@pytest.mark.parametrize(("bite", "secret"), [(True, [False, True]), (False, [False])])
+def test_a_withheld_ruling_may_have_undone_a_secret_and_a_withheld_check_cannot(bite, secret):
+    campaign = begun().state
+    campaign.update("c1", marks=tuple(Mark(n=n, bite=True, deadline=60, secret=n == 2) for n in (1, 2)))
+    Withheld(who="c1", bite=bite).apply(campaign, None, 3)
+    assert [mark.secret for mark in campaign.characters["c1"].marks] == secret

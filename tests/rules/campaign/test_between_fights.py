@@ -277,3 +277,11 @@ def test_a_player_who_takes_medicine_out_of_the_stash_slights_nobody():
     before = standing(game)
     transfer(game, "stash", "c1", "serum", by="m2")
     assert standing(game) == before
+
+
+def test_a_thing_that_the_library_knows_and_gives_no_effect_is_handed_out_with_no_flag():
+    game = table()
+    game.give("define_item", name="teddy")
+    before = standing(game)
+    (found,) = transfer(game, None, "c1", "teddy")
+    assert (found.matters, standing(game)) == (False, before)
