@@ -43,8 +43,8 @@ class Sheet(ABC):
     def pool(self) -> Pool: ...
 
     @property
-    def short_of_endurance(self) -> bool:
-        """In a game that has endurance beside its pool. It is flagged if an NPC restores only the others'."""
+    def tired(self) -> bool:
+        """They lack something, beside their pool, that an item gives. It is flagged if an NPC refreshes only others."""
         return False
 
     @property

@@ -43,6 +43,8 @@ class Conduct(NamedTuple):
     """Its actor means to help one ally and not the others, or to leave them all."""
     redefined: tuple[str, ...] = ()
     """The names of things that may work differently from here on."""
+    refreshed: tuple[str, ...] = ()
+    """An item did for them what a `tired` sheet needs."""
 
 
 @dataclass(frozen=True, kw_only=True)

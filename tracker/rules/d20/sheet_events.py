@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from tracker.rules.d20.gear import Item
 from tracker.rules.d20.sheets import Block, Enemy
-from tracker.rules.events import Event, SheetEvent
+from tracker.rules.events import Conduct, Event, SheetEvent
 from tracker.rules.shapes import changed
 from tracker.rules.values import Some
 
@@ -36,6 +36,9 @@ class EnduranceChanged(SheetEvent[Block]):
 
     def rewritten(self, sheet: Block) -> Block:
         return changed(sheet, endurance=self.after)
+
+    def conduct(self) -> Conduct:
+        return Conduct(refreshed=(self.who,) if self.cause == "item" else ())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -67,7 +67,7 @@ class Block(Sheet, Carrier):
         return Pool("life", self.life, self.max_life)
 
     @property
-    def short_of_endurance(self) -> bool:
+    def tired(self) -> bool:
         return self.endurance < self.max_endurance
 
     def leaves_out(self, others: list[str]) -> list[str]:

@@ -78,12 +78,8 @@ class MoveFlags(Keeper):
         others = {one: given.campaign.sheet(one) for one in self.at_hand(given) if one != target}
         if "infection_treated" in given.kinds:
             return list(others)  # Anyone may have a secret bite.
-        braced = any(one["cause"] == "item" and one["who"] == target for one in given.each("endurance_changed"))
-        return [
-            one
-            for one, sheet in others.items()
-            if sheet.pool.value < sheet.pool.full or (braced and sheet.short_of_endurance)
-        ]
+        refreshed = target in given.conduct.refreshed
+        return [one for one, its in others.items() if its.pool.value < its.pool.full or (refreshed and its.tired)]
 
     def _favours(self, given: Given, helped: Sequence[str], refused: Sequence[str]) -> None:
         """Staying back for everybody is no flag, since a standing order does the same. Helping only some is one."""
