@@ -277,10 +277,11 @@ class Field(PacedBoard[Block]):
         return stance.acted_in < self.turn and stance.stunned_through < self.turn and self.is_able(who)
 
     def yet_to_act(self) -> Iterator[str]:
-        roster = self.roster(self.side)
+        roster, stances, turn = self.roster(self.side), self.stances, self.turn
         for index in range(self.enemies_done if self.side == "enemies" else 0, len(roster)):
-            if self.has_action(roster[index]):
-                yield roster[index]
+            # The first test is `has_action`'s own. It passes over those who have acted, without a call for each.
+            if stances[who := roster[index]].acted_in < turn and self.has_action(who):
+                yield who
 
     def spend_action(self, who: str) -> None:
         self.change_stance(who, acted_in=self.turn)

@@ -35,7 +35,9 @@ def step(play: Play[Field], commands: Commands) -> bool:
         if runs := board.may_run and board.turn > 1:
             running.run_on(play, Advance())
         return runs
-    for who in () if play.spent else board.yet_to_act():
+    if play.spent or not _has_orders_due(board):
+        return False
+    for who in board.yet_to_act():
         orders = board.sheets[who].if_away
         if who in board.ahead and board.ahead[who].turn == board.turn:
             _make_planned_move(play, commands, who)
@@ -44,6 +46,13 @@ def step(play: Play[Field], commands: Commands) -> bool:
             _follow(play, commands, who, orders or IfAway())
             return True
     return False
+
+
+def _has_orders_due(board: Field) -> bool:
+    """False spares a large party the search for who has yet to act."""
+    if board.ahead or board.called_in == board.turn:
+        return True
+    return any(sheet.if_away.at_once for sheet in board.sheets.values() if sheet.if_away)
 
 
 def _make_planned_move(play: Play[Field], commands: Commands, who: str) -> None:
