@@ -134,6 +134,8 @@ def tab(page, name):
             entry.click()
             expect(entry).to_have_attribute("aria-current", "true")
     link.click()
+    # The view is drawn with its tab. Until then a locator would find the last view's parts.
+    expect(link).to_have_attribute("aria-current", "page")
 
 
 def submit(page, opener, fields=None, *, stays=False):
